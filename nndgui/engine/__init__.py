@@ -1,0 +1,1 @@
+"""The book's mathematics in NumPy, in the book's symbols. Iterative methods are generators."""
