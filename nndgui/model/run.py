@@ -1,0 +1,218 @@
+"""Runs: a demo's steps, computed as far as they are wanted, and the moment of a run that is on screen."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from operator import attrgetter
+from time import perf_counter
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+
+from .demo import END, CannotCompute, Demo, Verdict
+from .parameters import plain, same
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+class Job:
+    """A generator method of a demo, advanced in slices of time. It knows which parameters it has read."""
+
+    def __init__(self, demo: Demo[Any], method: str, arguments: tuple[Any, ...] = ()) -> None:
+        self.demo = demo.watched()
+        self.latest: Any = None
+        self.yielded = 0
+        self.status: str | None = None
+        """None until the generator has ended."""
+        self.message = ""
+        self._generator: Iterator[Any] = getattr(self.demo, method)(*arguments)
+
+    def fits(self, demo: Demo[Any]) -> bool:
+        """Whether all that has been computed would be the same for `demo`."""
+        mine, theirs = self.demo.values, demo.values
+        return mine is theirs or all(same(mine[name], theirs[name]) for name in tuple(self.demo.reads))
+
+    def advance(self, deadline: float = math.inf, enough: Callable[[], bool] = bool) -> None:
+        """Compute until the end, the deadline on `perf_counter`, or there is `enough`."""
+        with np.errstate(all="ignore"):
+            try:
+                while self.status is None and not enough():
+                    if (item := next(self._generator)) is not None:
+                        self._keep(item)
+                    if perf_counter() >= deadline:
+                        break
+            except StopIteration as end:
+                self.status = end.value or "finished"
+            except CannotCompute as error:
+                self.status, self.message = "cannot_compute", str(error)
+
+    def _keep(self, item: Any) -> None:
+        self.latest, self.yielded = item, self.yielded + 1
+
+
+class Run(Job, Generic[S]):
+    """All steps of a demo so far."""
+
+    def __init__(self, demo: Demo[S]) -> None:
+        super().__init__(demo, "steps")
+        self.steps: list[S] = []
+        self._series: dict[Any, tuple[Array, int]] = {}
+        self._thread: threading.Thread | None = None
+        self._stopping = False
+        self._failure: Exception | None = None
+
+    def _keep(self, item: Any) -> None:
+        for value in item if isinstance(item, tuple) else ():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+        self.steps.append(item)
+
+    def reach(self, k: int, deadline: float = math.inf) -> None:
+        """Compute through step k and one further, which tells whether k is the last."""
+        if self._thread and deadline == math.inf:
+            self.stop(wait=True)
+        if not self._thread:
+            self.advance(deadline, lambda: len(self.steps) > k + 1)
+        if self._failure:
+            raise self._failure
+
+    def start_thread(self) -> None:
+        """Go on to the end in a thread, which only pays where NumPy does nearly all the work."""
+
+        def work() -> None:
+            try:
+                self.advance(enough=lambda: self._stopping)
+            except Exception as error:
+                self._failure = error
+
+        if self._stopping and self._thread and not self._thread.is_alive():
+            self._thread = None
+        if not self._thread and self.status is None:
+            self._stopping = False
+            self._thread = threading.Thread(target=work, name="nndgui run")
+            self._thread.start()
+
+    def stop(self, wait: bool = False) -> None:
+        """End the thread, if there is one, at the run's next step or pause."""
+        self._stopping = True
+        if wait and self._thread:
+            self._thread.join()
+            self._thread = None
+
+    def series(self, field: str, length: int) -> Array:
+        """One field of the first `length` steps as an array. Each step is converted only once."""
+        values, filled = self._series.get(field, (np.empty(0), 0))
+        if filled < length:
+            new = np.array(list(map(attrgetter(field), self.steps[filled:length])), dtype=float)
+            if len(values) < length:
+                values = np.resize(values, (length if self.status else 2 * length, *new.shape[1:]))
+            values[filled:length] = new
+            self._series[field] = values, length
+        view = values[:length]
+        view.flags.writeable = False
+        return view
+
+
+class Moment(Generic[S]):
+    """A run as seen from step `k`."""
+
+    def __init__(
+        self,
+        run: Run[S],
+        k: int = END,
+        phase: float = 1.0,
+        display: Mapping[str, Any] | None = None,
+        later: Callable[[str, tuple[Any, ...]], Any] | None = None,
+        demo: Demo[S] | None = None,
+    ) -> None:
+        self.run, self.demo = run, demo or run.demo
+        self.outcome = run.status or "running"
+        """How the whole run ends, once that is known."""
+        self.count = len(run.steps)
+        """How many steps are ready, step 0 included."""
+        if not self.count:
+            raise CannotCompute(run.message or "there is nothing to compute")
+        self.k = min(k, self.count - 1)
+        self.step: S = run.steps[self.k]
+        self.status = self.outcome if self.k == self.count - 1 else "running"
+        self.phase = phase
+        """While a short run plays, this goes from 0 to 1 on the way from step k − 1 to step k. At rest it is 1."""
+        self.display: Mapping[str, Any] = display or {}
+        """Display state, by its name without the @."""
+        self._later = later
+
+    @property
+    def steps(self) -> list[S]:
+        """Every step that is ready, those after k too."""
+        return self.run.steps[: self.count]
+
+    @property
+    def previous(self) -> S:
+        return self.run.steps[max(self.k - 1, 0)]
+
+    @property
+    def last(self) -> S:
+        return self.run.steps[self.count - 1]
+
+    def series(self, field: str) -> Array:
+        """One field of every ready step, as an array with a row per step. None becomes NaN; `a.b` reaches inside."""
+        return self.run.series(field, self.count)
+
+    def glide(self, field: str) -> Any:
+        """A field's value on its way from the previous step to this one."""
+        new, old = attrgetter(field)(self.step), attrgetter(field)(self.previous)
+        return new if self.phase >= 1 else old + (new - old) * self.phase * self.phase * (3 - 2 * self.phase)
+
+    def later(self, method: Callable[..., Iterator[T | None]], *arguments: Any) -> T | None:
+        """The latest value that a generator method of the demo has yielded for these hashable arguments.
+
+        On screen the method runs in the background, and this is None until its first value. Elsewhere it is run out.
+        """
+        if self._later:
+            return self._later(method.__name__, arguments)
+        job = Job(self.demo, method.__name__, arguments)
+        job.advance()
+        return job.latest
+
+
+class Results(Mapping[str, Any]):
+    """A demo's results at a moment. Costly ones are computed when they are read."""
+
+    def __init__(self, at: Moment[Any]) -> None:
+        with np.errstate(all="ignore"):
+            status = {"status": at.status} if at.demo.has_steps() else {}
+            self._values = dict(ChainMap(at.demo.results(at), status))
+
+    def __getitem__(self, name: str) -> Any:
+        if callable(self._values[name]):
+            with np.errstate(all="ignore"):
+                self._values[name] = self._values[name]()
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def plain(self) -> dict[str, Any]:
+        return plain(self)
+
+
+def verdict(at: Moment[Any]) -> Verdict | None:
+    if at.status == "cannot_compute":
+        return Verdict(f"Cannot go on after step {at.k}: {at.run.message}", "bad")
+    return at.demo.verdict(at)
+
+
+def moment(demo: Demo[S], k: int = END) -> Moment[S]:
+    """Run a demo as far as step k."""
+    run = Run(demo)
+    run.reach(k)
+    return Moment(run, k)
