@@ -1,0 +1,75 @@
+"""A text field that commits on Enter, and keeps the last good value when it is given nonsense."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
+
+
+class Field(QLineEdit):
+    refused = Signal(str)
+    """Why the text was refused; empty once all is well again."""
+    done = Signal()
+
+    def __init__(self, name: str, accept: Callable[[str], str], parent: QWidget | None = None) -> None:
+        """`accept` takes the text and returns an empty string, or returns or raises (ValueError) a message."""
+        super().__init__(parent)
+        self._accept, self._good, self._wrong = accept, "", False
+        self.setAccessibleName(name)
+        self.setMaxLength(1_000_000)
+        self.setAcceptDrops(False)
+        self.editingFinished.connect(self._commit)
+
+    def show_text(self, text: str) -> None:
+        """The value has changed by another route."""
+        self._good = text
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+        self._mark("")
+
+    def _commit(self) -> None:
+        message = ""
+        if self.text() != self._good:  # what is shown is rounded, so untouched text must not replace the value
+            try:
+                message = self._accept(self.text())
+            except ValueError as error:
+                message = str(error)
+        if not message:
+            self.show_text(self._good)
+        self._mark(message)
+        if not message or not self.hasFocus():
+            self.done.emit()
+
+    def _mark(self, message: str) -> None:
+        if message or self._wrong:
+            self._wrong = bool(message)
+            self.setProperty("wrong", self._wrong)
+            self.style().polish(self)
+            self.setAccessibleDescription(message)
+            self.refused.emit(message)
+
+    def explain(self, message: str) -> None:
+        """Show a message in a tip under the field, where there is no room for a label."""
+        QToolTip.showText(
+            self.mapToGlobal(self.rect().bottomLeft()), message and f"<p>{html.escape(message)}</p>", self
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            event.setAccepted(self.text() != self._good)
+            self.show_text(self._good)
+            self.done.emit()
+        else:
+            super().keyPressEvent(event)
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                event.accept()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.done.emit()

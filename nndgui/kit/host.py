@@ -1,0 +1,26 @@
+"""What the kit's widgets need from whoever owns the demo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Protocol
+
+from nndgui.model.demo import Changes
+
+Edit = Changes | Callable[[], Changes | None]
+"""Changes, or a demo's function that makes them, for the host to call under its guard."""
+
+
+class Host(Protocol):
+    def begin(self) -> None:
+        """A gesture starts: all edits until `commit` or `cancel` are one."""
+
+    def edit(self, edit: Edit, *, quiet: bool = False) -> str:
+        """Make the edit, or return why not. Unless `quiet`, the host shows that message itself."""
+
+    def commit(self) -> None: ...
+
+    def cancel(self) -> None: ...
+
+    def redraw(self) -> None:
+        """Compose the picture again, because the hand or the size has changed."""

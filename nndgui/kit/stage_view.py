@@ -1,0 +1,249 @@
+"""The widget that shows a stage."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from pyqtgraph import ViewBox
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QWidget
+
+from nndgui.model.numbers import num, parse_number, typed
+from nndgui.model.run import Moment
+from nndgui.picture import Plot, Stage
+from nndgui.picture.grips import BACKGROUND, Grip
+
+from .fields import Field
+from .gestures import Gestures, Held
+from .host import Host
+from .layers import CachedLayer
+from .theme import theme
+from .typeset import measure
+
+
+class PictureScene(QGraphicsScene):
+    """The picture is the scene's background. Its items are a ViewBox per plot, through which scripts reach the axes."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.layers: dict[str, CachedLayer] = {}
+        self.exposed: QRegion | None = None
+        self.failed: Any = None
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        bare = QRegion(QRectF(rect).toAlignedRect()) if self.exposed is None else self.exposed
+        touched = [layer for layer in self.layers.values() if bare.intersects(QRect(*map(int, layer.cell)))]
+        for layer in touched:
+            bare = bare.subtracted(QRegion(*map(int, layer.cell)))
+        for part in bare:
+            painter.fillRect(part, theme().color("window"))
+        try:
+            for layer in touched:
+                layer.paint(painter, theme().dark)
+        except Exception as error:
+            self.layers = {}
+            self.failed(error)
+
+
+class StageView(QGraphicsView):
+    failed = Signal(Exception)
+
+    def __init__(self, host: Host, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.host = host
+        self.zoom = 1.0
+        """Multiplies the theme's scale factor."""
+        self.boxes: dict[str, Any] = {}
+        self._placed: dict[str, Any] = {}
+        self._scene = PictureScene(self)
+        self._scene.failed = self.failed.emit
+        self._editor: Field | None = None
+        self.setScene(self._scene)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setMinimumSize(320, 240)
+        self.setAcceptDrops(False)
+        self.setAccessibleName("Picture")
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget the last demo, or the last theme."""
+        self.stage = Stage(measure)
+        self.gestures = Gestures(self.stage, self.host, self._type_in)
+        self._scene.layers = {}
+        self._close_editor()
+        self.viewport().update()
+
+    def show_moment(self, at: Moment[Any]) -> None:
+        viewport, scene = self.viewport(), self._scene
+        layers = self.stage.compose(at, viewport.width(), viewport.height(), self.zoom * theme().zoom)
+        if [layer.cell for layer in layers.values()] != [layer.cell for layer in scene.layers.values()]:
+            scene.layers = {name: CachedLayer(layer) for name, layer in layers.items()}
+            viewport.update()
+        else:
+            for cached, layer in zip(scene.layers.values(), layers.values(), strict=True):
+                if cached.replace(layer.marks):
+                    viewport.update(*map(int, layer.cell))
+        self._place_boxes()
+
+    def _place_boxes(self) -> None:
+        plots = {panel.name: panel for panel in self.stage.shown if isinstance(panel, Plot)}
+        for name in self.boxes.keys() - plots.keys():
+            self._scene.removeItem(box := self.boxes.pop(name))
+            box.deleteLater()
+            del self._placed[name]
+        for name, plot in plots.items():
+            if self._placed.get(name) == (plot.area, plot.view):
+                continue
+            if name not in self.boxes:
+                self.boxes[name] = box = ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0.0)
+                box.setObjectName(name)
+                box.setFlag(box.GraphicsItemFlag.ItemHasNoContents)
+                box.sigRangeChanged.connect(self._zoomed_by_script)
+                self._scene.addItem(box)
+            box, (left, right, bottom, top), (x, y, w, h) = self.boxes[name], plot.view, plot.area
+            box.blockSignals(True)
+            box.setGeometry(QRectF(x, y, w, h))
+            box.invertY(bottom > top)
+            box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+            box.blockSignals(False)
+            self._placed[name] = (plot.area, plot.view)
+
+    def _zoomed_by_script(self, box: Any, ranges: Any) -> None:
+        if isinstance(plot := self.stage.panels.get(box.objectName()), Plot):
+            self.host.edit(plot.zoom_to((*ranges[0], *ranges[1])))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._scene.exposed = event.region()
+        super().paintEvent(event)
+        self._scene.exposed = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scene.setSceneRect(self.viewport().rect())
+        self._close_editor()
+        self.host.redraw()
+
+    # Mouse
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus(Qt.FocusReason.MouseFocusReason)
+        self.gestures.down(event.position().x(), event.position().y(), event.button())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x, y = event.position().x(), event.position().y()
+        if self.gestures.press:
+            self.gestures.move(x, y, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif (cursor := _cursor(self.gestures.hover((x, y)))) != self.viewport().cursor().shape():
+            self.viewport().setCursor(cursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:
+            self.gestures.up(event.position().x(), event.position().y())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.gestures.double(event.position().x(), event.position().y())
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.gestures.wheel(event.position().x(), event.position().y(), event.angleDelta().y() / 120)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.gestures.press:
+            self.gestures.hover(None)
+
+    # Keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        used = self.gestures.escape() if event.key() == Qt.Key.Key_Escape else self.gestures.key(event.key(), shift)
+        event.setAccepted(used)
+        if used:
+            self._announce()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        if self.hasFocus() and self.gestures.tab(next):
+            self._announce()
+            return True
+        return super().focusNextPrevChild(next)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self.stage.hand.selected and not self._editor and not self.gestures.press:
+            self.gestures.escape()
+
+    def _announce(self) -> None:
+        """Tell screen readers which grip is selected and where it is."""
+        said = ""
+        if held := self.gestures.selected:
+            grip, index = held
+            numbers = [grip.values[index]] if grip.number else grip.anchors[index] if grip.move else []
+            said = ", ".join([grip.title(index), *map(num, numbers)])
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
+        self.setAccessibleDescription(said)
+
+    # Typing in place
+
+    def _type_in(self, grip: Grip, index: int) -> None:
+        def accept(text: str) -> str:
+            assert grip.number
+            return self.host.edit(partial(grip.number, index, parse_number(text)), quiet=True)
+
+        self._close_editor()
+        self._editor = editor = Field(grip.title(index), accept, self.viewport())
+        editor.setFont(theme().font(self.stage.scale / theme().zoom))
+        editor.show_text(typed(grip.values[index]))
+        left, top, right, bottom = grip.px[index].tolist()
+        width, height = max(right - left, 70 * self.stage.scale), editor.sizeHint().height()
+        x = min(max((left + right - width) / 2, 0), self.viewport().width() - width)
+        editor.setGeometry(round(x), round((top + bottom - height) / 2), round(width), height)
+        editor.refused.connect(editor.explain)
+        editor.done.connect(self._close_editor)
+        editor.show()
+        editor.selectAll()
+        editor.setFocus()
+
+    def _close_editor(self) -> None:
+        editor, self._editor = self._editor, None
+        if editor:
+            editor.setModified(False)
+            if editor.hasFocus():
+                self.setFocus()
+            editor.hide()
+            editor.deleteLater()
+
+
+def _cursor(held: Held | None) -> Qt.CursorShape:
+    shape, grip = Qt.CursorShape, held[0] if held else None
+    if not grip or (grip.pans and not grip.click):
+        return shape.ArrowCursor
+    if grip.rank == BACKGROUND or grip.stroke:
+        return shape.CrossCursor
+    if grip.draggable:
+        return (
+            shape.SizeHorCursor
+            if grip.rate or grip.axis == "x"
+            else shape.SizeVerCursor
+            if grip.axis
+            else shape.OpenHandCursor
+        )
+    return shape.IBeamCursor if grip.number else shape.PointingHandCursor if grip.click else shape.ArrowCursor

@@ -1,0 +1,114 @@
+"""Lines, painted fast. Qt needs 300 ms for a thick jagged polyline, and 3 ms for the same as separate segments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+
+from nndgui.engine.arrays import Array
+from nndgui.picture.clipping import clip_segments
+from nndgui.picture.marks import Rect, Stroke
+
+from .theme import qcolor
+
+DASHES = {"dash": (5.0, 3.5), "dot": (1.2, 2.6), "dashdot": (6.0, 2.6, 1.2, 2.6)}
+_LONGEST_THICK = 120_000
+"""Pixels of line beyond which a scribble is a blot anyway, and is drawn with the thin, fast pen."""
+_LINES = PrimitiveArray(QLineF, 4)
+
+
+def polygon(xy: Array) -> QPolygonF:
+    made = create_qpolygonf(len(xy))
+    ndarray_from_qpolygonf(made)[:] = xy
+    return made
+
+
+def pieces(xy: Array) -> Iterator[Array]:
+    """The runs of rows between NaN rows."""
+    start = 0
+    for end in (*np.flatnonzero(np.isnan(xy[:, 0] + xy[:, 1])).tolist(), len(xy)):
+        if end - start > 1:
+            yield xy[start:end]
+        start = end + 1
+
+
+@lru_cache(1024)
+def pen(color: str, dark: bool, alpha: float, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
+    return QPen(qcolor(color, dark, alpha), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+
+
+def _thinned(xy: Array) -> Array:
+    """Without points that add nothing: those in the same pixel as the last, or inside a dense signal's envelope."""
+    if len(xy) > 1500 and (np.diff(xy[:, 0]) >= 0).all() and np.isfinite(xy).all():
+        starts = np.flatnonzero(np.diff(np.floor(xy[:, 0]), prepend=-np.inf))
+        if 3 * len(starts) < len(xy):
+            low, high = np.minimum.reduceat(xy[:, 1], starts), np.maximum.reduceat(xy[:, 1], starts)
+            falls = xy[starts, 1] > (low + high) / 2
+            y = np.column_stack([np.where(falls, high, low), np.where(falls, low, high)])
+            return np.column_stack([np.repeat(xy[starts, 0], 2), y.ravel()])
+    cell = np.floor(xy * 0.7)
+    keep = np.ones(len(xy), dtype=bool)
+    keep[1:-1] = (cell[1:-1, 0] != cell[:-2, 0]) | (cell[1:-1, 1] != cell[:-2, 1])
+    return xy[keep]
+
+
+def _dashed(a: Array, b: Array, lengths: Array, pattern: Array) -> tuple[Array, Array]:
+    """The dashes of segments that are walked one after another."""
+    ends = np.cumsum(lengths)
+    period = pattern.sum()
+    switches = (np.arange(0, ends[-1], period)[:, None] + (pattern.cumsum() - pattern)).ravel()
+    cuts = np.sort(np.concatenate([switches[switches < ends[-1]], ends]))
+    middle = (cuts[:-1] + cuts[1:]) / 2
+    drawn = np.searchsorted(switches, middle) % 2 == 1
+    which = np.minimum(np.searchsorted(ends, middle[drawn]), len(ends) - 1)
+    start, u = (ends - lengths)[which, None], ((b - a) / lengths[:, None])[which]
+    return a[which] + (cuts[:-1][drawn, None] - start) * u, a[which] + (cuts[1:][drawn, None] - start) * u
+
+
+def paint_stroke(painter: QPainter, mark: Stroke, clip: Rect, dark: bool, vector: bool) -> None:
+    xy, width = np.frombuffer(mark.xy).reshape(-1, 2), mark.width
+    if len(xy) < 2:
+        return
+    clip = clip.grown(width + 2)
+    if len(xy) == 2 and not mark.dash:
+        x0, y0, x1, y1 = xy.ravel().tolist()
+        if clip.holds(x0, y0) and clip.holds(x1, y1):
+            painter.setPen(pen(mark.color, dark, mark.alpha, width))
+            painter.drawLines([QLineF(x0, y0, x1, y1)])
+            return
+    if len(xy) > 300 and not mark.pairs and width > 1:
+        xy = _thinned(xy)
+    a, b = clip_segments(*((xy[::2], xy[1::2]) if mark.pairs else (xy[:-1], xy[1:])), clip)
+    way = b - a
+    lengths = np.hypot(way[:, 0], way[:, 1])
+    if not lengths.all():
+        a, b, way, lengths = (part[lengths > 0] for part in (a, b, way, lengths))
+    if not len(a):
+        return
+    total, cap = lengths.sum(), Qt.PenCapStyle.FlatCap
+    if mark.dash and total < _LONGEST_THICK:
+        a, b = _dashed(a, b, lengths, np.array(DASHES[mark.dash]) * max(width, 1.3) ** 0.8)
+    if vector:
+        painter.setPen(pen(mark.color, dark, mark.alpha, width, cap if mark.dash else Qt.PenCapStyle.RoundCap))
+        breaks = np.flatnonzero(np.abs(a[1:] - b[:-1]).sum(axis=1) > 1e-6) + 1
+        for starts, ends in zip(np.split(a, breaks), np.split(b, breaks), strict=True):
+            painter.drawPolyline(polygon(np.vstack([starts, ends[-1:]])))
+        return
+    if total > _LONGEST_THICK or len(a) > 4000:
+        width = min(width, 1 / painter.device().devicePixelRatioF())
+    elif width > 1 and mark.alpha > 0.7 and not mark.pairs and not mark.dash and len(a) > 1:
+        if total > 5 * width * len(a):
+            cap = Qt.PenCapStyle.SquareCap
+        else:  # a slight overlap hides the seams
+            b = b + way * (0.5 / lengths[:, None])
+    painter.setPen(pen(mark.color, dark, mark.alpha, width, cap))
+    _LINES.resize(len(a))
+    lines = _LINES.ndarray()
+    lines[:, :2], lines[:, 2:] = a, b
+    painter.drawLines(*_LINES.drawargs())

@@ -1,0 +1,89 @@
+"""Axes: their ranges and ticks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nndgui.model.numbers import num, sup
+
+
+class Axis(NamedTuple):
+    label: str = ""
+    lo: float = 0.0
+    hi: float = 1.0
+    log: bool = False
+    whole: bool = False
+    """Ticks at whole numbers only."""
+    ticks: Mapping[float, str] | None = None
+    """Own ticks; `{}` for none."""
+
+    def scaled(self, value: Any) -> Any:
+        """Values as they are laid out: their logarithm on a log axis, where 0 lies far below."""
+        return np.log10(np.maximum(value, 1e-300)) if self.log else value
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The scaled range, made finite and wide enough to draw."""
+        lo, hi = float(self.scaled(self.lo)), float(self.scaled(self.hi))
+        if not abs(lo) + abs(hi) < 1e300:
+            return 0.0, 1.0
+        room = max(abs(lo), 1e-200) * 1e-9
+        return (lo, hi) if abs(hi - lo) > room else (lo - max(room, 0.5), hi + max(room, 0.5))
+
+
+def nice(step: float) -> float:
+    """The least of 1, 2, 5 × 10ⁿ that is not below `step`."""
+    power = 10.0 ** math.floor(math.log10(step))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= step * (1 - 1e-9))
+
+
+def span(
+    *values: Any, least: tuple[float, float] | None = None, pad: float = 0.06, log: bool = False
+) -> tuple[float, float]:
+    """An axis range that holds all finite `values` and at least `least`, in round numbers so that it seldom moves."""
+    data = np.concatenate([np.ravel(np.asarray(value, dtype=float)) for value in values])
+    data = data[(np.abs(data) < 1e290) & (data > 0)] if log else data[np.abs(data) < 1e290]
+    if not data.size:
+        return least or ((0.1, 1.0) if log else (0.0, 1.0))
+    low, high = float(data.min()), float(data.max())
+    lo, hi = least or (math.inf, -math.inf)
+    if log:
+        lo, hi = min(lo, 10.0 ** math.floor(math.log10(max(low, 1e-290)))), max(hi, 10.0 ** math.ceil(math.log10(high)))
+        return (lo, hi) if hi > lo else (lo / 10, hi * 10)
+    width = max(high, hi) - min(low, lo)
+    width = width if width > 1e-9 * abs(high) + 1e-200 else abs(high) or 1.0
+    step = nice(width / 12)
+    return (
+        lo if low >= lo else math.floor((low - pad * width) / step) * step,
+        hi if high <= hi else math.ceil((high + pad * width) / step) * step,
+    )
+
+
+def extent(*values: Any, least: float = 1.0) -> tuple[float, float]:
+    """A range from −r to r that holds all `values`, with r at least `least`."""
+    lo, hi = span(*values, least=(-least, least))
+    return -max(-lo, hi), max(-lo, hi)
+
+
+@lru_cache(256)
+def ticks(lo: float, hi: float, most: float, log: bool, whole: bool) -> tuple[tuple[float, str], ...]:
+    """(scaled position, label) of about `most` round ticks."""
+    lo, hi = sorted((lo, hi))
+    step = nice((hi - lo) / max(most, 1.6))
+    if log and hi - lo >= 0.99:
+        step = max(step, 1.0)
+        powers = [round(k * step) for k in range(math.ceil(lo / step - 1e-9), math.floor(hi / step + 1e-9) + 1)]
+        short = lo >= -3.01 and hi <= 4.01
+        return tuple((power, num(10.0**power) if short else "10" + sup(power)) for power in powers)
+    if log:
+        inner = ticks(10 ** min(lo, 300), 10 ** min(lo, 300) * 10 ** (hi - lo), most, False, whole)
+        return tuple((math.log10(value), label) for value, label in inner if value > 0)
+    step = max(step, 1.0) if whole else step
+    values = [k * step for k in range(math.ceil(lo / step - 1e-9), math.floor(hi / step + 1e-9) + 1)]
+    digits = max(4, 2 + math.ceil(math.log10(max(abs(lo), abs(hi)) / step)))
+    return tuple((value, num(value, digits)) for value in values)

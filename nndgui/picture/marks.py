@@ -1,0 +1,130 @@
+"""The few things that get painted, in pixels. Marks are plain values, so two frames compare cheaply."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nndgui.engine.arrays import Array
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> Rect:
+        return Rect(self.x + left, self.y + top, max(self.w - left - right, 1.0), max(self.h - top - bottom, 1.0))
+
+    def grown(self, by: float) -> Rect:
+        return self.inset(-by, -by, -by, -by)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.x + self.w and self.y <= y <= self.y + self.h
+
+    def mask(self, xy: Array) -> Array:
+        x, y = xy[:, 0], xy[:, 1]
+        return (x >= self.x) & (x <= self.x + self.w) & (y >= self.y) & (y <= self.y + self.h)
+
+    def overlap(self, other: Rect) -> float:
+        across = min(self.x + self.w, other.x + other.w) - max(self.x, other.x)
+        if across <= 0:
+            return 0.0
+        return across * max(min(self.y + self.h, other.y + other.h) - max(self.y, other.y), 0.0)
+
+
+class Clip(NamedTuple):
+    """Later marks are cut to this rectangle."""
+
+    rect: Rect
+
+
+class Stroke(NamedTuple):
+    """A polyline through (x, y) rows, broken at NaN; or, if `pairs`, a segment for every two rows."""
+
+    xy: bytes
+    color: str
+    alpha: float = 1.0
+    width: float = 1.0
+    dash: str = ""
+    pairs: bool = False
+
+
+class Fill(NamedTuple):
+    """Polygons parted by NaN rows and filled even-odd. Edges that a line will cover need not be `smooth`."""
+
+    xy: bytes
+    color: str
+    alpha: float = 1.0
+    smooth: bool = True
+
+
+class Markers(NamedTuple):
+    xy: bytes
+    shape: str
+    size: float
+    color: str
+    alpha: float = 1.0
+    hollow: bool = False
+
+
+class Boxes(NamedTuple):
+    """Upright rectangles, as (x, y, width, height) rows."""
+
+    xywh: bytes
+    color: str
+    alpha: float = 1.0
+
+
+class Rounded(NamedTuple):
+    rect: Rect
+    radius: float
+    fill: str
+    alpha: float = 1.0
+    outline: str = ""
+    width: float = 1.0
+
+
+class Text(NamedTuple):
+    """Markup from its top left corner. It wraps at `wrap`, may be turned `upright`, and may lie on a `plate`."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    color: str = "ink"
+    bold: bool = False
+    wrap: float = 0.0
+    upright: bool = False
+    plate: bool = False
+
+
+class Image(NamedTuple):
+    """A byte per cell, top row first, which indexes a ramp or a list of colours. 255 is see-through."""
+
+    rect: Rect
+    cells: bytes
+    columns: int
+    colors: str | tuple[str, ...]
+    alpha: float = 1.0
+    smooth: bool = False
+
+
+class Quads(NamedTuple):
+    """Facets from back to front. Each has three bytes of `paint`: its sheet, its place on the ramp, and its light."""
+
+    xy: bytes
+    paint: bytes
+    sheets: tuple[tuple[str, float], ...]
+    """(ramp or colour, alpha) of each sheet."""
+
+
+Mark = Clip | Stroke | Fill | Markers | Boxes | Rounded | Text | Image | Quads

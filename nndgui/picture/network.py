@@ -1,0 +1,183 @@
+"""The neuron-by-neuron diagram of a multilayer network, in the book's notation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, replaced
+from nndgui.model.demo import Changes, Demo
+from nndgui.model.numbers import num, sub, sup
+
+from .canvas import Canvas
+from .colors import sign_color
+from .neuron import transfer_box
+from .sketch import pairs
+from .stage import Stage
+
+Place = tuple[str, int, int, int]
+"""("w", layer, neuron, input), ("b", layer, neuron, 0) or ("p", 0, input, 0), all counted from 0."""
+Change = Callable[[Place, float], Changes | None]
+_ROW = 88
+
+
+class Stack(NamedTuple):
+    """One layer as it is drawn: S×R weights, S biases, and if they are known, its net inputs and outputs."""
+
+    w: Any
+    b: Any
+    transfer: str
+    n: Any = None
+    a: Any = None
+    colors: Sequence[str] = ()
+
+
+def editing(demo: Demo[Any], *names: str, p: str = "") -> Change:
+    """A `change` that writes to the parameters named for W¹, b¹, W², b², … and for the input, whatever their shapes."""
+
+    def change(place: Place, value: float) -> Changes | None:
+        kind, m, i, j = place
+        name = p if kind == "p" else names[2 * m + (kind == "b")]
+        if not name:
+            return None
+        old = np.asarray(demo.values[name])
+        index = (i, j) if old.ndim == 2 else i + j if old.ndim else ()  # a flat list is a single row or column
+        return {name: replaced(old, index, value)}
+
+    return change
+
+
+def network_diagram(
+    stage: Stage,
+    name: str,
+    title: str,
+    layers: Sequence[Stack],
+    p: Any = None,
+    change: Change | None = None,
+    *,
+    reach: float = 6.0,
+    lit: Collection[Place] = (),
+    compact: bool = False,
+) -> Canvas:
+    """Every number on its wire where there is room, and otherwise circles and links whose width follows the weights.
+
+    With `change`, weights, biases and inputs are dragged sideways (by `reach` over a hand's width) or typed in place.
+    Pointing at neuron i of layer m (from 1) makes `stage.hovered(f"layer {m} neuron")` i.
+    """
+    layers = [layer._replace(w=np.reshape(layer.w, (np.size(layer.b), -1)), b=np.ravel(layer.b)) for layer in layers]
+    sizes = [layers[0].w.shape[1], *(len(layer.b) for layer in layers)]
+    width, height = stage.room(name)
+    spans = [(span, min(width / (span * len(layers) + 150), height / (_ROW * max(sizes) + 26))) for span in (290, 215)]
+    span = next((span for span, fit in spans if fit > (0.92 if span > 250 else 0.66)), 0)
+    if compact or not span or max(a * b for a, b in pairwise(sizes)) > 9:
+        canvas = stage.canvas(name, title, max(width, 60), max(height, 40))
+        _compact(canvas, layers, sizes, p, lit)
+    else:
+        canvas = stage.canvas(name, title, span * len(layers) + 150, _ROW * max(sizes) + 26, stretch=True)
+        _Detailed(canvas, span, len(layers), change, reach, lit).draw(layers, sizes, p)
+    return canvas
+
+
+def link_width(weight: float, largest: float) -> float:
+    return 1.0 + 4.0 * min(abs(weight) / largest, 1.0) if weight == weight else 1.0
+
+
+class _Detailed(NamedTuple):
+    canvas: Canvas
+    span: int
+    depth: int
+    change: Change | None
+    reach: float
+    lit: Collection[Place]
+
+    def column(self, x: float, count: int) -> Array:
+        return pairs(x, self.canvas.height / 2 + 20 + _ROW * ((count - 1) / 2 - np.arange(count)))
+
+    def chip(self, place: Place, at: Any, symbol: str, value: float, color: str) -> None:
+        change, text = self.change, f"${symbol} = {num(value, 3)}$" if self.span > 250 else num(value, 3)
+        if change and change(place, value) is not None:
+            on = place in self.lit
+            self.canvas.number(symbol, at, value, lambda v: change(place, v), color, text=text, reach=self.reach, on=on)
+        else:
+            self.canvas.text(at, text, color, 0.95, plate=True, bold=place in self.lit)
+
+    def draw(self, layers: Sequence[Stack], sizes: Sequence[int], p: Any) -> None:
+        canvas, wide = self.canvas, self.span > 250
+        sources = self.column(78, sizes[0])
+        for j, at in enumerate(sources):
+            symbol = "p" + (sub(j + 1) if sizes[0] > 1 else "")
+            if p is None or not wide:
+                canvas.text(at + ((-16, 0) if p is None else (-36, 22)), f"${symbol}$")
+            if p is not None:
+                self.chip(("p", 0, j, 0), at - (36, 0), symbol, float(np.ravel(p)[j]), "ink")
+        for m, layer in enumerate(layers):
+            sums = self.column(78 + (m + 0.52) * self.span, len(layer.b))
+            boxes, ends = sums + (0.31 * self.span, 0), sums + ((0.48 if m < self.depth - 1 else 0.72) * self.span, 0)
+            self.wires(m, layer, sources, sums)
+            canvas.dots(sources, "ink", 7)
+            for i, (node, square, end) in enumerate(zip(sums, boxes, ends, strict=True)):
+                color = layer.colors[i] if layer.colors else "ink"
+                tag = (sup(m + 1) if self.depth > 1 else "") + (sub(i + 1) if len(sums) > 1 else "")
+                (canvas.arrow(node, end, color, 1.6) if m == self.depth - 1 else canvas.line([node, end], color, 1.6))
+                canvas.badge(node, "Σ", 30, color)
+                transfer_box(canvas, square, layer.transfer, 32, color)
+                out = (square + end) / 2 + (8 if m == self.depth - 1 else 10, 0)
+                for symbol, values, at in (("n", layer.n, (node + square) / 2), ("a", layer.a, out)):
+                    canvas.text(at, f"${symbol}{tag}$", "muted", 0.95, "above", gap=3)
+                    if values is not None:
+                        room = 0.31 * self.span - 34 if symbol == "n" else 0
+                        canvas.text(at, num(np.ravel(values)[i], 3), color, 0.95, "below", gap=4, fit=room)
+            canvas.grip_areas(f"layer {m + 1} neuron", sums - 17, boxes + 18, glow=False)
+            sources = ends
+
+    def wires(self, m: int, layer: Stack, sources: Array, sums: Array) -> None:
+        canvas, (count, inputs) = self.canvas, layer.w.shape
+        largest, upper = max(float(np.abs(layer.w).max()), self.reach / 2), sup(m + 1) if self.depth > 1 else ""
+        for (i, j), weight in np.ndenumerate(layer.w):
+            canvas.line([sources[j], sums[i]], sign_color(weight), link_width(weight, largest), alpha=0.75)
+        for i, bias in enumerate(layer.b.tolist()):
+            one = sums[i] - (0, 59)
+            canvas.line([one + (0, 6), sums[i]], sign_color(bias), link_width(bias, largest), alpha=0.75)
+            canvas.text(one, "1", "muted", 0.85)
+            symbol = f"b{upper}{sub(i + 1) if count > 1 else ''}"
+            self.chip(("b", m, i, 0), sums[i] - (0, 35), symbol, bias, sign_color(bias) if bias else "muted")
+        along = 0.45 if min(count, inputs) == 1 else 1 / (max(count, inputs) + 1) + 0.04
+        for (i, j), weight in np.ndenumerate(layer.w):
+            indices = () if layer.w.size == 1 else (j + 1,) if self.depth == count == 1 else (i + 1, j + 1)
+            at = sources[j] + along * (sums[i] - sources[j])
+            self.chip(("w", m, i, j), at, f"w{upper}{sub(*indices)}", weight, sign_color(weight) if weight else "muted")
+
+
+def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: Any, lit: Collection[Place]) -> None:
+    room = canvas.height - 16
+    xs = np.linspace(30, canvas.width - 30, len(sizes))
+    pitches = [min(room / size, 52) for size in sizes]
+    columns = [
+        pairs(x, 16 + room / 2 + pitch * ((size - 1) / 2 - np.arange(size)))
+        for x, size, pitch in zip(xs, sizes, pitches, strict=True)
+    ]
+    for m, layer in enumerate(layers):
+        grade = np.ceil(np.nan_to_num(layer.w / (np.abs(layer.w).max() or 1.0)) * 4 * np.sign(layer.w)) * np.sign(
+            layer.w
+        )
+        thick = 1.0 if layer.w.size <= 60 else 0.5
+        for one in sorted(set(grade.ravel().tolist()), key=abs):
+            i, j = np.nonzero(grade == one)
+            width = max(abs(one) * thick, 1 / canvas.scale) if abs(one) > 1 else 1 / canvas.scale
+            canvas.segments(columns[m][j], columns[m + 1][i], sign_color(one), width, alpha=0.3 + 0.12 * abs(one))
+    for kind, m, i, j in lit:
+        if kind == "w":
+            canvas.line([columns[m][j], columns[m + 1][i]], "purple", 4.5)
+        elif kind == "b":
+            canvas.dots(columns[m + 1][i], "purple", min(pitches[m + 1], 30) + 4, alpha=0.6)
+    canvas.dots(columns[0], "ink", min(9, pitches[0]))
+    canvas.text((xs[0], 6), "$p$" if sizes[0] == 1 else "$𝐩$", "muted", 0.9)
+    for m, (layer, nodes, pitch) in enumerate(zip(layers, columns[1:], pitches[1:], strict=True)):
+        size = min(0.8 * pitch, 22)
+        colors = list(layer.colors) or ["ink"] * len(nodes)
+        canvas.dots(nodes, colors, size, hollow=not layer.colors and size > 7)
+        canvas.text((nodes[0, 0], 6), layer.transfer, "muted", 0.85)
+        canvas.grip_areas(f"layer {m + 1} neuron", nodes - (12, pitch / 2), nodes + (12, pitch / 2))

@@ -1,0 +1,280 @@
+"""A cell of the stage: its card, title and legend, and the things in it that answer to the hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.model.demo import Changes
+from nndgui.model.numbers import num
+
+from .clipping import clip_segments
+from .grips import AREA, BACKGROUND, CHIP, HANDLE, LINE, POINT, Grip, Reaction, Reactions, single
+from .marks import Clip, Mark, Markers, Rect, Rounded, Stroke, Text
+from .sketch import FONT, Key, Sketch, packed
+
+if TYPE_CHECKING:
+    from .stage import Stage
+
+Constraint = Literal["", "x", "y"]
+
+
+class Panel(Sketch):
+    """Grips are known by their `name`, which is unique on the stage and is also what a screen reader says."""
+
+    view: tuple[float, ...]
+    """The two ends of each axis."""
+
+    def __init__(self, stage: Stage, name: str, title: str) -> None:
+        self.name, self.title, self.cell = name, title, stage.cell(name)
+        self.header = stage.headers.get(name, round(24 * stage.scale) if title else 0)
+        pad = round(7 * stage.scale)
+        super().__init__(stage, self.cell.inset(pad, pad + self.header, pad, pad))
+        self.under: list[Mark] = []
+        """Axes and the like, which are not cut to the drawing area."""
+        self.over: list[Mark] = []
+        """Handles, above the labels."""
+        self.grips: list[Grip] = []
+        self._taken: list[Rect] = []
+        stage.panels[name] = self
+
+    def locate(self, x: float, y: float, near: Array | None = None) -> Array:
+        """The point at a pixel. In three dimensions, `near` settles its depth."""
+        raise NotImplementedError
+
+    def nudged(self, point: Array, across: int, up: int, step: float) -> Array:
+        """Where an arrow key moves a point: by `step`, or by a few pixels if that is 0."""
+        if step:
+            return point + step * np.array([across, up])
+        x, y = self.px(point)[0]
+        return self.locate(x + across * max(self.area.w / 100, 3), y - up * max(self.area.h / 100, 3), point)
+
+    def pan(self, across: float, down: float) -> Changes | None:
+        """What a drag of so many pixels through empty space does."""
+        return None
+
+    def wheel(self, notches: float, x: float, y: float) -> Changes | None:
+        """What the wheel does over a pixel."""
+        return None
+
+    def snapped(self, point: Array, snap: float) -> Array:
+        return np.round(np.round(point / snap) * snap, 12) + 0.0 if snap else point
+
+    @property
+    def pointer(self) -> Array | None:
+        """Where the mouse hovers in this panel. Asking makes the picture follow it."""
+        self.stage.tracked.add(self.name)
+        where = self.stage.hand.pointer
+        return self.locate(*where) if where and self.area.holds(*where) else None
+
+    # Grips
+
+    def add(self, name: str, kind: Any, px: Array, anchors: Any, rank: int, **how: Any) -> Grip:
+        grip = Grip(name, how.pop("label", None) or name, self, kind, px, self.rows(anchors), rank, **how)
+        self.grips.append(grip)
+        return grip
+
+    def handle(
+        self,
+        name: str,
+        at: Any,
+        move: Reaction,
+        color: str = "accent",
+        *,
+        label: str = "",
+        shape: str = "circle",
+        size: float = 15.0,
+        axis: Constraint = "",
+        snap: float = 0.0,
+        key_step: float = 0.0,
+        shift: Reaction | None = None,
+        click: Reaction | None = None,
+        remove: Reaction | None = None,
+    ) -> None:
+        """A round grip that follows the pointer. `move` is the one from the press, so it sees the values of then."""
+        self.handles(name, at, single(move), color, shape=shape, size=size, axis=axis, snap=snap, key_step=key_step)
+        grip = self.grips[-1]
+        grip.shift, grip.click, grip.remove = single(shift), single(click), single(remove)
+        if label:
+            self.label(at, label, color, 1.0, gap=size * 0.8)
+
+    def handles(
+        self,
+        name: str,
+        points: Any,
+        move: Reactions | None,
+        color: str | Sequence[str] | None = "accent",
+        *,
+        shape: str = "circle",
+        size: float = 15.0,
+        axis: Constraint = "",
+        snap: float = 0.0,
+        key_step: float = 0.0,
+        click: Reactions | None = None,
+        double: Reactions | None = None,
+        remove: Reactions | None = None,
+    ) -> None:
+        """Several handles. With `color` None nothing is drawn: that makes markers of your own draggable."""
+        xy = self.px(points)
+        xy[~self.area.grown(1).mask(xy)] = np.nan
+        how = {"move": move, "click": click, "double": double, "remove": remove, "axis": axis, "snap": snap}
+        self.add(name, "point", xy, points, HANDLE if color else POINT, key_step=key_step or snap, **how)
+        size *= self.scale
+        if (lit := self.stage.lit(name)) is not None and lit < len(xy):
+            glow = "accent" if color is None else color if isinstance(color, str) else color[lit]
+            self.over.append(Markers(xy[lit].tobytes(), "circle", 2 * size, glow, 0.25))
+        if color is not None:
+            colors = [color] * len(xy) if isinstance(color, str) else color
+            for (x, y), one in zip(xy.tolist(), colors, strict=True):
+                if x == x:
+                    self.over.append(Markers(packed(x, y), "grip " + shape, size, one))
+                    self._taken.append(Rect(x - size / 2, y - size / 2, size, size))
+
+    def grip_line(
+        self,
+        name: str,
+        start: Any,
+        end: Any,
+        move: Reaction | None = None,
+        color: str = "accent",
+        *,
+        slide: Reaction | None = None,
+        click: Reaction | None = None,
+        axis: Constraint = "",
+        snap: float = 0.0,
+        key_step: float = 0.0,
+    ) -> None:
+        """Make a line that you have drawn draggable. `move` gets the pointer, and `slide` how far it has gone."""
+        xy = np.hstack(clip_segments(self.px(start), self.px(end), self.area))
+        middle = (self.rows(start) + self.rows(end)) / 2
+        how = {"move": single(move), "slide": single(slide), "click": single(click), "axis": axis, "snap": snap}
+        self.add(name, "line", xy, middle, LINE, key_step=key_step or snap, **how)
+        if self.stage.lit(name) is not None:
+            self.over.append(Stroke(xy.tobytes(), color, 0.25, 11 * self.scale, "", True))
+
+    def grip_areas(
+        self,
+        name: str,
+        corners: Any,
+        opposite: Any,
+        *,
+        click: Reactions | None = None,
+        move: Reactions | None = None,
+        slide: Reactions | None = None,
+        stroke: Reactions | None = None,
+        double: Reactions | None = None,
+        remove: Reactions | None = None,
+        labels: Sequence[str] = (),
+        axis: Constraint = "",
+        snap: float = 0.0,
+        glow: bool = True,
+    ) -> None:
+        """Make rectangles clickable or draggable. With no reaction they only report `stage.hovered(name)`."""
+        xy = np.hstack([self.px(corners), self.px(opposite)])
+        how = {"click": click, "move": move, "slide": slide, "stroke": stroke, "double": double, "remove": remove}
+        middles = (self.rows(corners) + self.rows(opposite)) / 2
+        self.add(name, "area", xy, middles, AREA, label=labels, axis=axis, snap=snap, key_step=snap, **how)
+        if glow and (lit := self.stage.lit(name)) is not None and lit < len(xy):
+            rect = self.rect(self.rows(corners)[lit], self.rows(opposite)[lit])
+            self.over.append(Rounded(rect, 3 * self.scale, "accent", 0.1, "accent", 1.5 * self.scale))
+
+    def background(
+        self,
+        name: str,
+        *,
+        click: Reaction | None = None,
+        right: Reaction | None = None,
+        place: Reaction | None = None,
+        stroke: Reaction | None = None,
+        snap: float = 0.0,
+    ) -> None:
+        """What empty space does. `place` fires on the press and all through the drag; `stroke` gets all its points.
+
+        With neither, a drag pans the plot.
+        """
+        xy = np.array([[self.area.x, self.area.y, self.area.right, self.area.bottom]])
+        middle = self.locate(self.area.x + self.area.w / 2, self.area.y + self.area.h / 2)
+        how = {"click": single(click), "right": single(right), "move": single(place), "stroke": single(stroke)}
+        self.add(name, "area", xy, middle, BACKGROUND, snap=snap, places=bool(place or stroke), **how)
+
+    def _chip(self, name: str, at: Any, text: str, color: str, size: float, filled: bool, **how: Any) -> Rect:
+        x, y = self.px(at)[0].tolist()
+        mark = Text(x, y, text, FONT * size * self.scale, "paper" if filled else color)
+        w, h = self.stage.size_of(mark)
+        rect = Rect(x - w / 2, y - h / 2, w, h).inset(*(-self.scale * pad for pad in (6, 1.5, 6, 1.5)))
+        if not self.area.grown(50).holds(x, y):
+            return rect
+        self.add(name, "area", np.array([[rect.x, rect.y, rect.right, rect.bottom]]), at, CHIP, **how)
+        if self.stage.lit(name) is not None:
+            self.over.append(Rounded(rect.grown(3 * self.scale), 9 * self.scale, color, 0.25))
+        self.over.append(Rounded(rect, 6 * self.scale, color if filled else "paper", 1.0, color, 1.2 * self.scale))
+        self.over.append(Text(x - w / 2, y - h / 2, *mark[2:]))
+        self._taken.append(rect)
+        return rect
+
+    def button(
+        self, name: str, at: Any, text: str, changes: Changes | Reaction, color: str = "accent", on: bool = False
+    ) -> Rect:
+        """A small button in the picture, filled while `on`."""
+        click = single(changes) if callable(changes) else lambda _, __: changes
+        return self._chip(name, at, text, color, 0.92, on, click=click)
+
+    def number(
+        self,
+        name: str,
+        at: Any,
+        value: float,
+        change: Callable[[float], Changes | None],
+        color: str = "accent",
+        *,
+        text: str = "",
+        reach: float = 6.0,
+        size: float = 0.95,
+        on: bool = False,
+    ) -> Rect:
+        """A number that is dragged sideways, by `reach` over a hand's width, or clicked and typed in place."""
+        how = {"number": lambda _, new: change(new), "values": [value], "rate": reach / 300}
+        return self._chip(name, at, text or num(value, 3), color, size, on, **how)
+
+    # Finishing
+
+    def _heading(self) -> tuple[list[Mark], int]:
+        """The title and the legend, which flows on into further rows where it must, and their height."""
+        s = self.stage.scale
+        left, right, top = self.cell.x + 11 * s, self.cell.right - 10 * s, self.cell.y + 7 * s
+        marks: list[Mark] = []
+        x, row = left, 17 * s
+        if self.title:
+            title = self.stage.fitted(Text(left, top, self.title, FONT * s, "ink", True), right - left)
+            marks.append(title)
+            x += self.stage.size_of(title)[0] + 16 * s
+        entries = [(key, Text(0, 0, key.name, 0.88 * FONT * s, "muted")) for key in self.keys.values()]
+        entries = [(key, self.stage.fitted(text, right - left - 24 * s)) for key, text in entries]
+        widths = [self.stage.size_of(text)[0] + 34 * s for _, text in entries]
+        if x + sum(widths) - 10 * s <= right:
+            x = right - sum(widths) + 10 * s
+        for (key, text), width in zip(entries, widths, strict=True):
+            if x + width - 10 * s > right and x > left:
+                x, top = left, top + row
+            marks += [_swatch(key, x, top + 8 * s, s), Text(x + 23 * s, top + 1 * s, *text[2:])]
+            x += width
+        return marks, round(top + row - self.cell.y) if marks else 0
+
+    def finish(self) -> list[Mark]:
+        """All marks from back to front."""
+        heading, self.stage.headers[self.name] = self._heading()
+        s, (x, y, w, h) = self.stage.scale, self.cell
+        card = Rounded(Rect(x + 0.5, y + 0.5, w - 1, h - 1), 8 * s, "paper", 1.0, "edge", 1.0)
+        labels = self.placed_labels(self._taken)
+        return [card, *self.under, Clip(self.area), *self.marks, Clip(self.cell), *heading, *labels, *self.over]
+
+
+def _swatch(key: Key, x: float, y: float, s: float) -> Mark:
+    if key.style == "fill":
+        return Rounded(Rect(x + 3 * s, y - 5 * s, 15 * s, 10 * s), 2 * s, key.color, max(key.alpha, 0.3))
+    if key.style in ("", "dash", "dot", "dashdot"):
+        return Stroke(packed(x, y, x + 18 * s, y), key.color, max(key.alpha, 0.4), 2.2 * s, key.style)
+    return Markers(packed(x + 11 * s, y), key.style, 9 * s, key.color, max(key.alpha, 0.4), key.hollow)

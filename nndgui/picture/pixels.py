@@ -1,0 +1,51 @@
+"""Patterns as paintable pixel grids, and matrices as Hinton diagrams."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, replaced
+from nndgui.model.demo import Changes
+
+from .flat import Flat
+from .sketch import pairs
+
+
+def pixel_grid(
+    panel: Flat,
+    name: str,
+    pixels: Array,
+    corner: Any,
+    opposite: Any,
+    change: Callable[[Array], Changes | None] | None = None,
+    levels: tuple[float, ...] = (-1.0, 1.0),
+    *,
+    alpha: float = 1.0,
+) -> tuple[int, int] | None:
+    """A matrix in shades from its least level (light) to its greatest. Returns the cell under the pointer.
+
+    With `change`, which gets the whole new matrix, a drag paints the level that follows the first cell's.
+    """
+
+    def paint(cells: list[tuple[int, int]]) -> Changes | None:
+        following = levels[(int(np.argmin(np.abs(np.array(levels) - pixels[cells[0]]))) + 1) % len(levels)]
+        return change(replaced(pixels, tuple(np.transpose(cells)), following)) if change else None
+
+    panel.cells(pixels, corner, opposite, "shade", (min(levels), max(levels)), alpha=alpha)
+    return panel.grip_cells(name, (len(pixels), pixels.shape[1]), corner, opposite, paint if change else None)
+
+
+def hinton(panel: Flat, name: str, w: Array, corner: Any, opposite: Any) -> tuple[int, int] | None:
+    """A square per weight, whose area shows its size and whose colour its sign. Returns the one under the pointer."""
+    (left, bottom), (right, top) = np.sort(panel.rows([corner, opposite]), axis=0)
+    rows, columns = w.shape
+    size = np.array([(right - left) / columns, (bottom - top) / rows])
+    middles = (pairs(np.arange(columns)[None], np.arange(rows)[:, None]) + 0.5) * size + (left, top)
+    half = 0.45 * np.sqrt(np.abs(w).reshape(-1, 1) / (np.abs(w).max() or 1.0)) * size
+    panel.box(corner, opposite, "grid", 0.5, outline="edge", width=1, radius=0)
+    for color, chosen in (("positive", w.ravel() > 0), ("negative", w.ravel() < 0)):
+        panel.boxes((middles - half)[chosen], (middles + half)[chosen], color)
+    return panel.grip_cells(name, (rows, columns), corner, opposite)

@@ -1,0 +1,358 @@
+"""The shapes that every panel can draw, in its own coordinates.
+
+Points are pairs, or triples in a `Space`. Widths and sizes are in nominal pixels, which the stage's scale multiplies.
+Giving a `name` puts a shape in the legend.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+
+from .clipping import clip_segments
+from .marks import Boxes, Fill, Mark, Markers, Rect, Rounded, Stroke, Text
+
+if TYPE_CHECKING:
+    from .stage import Stage
+
+FONT = 13.0
+Dash = Literal["", "dash", "dot", "dashdot"]
+Side = Literal["center", "above", "below", "left", "right", "above left", "above right", "below left", "below right"]
+"""Where text lies, seen from its point."""
+
+SIDES: dict[Side, tuple[int, int]] = {
+    "above right": (1, -1), "above": (0, -1), "above left": (-1, -1), "right": (1, 0), "left": (-1, 0),
+    "below right": (1, 1), "below": (0, 1), "below left": (-1, 1), "center": (0, 0),
+}  # fmt: skip
+
+
+class Label(NamedTuple):
+    """Text that is placed last, where it covers least."""
+
+    x: float
+    y: float
+    text: Text
+    side: Side
+    gap: float
+
+
+class Key(NamedTuple):
+    """A legend entry. `style` is a dash, a marker's shape, or `fill`."""
+
+    name: str
+    color: str
+    style: str
+    alpha: float = 1.0
+    hollow: bool = False
+
+
+class Sketch:
+    dimensions = 2
+
+    def __init__(self, stage: Stage, area: Rect) -> None:
+        self.stage, self.area, self.scale = stage, area, stage.scale
+        self.marks: list[Mark] = []
+        self.labels: list[Label] = []
+        self.keys: dict[str, Key] = {}
+        self.curves: list[tuple[Array, str]] = []
+        """The points and colour of each line that Pin keeps."""
+
+    def px(self, points: Any) -> Array:
+        """Rows of pixel positions for one point or rows of points."""
+        raise NotImplementedError
+
+    def rows(self, points: Any) -> Array:
+        return np.asarray(points, dtype=float).reshape(-1, self.dimensions)
+
+    def key(self, name: str, color: str, style: str = "fill", alpha: float = 1.0, hollow: bool = False) -> None:
+        """Add a legend entry."""
+        if name:
+            self.keys.setdefault(name, Key(name, color, style, alpha, hollow))
+
+    # Lines
+
+    def line(
+        self,
+        points: Any,
+        color: str = "ink",
+        width: float = 2.0,
+        *,
+        dash: Dash = "",
+        alpha: float = 1.0,
+        name: str = "",
+        pin: bool = False,
+    ) -> None:
+        """A line through rows of points, broken at NaN. `pin` marks the main curves, which Pin keeps as ghosts."""
+        self.marks.append(Stroke(self.px(points).tobytes(), color, alpha, width * self.scale, dash))
+        self.key(name, color, dash, alpha)
+        if pin:
+            self.curves.append((self.rows(points), color))
+
+    def curve(
+        self,
+        x: Any,
+        y: Any,
+        color: str = "ink",
+        width: float = 2.0,
+        *,
+        dash: Dash = "",
+        alpha: float = 1.0,
+        name: str = "",
+        pin: bool = False,
+    ) -> None:
+        """The line of y against x."""
+        self.line(pairs(x, y), color, width, dash=dash, alpha=alpha, name=name, pin=pin)
+
+    def segments(
+        self,
+        starts: Any,
+        ends: Any,
+        color: str = "ink",
+        width: float = 1.0,
+        *,
+        dash: Dash = "",
+        alpha: float = 1.0,
+        name: str = "",
+    ) -> None:
+        """Many separate lines at once. A single start or end is shared by all."""
+        xy = np.hstack(np.broadcast_arrays(self.px(starts), self.px(ends)))
+        self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, dash, True))
+        self.key(name, color, dash, alpha)
+
+    def arrow(
+        self,
+        start: Any,
+        end: Any,
+        color: str = "ink",
+        width: float = 2.5,
+        *,
+        label: str = "",
+        dash: Dash = "",
+        alpha: float = 1.0,
+        name: str = "",
+    ) -> None:
+        """An arrow that is cut at the edge if it is too long, with its `label` at the tip."""
+        a, b = self.px([start, end]).tolist()
+        if not (self.area.holds(*a) and self.area.holds(*b)):
+            starts, ends = clip_segments(np.array([a]), np.array([b]), self.area.grown(-2))
+            if not len(starts):
+                return
+            a, b = starts[0].tolist(), ends[0].tolist()
+        dx, dy = b[0] - a[0], b[1] - a[1]
+        if (length := math.hypot(dx, dy)) > 1:
+            head = min((6 + 2.6 * width) * self.scale, length)
+            ux, uy = dx / length * head, dy / length * head
+            x, y = b[0] - ux, b[1] - uy
+            self.marks.append(Stroke(packed(*a, x + 0.1 * ux, y + 0.1 * uy), color, alpha, width * self.scale, dash))
+            self.marks.append(Fill(packed(*b, x - 0.4 * uy, y + 0.4 * ux, x + 0.4 * uy, y - 0.4 * ux), color, alpha))
+        self.key(name, color, dash, alpha)
+        if label:
+            side = max(SIDES, key=lambda s: (SIDES[s][0] * dx + SIDES[s][1] * dy) / (math.hypot(*SIDES[s]) or 9))
+            self._label(*b, label, color, 1.05, side, 10, False)
+
+    def arrows(self, starts: Any, ends: Any, color: str = "faint", width: float = 1.0, *, alpha: float = 1.0) -> None:
+        """A field of small open arrows."""
+        a, b = np.broadcast_arrays(self.px(starts), self.px(ends))
+        length = np.maximum(np.hypot(*(b - a).T), 1e-9)[:, None]
+        back = (a - b) / length * np.minimum(length / 2, (3 + 2 * width) * self.scale)
+        across = 0.5 * back[:, ::-1] * (1, -1)
+        xy = np.hstack([a, b, b, b + back + across, b, b + back - across])
+        self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, "", True))
+
+    def right_angle(self, corner: Any, u: Any, v: Any, color: str = "muted") -> None:
+        """The small square between directions u and v."""
+        c = self.px(corner)[0]
+        sides = self.px(self.rows(corner) + self.rows([u, v])) - c
+        if (lengths := np.hypot(*sides.T)).all():
+            a, b = sides / lengths[:, None] * 11 * self.scale
+            self.marks.append(Stroke(np.array([c + a, c + a + b, c + b]).tobytes(), color, 1.0, 1.4 * self.scale))
+
+    def pointer_to(self, point: Any, color: str = "bad", label: str = "") -> bool:
+        """If the point is out of view, an arrow at the edge that points to it. Returns whether it was."""
+        target = self.px(point)
+        if self.area.holds(*target[0]) or not np.isfinite(target).all():
+            return False
+        middle = np.array([self.area.x + self.area.w / 2, self.area.y + self.area.h / 2])
+        for tip in clip_segments(middle[None], target, self.area.grown(-4))[1]:
+            u = (tip - middle) / max(float(np.hypot(*(tip - middle))), 1e-9) * 16 * self.scale
+            v = 0.5 * u[::-1] * (1, -1)
+            self.marks.append(Fill(np.array([tip, tip - u + v, tip - 0.7 * u, tip - u - v]).tobytes(), color))
+            if label:
+                self._label(tip[0] - u[0] / 2, tip[1] - u[1] / 2, label, color, 0.9, "below", 12, False)
+        return True
+
+    # Markers and areas
+
+    def dots(
+        self,
+        points: Any,
+        color: str | Sequence[str] = "ink",
+        size: float = 8.0,
+        *,
+        shape: str = "circle",
+        hollow: bool = False,
+        alpha: float = 1.0,
+        name: str = "",
+    ) -> None:
+        """Markers, in one colour or one each. Shapes: circle, square, triangle, down, diamond, star, cross, plus,
+        and ring, which is see-through."""
+        xy = self.px(points)
+        if isinstance(color, str):
+            self.marks.append(Markers(xy.tobytes(), shape, size * self.scale, color, alpha, hollow))
+            self.key(name, color, shape, alpha, hollow)
+            return
+        colors = np.asarray(color)
+        for one in dict.fromkeys(color):
+            self.marks.append(Markers(xy[colors == one].tobytes(), shape, size * self.scale, one, alpha, hollow))
+
+    def polygon(
+        self,
+        points: Any,
+        color: str = "accent",
+        alpha: float = 0.2,
+        *,
+        outline: str = "",
+        width: float = 1.5,
+        name: str = "",
+    ) -> None:
+        xy = self.px(points)
+        if len(xy) > 2:
+            self.marks.append(Fill(xy.tobytes(), color, alpha, alpha > 0.3 and not outline))
+            if outline:
+                self.marks.append(Stroke(xy.tobytes() + xy[0].tobytes(), outline, 1.0, width * self.scale))
+        self.key(name, color, "fill", alpha)
+
+    def boxes(self, corners: Any, opposite: Any, color: str = "accent", alpha: float = 1.0, *, name: str = "") -> None:
+        """Upright rectangles between rows of opposite corners."""
+        a, b = (np.clip(self.px(points), -1e4, 1e5) for points in (corners, opposite))
+        xywh = np.hstack([np.minimum(a, b), np.abs(b - a)])
+        self.marks.append(Boxes(xywh[np.isfinite(xywh).all(axis=1)].tobytes(), color, alpha))
+        self.key(name, color, "fill", alpha)
+
+    def box(
+        self,
+        corner: Any,
+        opposite: Any,
+        fill: str = "",
+        alpha: float = 1.0,
+        *,
+        outline: str = "",
+        width: float = 1.5,
+        radius: float = 4.0,
+    ) -> None:
+        """One rectangle with rounded corners."""
+        rect = self.rect(corner, opposite)
+        self.marks.append(Rounded(rect, radius * self.scale, fill, alpha, outline, width * self.scale))
+
+    def rect(self, corner: Any, opposite: Any) -> Rect:
+        (x0, y0), (x1, y1) = np.fmax(np.fmin(self.px([corner, opposite]), 1e5), -1e4).tolist()
+        return Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
+
+    def badge(
+        self, at: Any, text: str = "", size: float = 30.0, color: str = "ink", fill: str = "paper", round: bool = True
+    ) -> None:
+        """A disc or square of a fixed size with a symbol in it, such as a neuron or a delay."""
+        (x, y), r = self.px(at)[0].tolist(), size * self.scale / 2
+        rect = Rect(x - r, y - r, 2 * r, 2 * r)
+        self.marks.append(Rounded(rect, r if round else r / 4, fill, 1.0, color, 1.6 * self.scale))
+        if text:
+            self.text(at, text, color if fill == "paper" else "paper", min(size / 26, 1.3), fit=size - 5)
+
+    # Text
+
+    def text(
+        self,
+        at: Any,
+        text: str,
+        color: str = "ink",
+        size: float = 1.0,
+        side: Side = "center",
+        *,
+        gap: float = 3.0,
+        bold: bool = False,
+        plate: bool = False,
+        wrap: float = 0.0,
+        fit: float = 0.0,
+    ) -> Rect:
+        """Text exactly here. It may `wrap` at a width, shrink to `fit` one, and cover other things with a `plate`."""
+        x, y = self.px(at)[0].tolist()
+        mark = Text(x, y, text, FONT * size * self.scale, color, bold, wrap * self.scale, False, plate)
+        if fit:
+            mark = self.stage.fitted(mark, fit * self.scale)
+        rect = beside(x, y, *self.stage.size_of(mark), side, gap * self.scale)
+        if self.area.grown(200).holds(x, y):
+            self.marks.append(Text(rect.x, rect.y, *mark[2:]))
+        return rect
+
+    def label(
+        self,
+        at: Any,
+        text: str,
+        color: str = "ink",
+        size: float = 0.92,
+        side: Side = "above right",
+        *,
+        gap: float = 7.0,
+        bold: bool = False,
+    ) -> None:
+        """Text beside a point, over all shapes. It changes side to stay in view and clear of other labels."""
+        x, y = self.px(at)[0].tolist()
+        self._label(x, y, text, color, size, side, gap, bold)
+
+    def _label(
+        self, x: float, y: float, text: str, color: str, size: float, side: Side, gap: float, bold: bool
+    ) -> None:
+        if text and self.area.grown(1).holds(x, y):
+            mark = Text(x, y, text, FONT * size * self.scale, color, bold, self.area.w - 8, False, True)
+            self.labels.append(Label(x, y, mark, side, gap * self.scale))
+
+    def note(self, text: str, color: str = "muted", side: Side = "center") -> None:
+        """A sentence in the middle of the panel, or at one of its edges or corners."""
+        across, down = SIDES[side]
+        x = self.area.x + self.area.w / 2 + across * (self.area.w / 2 - 6)
+        y = self.area.y + self.area.h / 2 + down * (self.area.h / 2 - 6)
+        inward = next(name for name, way in SIDES.items() if way == (-across, -down))
+        mark = Text(x, y, text, FONT * self.scale, color, False, self.area.w - 20, False, True)
+        self.labels.insert(0, Label(x, y, mark, inward, 0.0))
+
+    def placed_labels(self, taken: list[Rect]) -> list[Mark]:
+        placed: list[Mark] = []
+        room = self.area.grown(-2)
+        for x, y, mark, wanted, gap in self.labels:
+            w, h = self.stage.size_of(mark)
+            near = [other for other in taken if other.grown(w + 2 * h + gap).holds(x, y)]
+            best, least = room, math.inf
+            for far, side in ((gap, wanted), *((g, side) for g in (gap, gap + h) for side in list(SIDES)[:-1])):
+                rect = beside(x, y, w, h, side, far)
+                left, top = max(min(rect.x, room.right - w), room.x), max(min(rect.y, room.bottom - h), room.y)
+                moved, rect = abs(left - rect.x) + abs(top - rect.y), Rect(left, top, w, h)
+                cost = sum(rect.overlap(other) for other in near) + 2 * moved + far - gap
+                if cost < least:
+                    best, least = rect, cost
+                if cost < 1 or wanted == "center":
+                    break
+            taken.append(best)
+            placed.append(Text(best.x, best.y, *mark[2:]))
+        return placed
+
+
+def beside(x: float, y: float, w: float, h: float, side: Side, gap: float) -> Rect:
+    across, down = SIDES[side]
+    gap *= 0.7 if across and down else 1.0
+    return Rect(x - w / 2 + across * (w / 2 + gap), y - h / 2 + down * (h / 2 + gap), w, h)
+
+
+def pairs(x: Any, y: Any) -> Array:
+    """Rows (x, y) from two arrays or numbers."""
+    xy = np.empty((*np.broadcast(x, y).shape, 2))
+    xy[..., 0], xy[..., 1] = x, y
+    return xy.reshape(-1, 2)
+
+
+def packed(*numbers: float) -> bytes:
+    return np.array(numbers, dtype=float).tobytes()

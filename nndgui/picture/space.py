@@ -1,0 +1,187 @@
+"""A panel with three axes that turns when it is dragged. It draws the same shapes as a plot, from triples."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm
+from nndgui.model.demo import Changes
+
+from .axes import Axis, ticks
+from .clipping import clip_to_side
+from .contours import grid
+from .marks import Fill, Mark, Quads, Stroke, Text
+from .panel import Panel
+from .plot import Function
+from .sketch import FONT
+
+if TYPE_CHECKING:
+    from .stage import Stage
+
+_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+_LIGHT = np.array([-0.35, -0.45, 0.82])
+
+
+class Sheet(NamedTuple):
+    """A surface z = function(x, y), painted by height on a ramp or in one colour."""
+
+    function: Function
+    colors: str = "terrain"
+    alpha: float = 1.0
+
+
+class Space(Panel):
+    dimensions = 3
+
+    def __init__(
+        self, stage: Stage, name: str, title: str, axes: tuple[Axis, Axis, Axis], height: float, link: str
+    ) -> None:
+        super().__init__(stage, name, title)
+        self.axes, self.link = axes, link or name
+        self.view = stage.hand.frozen.get(name) or tuple(limit for axis in axes for limit in axis.limits)
+        self.lo, self.hi = np.array(self.view[::2]), np.array(self.view[1::2])
+        self.half = np.array([1.0, 1.0, height])
+        self.camera = tuple(stage.display.get("camera", {}).get(self.link, (-32.0, 26.0)))
+        turn, tilt = map(math.radians, self.camera)
+        across = np.array([math.cos(turn), math.sin(turn), 0.0])
+        up = np.array([-math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)])
+        self.toward = np.array([math.sin(turn) * math.cos(tilt), -math.cos(turn) * math.cos(tilt), math.sin(tilt)])
+        """From the box to the viewer."""
+        tall = 1.42 * abs(math.sin(tilt)) + height * math.cos(tilt)
+        gain = max(min((self.area.w / 2 - 30 * self.scale) / 1.42, (self.area.h / 2 - 14 * self.scale) / tall), 5.0)
+        self._screen = gain * np.column_stack([across, -up])
+        self._middle = np.array([self.area.x + self.area.w / 2, self.area.y + self.area.h / 2 - 8 * self.scale])
+        self._gain = 2 * self.half / (self.hi - self.lo)
+        self._where = (self.area, self.view, self.camera, height)
+        self.under = stage.keep(("box", self._where, repr(axes), self.scale), self._box)
+        self.background(f"view of {name}")
+
+    def boxed(self, points: Array) -> Array:
+        """Points in the drawn box, whose middle is the origin."""
+        return (points - (self.lo + self.hi) / 2) * self._gain
+
+    def px(self, points: Any) -> Array:
+        return self.boxed(self.rows(points)) @ self._screen + self._middle
+
+    def locate(self, x: float, y: float, near: Array | None = None) -> Array:
+        """The point moves parallel to the face nearest the viewer."""
+        point = (self.lo + self.hi) / 2 if near is None else np.array(near, dtype=float)
+        free = np.arange(3) != np.argmax(np.abs(self.toward))
+        slopes = (self._gain[:, None] * self._screen)[free]
+        point[free] += np.linalg.solve(slopes.T, (x, y) - self.px(point)[0])
+        return point
+
+    def nudged(self, point: Array, across: int, up: int, step: float) -> Array:
+        way = super().nudged(point, across, up, 0.0) - point
+        axis = np.arange(3) == np.argmax(np.abs(way))
+        return point + axis * (step * np.sign(way) if step else way)
+
+    def snapped(self, point: Array, snap: float) -> Array:
+        return super().snapped(point, snap or 10.0 ** math.floor(math.log10(np.abs(self.hi - self.lo).min() / 200)))
+
+    def pan(self, across: float, down: float) -> Changes:
+        camera = [self.camera[0] - across * 0.45, min(max(self.camera[1] + down * 0.45, -89.0), 89.0)]
+        return {"@camera": {**self.stage.display.get("camera", {}), self.link: camera}}
+
+    def _box(self) -> list[Mark]:
+        """The three far walls with their grid, and the ticks along near edges."""
+        marks: list[Mark] = []
+        far = -np.where(self.toward >= 0, 1.0, -1.0)
+        lines, texts = [], []
+
+        def place(points: Any) -> Array:
+            return (np.asarray(points) * self.half) @ self._screen + self._middle
+
+        def write(xy: Array, text: str, size: float, color: str) -> None:
+            mark = Text(0, 0, text, size * FONT * self.scale, color)
+            w, h = self.stage.size_of(mark)
+            x = min(max(xy[0] - w / 2, self.cell.x + 3), self.cell.right - w - 3)
+            texts.append(Text(x, min(xy[1] - h / 2, self.cell.bottom - h - 2), *mark[2:]))
+
+        for k, axis in enumerate(self.axes):
+            wall = place(_CORNERS[_CORNERS[:, k] == far[k]][[0, 1, 3, 2, 0]])
+            marks += [Fill(wall.tobytes(), "grid", 0.4, False), Stroke(wall.tobytes(), "faint")]
+            edges = _CORNERS[_CORNERS[:, k] > 0] * (np.arange(3) != k)
+            edges = edges if k == 2 else edges[edges[:, 2] < 0]
+            edge = edges[np.argmin(place(edges)[:, 0]) if k == 2 else np.argmax(edges @ self.toward)]
+            along = np.eye(3)[k]
+            length = float(np.hypot(*(place(along) - self._middle))) * 2
+            out = place(edge * (1, 1, 0)) - self._middle if k < 2 else np.array([-1.0, 0.0])
+            out = out / (norm(out) or 1.0) * self.scale
+            found = ticks(self.lo[k], self.hi[k], length / (60 * self.scale), False, axis.whole)
+            for value, text in (found if axis.ticks is None else axis.ticks.items()) if length > 40 else ():
+                at = along * (2 * (value - self.lo[k]) / (self.hi[k] - self.lo[k]) - 1)
+                write(place(edge + at * 0.94) + 16 * out, text, 0.8, "muted")
+                corner = far * (1 - along) + at
+                lines += [place([corner, corner * (1 - 2 * other)]) for other in np.eye(3) if not other[k]]
+            write(place(edge) + 40 * out if k < 2 else place(edge + along) - (0, 15 * self.scale), axis.label, 1, "ink")
+        return [Stroke(np.array(lines, dtype=float).tobytes(), "edge", pairs=True), *marks, *texts]
+
+    def surface(self, *sheets: Sheet | Function, cells: int = 22, key: Hashable = None) -> None:
+        """One or more surfaces that hide each other rightly, cut at the top and bottom of the box.
+
+        The work is kept while the functions stay the same objects, or `key` the same value.
+        """
+        all_sheets = tuple(sheet if isinstance(sheet, Sheet) else Sheet(sheet) for sheet in sheets)
+        what = all_sheets if key is None else (key, tuple(sheet[1:] for sheet in all_sheets))
+
+        def facets() -> list[Array]:
+            xy = grid(*np.linspace(self.lo[:2], self.hi[:2], cells + 1).T)
+            return [self._facets(xy, sheet.function(xy)) for sheet in all_sheets]
+
+        def sort() -> Quads:
+            parts = self.stage.keep(("facets", what, self.view, cells), facets)
+            quads = np.concatenate(parts)
+            a, b = quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]
+            normal = a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]
+            light = np.abs(normal @ _LIGHT) / np.maximum(np.sqrt((normal * normal).sum(axis=1)), 1e-12)
+            middle = quads.sum(axis=1) / 4
+            which = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+            paint = np.column_stack([which, (middle[:, 2] / self.half[2] + 1) * 31.9, light * 11.9]).astype(np.uint8)
+            order = np.argsort(middle @ self.toward, kind="stable")
+            xy = quads[order] @ self._screen + self._middle
+            return Quads(xy.tobytes(), paint[order].tobytes(), tuple((s.colors, s.alpha) for s in all_sheets))
+
+        self.stage.keep(("facets", what, self.view, cells), facets)
+        self.marks.append(self.stage.keep(("surface", what, self._where, cells), sort))
+
+    def _facets(self, xy: Array, z: Any) -> Array:
+        """Quadrilaterals in the box. A corner that sticks out slides to where its facet crosses the lid or floor."""
+        points = self.boxed(np.dstack([xy, np.broadcast_to(np.clip(z, -1e200, 1e200), xy.shape[:2])]))
+        quads = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2).reshape(-1, 4, 3)
+        quads = quads[np.isfinite(quads[..., 2]).all(axis=1)]
+        for sign in (1.0, -1.0):
+            over = sign * quads[..., 2] - self.half[2] * (1 + 1e-9)
+            if (over > 0).any():
+                keep = (over <= 0).any(axis=1)
+                quads, over = quads[keep], over[keep]
+                before, after, opposite = (over[:, np.roll(range(4), turn)] for turn in (1, -1, 2))
+                turn = np.where((before <= 0) | (after <= 0), np.where(before < after, 3, 1), 2)
+                inner = np.take_along_axis(quads, ((np.arange(4) + turn) % 4)[..., None], axis=1)
+                under = np.where(turn == 2, opposite, np.minimum(before, after))
+                share = np.where(over > 0, over / np.maximum(over - under, 1e-300), 0.0)
+                quads = quads + share[..., None] * (inner - quads)
+        quads[..., 2] = np.clip(quads[..., 2], -self.half[2], self.half[2])
+        return quads
+
+    def plane(self, w: Array, b: float, color: str = "accent", alpha: float = 0.25, *, name: str = "") -> Array:
+        """The plane wᵀp + b = 0, cut to the box. Returns its corners."""
+        if not (length := norm(w)):
+            return np.empty((0, 3))
+        middle = (self.lo + self.hi) / 2
+        u, v = np.linalg.svd(w[None])[2][1:] * norm(self.hi - self.lo)
+        corners = middle - (w @ middle + b) * w / length**2 + np.array([u + v, v - u, -u - v, u - v])
+        for axis, lo, hi in zip(np.eye(3), self.lo, self.hi, strict=True):
+            corners = clip_to_side(clip_to_side(corners, axis, 1e-9 - lo), -axis, hi + 1e-9)
+        self.polygon(corners, color, alpha, outline=color, name=name)
+        return corners
+
+    def inside(self, points: Any) -> Array:
+        """The points, with NaN for those outside the box, so that a path is cut there."""
+        rows = self.rows(points)
+        return np.where((np.abs(self.boxed(rows)) <= self.half * 1.001).all(axis=1, keepdims=True), rows, np.nan)
