@@ -1,0 +1,1 @@
+"""The main window: contents, the demo page, the timeline, presenting and export."""

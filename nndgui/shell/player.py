@@ -1,0 +1,243 @@
+"""The one clock: it makes the edits, computes in the gaps between frames, and plays a run."""
+
+from __future__ import annotations
+
+import math
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from nndgui.kit.host import Edit
+from nndgui.model.demo import END, OPEN, PLAY, REPLAY, STEP, CannotCompute, Changes
+from nndgui.model.run import Moment
+from nndgui.model.session import Session
+
+FRAME_MS = 16
+WHOLE, SLICE, FIRST_SLICE = 0.009, 0.007, 0.0015
+"""Seconds of computing before a frame: if the run should fit, between frames, and if it is known not to fit."""
+GLIDE_RATE = 12
+"""Up to so many steps a second, playback glides from one step to the next."""
+_TIMED = {STEP, PLAY, REPLAY, OPEN}
+
+
+class Player(QObject):
+    """The kit's `Host`. Whatever a demo raises ends up in `failed`, and the rest of the application carries on."""
+
+    said = Signal(str)
+    failed = Signal(str)
+    opened = Signal(str, object)
+    playing_changed = Signal(bool)
+
+    def __init__(self, session: Session, show: Callable[[Moment[Any]], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self._show = session, show
+        self.speed = 1.0
+        self.error: Exception | None = None
+        self.trail: Callable[[], Any] = list
+        """Gives the pins with the present curves added as a trail."""
+        self.dragging: Callable[[], bool] = bool
+        self._clock, self._worker = QTimer(self), QTimer(self)
+        self._clock.setTimerType(Qt.TimerType.PreciseTimer)
+        self._clock.setInterval(FRAME_MS)
+        self._clock.timeout.connect(self._tick)
+        self._worker.timeout.connect(self._work)
+        self._time, self._until, self._ticked, self._replay = 0.0, END, 0.0, 0.0
+        self._fits, self._trailed, self._drawn = True, False, 0.0
+        self._progress: object = None
+        self._spent = 0.0
+        """Seconds that the present run has taken so far."""
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        except Exception as error:
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        self.stop()
+        self.error = error
+        if isinstance(error, CannotCompute):
+            self.failed.emit(f"Cannot compute: {error}")
+        else:
+            self.failed.emit("This demo has run into a fault.\n\n" + "".join(traceback.format_exception_only(error)))
+
+    # Edits
+
+    def begin(self) -> None:
+        self.session.begin()
+        self._trailed = False
+
+    def commit(self) -> None:
+        self.session.commit()
+        self.redraw()
+
+    def cancel(self) -> None:
+        self.session.cancel()
+        self.refresh()
+
+    def edit(self, edit: Edit, *, quiet: bool = False) -> str:
+        session = self.session
+        with self.guard():
+            demo, run, display = session.demo, session.run, session.display
+            try:
+                changes = edit() if callable(edit) else edit
+                if changes:
+                    session.edit(changes)
+            except ValueError as error:
+                if not quiet:
+                    self.said.emit(str(error))
+                return str(error)
+            if not changes or (demo is session.demo and display == session.display and not _TIMED & changes.keys()):
+                return ""
+            if demo.trails and session.run is not run and not (session.in_gesture and self._trailed):
+                self._trailed = True
+                session.edit({"@pins": self.trail()})
+            self.said.emit("")
+            self._follow(changes)
+        return ""
+
+    def _follow(self, changes: Changes) -> None:
+        if STEP in changes:
+            self.pause()
+        if REPLAY in changes:
+            self.pause()
+            self.session.phase, self._replay, self._ticked = 0.0, changes[REPLAY], perf_counter()
+            self._clock.start()
+        self.refresh()
+        if PLAY in changes:
+            self.play(changes[PLAY], again=False)
+        if OPEN in changes:
+            self.opened.emit(*changes[OPEN])
+
+    def change(self, method: Callable[[], object]) -> None:
+        """Call one of the session's own methods, such as undo."""
+        self.pause()
+        with self.guard():
+            method()
+            self.said.emit("")
+            self.refresh()
+
+    # Computing and drawing
+
+    def refresh(self) -> None:
+        """Compute what fits before a frame, and draw."""
+        self.error = None
+        with self.guard():
+            if self.session.run.status is None:
+                fresh, started = not self.session.run.steps, perf_counter()
+                self.session.work(WHOLE if self._fits or self.dragging() else FIRST_SLICE)
+                self._spent = perf_counter() - started + (0 if fresh else self._spent)
+                self._fits = self.session.run.status is not None
+            self.redraw()
+
+    def redraw(self) -> None:
+        if self.error:
+            return
+        with self.guard():
+            self.session.forget_wants()
+            self._show(self.session.moment())
+            self._drawn, self._progress = perf_counter(), self.session.progress
+            if self.session.busy and not self._worker.isActive():
+                self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
+
+    def _work(self) -> None:
+        with self.guard():
+            session, started = self.session, perf_counter()
+            running = session.run.status is None
+            session.work(SLICE)
+            self._spent += perf_counter() - started
+            if running and session.run.status is not None:
+                self._fits = self._spent < WHOLE
+            if not session.busy:
+                self._worker.stop()
+            if not session.busy or (session.progress != self._progress and perf_counter() - self._drawn > 0.024):
+                self.redraw()
+
+    def halt(self) -> None:
+        """Stop computing in the background, until the next frame is drawn."""
+        self._worker.stop()
+
+    def settle(self) -> None:
+        """Finish all computing now."""
+        with self.guard():
+            while not self.error and (self.session.busy or self.session.progress != self._progress):
+                self.session.work()
+                self.redraw()
+            self.halt()
+
+    # Time
+
+    @property
+    def playing(self) -> bool:
+        return self._clock.isActive() and not self._replay
+
+    def seek(self, k: int) -> None:
+        run = self.session.run
+        self.edit({STEP: END if run.status is not None and 0 < k >= len(run.steps) - 1 else k})
+
+    def step(self, by: int) -> None:
+        with self.guard():
+            self.seek(self.session.moment().k + by)
+
+    def play(self, until: int = END, *, again: bool = True) -> None:
+        """Play from the current step, or if that is the last and `again` allows, from the start."""
+        if self.error or not self.session.demo.has_steps():
+            return
+        with self.guard():
+            at = self.session.moment()
+            from_start = again and (at.status != "running" or self.session.position == END)
+            self._time, self._until, self._replay = 0.0 if from_start else float(at.k), until, 0.0
+            self.session.position, self._ticked = int(self._time), perf_counter()
+            self._clock.start()
+            self.playing_changed.emit(True)
+            self.redraw()
+
+    def pause(self) -> None:
+        if self._clock.isActive():
+            self._clock.stop()
+            self.session.phase, self._replay = 1.0, 0.0
+            self.playing_changed.emit(False)
+            self.redraw()
+
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def stop(self) -> None:
+        """End all activity, without drawing."""
+        self._clock.stop()
+        self._worker.stop()
+        self.session.phase, self._replay = 1.0, 0.0
+        self.playing_changed.emit(False)
+
+    def _tick(self) -> None:
+        now = perf_counter()
+        elapsed, self._ticked = min(now - self._ticked, 0.1) * self.speed, now
+        (self._sweep if self._replay else self.advance)(elapsed)
+
+    def _sweep(self, seconds: float) -> None:
+        self.session.phase += seconds / self._replay
+        (self.pause if self.session.phase >= 1 else self.redraw)()
+
+    def advance(self, seconds: float) -> None:
+        """Move playback on by so many seconds."""
+        with self.guard():
+            session, at = self.session, self.session.moment()
+            last = at.count - 1
+            # A long run starts slowly, since most of what happens in training happens early.
+            rate = session.demo.pace or max(min(last / 6, 2.5 + 1.2 * self._time), 1.25)
+            self._time = min(self._time + rate * seconds, last, self._until)
+            k = math.ceil(self._time)
+            phase = 1 + self._time - k if rate * self.speed <= GLIDE_RATE else 1.0
+            if self._time >= self._until or (self._time >= last and at.outcome != "running"):
+                session.position = END if 0 < k == last and at.outcome != "running" else k
+                self.pause()
+            elif (k, phase) != (session.position, session.phase):
+                session.position, session.phase = k, phase
+                self.redraw()

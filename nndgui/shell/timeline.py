@@ -1,0 +1,68 @@
+"""Play, pause, step, scrub and speed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from nndgui.kit.icons import icon
+from nndgui.kit.sliders import FlatSlider
+from nndgui.kit.theme import theme
+from nndgui.kit.widgets import Menu, box, label, tool
+from nndgui.model.demo import END, STEP
+from nndgui.model.run import Moment
+
+from .player import Player
+
+SPEEDS = {"⅛×": 0.125, "¼×": 0.25, "½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0, "8×": 8.0}
+
+
+class Timeline(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.player = player
+        self.play = tool("play", "Play", player.toggle, flat=False)
+        self.buttons = {
+            "start": tool("start", "To the start", lambda: player.seek(0)),
+            "back": tool("back", "Step back", lambda: player.step(-1)),
+            "play": self.play,
+            "forward": tool("forward", "Step forward", lambda: player.step(1)),
+            "end": tool("end", "To the end", lambda: player.edit({STEP: END})),
+        }
+        for name, button in self.buttons.items():
+            button.setObjectName(name)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider = FlatSlider("step")
+        self.slider.setObjectName("timeline")
+        self.slider.valueChanged.connect(self._scrubbed)
+        self.count = label()
+        self.count.setFixedSize(theme().px(132), theme().px(22))
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.speed = Menu("playback speed")
+        self.speed.addItems(list(SPEEDS))
+        self.speed.setCurrentText("1×")
+        self.speed.setFixedWidth(theme().px(60))
+        self.speed.currentTextChanged.connect(self._sped)
+        player.playing_changed.connect(self._show_playing)
+        box(False, *self.buttons.values(), self.slider, self.count, self.speed, gap=4, margins=(8, 0, 8, 0), on=self)
+
+    def _scrubbed(self, k: int) -> None:
+        self.player.seek(k)
+
+    def _sped(self, text: str) -> None:
+        self.player.speed = SPEEDS[text]
+
+    def _show_playing(self, playing: bool) -> None:
+        self.play.setIcon(icon("pause" if playing else "play", theme().dark))
+        self.play.setToolTip("Pause" if playing else "Play")
+        self.play.setAccessibleName(self.play.toolTip())
+
+    def show_moment(self, at: Moment[Any]) -> None:
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, at.count - 1)
+        self.slider.setPageStep(max(at.count // 10, 1))
+        self.slider.setValue(at.k)
+        self.slider.blockSignals(False)
+        self.count.setText(f"step {at.k} / {at.count - 1}{'…' if at.outcome == 'running' else ''}")

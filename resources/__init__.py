@@ -1,0 +1,1 @@
+"""Thumbnails, data sets and lessons."""

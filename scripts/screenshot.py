@@ -1,0 +1,81 @@
+"""Photograph demos in real windows, several to a sheet.
+
+    python scripts/screenshot.py OUT.png nnd9sdq@0 "nnd9sdq:P9.1@3" "nnd9sdq+show_surface=true" [--dark]
+
+A shot is ID[:PRESET][+NAME=VALUE…][@STEP], where STEP may be `end`, `mid` or a fraction such as 2.5, which is on the
+way from step 2 to step 3. `ID:*` is one shot per preset, and `all` is every demo.
+"""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+from collections.abc import Iterator
+
+os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
+
+from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from nndgui.cli import settings
+from nndgui.kit.theme import theme
+from nndgui.model.demo import END
+from nndgui.model.registry import cards, find
+from nndgui.model.session import Session
+from nndgui.shell.window import Window
+
+
+def sessions(shot: str) -> Iterator[Session]:
+    rest, _, step = shot.partition("@")
+    head, *pairs = rest.split("+")
+    demo, _, preset = head.partition(":")
+    for one in cards() if demo == "all" else [demo]:
+        for name in find(one).load().presets if preset == "*" else [preset or None]:
+            session = Session.open(one, name, None, settings(pairs))
+            session.work()
+            if step:
+                time = END if step == "end" else len(session.run.steps) // 2 if step == "mid" else float(step)
+                session.position, session.phase = math.ceil(time), time % 1 or 1.0
+            yield session
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("output")
+    parser.add_argument("shots", nargs="+")
+    parser.add_argument("--size", default="1024x768")
+    parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--stage", action="store_true", help="leave out all but the picture")
+    parser.add_argument("--columns", type=int, default=2)
+    arguments = parser.parse_args()
+    app = QApplication([])
+    qInstallMessageHandler(lambda _, __, text: "plugin does not support" in text or print(text))
+    theme().apply("dark" if arguments.dark else "light")
+    images = []
+    for session in (session for shot in arguments.shots for session in sessions(shot)):
+        window = Window(session)
+        window.resize(*map(int, arguments.size.split("x")))
+        window.show()
+        assert window.page
+        for _ in range(3):
+            app.processEvents()
+            window.page.player.settle()
+            window.page.show_details()
+        if window.page.player.error:
+            raise window.page.player.error
+        images.append((window.page.view if arguments.stage else window).grab().toImage())
+        window.close()
+    width, height = max(image.width() for image in images) + 6, max(image.height() for image in images) + 6
+    columns = min(arguments.columns, len(images))
+    sheet = QImage(columns * width - 6, math.ceil(len(images) / columns) * height - 6, QImage.Format.Format_RGB32)
+    sheet.fill(0x808080)
+    with QPainter(sheet) as painter:
+        for number, image in enumerate(images):
+            painter.drawImage(number % columns * width, number // columns * height, image)
+    sheet.save(arguments.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Set nndgui up in .venv, then run it. This needs nothing but Python 3.11 or later.
+
+python3 start.py [ARGUMENTS]    the app; the arguments are those of the nndgui command
+python3 start.py test [OPTIONS] the tests; the options are pytest's
+python3 start.py check          ruff, mypy, the import rules, and the wheel outside the checkout
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+PYTHON = VENV / SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+
+def call(*command: str | Path, cwd: Path | str = ROOT) -> None:
+    if code := subprocess.call([str(word) for word in command], cwd=cwd):
+        raise SystemExit(code)
+
+
+def missing_packages() -> list[str]:
+    """The Debian packages that hold what this system lacks."""
+    missing = []
+    for library, package in runpy.run_path(str(ROOT / "nndgui" / "system.py"))["LIBRARIES"].items():
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing.append(package)
+    if not any(
+        next(Path(folder).rglob("*.[ot]t[fc]"), None) for folder in ("/usr/share/fonts", Path.home() / ".fonts")
+    ):
+        missing.append("fonts-dejavu-core")
+    if not PYTHON.exists() and not Path(sysconfig.get_path("stdlib"), "ensurepip").exists():
+        missing.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
+    return missing
+
+
+def install_system_packages() -> None:
+    if sys.platform != "linux" or not (missing := missing_packages()):
+        return
+    sudo = [] if os.geteuid() == 0 else ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
+    if shutil.which("apt-get") and (not sudo or shutil.which("sudo")):
+        print("Installing system packages:", *missing, file=sys.stderr)
+        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.call([*apt, "update"], stdout=sys.stderr)
+        if subprocess.call([*apt, "install", "-y", "--no-install-recommends", *missing], stdout=sys.stderr) == 0:
+            return
+    print("Some system packages are missing. On Debian or Ubuntu, run:", file=sys.stderr)
+    print("  sudo apt-get install", *missing, file=sys.stderr)
+
+
+def install(extra: str) -> None:
+    """Make .venv and install the project there, unless that has been done for this pyproject.toml and folder."""
+    state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed-{extra or 'app'}"
+    if stamp.exists() and stamp.read_text() == state:
+        return
+    print("Setting up .venv; the first time takes a minute or two.", file=sys.stderr)
+    if not (VENV / SCRIPTS / ("pip.exe" if os.name == "nt" else "pip")).exists():
+        venv.create(VENV, with_pip=True, clear=True)
+    call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    stamp.write_text(state)
+
+
+def check_wheel() -> None:
+    """Build the wheel from a source archive, and use it where the checkout cannot be seen."""
+    with tempfile.TemporaryDirectory() as folder:
+        call(PYTHON, "-m", "build", "--quiet", "--outdir", folder)
+        venv.create(Path(folder, "env"), with_pip=True)
+        scripts = Path(folder, "env", SCRIPTS)
+        call(scripts / "python", "-m", "pip", "install", "--quiet", *Path(folder).glob("*.whl"), cwd=folder)
+        call(scripts / "python", ROOT / "tests" / "installed.py", cwd=folder)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036  # this file is what an older Python gets to see
+        raise SystemExit(f"nndgui needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    command, *rest = sys.argv[1:] or [""]
+    install_system_packages()
+    install({"test": "test", "check": "dev"}.get(command, ""))
+    if command == "test":
+        call(PYTHON, "-m", "pytest", "-q", "-n", "auto", *rest)
+    elif command == "check":
+        call(PYTHON, "-m", "ruff", "check", ".")
+        call(PYTHON, "-m", "ruff", "format", "--check", ".")
+        call(PYTHON, "-m", "mypy")
+        call(VENV / SCRIPTS / "lint-imports")
+        check_wheel()
+    else:
+        call(VENV / SCRIPTS / "nndgui", *sys.argv[1:], cwd=Path.cwd())
+
+
+if __name__ == "__main__":
+    main()
