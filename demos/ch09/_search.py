@@ -2,95 +2,134 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm
-from nndgui.engine.optimizers import Iterate, until
+from nndgui.engine.curvature import until_it_fails
+from nndgui.engine.optimizers import Iterate, Point
 from nndgui.model.demo import STEP, Demo, Steps, Verdict
-from nndgui.model.notation import count, num, tup
+from nndgui.model.notation import col, count, num, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
-from nndgui.picture.contours import Levels, grid
+from nndgui.picture import Plot, Stage
 from nndgui.picture.history import Trace, history, path
 from nndgui.picture.plot import Function
 
-S = TypeVar("S", bound=Iterate)
+S = TypeVar("S")
 
 
-class Search(Demo[S]):
+class Route(NamedTuple):
+    """A whole search as arrays with a row per step."""
+
+    x: Array
+    f: Array
+    g: Array
+    color: str = "second"
+    name: str = ""
+
+
+def run_out(search: Iterator[Any]) -> tuple[list[Any], str]:
+    """All steps of a search and how it ended."""
+    steps = []
+    while True:
+        try:
+            steps.append(next(search))
+        except StopIteration as end:
+            return steps, end.value
+
+
+def route(steps: Sequence[Iterate], color: str, name: str) -> Route:
+    x, f, g = (np.array([getattr(step, field) for step in steps]) for field in "xfg")
+    return Route(x, f, g, color, name)
+
+
+class Searches(Demo[S]):
+    """One or more searches from a common start."""
+
     x0 = Numbers([0.5, 0.5], "start x₀", -1, 1, shape=[2], symbol="x")
     max_steps = Integer(500, "most steps", 1, 5000, group="More")
     tolerance = Number(1e-4, "tolerance on ‖g‖", 1e-10, 0.1, log=True, positive=True, group="More")
     show_surface = Switch(False, "Surface", place="stage", help="Show the path on the surface.")
     progress = Choice("f", "progress", {"f": "F", "gradient": "‖g‖"}, place="stage")
 
-    def method(self) -> Iterator[S]:
-        raise NotImplementedError
-
-    def steps(self) -> Steps[S]:
-        return until(self.method(), self.max_steps, tolerance=self.tolerance)
-
-    def results(self, at: Moment[S]) -> dict[str, Any]:
-        return {"x": at.step.x, "f": at.step.f, "gradient": at.step.g}
-
-    def verdict(self, at: Moment[S]) -> Verdict | None:
-        if at.status == "running":
-            return Verdict(f"Step {at.k}: $𝐱 = {tup(at.step.x)}$, $F = {num(at.step.f)}$.")
-        if at.status == "max_steps":
-            return Verdict(
-                f"Not settled after {count(at.k, 'step')}: $‖𝐠‖$ is still {num(norm(at.step.g), 3)}.", "warn"
-            )
-        return super().verdict(at)
-
-    def contour_plot(
-        self, stage: Stage, name: str, title: str, function: Function, reach: float, levels: Levels = 12
-    ) -> Plot:
-        """Contours on which a click or drag places the start. All such plots zoom together, as `contours`."""
+    def plane(self, stage: Stage, name: str, title: str, reach: float) -> Plot:
+        """A plot on which a click or drag places the start. All such plots zoom together, as `contours`."""
         plot = stage.plot(name, title, ("$x₁$", -reach, reach), ("$x₂$", -reach, reach), equal=True, link="contours")
-        plot.contours(function, levels)
         plot.background(f"place the start in {name}", place=lambda x: {"x0": x})
         return plot
 
-    def draw_path(self, plot: Plot, at: Moment[S]) -> None:
-        path(plot, at.series("x"), at.k, tip=at.glide("x"))
-        plot.handle("start", self.x0, lambda x: {"x0": x}, "second", label="$𝐱₀$")
+    def draw_start(self, plot: Plot, name: str = "start", color: str = "second") -> None:
+        plot.handle(name, self.x0, lambda x: {"x0": x}, color, label="$𝐱₀$")
 
     def draw_surface(
-        self, stage: Stage, at: Moment[S], function: Function, plot: Plot, top: float | None = None
+        self,
+        stage: Stage,
+        k: int,
+        routes: Sequence[Route],
+        function: Function,
+        plot: Plot,
+        heights: tuple[float, float],
     ) -> None:
-        """The path on the surface, over the part of the plane that `plot` shows."""
-        heights = function(grid(np.linspace(plot.left, plot.right, 9), np.linspace(plot.bottom, plot.top, 9)))
-        lo, hi = span(heights, pad=0)
-        box = stage.space(
-            "surface",
-            "Surface",
-            ("$x₁$", plot.left, plot.right),
-            ("$x₂$", plot.bottom, plot.top),
-            ("$F$", lo, top or hi),
-        )
+        """The paths on the surface, over the part of the plane that `plot` shows."""
+        floor = ("$x₁$", plot.left, plot.right), ("$x₂$", plot.bottom, plot.top)
+        box = stage.space("surface", "Surface", *floor, ("$F$", *heights))
         box.surface(function)
-        path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k)
+        for one in routes:
+            path(box, box.inside(np.column_stack([one.x, one.f])), k, one.color)
 
-    def draw_progress(self, stage: Stage, at: Moment[S]) -> None:
-        if self.progress == "f":
-            history(stage, at, "progress", "", [Trace(at.series("f"), "second")], "$F$")
-        else:
-            lengths: Array = np.linalg.norm(at.series("g"), axis=1)
-            history(stage, at, "progress", "", [Trace(lengths, "second")], "$‖𝐠‖$", log=True)
+    def draw_progress(self, stage: Stage, at: Moment[S], routes: Sequence[Route]) -> None:
+        log = self.progress == "gradient"
+        traces = [Trace(np.linalg.norm(one.g, axis=1) if log else one.f, one.color) for one in routes]
+        history(stage, at, "progress", "", traces, "$‖𝐠‖$" if log else "$F$", log=log)
 
-    def draw_table(self, stage: Stage, at: Moment[S]) -> None:
-        steps = at.run.steps
+    def draw_table(self, stage: Stage, k: int, one: Route, title: str = "") -> None:
         stage.table(
             "table",
-            "",
+            title,
             ["$k$", "$x₁$", "$x₂$", "$F$", "$g₁$", "$g₂$"],
-            at.count,
-            lambda k: [str(k), *steps[k].x.tolist(), steps[k].f, *steps[k].g.tolist()],
-            current=at.k,
-            click=lambda k: {STEP: k},
+            len(one.x),
+            lambda i: [str(i), *one.x[i].tolist(), one.f[i], *one.g[i].tolist()],
+            current=min(k, len(one.x) - 1),
+            click=lambda i: {STEP: i},
             shares=[1, 2, 2, 2, 2, 2],
         )
+
+
+class Search(Searches[Point]):
+    """A single search, whose points are the steps."""
+
+    def method(self) -> Iterator[Point]:
+        raise NotImplementedError
+
+    def steps(self) -> Steps[Point]:
+        return until_it_fails(self.method(), self.max_steps, self.tolerance)
+
+    def results(self, at: Moment[Point]) -> dict[str, Any]:
+        return {"x": at.step.x, "f": at.step.f, "gradient": at.step.g}
+
+    def verdict(self, at: Moment[Point]) -> Verdict | None:
+        if at.status == "running":
+            return Verdict(f"Step {at.k}: $𝐱 = {tup(at.step.x)}$, $F = {num(at.step.f)}$.")
+        if at.status == "max_steps":
+            text = f"Not settled after {count(at.k, 'step')}: $‖𝐠‖$ is still {num(norm(at.step.g), 3)}."
+            return Verdict(text, "warn")
+        return super().verdict(at)
+
+    def draw_path(self, plot: Plot, at: Moment[Point]) -> Route:
+        """The path with its start. Returns it for the other views."""
+        path(plot, at.series("x"), at.k, tip=at.glide("x"))
+        self.draw_start(plot)
+        return Route(at.series("x"), at.series("f"), at.series("g"))
+
+
+def descent_lines(at: Moment[Point], alpha: float) -> list[str]:
+    """Eq. (9.10) for the move from this step, or for the last move once the run has ended."""
+    k = at.k - (at.k > 0 and at.status != "running")
+    x, _, g = at.run.steps[k]
+    return [
+        f"$𝐱{sub(k + 1)} = 𝐱{sub(k)} − α𝐠{sub(k)}$",
+        f"$= {col(x, 3)} − {num(alpha)}{col(g, 3)} = {col(x - alpha * g)}$",
+    ]

@@ -16,17 +16,18 @@ import numpy as np
 
 from nndgui.engine.optimizers import Point, steepest_descent
 from nndgui.model.demo import VIEW, Adjust, Challenge, Changes, Verdict, action
-from nndgui.model.notation import col, frac, num, sub
+from nndgui.model.notation import frac, num, sub
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent
 from nndgui.picture.history import Trace, history
 
+from ..ch08._function import low_ground
 from ..ch08._quadratic import EIGEN_COLORS, QuadraticDemo
-from ._search import Search
+from ._search import Search, descent_lines
 
 
-class SteepestDescentOnAQuadratic(Search[Point], QuadraticDemo[Point]):
+class SteepestDescentOnAQuadratic(Search, QuadraticDemo[Point]):
     learning_rate = Number(0.035, "learning rate α", 0, 0.06)
 
     presets = {
@@ -91,6 +92,11 @@ class SteepestDescentOnAQuadratic(Search[Point], QuadraticDemo[Point]):
         said = super().verdict(at)
         if said and self.quadratic.eigen.values[0] < 0:
             return Verdict(f"{said.text} An eigenvalue is negative, so there is no minimum.", "bad")
+        limit = self.quadratic.eigen.max_stable_rate
+        if said and limit and at.status == "diverged" and self.learning_rate > limit:
+            return Verdict(
+                f"{said.text} $α$ is above $2/λ_{{max}} = {num(limit)}$, so each step overshoots further.", "bad"
+            )
         return said
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
@@ -105,32 +111,26 @@ class SteepestDescentOnAQuadratic(Search[Point], QuadraticDemo[Point]):
             stage.layout(
                 "contours progress", "contours distance", "table distance", widths=(1.45, 1), heights=(2, 1.2, 1)
             )
-        plot = self.contour_plot(stage, "contours", "", self.quadratic, 1)
+        plot = self.plane(stage, "contours", "", 1)
+        plot.contours(self.quadratic)
         self.draw_eigenvectors(plot)
-        self.draw_path(plot, at)
+        route = self.draw_path(plot, at)
         if self.show_surface:
-            self.draw_surface(stage, at, self.quadratic, plot)
-        self.draw_progress(stage, at)
-        self.draw_table(stage, at)
+            self.draw_surface(stage, at.k, [route], self.quadratic, plot, low_ground(self.quadratic, plot))
+        self.draw_progress(stage, at, [route])
+        self.draw_table(stage, at.k, route)
 
         values, vectors = self.quadratic.eigen
         along = (at.series("x") - self.quadratic.centre) @ vectors.T
         traces = [
-            Trace(
-                along[:, i], EIGEN_COLORS[i], f"$𝐳{sub(i + 1)}$: ×{num(1 - self.learning_rate * values[i], 3)} a step"
-            )
+            Trace(along[:, i], EIGEN_COLORS[i], f"$𝐳{sub(i + 1)}$: factor {num(1 - self.learning_rate * values[i], 3)}")
             for i in (1, 0)
         ]
         limits = extent(1.5 * along[0], least=0.01)
         history(stage, at, "distance", "Distance along each eigenvector", traces, limits=limits)
 
     def working(self, at: Moment[Point]) -> list[str]:
-        x, g, alpha, k = at.step.x, at.step.g, self.learning_rate, at.k
-        lines = [
-            f"$F(𝐱) = {self.polynomial}$",
-            f"$𝐠{sub(k)} = 𝐀𝐱{sub(k)} + 𝐝 = {col(g)}$",
-            f"$𝐱{sub(k + 1)} = 𝐱{sub(k)} − α𝐠{sub(k)} = {col(x)} − {num(alpha)}{col(g)} = {col(x - alpha * g)}$",
-        ]
+        lines = [f"$F(𝐱) = {self.polynomial}$,  $𝐠 = 𝐀𝐱 + 𝐝$"]
         if (limit := self.quadratic.eigen.max_stable_rate) and self.quadratic.eigen.values[0] >= 0:
             lines += [f"Stable for $α < {frac(2, 'λ_{max}')} = {num(limit)}$"]
-        return lines
+        return lines + descent_lines(at, self.learning_rate)

@@ -1,0 +1,153 @@
+"""A search on a typed function, beside the approximation that the method trusts, and the map of where starts end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm
+from nndgui.engine.basins import CONVERGED, SINGULAR, THROWN_OUT, UNSETTLED, Sweep, destinations, gather
+from nndgui.engine.curvature import until_it_fails
+from nndgui.engine.optimizers import Point
+from nndgui.engine.taylor import Expansion
+from nndgui.model.demo import END, Verdict, derived
+from nndgui.model.notation import count, num, tup
+from nndgui.model.parameters import Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Plot, Stage
+from nndgui.picture.contours import grid
+from nndgui.picture.history import path
+
+from ..ch08._function import FunctionDemo
+from ._search import Route, Search, route, run_out
+
+MAP_SIDES = (30, 150)
+"""A rough map comes first, so that there is something to see at once."""
+BATCH = 4500
+KNOWN = {"global minimum": "blue", "local minimum": "green", "saddle": "paint_yellow"}
+PLACES = ("blue", "green", "paint_yellow", "purple", "teal")
+FAILURES = {THROWN_OUT: ("diverged", "bad"), UNSETTLED: ("never settles", "muted"), SINGULAR: ("singular", "brown")}
+
+
+class BasinMap(NamedTuple):
+    """`cells` holds indices into `legend`, whose entries are (name, colour)."""
+
+    cells: Array
+    legend: list[tuple[str, str]]
+
+
+class Landscape(Search, FunctionDemo[Point]):
+    x0 = Search.x0.but([1.5, 0], lo=-2, hi=2)
+    basins = Switch(False, "Basins", place="stage", help="Colour every start by where its search ends.")
+    compare = Switch(False, "Compare", place="stage")
+
+    rival_name = ""
+
+    def sweep(self) -> Sweep:
+        """The method's step, for many points at once."""
+        raise NotImplementedError
+
+    def rival(self) -> Iterator[Point]:
+        """The other method, from the same start."""
+        raise NotImplementedError
+
+    def draw_model(self, stage: Stage, at: Moment[Point]) -> None:
+        """Fill the cell `model` with the approximation at this step."""
+        raise NotImplementedError
+
+    @derived
+    def rival_route(self) -> Route:
+        return route(run_out(until_it_fails(self.rival(), 200, self.tolerance))[0], "violet", self.rival_name)
+
+    def place_name(self, x: Array) -> str:
+        """What kind of point a search has converged to."""
+        for name, landmark in self.landmarks.items():
+            if norm(x - landmark) < 0.15:
+                return name
+        eigen = Expansion(self.formula, x).eigen
+        return eigen.kind if eigen and eigen.kind != "singular" else "flat spot"
+
+    def verdict(self, at: Moment[Point]) -> Verdict | None:
+        if at.status == "converged":
+            name = self.place_name(at.step.x)
+            place = f"{'the' if self.landmarks else 'a'} \\bold{{{name}}} at {tup(np.round(at.step.x, 4), 3)}"
+            text = f"Converged in {count(at.k, 'step')} to {place}"
+            if name.endswith("minimum"):
+                return Verdict(f"{text}, where $F = {num(at.step.f)}$.", "good")
+            return Verdict(text + (", which may be no minimum." if name == "flat spot" else ": not a minimum."), "warn")
+        if at.status == "diverged" and not np.isfinite(at.step.f + at.step.g).all():
+            return Verdict("$F$ or its gradient is undefined at the start.", "bad")
+        return super().verdict(at)
+
+    def basin_map(self, left: float, right: float, bottom: float, top: float) -> Iterator[BasinMap | None]:
+        sweep = self.sweep()
+        for side in MAP_SIDES:
+            shares = (np.arange(side) + 0.5) / side
+            starts = grid(left + shares * (right - left), top + shares * (bottom - top)).reshape(-1, 2)
+            parts = []
+            for first in range(0, len(starts), BATCH):
+                batch = starts[first : first + BATCH]
+                parts.append((yield from destinations(sweep, batch, self.max_steps, self.tolerance)))
+            outcomes, ends = map(np.concatenate, zip(*parts, strict=True))
+            yield self.colored(outcomes.reshape(side, side), ends[outcomes == CONVERGED])
+
+    def colored(self, outcomes: Array, ends: Array) -> BasinMap:
+        places, labels = gather(ends, max(0.03, self.tolerance), len(PLACES))
+        found, legend = np.zeros(len(ends)), []
+        for i in sorted(range(len(places)), key=lambda i: (round(self.formula.value(places[i]), 3), *places[i])):
+            name, found[labels == i] = self.place_name(places[i]), len(legend)
+            own = (f"{name} {tup(np.round(places[i], 2), 3)}", PLACES[len(legend)])
+            legend.append((name, KNOWN[name]) if name in KNOWN else own)
+        if (labels < 0).any():
+            found[labels < 0] = len(legend)
+            legend.append(("elsewhere", "olive"))
+        cells = np.zeros(outcomes.shape)
+        cells[outcomes == CONVERGED] = found
+        for outcome, entry in FAILURES.items():
+            if (outcomes == outcome).any():
+                cells[outcomes == outcome] = len(legend)
+                legend.append(entry)
+        return BasinMap(cells, legend)
+
+    def draw(self, stage: Stage, at: Moment[Point]) -> None:
+        if self.show_surface:
+            rows = "contours contours model model surface surface", "progress progress table table table table"
+        else:
+            rows = "contours contours contours model model model", "progress progress table table table table"
+        if self.basins:
+            stage.layout(rows[0], " ".join(["legend"] * 6), rows[1], heights=(2.7, 0.33, 1))
+        else:
+            stage.layout(*rows, heights=(2.7, 1))
+        plot = self.plane(stage, "contours", "The function $F$", 2)
+        if self.basins and (basins := at.later(self.basin_map, *plot.view)):
+            colors = [color for _, color in basins.legend]
+            plot.image(basins.cells, (plot.left, plot.bottom), (plot.right, plot.top), colors, alpha=0.38)
+            draw_legend(stage, basins.legend)
+        elif self.basins:
+            draw_legend(stage, [])
+        plot.contours(
+            self.formula, self.levels, "muted" if self.basins else "faint", fill="" if self.basins else "depth"
+        )
+        self.draw_landmarks(plot)
+        others = [self.rival_route] if self.compare else []
+        for other in others:
+            path(plot, other.x, END if at.status != "running" else at.k, other.color, name=other.name)
+        routes = [*others, self.draw_path(plot, at)]
+        self.draw_model(stage, at)
+        if self.show_surface:
+            self.draw_surface(stage, at.k, routes, self.formula, plot, self.heights(plot))
+        self.draw_progress(stage, at, routes)
+        self.draw_table(stage, at.k, routes[-1])
+
+
+def draw_legend(stage: Stage, legend: list[tuple[str, str]]) -> None:
+    """In a strip of its own: a heading that grew with the legend would resize the very view that is being mapped."""
+    strip = stage.canvas("legend", "", 700, 22, stretch=True)
+    room = 700 / max(len(legend), 4)
+    for i, (name, color) in enumerate(legend):
+        strip.box((i * room, 4), (i * room + 18, 18), color, 0.45, radius=3)
+        strip.text((i * room + 21, 11), name, side="right", fit=room - 30)
+    if not legend:
+        strip.text((0, 11), "Trying every start…", "muted", side="right")

@@ -1,0 +1,55 @@
+"""Vectors as arrows whose tips can be dragged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, replaced
+from nndgui.model.demo import Changes
+
+from .axes import extent
+from .panel import Panel
+from .plot import Plot
+from .stage import Stage
+
+
+def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str = "", least: float = 3.0) -> Panel:
+    """A plane or a box on equal scales that holds these rows, and at least ±`least`."""
+    lo, hi = extent(vectors, least=least)
+    if vectors.shape[1] == 2:
+        return stage.plot(name, title, ("", lo, hi), ("", lo, hi), equal=True, link=link)
+    box = stage.space(name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link)
+    box.segments(np.diag(box.lo), np.diag(box.hi), "faint")
+    return box
+
+
+def kept_in_view(panel: Panel, start: Any, end: Any) -> Array:
+    """The end of an arrow, or the point where the edge of a plot cuts it, so that its handle stays within reach."""
+    start, end = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+    if not isinstance(panel, Plot):
+        return end
+    inside = np.clip(end, (panel.left, panel.bottom), (panel.right, panel.top))
+    shares = np.divide(inside - start, end - start, out=np.ones(2), where=(inside != end) & (end != start))
+    return end if shares.min() == 1 else start + shares.min() * (end - start)
+
+
+def draw_vectors(
+    panel: Panel,
+    name: str,
+    vectors: Array,
+    labels: Sequence[str],
+    colors: Sequence[str],
+    change: Callable[[Array], Changes | None] | None = None,
+    width: float = 3.0,
+    **style: Any,
+) -> None:
+    """Labelled arrows from the origin to each row. `change` gets all rows after a tip is dragged."""
+    origin = np.zeros(vectors.shape[1])
+    for vector, label, color in zip(vectors, labels, colors, strict=False):
+        panel.arrow(origin, vector, color, width, label=label, **style)
+    if change:
+        tips = [kept_in_view(panel, origin, vector) for vector in vectors]
+        panel.handles(name, tips, lambda i, p: change(replaced(vectors, i, p)), colors[: len(tips)], size=11, snap=0.1)
