@@ -1,0 +1,42 @@
+"""Pictures of a layer of neurons: a colour, a curve and a bar for each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.model.notation import sub
+from nndgui.picture import Axis, Plot, Stage, series
+
+from ._flow import Now, draw_cursor, draw_curves, states
+
+MOST_NAMED = 4
+"""Beyond so many neurons the legend leaves them out; their bars show the colours."""
+
+
+def colors_of(neurons: int) -> list[str]:
+    return [series(i) for i in range(neurons)]
+
+
+def draw_responses(plot: Plot, at: Now, symbol: str = "n", *, total: bool = False) -> None:
+    """Each neuron against t, with the cursor."""
+    y = states(at)
+    colors = colors_of(y.shape[1])
+    names = [f"${symbol}{sub(i + 1)}$" for i in range(len(colors))] if len(colors) <= MOST_NAMED else []
+    if total:
+        draw_curves(plot, at, y.sum(axis=1, keepdims=True), ["ink"], ["total"], faint=True)
+    draw_curves(plot, at, y, colors, names, pin=len(colors) <= 6)
+    draw_cursor(plot, at, y[at.k], colors)
+
+
+def bar_plot(
+    stage: Stage, name: str, title: str, values: Array, limits: tuple[float, float], color: str | Sequence[str] = ""
+) -> Plot:
+    """A bar for each neuron, at 1, 2, …"""
+    size = len(values)
+    ticks = {i: str(i) for i in range(1, size + 1, 1 if size <= 6 else 3)}
+    plot = stage.plot(name, title, Axis("", 0.4, size + 0.6, ticks=ticks), ("", *limits))
+    plot.bars(np.arange(size) + 1, values, color or colors_of(size))
+    return plot

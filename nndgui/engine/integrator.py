@@ -1,0 +1,180 @@
+"""Solves dy/dt = g(y) with adaptive steps, and reads the solution off at any times afterwards.
+
+Steps are Dormand-Prince 5(4) on plain floats, which for a few unknowns is several times faster than NumPy. Where only
+stability keeps them short, implicit Radau IIA steps take over.
+"""
+
+# ruff: noqa: B905  (zip's strict flag would cost a third of the time)
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+Vector = Sequence[float]
+Rate = Callable[[Vector], Vector]
+Piece = tuple[float, float, Vector, Vector, Vector, Vector, Vector]
+"""A quartic over one step: its start, its length, y at both ends, dy/dt at both ends, and its bulge over the cubic."""
+
+MOST_STEPS = 100_000
+_BLOCK_SECONDS = 0.004
+
+
+class TooFast(ArithmeticError):
+    """The solution cannot be followed to the end within `MOST_STEPS`."""
+
+
+class Escaped(ArithmeticError):
+    """The solution passed its bound, or its rate stopped being finite, at time `t` in the state `y`."""
+
+    def __init__(self, t: float, y: Vector) -> None:
+        self.t, self.y = t, y
+
+
+class Tolerance(NamedTuple):
+    """The error allowed in one step."""
+
+    absolute: float = 1e-8
+    relative: float = 1e-7
+
+
+def solve(
+    rate: Rate, y: Vector, times: Array, tolerance: Tolerance, bound: float = math.inf
+) -> Generator[Array, None, Vector]:
+    """From y at t = 0, yields blocks of rows for ascending `times`, each a few ms of work. Returns the last y."""
+    pieces: list[Piece] = []
+    done, end, pause = 0, float(times[-1]), perf_counter() + _BLOCK_SECONDS
+    if end <= 0:
+        yield np.tile(y, (len(times), 1))
+        return y
+    t = 0.0
+    for piece in _pieces(rate, y, end, tolerance):
+        pieces.append(piece)
+        t, y = piece[0] + piece[1], piece[3]
+        if bound < math.inf and max(map(abs, y)) > bound:
+            break
+        if perf_counter() > pause:
+            ready = int(np.searchsorted(times, t))
+            yield _read(pieces, times[done:ready])
+            done, pieces, pause = ready, [piece], perf_counter() + _BLOCK_SECONDS
+    whole = t >= end * (1 - 1e-12) and max(map(abs, y)) <= bound
+    if pieces:
+        yield _read(pieces, times[done : None if whole else np.searchsorted(times, t)])
+    if not whole:
+        raise Escaped(t, y)
+    return y
+
+
+def _read(pieces: list[Piece], times: Array) -> Array:
+    table = np.array([[t, h, *y0, *y1, *g0, *g1, *bulge] for t, h, y0, y1, g0, g1, bulge in pieces])
+    rows = table[np.maximum(np.searchsorted(table[:, 0], times, "right") - 1, 0)].T
+    h, s = rows[1], (times - rows[0]) / rows[1]
+    y0, y1, g0, g1, bulge = rows[2:].reshape(5, (len(rows) - 2) // 5, len(times))
+    rise = y1 - y0
+    lead = h * g0 - rise
+    return (y0 + s * (rise + (1 - s) * (lead + s * (rise - h * g1 - lead + (1 - s) * h * bulge)))).T
+
+
+def _pieces(rate: Rate, y: Vector, end: float, tolerance: Tolerance) -> Iterator[Piece]:
+    """Accepted steps up to `end`, or up to where no step is short enough."""
+    t, h, g = 0.0, end / 200, rate(y)
+    implicit, limited = False, 0
+    for tries in range(1, MOST_STEPS):
+        h = min(h, end - t)
+        if t + h == t or h < 1e-200:
+            return
+        if tries % 4000 == 0 and t / end < 0.05 * tries / MOST_STEPS:
+            break
+        try:
+            if was_implicit := implicit:
+                piece, error, implicit = _radau(rate, t, h, y, tolerance, end - t)
+            else:
+                piece, error, stiffness = _dormand_prince(rate, t, h, y, g, tolerance)
+                limited += stiffness > 1.5
+                if limited >= 12 and end - t > 60 * h:
+                    implicit, limited = True, 0
+        except (ArithmeticError, ValueError):  # a step so long that it overflows
+            error, implicit = math.inf, False
+        if error <= 1:
+            yield piece
+            if h == end - t:
+                return
+            t, y = t + h, piece[3]
+            g = rate(y) if was_implicit else piece[5]
+        h *= min(0.9 * (error + 1e-9) ** -0.2, 5.0) if error < 2000 else 0.2
+    raise TooFast
+
+
+def _dormand_prince(
+    rate: Rate, t: float, h: float, y: Vector, g1: Vector, tolerance: Tolerance
+) -> tuple[Piece, float, float]:
+    """A step, its error as a share of the tolerance, and h times the fastest rate of change that it met."""
+    g2 = rate([v + h / 5 * a for v, a in zip(y, g1)])
+    g3 = rate([v + h * (3 / 40 * a + 9 / 40 * b) for v, a, b in zip(y, g1, g2)])
+    g4 = rate([v + h * (44 / 45 * a - 56 / 15 * b + 32 / 9 * c) for v, a, b, c in zip(y, g1, g2, g3)])
+    g5 = rate([
+        v + h * (19372 / 6561 * a - 25360 / 2187 * b + 64448 / 6561 * c - 212 / 729 * d)
+        for v, a, b, c, d in zip(y, g1, g2, g3, g4)
+    ])  # fmt: skip
+    y6 = [
+        v + h * (9017 / 3168 * a - 355 / 33 * b + 46732 / 5247 * c + 49 / 176 * d - 5103 / 18656 * e)
+        for v, a, b, c, d, e in zip(y, g1, g2, g3, g4, g5)
+    ]
+    g6 = rate(y6)
+    y7 = [
+        v + h * (35 / 384 * a + 500 / 1113 * c + 125 / 192 * d - 2187 / 6784 * e + 11 / 84 * f)
+        for v, a, c, d, e, f in zip(y, g1, g3, g4, g5, g6)
+    ]
+    g7 = rate(y7)
+    absolute, relative = tolerance
+    errors, bulge = [], []
+    for v, a, c, d, e, f, g in zip(y, g1, g3, g4, g5, g6, g7):
+        error = 71 / 57600 * a - 71 / 16695 * c + 71 / 1920 * d - 17253 / 339200 * e + 22 / 525 * f - g / 40
+        errors.append(error / (absolute + relative * abs(v)))
+        bulge.append(
+            -12715105075 / 11282082432 * a
+            + 87487479700 / 32700410799 * c
+            - 10690763975 / 1880347072 * d
+            + 701980252875 / 199316789632 * e
+            - 1453857185 / 822651844 * f
+            + 69997945 / 29380423 * g
+        )
+    stiffness = h * math.dist(g7, g6) / (math.dist(y7, y6) or math.inf)
+    return (t, h, y, y7, g1, g7, bulge), h * math.hypot(*errors), stiffness
+
+
+_NODES = np.array([0.08858795951270394, 0.4094668644407347, 0.787659461760847, 1.0])
+_POWERS = np.arange(1, 5)
+_COEFFICIENTS = np.linalg.inv(_NODES[:, None] ** _POWERS)
+"""From the rises of a quartic at the nodes to its coefficients of s, s², s³ and s⁴."""
+_SLOPES = (_POWERS * _NODES[:, None] ** (_POWERS - 1)) @ _COEFFICIENTS
+
+
+def _radau(rate: Rate, t: float, h: float, y: Vector, tolerance: Tolerance, left: float) -> tuple[Any, float, bool]:
+    """The quartic whose slope is g at four nodes, its error, and whether the next step should be implicit too."""
+    start, g = np.array(y), np.array(rate(y))
+    scale = tolerance.absolute + tolerance.relative * np.abs(start)
+    nudges = 1e-8 * (np.abs(start) + 1e-3)
+    jacobian = (np.array([rate(row) for row in (start + np.diag(nudges)).tolist()]) - g).T / nudges
+    eigenvalues = np.linalg.eigvals(jacobian)
+    if eigenvalues.real.max() * left > 5:  # long implicit steps would smother what ought to grow
+        return None, 1.5, False
+    inverse = np.linalg.inv(np.kron(_SLOPES, np.eye(len(y))) - h * np.kron(np.eye(4), jacobian))
+    rises, slopes, stiff = np.zeros((4, len(y))), g, h * float(np.abs(eigenvalues).max()) > 1
+    for _ in range(7):
+        change = (inverse @ (h * slopes - _SLOPES @ rises).ravel()).reshape(4, -1)
+        rises += change
+        if (np.abs(change) < 0.05 * scale).all() and slopes is not g:
+            break
+        slopes = np.array([rate(row) for row in (start + rises).tolist()])
+    else:
+        return None, 100.0, stiff
+    c = _COEFFICIENTS @ rises / h
+    piece = (t, h, y, (start + rises[-1]).tolist(), c[0].tolist(), (_POWERS @ c).tolist(), c[3].tolist())
+    return piece, float(np.abs(h * c[3] / scale).max()) / 200, stiff
