@@ -58,13 +58,11 @@ class Column:
         return bool(self.labels) and all(map(DATE.fullmatch, (self.labels or ())[:200]))
 
     @cached_property
-    def stray(self) -> int | None:
-        """The first row with text, in a column that is mostly numbers."""
+    def mostly_numbers(self) -> bool:
+        """Whether this column of text looks like numbers with a slip among them."""
         labels = self.labels or ()
         sample = labels[:: max(len(labels) // 40, 1)]
-        if len(labels) < 4 or sum(map(is_number, sample)) < 0.7 * len(sample):
-            return None
-        return int(np.argmax(self.values == len(labels) - 1)) if not is_number(labels[-1]) else None
+        return len(labels) >= 4 and sum(map(is_number, sample)) >= 0.7 * len(sample)
 
     def cells(self, rows: Any = slice(None)) -> list[Cell]:
         values, labels = self.values[rows].tolist(), self.labels

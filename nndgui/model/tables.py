@@ -43,6 +43,14 @@ class Reading(NamedTuple):
     """Other sheets that could as well have been meant."""
 
 
+class SheetError(ValueError):
+    """What is wrong with one sheet of a workbook, whose other sheets may be fine."""
+
+    def __init__(self, message: str, sheets: Sequence[str], sheet: str) -> None:
+        super().__init__(message)
+        self.sheets, self.sheet = sheets, sheet
+
+
 def read_table(path: Path, sheet: str | None = None) -> list[list[Any]]:
     """The rows of a file, header first, as numbers, text and None. Anything wrong or unclear is a ValueError."""
     return load_table(path, sheet).tolist()
@@ -73,7 +81,8 @@ def read_file(path: Path, sheet: str | None = None, header: bool | None = None) 
     except OSError as error:
         raise ValueError(f"{path.name}: {error.strerror or error}") from None
     except ValueError as error:
-        raise ValueError(f"{path.name}: {error}") from None
+        error.args = (f"{path.name}: {error}",)
+        raise
 
 
 def read_text(text: str, header: bool | None = None) -> Reading:
@@ -137,9 +146,13 @@ def _read_workbook(path: Path, sheet: str | None, header: bool | None) -> Readin
     chosen = max(sheets, key=lambda s: s.height * s.width)
     rivals = [s.name for s in sheets if s is not chosen and s.height > 4 and s.width > 1]
     rivals = [s.name for s in sheets if s.name in rivals and 5 * s.height * s.width >= largest]
-    check_size(chosen.height - MARGIN, chosen.width)
     rows = ([str(c) if type(c) is timedelta else c for c in row] for row in chosen.iter_rows())
-    reading = _locate(enumerate(rows, 1), header)
+    try:
+        check_size(chosen.height - MARGIN, chosen.width)
+        reading = _locate(enumerate(rows, 1), header)
+    except ValueError as error:
+        where = f"sheet {quoted(chosen.name)}: " if len(names) > 1 else ""
+        raise SheetError(f"{where}{error}", names, chosen.name) from None
     return reading._replace(sheets=names, sheet=chosen.name, rivals=rivals)
 
 
@@ -260,6 +273,10 @@ def _footer(body: Sequence[Line]) -> str:
 
 def _mended(column: Column, notes: list[str]) -> Column:
     """Join the spellings of a word that differ only in case, width or a final full stop. `Aa` and `AA` stay apart."""
+    if column.numeric and column.name.lower() == "date" and ((column.values > 2e4) & (column.values < 7e4)).all():
+        notes.append(f"Column {quoted(column.name)} holds a spreadsheet's day numbers, which are read as dates.")
+        days = np.datetime64("1899-12-30") + column.values.astype(int)
+        return Column.of_text(column.name, days.astype(str).tolist())
     if column.labels is None or not 1 < len(column.labels) <= 200:
         return column
     uses = np.bincount(column.values[~np.isnan(column.values)].astype(int))

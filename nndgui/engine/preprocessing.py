@@ -1,0 +1,107 @@
+"""Preparing data (pp. 22-4 to 22-8): splitting, coding categories, normalising, principal components."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+TRAIN, VALIDATION, TEST = range(3)
+
+
+def set_sizes(count: int, shares: Sequence[float] | Array) -> tuple[int, int, int]:
+    """Validation and test each get their share, rounded; training gets the rest."""
+    validation, test = (math.floor(share * count + 0.5 + 1e-9) for share in shares[1:])
+    return count - validation - test, validation, test
+
+
+def split(count: int, shares: Sequence[float] | Array, mode: str, rng: np.random.Generator) -> Array:
+    """The set of each row: at `random`, in `blocks`, or `interleaved` at even distances."""
+    sizes = set_sizes(count, shares)
+    if mode != "interleaved":
+        sets = np.repeat([TRAIN, VALIDATION, TEST], sizes)
+        return rng.permutation(sets) if mode == "random" else sets
+    sets = np.full(count, TRAIN)
+    for which in (TEST, VALIDATION):
+        free, n = np.flatnonzero(sets == TRAIN), sizes[which]
+        sets[free[(2 * np.arange(n) + 1) * len(free) // max(2 * n, 1)]] = which
+    return sets
+
+
+def code_width(count: int, encoding: str) -> int:
+    return {"one_hot": count, "binary": (count - 1).bit_length(), "scalar": 1}[encoding]
+
+
+def encode(index: Array, count: int, encoding: str) -> Array:
+    """A row for each column of the code of `count` categories. The index −1, an unknown one, gives zeros."""
+    if encoding == "one_hot":
+        return 1.0 * (index == np.arange(count)[:, None])
+    if encoding == "binary":
+        return 1.0 * ((np.maximum(index, 0) >> np.arange(code_width(count, encoding))[::-1, None]) & 1)
+    return index[None] + 1.0
+
+
+class Scaling(NamedTuple):
+    """pⁿ = (p − centre)/spread for each column, which covers Eqs. (22.1) and (22.2)."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def of(cls, p: Array, kind: str) -> Scaling:
+        """`minmax`, `zscore` or `none`, from rows in which NaN is missing. A constant column is only shifted."""
+        if kind == "none":
+            return cls(np.zeros(p.shape[1]), np.ones(p.shape[1]))
+        lo, hi = np.nan_to_num(np.fmin.reduce(p)), np.nan_to_num(np.fmax.reduce(p))
+        centre, spread = (lo + hi) / 2, (hi - lo) / 2
+        if kind == "zscore":
+            known = ~np.isnan(p)
+            centre = np.add.reduce(p, where=known) / np.maximum(known.sum(axis=0), 1)
+            spread = np.sqrt(np.add.reduce((p - centre) ** 2, where=known) / np.maximum(known.sum(axis=0) - 1, 1))
+        return cls(np.where(hi > lo, centre, lo), np.where((hi > lo) & (spread > 0), spread, 1.0))
+
+    def __call__(self, p: Array) -> Array:
+        scaled = p - self.centre
+        scaled /= self.spread
+        return scaled
+
+    def undo(self, scaled: Array) -> Array:
+        return scaled * self.spread + self.centre
+
+
+class Components(NamedTuple):
+    """Principal components as rows, largest variance first, and each one's share of the variance."""
+
+    mean: Array
+    vectors: Array
+    explained: Array
+
+    @classmethod
+    def of(cls, p: Array) -> Components:
+        centred = p - (mean := p.mean(axis=0))
+        variances, columns = np.linalg.eigh(centred.T @ centred)
+        variances, vectors = np.maximum(variances[::-1], 0.0), columns.T[::-1]
+        largest = vectors[np.arange(len(vectors)), np.abs(vectors).round(12).argmax(axis=1)]
+        return cls(mean, vectors * np.sign(largest)[:, None], variances / (variances.sum() or 1.0))
+
+    def keeping(self, share: float) -> Components:
+        """The fewest that reach this share of the variance."""
+        enough = self.explained.cumsum() >= share - 1e-12
+        return self._replace(vectors=self.vectors[: int(enough.argmax()) + 1])
+
+    def __call__(self, p: Array) -> Array:
+        """Eq. (22.4)."""
+        return (self.vectors @ (p - self.mean).T).T
+
+    def undo(self, projected: Array) -> Array:
+        return projected @ self.vectors + self.mean
+
+
+def interpolated(values: Array) -> Array:
+    """A series with its gaps filled linearly, and its ends held."""
+    known = np.flatnonzero(~np.isnan(values))
+    return values if len(known) in (0, len(values)) else np.interp(np.arange(len(values)), known, values[known])

@@ -1,0 +1,195 @@
+"""A preview of how a file or pasted text was read, in which the table can be corrected before it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QTableView, QWidget
+
+from nndgui.model.numbers import count
+from nndgui.model.preparation import stray_text
+from nndgui.model.table import Table
+from nndgui.model.tables import SUFFIXES, Reading, read_file, read_text
+
+from .theme import theme
+from .widgets import Menu, box, button, label
+
+Index = QModelIndex | QPersistentModelIndex
+Take = Callable[[Any], str]
+"""Gets a `Table`, and returns an empty string or why it cannot be used."""
+Read = Callable[[str | None, bool | None], Reading]
+"""Reads a sheet, with or without a header; None leaves either to be found out."""
+
+
+def choose_table(parent: QWidget, chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, "Open a table", "", f"Tables ({' '.join('*' + s for s in SUFFIXES)});;All files (*)")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+    return dialog
+
+
+def open_table(parent: QWidget, path: Path, take: Take, *, target: bool = True) -> None:
+    """Preview a file without blocking. With `target`, a column can be chosen, which then comes last in the table."""
+    TableDialog(parent, path.name, lambda sheet, header: read_file(path, sheet, header), take, target).open()
+
+
+def paste_table(parent: QWidget, text: str, take: Take, *, target: bool = True) -> None:
+    TableDialog(parent, "Pasted table", lambda _, header: read_text(text, header), take, target).open()
+
+
+def edit_table(parent: QWidget, table: Table, take: Take) -> None:
+    dialog = TableDialog(parent, "Edit the table", lambda _, __: Reading(table, [], True), take, False)
+    dialog.header.hide()
+    dialog.open()
+
+
+class Cells(QAbstractTableModel):
+    def __init__(self, dialog: TableDialog) -> None:
+        super().__init__(dialog)
+        self.say = dialog.message.setText
+        self.table: Table | None = None
+
+    def show(self, table: Table | None) -> None:
+        self.beginResetModel()
+        self.table = table
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.table.length if self.table else 0
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.table.names) if self.table else 0
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if self.table and role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            column = self.table[self.table.names[section]]
+            kind = "numbers" if column.numeric else "dates" if column.dates else "text"
+            return f"{column.name[:40]}\n{kind}" + (f", {count(column.gaps, 'gap')}" if column.gaps else "")
+        return section + 1 if role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if self.table and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            cell = self.table[self.table.names[index.column()]].cells([index.row()])[0]
+            return "" if cell is None else str(cell)
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = 2) -> bool:
+        try:
+            if self.table and value != self.data(index):
+                self.table = self.table.edited(index.row(), {self.table.names[index.column()]: str(value)})
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, index.column(), index.column())
+        except ValueError as error:
+            self.say(str(error))
+            return False
+        self.say("")
+        return True
+
+
+class TableDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, read: Read, take: Take, target: bool) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self._read, self._take = read, take
+        self._pending: Future[Reading] | None = None
+        self.summary, self.message = label("", "muted", wrap=True), label("", "bad", wrap=True)
+        self.sheet, self.target, self.header = Menu("sheet"), Menu("target column"), QCheckBox("First row holds names")
+        self.model, self.view = Cells(self), QTableView()
+        self.view.setModel(self.model)
+        self.view.setAccessibleName("cells")
+        self.view.horizontalHeader().setDefaultSectionSize(theme().px(118))
+        self._sheets, choice = QWidget(), QWidget()
+        box(False, label("Sheet"), self.sheet, on=self._sheets)
+        box(False, label("Target column"), self.target, on=choice)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.use = self.buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.accepted.connect(self.apply)
+        self.buttons.rejected.connect(self.reject)
+        self.sheet.activated.connect(lambda: self.load(self.sheet.currentText(), None))
+        self.header.clicked.connect(lambda on: self.load(self.sheet.currentText() or None, on))
+        top = box(False, choice, self._sheets, self.header, gap=16)
+        bottom = box(False, button("Add row", self.add_row), button("Remove rows", self.remove_rows), self.buttons)
+        box(True, top, self.summary, self.view, self.message, bottom, margins=(10, 10, 10, 10), on=self)
+        self._sheets.hide()
+        choice.setHidden(not target)
+        self.resize(theme().px(740), theme().px(520))
+        self._timer = QTimer(self, interval=15)
+        self._timer.timeout.connect(self._collect)
+        self.load(None, None)
+
+    def load(self, sheet: str | None, header: bool | None) -> None:
+        """Read in a thread, so that a long file never holds the window up."""
+        self.model.show(None)
+        self.use.setEnabled(False)
+        self.summary.setText("Reading…")
+        self.message.setText("")
+        pool = ThreadPoolExecutor(1, "nndgui table")
+        self._pending = pool.submit(self._read, sheet, header)
+        pool.shutdown(wait=False)
+        self._timer.start()
+
+    def _collect(self) -> None:
+        if self._pending and self._pending.done():
+            self._timer.stop()
+            try:
+                self._show(self._pending.result())
+            except ValueError as error:
+                self.summary.setText("")
+                self.message.setText(str(error))
+                self._list_sheets(getattr(error, "sheets", ()), getattr(error, "sheet", ""))
+
+    def _list_sheets(self, sheets: Any, chosen: str) -> None:
+        if not self.sheet.count():
+            self.sheet.addItems(list(sheets))
+            self.sheet.setCurrentText(chosen)
+        self._sheets.setHidden(self.sheet.count() < 2)
+
+    def _show(self, reading: Reading) -> None:
+        table = reading.table
+        self._list_sheets(reading.sheets, reading.sheet)
+        self.header.setChecked(reading.headed)
+        self.target.clear()
+        self.target.addItems(table.names)
+        self.target.setCurrentIndex(len(table.names) - 1)
+        strays = [f"Not read as numbers: {stray_text(c)}." for c in table.columns.values() if c.mostly_numbers]
+        size = f"{table.length:,} row{'s' * (table.length > 1)} and {count(len(table.names), 'column')}."
+        self.summary.setText(" ".join([size, *reading.notes[:6]]))
+        self.message.setText(" ".join(strays[:3]))
+        self.model.show(table)
+        self.use.setEnabled(True)
+        self.use.setFocus()
+
+    def _change(self, edit: Callable[[Table], Table]) -> None:
+        try:
+            self.model.show(self.model.table and edit(self.model.table))
+        except ValueError as error:
+            self.message.setText(str(error))
+
+    def add_row(self) -> None:
+        self._change(lambda table: table.edited(table.length, {}))
+        self.view.setCurrentIndex(self.model.index(self.model.rowCount() - 1, 0))
+
+    def remove_rows(self) -> None:
+        kept = np.ones(self.model.rowCount(), dtype=bool)
+        selection = self.view.selectionModel().selection()
+        for i in range(selection.size()):
+            kept[selection.at(i).top() : selection.at(i).bottom() + 1] = False
+        self._change(lambda table: table.select(np.flatnonzero(kept)))
+
+    def apply(self) -> None:
+        if table := self.model.table:
+            last = self.target.currentText()
+            if message := self._take(Table(sorted(table.columns.values(), key=lambda column: column.name == last))):
+                self.message.setText(message)
+            else:
+                self.accept()
