@@ -1,0 +1,47 @@
+"""The space of measurements: a cube for fruit, and a plane for inputs of two elements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, replaced
+from nndgui.model.demo import Changes
+from nndgui.picture import Axis, Plot, Space, Stage, extent
+from nndgui.picture.fruit import SENSORS
+
+Room = Plot | Space
+_CORNERS = np.array(list(product((0, 1), repeat=3)))
+_EDGES = _CORNERS[np.argwhere(np.triu(np.abs(_CORNERS[:, None] - _CORNERS).sum(axis=2) == 1)).T]
+
+
+def input_space(stage: Stage, *data: Array, least: float = 1.25) -> Room:
+    """A panel named `space` that holds all rows of `data`."""
+    rows = np.vstack(data)
+    if rows.shape[1] == 2:
+        lo, hi = extent(1.15 * rows, least=least)
+        return stage.plot("space", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
+    lo, hi = extent(rows, least=1)
+    x, y, z = (Axis(name, lo, hi, ticks={lo: f"−{hi:g}", 0: "0", hi: f"{hi:g}"}) for name, *_ in SENSORS)
+    cube = stage.space("space", "", x, y, z, height=1)
+    cube.segments(*np.where(_EDGES, hi, lo), "edge", 1)
+    return cube
+
+
+def held(p: Array, *data: Array) -> Array:
+    """A dragged point, kept in the cube. The plane has no walls."""
+    reach = extent(*data, least=1)[1] if len(p) == 3 else np.inf
+    return np.round(np.clip(p, -reach, reach), 2)
+
+
+def draw_input(room: Room, p: Array, move: Callable[[Array], Changes | None]) -> None:
+    """The current input with guide lines to the walls, to be dragged."""
+    if isinstance(room, Space):
+        feet = np.array([replaced(p, j, room.lo[j] if room.toward[j] >= 0 else room.hi[j]) for j in range(3)])
+        room.dots(feet, "muted", 4)
+    else:
+        feet = np.diag(p)
+    room.segments(p, feet, "muted", 1.1, dash="dot")
+    room.handle("input", p, move, "ink", label="$𝐩$", size=17, key_step=0.05)
