@@ -1,0 +1,94 @@
+"""Systems da/dt = g(a) in the plane with a Lyapunov function V (chapter 20). Arrays of states have a as last axis."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+from .formula import Formula
+from .integrator import Tolerance, Vector, solve
+
+ESCAPE = 1000.0
+"""A typed system has diverged once its state is beyond this."""
+
+
+class Pendulum(NamedTuple):
+    mass: float
+    length: float
+    gravity: float
+    damping: float
+
+    @property
+    def barrier(self) -> float:
+        """2mgl, the energy of standing upside down."""
+        return 2 * self.mass * self.gravity * self.length
+
+    def g(self, a: Array) -> Array:
+        pull, drag = self.gravity / self.length, self.damping / (self.mass * self.length)
+        return np.stack([a[..., 1], -pull * np.sin(a[..., 0]) - drag * a[..., 1]], axis=-1)
+
+    def kinetic(self, a: Array) -> Array:
+        return 0.5 * self.mass * (self.length * a[..., 1]) ** 2
+
+    def v(self, a: Array) -> Array:
+        return self.kinetic(a) + self.barrier * np.sin(a[..., 0] / 2) ** 2
+
+    def dv_dt(self, a: Array) -> Array:
+        return -self.damping * self.length * a[..., 1] ** 2
+
+    def z_limit(self, level: float) -> float | None:
+        """The largest angle in the part of {V < level} around the origin, if that part is bounded."""
+        return 2 * math.asin(math.sqrt(level / self.barrier)) if level < self.barrier else None
+
+    def path(self, a0: Array, t: Array) -> Iterator[Array]:
+        pull, drag, sin = self.gravity / self.length, self.damping / (self.mass * self.length), math.sin
+
+        def rate(a: Vector) -> Vector:
+            return a[1], -pull * sin(a[0]) - drag * a[1]
+
+        # An error in the energy shifts the phase for as long as the swinging lasts, and most of all near the top.
+        radians = (math.sqrt(pull) + 1) * min(t[-1], 2 / drag if drag else math.inf)
+        gentle = self.v(a0) < 0.97 * self.barrier
+        error = max((3e-4 if gentle else 1e-6) / (10 + radians) ** 2, 1e-13)
+        return solve(rate, a0.tolist(), t, Tolerance(error, 1e-15))
+
+
+class Typed(NamedTuple):
+    g1: Formula
+    g2: Formula
+    v: Formula
+
+    def g(self, a: Array) -> Array:
+        return np.stack([self.g1(a), self.g2(a)], axis=-1)
+
+    def dv_dt(self, a: Array) -> Array:
+        """∇Vᵀg, taken as 0 where its two terms cancel to within rounding."""
+        terms = self.v.gradient(a) * self.g(a)
+        total = terms.sum(axis=-1)
+        return np.where(np.abs(total) < 1e-12 * np.abs(terms).sum(axis=-1), 0.0, total)
+
+    def path(self, a0: Array, t: Array) -> Iterator[Array]:
+        g1, g2 = self.g1.at, self.g2.at
+        error = 1e-6 / (10 + min(t[-1], 1000)) ** 2
+        return solve(lambda a: (g1(*a), g2(*a)), a0.tolist(), t, Tolerance(error, error), ESCAPE)
+
+    def equilibria(self, reach: float) -> tuple[Array, Array]:
+        """The zeros of g that Newton's method finds within ±reach, and the fastest rate of growth at each."""
+        line = np.linspace(-reach, reach, 7) + 0.013
+        x, y = (axis.ravel() for axis in np.meshgrid(line, line))
+        for _ in range(40):
+            (f, a, b), (g, c, d) = self.g1.first_order(x, y), self.g2.first_order(x, y)
+            dx, dy = (d * f - b * g) / (a * d - b * c), (a * g - c * f) / (a * d - b * c)
+            moving = np.isfinite(dx + dy) & (np.abs(dx) + np.abs(dy) > 1e-11)
+            if not moving.any():
+                break
+            x, y = np.where(moving, x - dx, x), np.where(moving, y - dy, y)
+        points = np.column_stack([x, y])
+        found = points[(np.abs(self.g(points)).max(axis=1) < 1e-9) & (np.abs(points).max(axis=1) <= 2 * reach)]
+        found = found[np.unique(found.round(3) + 0.0, axis=0, return_index=True)[1]]
+        jacobians = np.nan_to_num(np.stack([self.g1.gradient(found), self.g2.gradient(found)], axis=1))
+        return found, np.linalg.eigvals(jacobians).real.max(axis=1)
