@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import Array
 from .network import SquaredError
 from .optimizers import Damped, SumOfSquares, marquardt_update
+from .quadratic import Quadratic
 
 FLOOR = 1e-12
 """The least E_D and E_W that α and β are estimated from."""
@@ -48,9 +49,21 @@ def curvatures(j: Array) -> Array:
 
 
 def effective_parameters(eigenvalues: Array, rho: float) -> float:
-    """Eq. (13.51): γ = Σ λ/(λ + ρ) over the eigenvalues of JᵀJ, which is n − ρ·tr(JᵀJ + ρI)⁻¹."""
+    """γ = Σ λ/(λ + ρ) over the eigenvalues of JᵀJ, which is n − ρ·tr(JᵀJ + ρI)⁻¹."""
     used = eigenvalues[eigenvalues > 0]
     return float((used / (used + rho)).sum())
+
+
+def shrinkage(quadratic: Quadratic, rho: Any) -> Array:
+    """λ/(λ + 2ρ) for each eigenvalue of the Hessian: the share of the way to the minimum that a penalty allows."""
+    values = quadratic.eigen.values
+    return np.where(values > 0, values, 0.0) / (np.where(values > 0, values, 1.0) + 2 * np.asarray(rho)[..., None])
+
+
+def regularized_minimum(quadratic: Quadratic, x0: Array, rho: Any) -> Array:
+    """The minimum of F(x) + ρ‖x − x₀‖², a row for each ρ. At ρ = 0 it is the minimum of F that is nearest x₀."""
+    z = quadratic.eigen.vectors
+    return x0 + (shrinkage(quadratic, rho) * (z @ (quadratic.centre - x0))) @ z
 
 
 class Evidence(NamedTuple):

@@ -1,0 +1,147 @@
+"""Bayesian regularization.
+
+The data choose the ratio α/β themselves, and a network of 61 parameters ends up using only a handful.
+
+Do: Add neurons and see γ stay where it is; raise the frequency and see it grow. Drag, add or right-click points.
+Book: p. 13-19
+Also: nnd17breg
+Topics: generalization, GNBR, evidence, effective number of parameters, noise estimate
+Order: 3
+"""
+
+from collections.abc import Generator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.engine.optimizers import until
+from nndgui.engine.regularization import bayesian_regularization
+from nndgui.model.demo import Challenge, Steps, Verdict
+from nndgui.model.notation import frac, num
+from nndgui.model.parameters import Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Stage
+from nndgui.picture.history import Trace, history
+
+from ._fit import LEAST_MU, NoisyFit
+
+
+class Estimate(NamedTuple):
+    x: Array
+    f: float
+    g: Array
+    mu: float
+    error: float
+    gamma: float
+    alpha: float
+    beta: float
+    test: float
+
+    @property
+    def noise(self) -> float:
+        return (2 * self.beta) ** -0.5
+
+
+class BayesianRegularization(NoisyFit[Estimate]):
+    max_steps = NoisyFit.max_steps.but(300)
+    show_plain = Switch(False, "Unregularized fit", place="stage", help="The same network, trained without a penalty.")
+
+    first = ("hidden", "noise", "frequency", "samples")
+    presets = {
+        "Figure 13.7": {},
+        "Twice the neurons": {"hidden": 40},
+        "Harder function": {"frequency": 4, "samples": 40},
+        "Every parameter needed": {"hidden": 3, "frequency": 2, "samples": 40, "noise": 0.1},
+    }
+    challenges = (
+        Challenge(
+            "Give the network a task that needs more than 15 parameters.",
+            lambda d, r: r["status"] != "running" and r["gamma"] > 15,
+            presets["Harder function"],
+        ),
+        Challenge(
+            "Find a network so small that it uses nine tenths of its parameters.",
+            lambda d, r: r["status"] != "running" and r["gamma"] > 0.9 * len(r["x"]),
+            presets["Every parameter needed"],
+        ),
+    )
+
+    def steps(self) -> Steps[Estimate]:
+        method = bayesian_regularization(self.errors, self.start(), self.mu, self.mu_factor, LEAST_MU)
+        test = self.test
+
+        def tested() -> Generator[Estimate, None, str]:
+            for step in method:
+                yield Estimate(*step, test.value(step.x))
+            return "stalled"
+
+        return until(tested(), self.max_steps)
+
+    def results(self, at: Moment[Estimate]) -> dict[str, Any]:
+        step = at.step
+        return super().results(at) | {
+            "alpha": step.alpha,
+            "beta": step.beta,
+            "rho": step.alpha / step.beta,
+            "gamma": step.gamma,
+            "noise_estimate": step.noise,
+        }
+
+    def verdict(self, at: Moment[Estimate]) -> Verdict:
+        step = at.step
+        used = f"\\bold{{{num(step.gamma, 3)} of {len(step.x)} parameters}}"
+        if at.status == "running":
+            return Verdict(f"{self.progress(at)}: {used} in use, at $α/β$ = {num(step.alpha / step.beta, 3)}.")
+        if step.gamma < 1:
+            advice = "all the data are taken for noise. Try more neurons, more points or the Nguyen-Widrow start."
+            return Verdict(f"{self.progress(at)}: \\bold{{collapsed to a flat line,}} as {advice}", "bad")
+        if step.gamma > 0.9 * len(step.x):
+            return Verdict(f"{self.progress(at)}: it uses {used}, so a larger network may do better.", "warn")
+        return Verdict(f"{self.progress(at)}: it uses {used}, at $α/β$ = {num(step.alpha / step.beta, 3)}.", "good")
+
+    def draw(self, stage: Stage, at: Moment[Estimate]) -> None:
+        stage.layout("fit fit train", "fit fit test", "gauges gamma ratio", heights=(1, 1, 1.1))
+        plot = self.fit_plot(stage, "fit", "")
+        self.draw_data(plot)
+        self.draw_range(plot)
+        if self.show_plain and (plain := at.later(self.finished_fit, 0.0)):
+            p = plot.across(201)
+            plot.curve(p, self.output(plain.x, p[:, None]), "second", 1.5, alpha=0.55, name="no penalty")
+        self.draw_network(plot, at.step.x)
+        self.draw_gauges(stage, at.step)
+
+        n, count = len(at.step.x), len(self.data.t)
+        for name, title, values, color, least in (
+            ("train", "Training error $E_D$", at.series("error"), "accent", (0.1, 100)),
+            ("test", "Test error", at.series("test"), "teal", (0.01, 1)),
+            ("ratio", "Ratio $α/β$", at.series("alpha") / at.series("beta"), "second", (0.01, 1)),
+            ("gamma", "Effective parameters $γ$", at.series("gamma"), "purple", (1, 3 * max(n, count))),
+        ):
+            traces = [Trace(np.clip(values, 1e-12, 1e12), color)]
+            plot = history(stage, at, name, title, traces, log=True, log_steps=True, least=least)
+        plot.hline(n, label=f"$n$ = {n}")
+        plot.hline(count)
+        plot.label((plot.right, count), f"$N$ = {count}", "muted", 0.88, "below left", gap=3)
+
+    def draw_gauges(self, stage: Stage, step: Estimate) -> None:
+        canvas = stage.canvas("gauges", "", 220, 150)
+        n, top = len(step.x), 1.25 * max(self.noise, step.noise, 0.2)
+        gauges = [(f"$γ$ = {num(step.gamma, 3)} of {n} in use", step.gamma / n, "purple")]
+        gauges += [(f"estimated noise {num(step.noise, 3)}", step.noise / top, "second")]
+        gauges += [] if len(self.points) else [(f"true noise {num(self.noise, 3)}", self.noise / top, "muted")]
+        for y, (text, share, color) in zip((108, 54, 8), gauges, strict=False):
+            canvas.box((4, y), (216, y + 15), "grid")
+            canvas.box((4, y), (4 + 212 * share, y + 15), color)
+            canvas.text((2, y + 15), text, color, 1.1, "above right")
+
+    def working(self, at: Moment[Estimate]) -> list[str]:
+        step, count = at.step, len(self.data.t)
+        gamma, size, error = num(step.gamma), num(step.x @ step.x), num(step.error)
+        beta = f"{frac('N − γ', '2E_D')} = {frac(f'{count} − {gamma}', f'2·{error}')} = {num(step.beta)}"
+        return [
+            f"$γ = n − 2α tr(𝐇⁻¹) = {gamma}$" if at.k else f"At the start $γ = n = {gamma}$",
+            f"$α = {frac('γ', '2E_W')} = {frac(gamma, f'2·{size}')} = {num(step.alpha)}$",
+            f"$β = {beta}$" if count > step.gamma else f"$β = 1$ for as long as $γ ≥ N = {count}$",
+            f"Noise: $1/\\sqrt{{2β}} = {num(step.noise)}$",
+        ]
