@@ -13,7 +13,7 @@ from nndgui.model.demo import END, PLAY, STEP, Changes, Demo, Steps, action, der
 from nndgui.model.notation import literal
 from nndgui.model.parameters import Data, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, extent, shape_of
+from nndgui.picture import Axis, Plot, Stage, extent, shape_of
 from nndgui.picture.conveyor import BINNED, SCANNED, Bin, Conveyor
 from nndgui.picture.fruit import FRUIT, SENSORS
 
@@ -91,7 +91,7 @@ class Sorter(Demo[Sorting]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """Prototypes with another number of columns take the rest along."""
-        if (shape := np.shape(changes.get("prototypes")))[1:] in ((2,), (3,)) and shape[1] != self.points.shape[1]:
+        if (shape := np.shape(changes.get("prototypes", ())))[1:] in ((2,), (3,)) and shape[1] != self.points.shape[1]:
             for name in {"points", "w", "b"} & self.values.keys() - changes.keys():
                 if isinstance(old := self.values[name], np.ndarray):
                     new = padded(old.T, shape[1]).T
@@ -218,7 +218,7 @@ class RecurrentSorter(Sorter):
     def space(self, stage: Stage) -> Room:
         room = super().space(stage)
         if isinstance(room, Plot):
-            room.field(self.decision, COLORS, alpha=0.15, cells=100)
+            room.field(self.decision, COLORS, alpha=0.15, cells=100 if self.max_iterations <= 100 else 56)
         return room
 
     def state(self, at: Moment[Sorting]) -> Array:
@@ -228,7 +228,7 @@ class RecurrentSorter(Sorter):
     def draw_states(self, stage: Stage, at: Moment[Sorting], axis: Any, colors: Any, names: Any) -> None:
         """Each output against t. A click goes to that iteration."""
         step, last = at.step, len(at.step.states) - 1
-        plot = stage.plot("states", "", ("iteration $t$", -0.03 * last, 1.03 * last, False, True), axis)
+        plot = stage.plot("states", "", Axis("iteration $t$", -0.03 * last, 1.03 * last, whole=True), axis)
         plot.background("iteration", place=lambda p: {STEP: at.k - step.t + min(max(round(p[0]), 0), last)})
         t, now = np.arange(last + 1), step.t - (1 - at.phase) * (step.t > 0)
         for i, values in enumerate(step.states.T):

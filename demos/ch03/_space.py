@@ -9,7 +9,7 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, replaced
 from nndgui.model.demo import Changes
-from nndgui.picture import Axis, Plot, Space, Stage, extent
+from nndgui.picture import Axis, Plot, Space, Stage, extent, span
 from nndgui.picture.fruit import SENSORS
 
 Room = Plot | Space
@@ -17,16 +17,17 @@ _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _EDGES = _CORNERS[np.argwhere(np.triu(np.abs(_CORNERS[:, None] - _CORNERS).sum(axis=2) == 1)).T]
 
 
-def input_space(stage: Stage, *data: Array, least: float = 1.25) -> Room:
+def input_space(stage: Stage, *data: Array) -> Room:
     """A panel named `space` that holds all rows of `data`."""
     rows = np.vstack(data)
     if rows.shape[1] == 2:
-        lo, hi = extent(1.15 * rows, least=least)
-        return stage.plot("space", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
+        across, up = (span(column - 0.3, column + 0.3, least=(-0.3, 1.2), pad=0) for column in rows.T)
+        return stage.plot("space", "", ("$p₁$", *across), ("$p₂$", *up), equal=True)
     lo, hi = extent(rows, least=1)
     x, y, z = (Axis(name, lo, hi, ticks={lo: f"−{hi:g}", 0: "0", hi: f"{hi:g}"}) for name, *_ in SENSORS)
     cube = stage.space("space", "", x, y, z, height=1)
-    cube.segments(*np.where(_EDGES, hi, lo), "edge", 1)
+    starts, ends = np.where(_EDGES, hi, lo)
+    cube.segments(starts, ends, "edge", 1)
     return cube
 
 

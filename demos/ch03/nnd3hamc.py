@@ -82,7 +82,7 @@ class HammingClassification(RecurrentSorter):
             return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have. {alive} still on.")
         if step.winner is not None:
             after = count(step.t, "iteration")
-            return Verdict(f"\\bold{{{self.name(step.winner)}}} is the only neuron left on, after {after}.", "good")
+            return Verdict(f"After {after} only one neuron is left on: \\bold{{{self.name(step.winner)}}}.", "good")
         if best <= 0:
             why = "no prototype scores above 0"
         elif best - second < 1e-9:
@@ -109,7 +109,7 @@ class HammingClassification(RecurrentSorter):
         self.draw_fruit(room, at)
 
         lo, hi = span(step.states, least=(0, 2 * len(p)))
-        names = Axis("", -0.6, size - 0.4, ticks={i: self.name(i) for i in range(size)})
+        names = Axis("", -0.6, size - 0.4, ticks={i: self.name(i) if size == 2 else str(i + 1) for i in range(size)})
         bars = stage.plot("bars", "", names, ("$𝐚²$", lo, hi))
         for i in range(size):
             bars.box((i - 0.38, 0), (i + 0.38, a1[i]), outline=COLORS[i], width=1.2, radius=0)

@@ -115,7 +115,8 @@ class PerceptronClassification(Sorter):
         w, b, base = self.w, self.b, foot(self.w, self.b, 0 * p)
         if isinstance(room, Plot):
             room.boundary(w, b, "accent", 2.5, pin=True)
-            room.grip_line("boundary line", *room.reach(base, perpendicular(w)), lambda to: {"b": round(-w @ to, 4)})
+            start, end = room.reach(base, perpendicular(w))
+            room.grip_line("boundary line", start, end, lambda to: {"b": round(float(-w @ to), 4)})
         elif len(corners := room.plane(w, b, "accent", 0.16)):
             for k, ends in enumerate(zip(corners, np.roll(corners, 1, axis=0), strict=True)):
                 room.grip_line(f"edge {k + 1} of the plane", *ends, slide=self.pushed(room))

@@ -109,9 +109,11 @@ class GraphicalInstar(Demo[Association]):
         plot.dots(trail[: at.k], "accent", 7)
         self.draw_change(plot, at, w)
         plot.arrow((0, 0), w, "accent", 3, label=f"$𝐰({at.k - (at.phase < 1)})$")
-        apart = np.abs(plot.px(trail[1 : at.k + 1]) - plot.px(trail[: at.k])).max(axis=1) > 12
-        for q in np.flatnonzero(apart)[:8].tolist():
-            plot.label(trail[q], f"$𝐰({q})$" * (q < at.k - (at.phase < 1)), "accent", side="right", gap=10)
+        labelled = [plot.px(w)[0]]
+        for q, spot in enumerate(plot.px(trail[: min(at.k, 12)])):
+            if np.abs(labelled - spot).max(axis=1).min() > 20:
+                labelled.append(spot)
+                plot.label(trail[q], f"$𝐰({q})$", "accent", side="right", gap=10)
         plot.handle("initial weight", self.w, lambda p: {"w": p}, size=14, key_step=0.05)
         distinct = np.unique(self.points, axis=0)
         same = [(self.points == p).all(axis=1) for p in distinct]

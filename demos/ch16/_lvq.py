@@ -78,7 +78,7 @@ class Quantizer(Presenting[Lesson]):
             raise ValueError("w2: each column needs exactly one 1")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
-        if np.ndim(changes.get("w1")) == 2 and len(changes["w1"]) != len(self.w1):
+        if np.ndim(changes.get("w1", ())) == 2 and len(changes["w1"]) != len(self.w1):
             changes.setdefault("w2", second_layer(np.resize(self.classes, len(changes["w1"]))))
         return super().follow(changes)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from nndgui.engine.arrays import Array, replaced, stream
@@ -10,11 +12,11 @@ from nndgui.engine.feature_map import grid_places
 from nndgui.model.demo import END, STEP, Changes
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Canvas, Plot, Stage, extent, span
-from nndgui.picture.marks import Mark
 from nndgui.picture.mesh import draw_mesh, grid_colors
 from nndgui.picture.sketch import pairs
 
 from ._map import MOST_INPUTS, FeatureMap, Tick
+from ._regions import kept
 
 BRUSH = 0.045
 """The brush's radius, as a share of the plot's width."""
@@ -108,13 +110,19 @@ class MapView:
         last = places.max(axis=0)
         pitch = min(canvas.width / (last[1] + 1), canvas.height / (last[0] + 1), 46)
         xy = (places - last / 2)[:, ::-1] * (pitch, -pitch) + (canvas.width / 2, canvas.height / 2)
-        canvas.segments(xy[self.demo.links[:, 0]], xy[self.demo.links[:, 1]], "faint", 1.5)
-        canvas.dots(xy, grid_colors(*self.demo.grid), 0.7 * pitch)
-        for i, at in enumerate(xy if pitch >= 22 else ()):
-            canvas.text(at, str(i + 1), "paint_black", min(pitch / 36, 0.95))
+
+        def numbered() -> None:
+            canvas.segments(xy[self.demo.links[:, 0]], xy[self.demo.links[:, 1]], "faint", 1.5)
+            canvas.dots(xy, grid_colors(*self.demo.grid), 0.7 * pitch)
+            for i, at in enumerate(xy if pitch >= 20 else ()):
+                canvas.text(at, str(i + 1), "paint_black", min(pitch / 34, 0.95))
+
+        kept(canvas, ("neurons", self.demo.grid), numbered)
         if self.winner is not None:
             canvas.dots(xy[self.neighbors], "ink", 0.86 * pitch, shape="ring", alpha=0.6)
             canvas.box(xy[self.winner] - pitch / 2, xy[self.winner] + pitch / 2, outline="ink", width=2.5, radius=pitch)
+            if pitch < 20:
+                canvas.label(xy[self.winner], str(self.winner + 1), gap=pitch, bold=True)
         canvas.grip_areas("neuron", xy - pitch / 2, xy + pitch / 2, glow=False)
 
     def draw_rates(self) -> None:
@@ -146,24 +154,17 @@ class MapView:
             canvas.text(corner + (side / 2, -7), str(k), "muted", 0.85)
         for corner, k in zip(corners, steps, strict=True):
             if k < self.at.count:
-                self.draw_frame(canvas, corner, side, k)
+                kept(canvas, (self.training, k, corner[0]), partial(self.draw_frame, canvas, corner, side, k))
         now = corners[np.searchsorted(steps, self.at.k, "right") - 1]
         canvas.box(now, now + side, outline="accent", width=2)
         labels = [f"step {k}" for k in steps]
         canvas.grip_areas("frame", corners, corners + side, click=lambda i, _: self.jump(steps[i]), labels=labels)
 
     def draw_frame(self, canvas: Canvas, corner: Array, side: float, k: int) -> None:
-        def frame() -> tuple[object, list[Mark]]:
-            first = len(canvas.marks)
-            xy = corner + side / 2 * (1 + np.clip(self.training.weights(k)[:, :2] / (0.85 * self.reach), -1, 1))
-            draw_mesh(canvas, xy, *self.demo.grid, 0)
-            if not np.ptp(xy, axis=0).any():
-                canvas.dots(xy[0], "muted", 5)
-            marks, canvas.marks = canvas.marks[first:], canvas.marks[:first]
-            return self.training, marks  # kept alive, so that its id cannot pass to another
-
-        marks = self.stage.keep(("frame", id(self.training), k, corner[0], canvas.area), frame)[1]
-        canvas.marks += marks
+        xy = corner + side / 2 * (1 + np.clip(self.training.weights(k)[:, :2] / (0.85 * self.reach), -1, 1))
+        draw_mesh(canvas, xy, *self.demo.grid, 0)
+        if not np.ptp(xy, axis=0).any():
+            canvas.dots(xy[0], "muted", 5)
 
 
 def folded(count: int, width: float, height: float) -> Array:

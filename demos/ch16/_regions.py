@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array
 from nndgui.engine.competitive import TIE
-from nndgui.picture import Plot
+from nndgui.picture import Panel, Plot
 from nndgui.picture.clipping import clip_to_side
 from nndgui.picture.marks import Mark
 from nndgui.picture.sketch import pairs
 
 
+def kept(panel: Panel, key: Hashable, draw: Callable[[], object]) -> None:
+    """Call `draw`, or reuse its marks of the last frame if `key` and the view are the same."""
+
+    def marks() -> list[Mark]:
+        first = len(panel.marks)
+        draw()
+        new, panel.marks = panel.marks[first:], panel.marks[:first]
+        return new
+
+    made = panel.stage.keep((key, panel.area, panel.view, panel.scale), marks)
+    panel.marks += made
+
+
 def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> None:
     """Either net input ranks the neurons as a linear function does, so each one's region is a convex polygon."""
 
-    def shade() -> list[Mark]:
+    def shade() -> None:
         b = -(w * w).sum(axis=1) / 2 * (kind == "distance") - TIE * np.arange(len(w))
         box = pairs([plot.left, plot.right, plot.right, plot.left], [plot.bottom, plot.bottom, plot.top, plot.top])
-        first, borders = len(plot.marks), []
+        borders: list[Any] = []
         for i, color in enumerate(colors):
             cell = box
             for normal, offset in zip(w[i] - w, b[i] - b, strict=True):
@@ -29,11 +42,8 @@ def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> Non
             plot.polygon(cell, color, 0.12)
             borders += [cell, cell[:1], [(np.nan, np.nan)]]
         plot.line(np.vstack(borders), "faint", 1 / plot.scale)
-        marks, plot.marks = plot.marks[first:], plot.marks[:first]
-        return marks
 
-    marks = plot.stage.keep(("winners", w.tobytes(), kind, tuple(colors), plot.area, plot.view), shade)
-    plot.marks += marks
+    kept(plot, ("winners", w.tobytes(), kind, tuple(colors)), shade)
 
 
 def palette(

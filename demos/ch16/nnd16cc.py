@@ -161,7 +161,7 @@ class CompetitiveClassification(Demo[Contest]):
         belt.brain("competitive layer", "" if i is None else self.name(i))
         belt.ride(p, list(points[k : k + 8]))
 
-        room, origin = input_space(stage, points, self.w), 0 * self.w[0]
+        room, origin = input_space(stage, points, self.w, -np.ones_like(self.w)), 0 * self.w[0]
         if isinstance(room, Plot):
             shade_winners(room, self.w, self.net_input, colors)
             room.circle(origin, 1)

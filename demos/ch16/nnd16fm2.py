@@ -38,7 +38,7 @@ class TwoDimensionalFeatureMap(FeatureMap):
             "neighbor_share": 1,
             "max_steps": 2000,
         },
-        "L shape (Figure 16.11)": LARGE | {"region": "l_shape"},
+        "L shape (Figure 16.11)": LARGE | {"region": "l_shape", "seed": 4},
         "Two patches (Figure 16.11)": LARGE | {"region": "two_patches"},
         "Twist (Figure 16.12)": LARGE | {"start": "twisted", "radius": 1, "learning_rate": 0.1},
     }
@@ -46,7 +46,7 @@ class TwoDimensionalFeatureMap(FeatureMap):
         Challenge(
             "Start twisted, and still end with no links crossing.",
             lambda d, r: d.start == "twisted" and r["status"] != "running" and not r["crossings"],
-            {"start": "twisted"},
+            {"start": "twisted", "radius": 12},
         ),
         Challenge(
             "Make the sheet end with a twist.",

@@ -11,7 +11,7 @@ Topics: learning vector quantization, prototypes, subclasses, Voronoi, supervise
 Order: 5
 """
 
-from nndgui.model.demo import Challenge
+from nndgui.model.demo import VIEW, Challenge
 
 from ._lvq import BOOK_EXAMPLE, Quantizer, second_layer
 
@@ -24,6 +24,7 @@ class Lvq1(Quantizer):
             "w2": second_layer([0, 1, 2, 2, 1, 0, 1, 0, 2]),
             "points": [],
             "targets": [],
+            VIEW: {"plane": (-1.7, 1.7, -1.7, 1.7)},
         },
     }
     challenges = (

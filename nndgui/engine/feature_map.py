@@ -57,7 +57,7 @@ def crossings(xy: Array, links: Array) -> Array:
     return pairs[pairs[:, 0] < pairs[:, 1]]
 
 
-@dataclass
+@dataclass(eq=False)
 class Training:
     """One run of Eq. (16.21), from which the weights after any step can be had.
 

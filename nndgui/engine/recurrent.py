@@ -33,22 +33,17 @@ class Recurrent(NamedTuple):
         return np.array(states), False
 
     def classify(self, points: Array, most: int) -> Array:
-        """The class of every row."""
+        """The class of every row. Rows are only looked at every few iterations, which costs more than making them."""
         classes, moving, a = np.full(len(points), UNDECIDED), np.arange(len(points)), self.start(points)
-        before = a
-        for _ in range(most):
-            earlier, before, a = before, a, self.update(a)
-            still = _alike(a, before)
-            if (over := still | _alike(a, earlier, 1e-300)).any():  # one that is back where it was swings for ever
+        for t in range(1, most + 1):
+            before, a = a, self.update(a)
+            if t % 10 == 0 or t == most:
+                still = np.abs(a - before).max(axis=1) < STILL
                 classes[moving[still]] = self.judge(a[still])
-                moving, a, before = moving[~over], a[~over], before[~over]
-            if not len(moving):
-                break
+                moving, a = moving[~still], a[~still]
+                if not len(moving):
+                    break
         return classes
-
-
-def _alike(a: Array, b: Array, within: float = STILL) -> Array:
-    return (np.abs(a - b) >= within) @ np.ones(a.shape[-1]) == 0
 
 
 def inhibition(count: int, epsilon: float) -> Array:

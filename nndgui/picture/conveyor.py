@@ -68,7 +68,7 @@ class Conveyor:
         canvas.box((left, 2), (right, RIM), one.color, 0.1, radius=6)
         canvas.line([(left, RIM), (left, FLOOR - 2), (right, FLOOR - 2), (right, RIM)], one.color, 2)
         canvas.box((left - 1, 2), (right + 1, FLOOR), one.color, radius=4)
-        text = f"{one.name}  {len(one.fruit) + landed}" + (f"  ({one.wrong} wrong)" if one.wrong else "")
+        text = f"{one.name}: {len(one.fruit) + landed}" + (f"  ({one.wrong} wrong)" if one.wrong else "")
         canvas.text(((left + right) / 2, 11.5), text, "paper", 0.98, bold=True, fit=right - left - 6)
         each = max(int((right - left - 44) // 44), 1)
         spots = [
@@ -89,7 +89,7 @@ class Conveyor:
             beam = [(x - 9, HEAD), (x + 9, HEAD), (x + 36, BELT), (x - 36, BELT)]
             canvas.polygon(beam, "teal", 0.13)
             canvas.box((x - 10, HEAD - 4), (x + 10, HEAD + 2), "teal", radius=2)
-        canvas.box(*corners, "faint" if dead else "teal", radius=5)
+        canvas.box(corners[0], corners[1], "faint" if dead else "teal", radius=5)
         canvas.text(corners.mean(axis=0), text, "paper", 0.92, bold=True, fit=86)
         if dead:
             canvas.dots((x, HEAD - 13), "bad", 24, shape="cross")

@@ -47,7 +47,11 @@ def draw_mesh(panel: Sketch, xy: Array, rows: int, columns: int, size: float = 1
     colors = grid_colors(rows, columns)
     if len(cells):
         corners = np.clip(panel.px(xy), -1e4, 1e4)[cells]
-        panel.marks.append(Quads(corners.tobytes(), paint, tuple((color, 0.3 if size else 0.7) for color in palette)))
+        (ax, ay), (bx, by) = (corners[:, 2] - corners[:, 0]).T, (corners[:, 3] - corners[:, 1]).T
+        if np.abs(ax * by - ay * bx).sum() / 2 <= 4 * np.ptp(corners, axis=(0, 1)).prod():  # more layers are only mud
+            panel.marks.append(
+                Quads(corners.tobytes(), paint, tuple((color, 0.3 if size else 0.7) for color in palette))
+            )
         thin = 1 / panel.scale
         panel.segments(xy[links[:, 0]], xy[links[:, 1]], "muted", 1.5 if size and len(xy) <= 64 else thin)
     else:

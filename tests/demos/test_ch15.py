@@ -1,0 +1,104 @@
+import pytest
+
+import nndgui
+from driver import RIGHT
+
+
+def test_a_class_conditions_the_neuron_by_hand(drive):
+    d = drive("nnd15uh", learning_rate=0.5)
+    d.button("Empty the belt")
+    assert d.results["a"] is None and "does not know" in d.texts("network")
+    d.button("Banana")
+    assert d.page.player.playing
+    d.play_out()
+    d.click("first scanner")
+    d.button("Banana")
+    d.play_out()
+    assert d.parameters["sequence"] == [["banana", 1], ["banana", 0]]
+    assert d.results["outputs"] == [1, 1] and "0.5 → 1" in d.texts("network")
+    d.click("switch")
+    d.button("Random fruit")
+    assert d.parameters["sequence"][2][1] == 1
+
+
+def test_the_strip_moves_switches_removes_and_replays(drive):
+    d = drive("nnd15uh", sequence=[["banana", 0], ["apple", 1], ["orange", 1]])
+    assert "1 wrong" in d.texts("belt")
+    d.drag("fruit", by=d.where("fruit", 2) - d.where("fruit", 0), index=0)
+    d.click("scanner of fruit", 2)
+    d.click("fruit", 1, button=RIGHT)
+    assert d.parameters["sequence"] == [["apple", 1], ["banana", 1]]
+    d.click("fruit", 0)
+    d.play_out()
+    assert d.results["outputs"] == [0]
+
+
+def test_a_long_strip_edits_the_fruit_that_is_shown(drive):
+    d = drive("nnd15uh", sequence=[["apple", 1]] * 199 + [["banana", 1]])
+    d.click("scanner of fruit", -1)
+    assert d.parameters["sequence"][-1] == ["banana", 0]
+
+
+def test_threshold_initial_weight_and_ceiling_are_dragged(drive):
+    d = drive("nnd15hd")
+    d.drag("ceiling", (1, 1))
+    assert d.parameters["decay"] == pytest.approx(0.2, abs=0.01)
+    d.drag("threshold", (1, 0.8))
+    d.drag("initial weight", (0, 0.3))
+    assert (d.parameters["b"], d.parameters["w"]) == pytest.approx((-0.8, 0.3), abs=0.02)
+
+
+def test_the_map_sets_both_rates_and_old_curves_fade_until_cleared(drive):
+    d = drive("nnd15edr")
+    d.drag("rates", (0.2, 0.6))
+    assert d.results["w_max"] == pytest.approx(3)
+    d.drag("stop", (10.5, 1))
+    assert d.parameters["stop_after"] == 10 and "Forgotten" in d.texts("")
+    d.drag("stop", (40, 1))
+    assert d.parameters["stop_after"] is None
+    d.button("Random rates")
+    assert d.parameters["decay"] != 0.2 and len(d.page.session.display["pins"]) == 3
+    d.button("Clear old curves")
+    assert "pins" not in d.page.session.display
+    d.set(learning_rate=0.1, decay=0.5)
+    assert "even steps only" in d.texts("")
+
+
+def test_the_graphical_instar_by_hand(drive):
+    d = drive("nnd15gis")
+    d.drag("change", (0.6, 0.7))
+    assert d.parameters["learning_rate"] == 0.8
+    d.drag("input", (-1, 0.5))
+    assert d.parameters["points"] == [pytest.approx([-1, 0.5], abs=0.01)] * 4
+    d.drag("initial weight", (0, -1))
+    d.button("Update")
+    d.play_out()
+    assert d.results["w"] == pytest.approx([-0.8, 0.2], abs=0.02)
+    d.seek(4)
+    d.button("Update")
+    d.play_out()
+    assert len(d.parameters["points"]) == 5 and d.results["status"] == "finished"
+    d.click(("plane", (1, 1)))
+    d.click("input", 0, button=RIGHT)
+    assert d.parameters["points"] == [pytest.approx([1, 1], abs=0.01)]
+
+
+def test_lowering_the_instars_threshold_lets_the_apple_pass(drive):
+    d = drive("nnd15is", steps=7)
+    assert d.results["accepts"] == [1, 0, 0, 0]
+    d.drag("threshold", (1, 0.5))
+    assert d.results["accepts"] == [1, 1, 0, 0]
+
+
+def test_a_false_memory_is_planted_and_recalled(drive):
+    d = drive("nnd15os", steps=1)
+    assert "no response" in d.texts("output")
+    d.drag("initial weight", (0, 1), index=1)
+    assert d.results["a"] == pytest.approx([0, 1, 0], abs=0.02)
+    assert "recalled" in d.texts("output")
+
+
+@pytest.mark.parametrize("sequence", [[["bananna", 1]], [["banana", 2]], ["banana"], [["apple", 1]] * 201, 3])
+def test_a_bad_sequence_is_refused_by_name(sequence):
+    with pytest.raises(ValueError, match=r"^sequence: "):
+        nndgui.run("nnd15uh", sequence=sequence)

@@ -1,0 +1,165 @@
+import numpy as np
+import pytest
+
+import nndgui
+from driver import RIGHT
+
+SHORT = {"max_steps": 140, "samples": 200}
+
+
+def test_fruit_is_sent_dragged_and_given_a_prototype_of_its_own(drive):
+    d = drive("nnd16cc")
+    d.button("Add a prototype")
+    assert d.results["winner"] == 2 and "banana" in d.texts("belt")
+    d.click("prototype", 0, button=RIGHT)
+    assert len(d.parameters["w"]) == 2
+    d.page.reset()
+    for button in ("Apple", "Random fruit", "Orange"):
+        d.button(button)
+        d.play_out()
+    assert d.results["winners"][4::2] == [1, 0]
+    d.drag("reading", by=(300, 0), index=1)
+    assert d.results["winner"] == 1
+    d.button("Empty the belt")
+    assert d.results["winner"] is None
+
+
+def test_unequal_prototypes_are_flagged_until_dragged_level(drive):
+    d = drive("nnd16cc", preset="longer")
+    assert "differ in length" in d.texts("") and d.results["winner"] == 0
+    d.drag("prototype", (0, 0.4), index=0)
+    assert d.results["winner"] == 1
+    d.drag("input", (0, 1))
+    assert d.results["winner"] == 0
+
+
+def test_points_snap_to_the_circle_and_leave_the_order_when_removed(drive):
+    d = drive("nnd16cl", preset="Dead neuron")
+    assert "dead" in d.texts("wins")
+    d.click(("plane", (0.5, -0.5)))
+    assert d.parameters["points"][3] == pytest.approx([0.707, -0.707], abs=0.01)
+    d.drag("point", (0.6, 0), index=2)
+    assert d.parameters["points"][2] == pytest.approx([1, 0], abs=0.01)
+    d.click("point", 1, button=RIGHT)
+    assert d.parameters["order"] == [0, 1, 0, 1]
+    d.seek(1)
+    d.click("point", 2)
+    d.click("present")
+    d.play_out()
+    assert (d.parameters["order"], d.results["winner"]) == ([0, 2], 0)
+    d.button("Shuffle")
+    d.button("Play 5")
+    d.play_out()
+    assert sum(d.results["wins"]) == 5
+
+
+def test_prototypes_are_added_dragged_removed_and_scattered(drive):
+    d = drive("nnd16cl")
+    d.click("add + prototype")
+    d.click(("plane", (-0.5, 0.5)))
+    d.drag("initial prototype", (0.3, 0.3), index=0)
+    d.click("initial prototype", 1, button=RIGHT)
+    assert np.array(d.parameters["w"]) == pytest.approx(np.array([[0.3, 0.3], [-1, 0], [-0.707, 0.707]]), abs=0.01)
+    d.button("Random prototypes")
+    first = d.parameters["w"]
+    d.button("Random prototypes")
+    assert first != d.parameters["w"] and np.linalg.norm(first, axis=1) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_brush_paints_erases_and_draws_anew(drive):
+    d = drive("nnd16fm1", **SHORT)
+    d.button("Erase")
+    d.drag(("plane", (-0.5, 0)), (0.5, 0))
+    left = np.array(d.parameters["points"])
+    assert len(left) < 200 and np.abs(left[:, 1]).min() > 0.04
+    d.button("Paint")
+    d.drag(("plane", (-0.3, 0)), (0.3, 0))
+    assert len(d.parameters["points"]) > len(left) + 50
+    d.button("Draw anew")
+    d.drag(("plane", (0.3, -0.3)), (0.3, 0.3))
+    assert np.linalg.norm(d.parameters["points"], axis=1) == pytest.approx(1, abs=1e-3)
+    assert np.array(d.results["w"])[:, 0] == pytest.approx(0.3, abs=0.06)
+    d.set(region="ring")
+    assert d.parameters["points"] == []
+
+
+def test_a_dragged_prototype_fills_w_and_resizing_empties_it(drive):
+    d = drive("nnd16fm2", start="twisted", **SHORT)
+    d.click("frame", 0)
+    d.drag("initial prototype", (0.5, 0), index=0)
+    assert len(d.parameters["w"]) == 36 and d.results["w"][0] == pytest.approx([0.5, 0, 0.866], abs=0.01)
+    d.click("frame", 2)
+    assert d.page.session.moment().k == 40
+    d.set(rows=3)
+    assert d.parameters["w"] == [] and len(d.results["w"]) == 18
+    d.click(("plane", (0.2, 0.2)))
+    d.click("present")
+    assert len(d.parameters["order"]) == 41
+
+
+def test_hovering_lights_a_neighborhood_in_both_pictures(drive):
+    d = drive("nnd16fm2", steps=0, start="random", radius=2, **SHORT)
+
+    def rings(panel):
+        marks = d.panel(panel).marks
+        return max((len(mark.xy) // 16 for mark in marks if getattr(mark, "shape", "") == "ring"), default=0)
+
+    assert rings("plane") == 0
+    d.hover("neuron", 14)
+    assert rings("plane") == rings("neurons") == 13
+    d.hover(("plane", d.results["w"][0][:2]))
+    assert rings("plane") == rings("neurons") == 6
+
+
+def test_the_map_presets_show_their_lessons():
+    assert nndgui.run("nnd16fm2", preset="Figure 16.10")["crossings"] == 0
+    assert nndgui.run("nnd16fm2", preset="Twist")["crossings"] > 0
+    assert nndgui.run("nnd16fm1", preset="No neighbors")["crossings"] > 5
+
+
+def test_lvq_points_and_prototypes_are_edited_with_their_classes(drive):
+    d = drive("nnd16lv1")
+    d.click("class 3")
+    d.click(("plane", (0, -2.5)))
+    assert d.parameters["targets"][-1] == 2 and "Class 3 has no prototype" in d.texts("")
+    d.click("add + prototype")
+    d.click(("plane", (-0.5, -1.5)))
+    assert [row[-1] for row in d.parameters["w2"]] == [0, 0, 1]
+    d.double_click("point", 0)
+    d.drag("point", (-1, 2.5), index=0)
+    assert d.parameters["targets"][0] == 1 and d.parameters["points"][0] == pytest.approx([-1, 2.5], abs=0.02)
+    d.click("point", 0, button=RIGHT)
+    d.double_click("initial prototype", 0)
+    d.click("initial prototype", 1, button=RIGHT)
+    assert len(d.parameters["targets"]) == 8 and np.argmax(d.parameters["w2"], axis=0).tolist() == [1, 1, 1, 2]
+    d.button("Random prototypes")
+    assert np.abs(d.parameters["w1"]).max() <= 1.25
+
+
+def test_the_probe_reads_the_class_and_a_switch_hides_the_ghosts(drive):
+    d = drive("nnd16lv2")
+    d.drag("probe", (-2, 2.5))
+    assert d.results["category"] == 0
+    assert "LVQ1" in d.texts("plane")
+    d.set(ghosts=False)
+    assert "LVQ1" not in d.texts("plane") and "LVQ1" in d.texts("errors")
+    assert d.results["errors"] == 0 < nndgui.run("nnd16lv2", rule="lvq1")["errors"]
+
+
+def test_a_class_without_a_prototype_pushes_until_the_run_stops():
+    results = nndgui.run("nnd16lv1", targets=[2] * 8, max_steps=1000)
+    assert results["status"] == "diverged" and np.abs(results["w1"]).max() < 2e6
+
+
+@pytest.mark.parametrize(
+    ("demo", "values", "name"),
+    [
+        ("nnd16cl", {"order": [12]}, "order"),
+        ("nnd16fm2", {"w": [[0, 0, 1]]}, "w"),
+        ("nnd16lv1", {"w2": [[1, 1, 1, 0], [0, 0, 1, 1]]}, "w2"),
+        ("nnd16cc", {"points": [[1, 0]]}, "points"),
+    ],
+)
+def test_values_that_do_not_fit_are_named(demo, values, name):
+    with pytest.raises(ValueError, match=f"^{name}: "):
+        nndgui.run(demo, **values)
