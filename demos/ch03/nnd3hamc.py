@@ -115,7 +115,7 @@ class HammingClassification(RecurrentSorter):
             bars.box((i - 0.38, 0), (i + 0.38, a1[i]), outline=COLORS[i], width=1.2, radius=0)
         bars.bars(range(size), a2, COLORS[:size], 0.56)
         for i in range(size):
-            bars.label((i, max(a2[i], 0)), num(round(step.a[i], 6), 3), COLORS[i], side="above", gap=1)
+            bars.label((i, max(a2[i], 0)), num(step.a[i] * (abs(step.a[i]) > CLOSE), 3), COLORS[i], side="above", gap=1)
         self.draw_states(stage, at, ("", lo - 0.04 * hi, hi), COLORS, [""] * size)
         hamming_diagram(stage, p, self.prototypes, a1, inhibition(size, self.epsilon), step.a, step.t)
 
