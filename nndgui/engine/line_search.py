@@ -67,7 +67,6 @@ def golden_section(
     a, b = interval
     c, d = a + TAU * (b - a), b - TAU * (b - a)
     brackets = [Bracket(a, b, c, d, phi(c), phi(d))]
-    # Because 0.382 is rounded, c and d drift and finally cross, which also ends the search.
     while b - a >= tolerance and a < c < d < b:
         f_c, f_d = brackets[-1][4:]
         if f_c < f_d:
@@ -76,5 +75,7 @@ def golden_section(
         else:
             a, c, f_c = c, d, f_d
             f_d = phi(d := b - TAU * (b - a))
+        if c > d:  # because 0.382 is rounded, the kept point drifts, and in a long search it passes the new one
+            c, d, f_c, f_d = d, c, f_d, f_c
         brackets.append(Bracket(a, b, c, d, f_c, f_d))
     return Search(u, probes, tuple(brackets), min(seen, key=lambda pair: pair[1])[0])

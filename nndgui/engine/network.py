@@ -106,6 +106,11 @@ class SquaredError:
         g = self.network.gradient(layers, self.network.sensitivities(layers, (-2 * self.scale) * e))
         return self.scale * float(np.vdot(e, e)), g
 
+    def example_gradient(self, x: Array, q: int) -> Array:
+        """The gradient of example q's squared error, without `scale`."""
+        layers = self.network.forward(x, self.p[q : q + 1])
+        return self.network.gradient(layers, self.network.sensitivities(layers, 2 * (layers[-1].a - self.t[q])))
+
     def normal_equations(self, x: Array) -> tuple[Array, Array]:
         layers = self.network.forward(x, self.p)
         j = self.network.jacobian(layers)

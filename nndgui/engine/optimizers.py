@@ -7,7 +7,7 @@ returns the reason. `until` adds the stopping rules. Every record begins with x,
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -31,6 +31,11 @@ class SumOfSquares(Objective, Protocol):
 
     def normal_equations(self, x: Array) -> tuple[Array, Array]:
         """JᵀJ and Jᵀe, with J = ∂e/∂x."""
+
+
+class SumOverExamples(Objective, Protocol):
+    def example_gradient(self, x: Array, q: int) -> Array:
+        """The gradient of example q's squared error."""
 
 
 class Iterate(Protocol):
@@ -83,6 +88,14 @@ def steepest_descent(objective: Objective, x: Array, alpha: float) -> Iterator[P
         f, g = objective.evaluate(x)
         yield Point(x, f, g)
         x = x - alpha * g
+
+
+def incremental(objective: SumOverExamples, x: Array, alpha: float, passes: Iterable[Iterable[int]]) -> Iterator[Point]:
+    """Eqs. (11.46), (11.47): update after every example. Each item of `passes` lists the examples of one step."""
+    for examples in passes:
+        yield Point(x, *objective.evaluate(x))
+        for q in examples:
+            x = x - alpha * objective.example_gradient(x, q)
 
 
 def momentum_step(dx: Array, g: Array, alpha: float, gamma: float) -> Array:
@@ -175,7 +188,7 @@ def conjugate_gradient(
         f, g = objective.evaluate(x)
         since_restart += 1
         beta = conjugate_beta(formula, g, leg.g, leg.p)
-        if since_restart >= (reset or len(x)) or not found.distance or (beta * leg.p - g) @ g >= 0:
+        if since_restart >= (reset or len(x)) or not (found.distance and beta) or (beta * leg.p - g) @ g >= 0:
             beta, since_restart = 0.0, 0
         leg = Leg(x, f, g, found, beta, beta * leg.p - g)
 

@@ -81,6 +81,28 @@ def network_diagram(
     return canvas
 
 
+def symbol_of(place: Place, sizes: Sequence[int]) -> str:
+    """The book's symbol for a weight or bias of a network with these sizes. It is also the name of its grip."""
+    kind, m, i, j = place
+    inputs, neurons, alone = sizes[m], sizes[m + 1], len(sizes) == 2
+    if kind == "b":
+        indices: tuple[int, ...] = (i + 1,) if neurons > 1 else ()
+    else:
+        indices = () if inputs == neurons == 1 else (j + 1,) if alone and neurons == 1 else (i + 1, j + 1)
+    return kind + ("" if alone else sup(m + 1)) + sub(*indices)
+
+
+def places(sizes: Sequence[int]) -> list[Place]:
+    """Every weight and bias, in the order of the vector x."""
+    return [
+        (kind, m, i, j)
+        for m, (inputs, neurons) in enumerate(pairwise(sizes))
+        for kind, columns in (("w", inputs), ("b", 1))
+        for i in range(neurons)
+        for j in range(columns)
+    ]
+
+
 def link_width(weight: float, largest: float) -> float:
     return 1.0 + 4.0 * min(abs(weight) / largest, 1.0) if weight == weight else 1.0
 
@@ -116,7 +138,7 @@ class _Detailed(NamedTuple):
         for m, layer in enumerate(layers):
             sums = self.column(78 + (m + 0.52) * self.span, len(layer.b))
             boxes, ends = sums + (0.31 * self.span, 0), sums + ((0.48 if m < self.depth - 1 else 0.72) * self.span, 0)
-            self.wires(m, layer, sources, sums)
+            self.wires(m, layer, sizes, sources, sums)
             canvas.dots(sources, "ink", 7)
             for i, (node, square, end) in enumerate(zip(sums, boxes, ends, strict=True)):
                 color = layer.colors[i] if layer.colors else "ink"
@@ -128,27 +150,30 @@ class _Detailed(NamedTuple):
                 for symbol, values, at in (("n", layer.n, (node + square) / 2), ("a", layer.a, out)):
                     canvas.text(at, f"${symbol}{tag}$", "muted", 0.95, "above", gap=3)
                     if values is not None:
-                        room = 0.31 * self.span - 34 if symbol == "n" else 0
-                        canvas.text(at, num(np.ravel(values)[i], 3), color, 0.95, "below", gap=4, fit=room)
+                        value = np.ravel(values)[i]
+                        room = 0.31 * self.span - 34 if symbol == "n" else 2 * (at[0] - square[0] - 17)
+                        canvas.text(
+                            at, num(value, 3 if abs(value) >= 1e-4 else 1), color, 0.95, "below", gap=4, fit=room
+                        )
             canvas.grip_areas(f"layer {m + 1} neuron", sums - 17, boxes + 18, glow=False)
             sources = ends
 
-    def wires(self, m: int, layer: Stack, sources: Array, sums: Array) -> None:
+    def wires(self, m: int, layer: Stack, sizes: Sequence[int], sources: Array, sums: Array) -> None:
         canvas, (count, inputs) = self.canvas, layer.w.shape
-        largest, upper = max(float(np.abs(layer.w).max()), self.reach / 2), sup(m + 1) if self.depth > 1 else ""
+        largest = max(float(np.abs(layer.w).max()), self.reach / 2)
         for (i, j), weight in np.ndenumerate(layer.w):
             canvas.line([sources[j], sums[i]], sign_color(weight), link_width(weight, largest), alpha=0.75)
         for i, bias in enumerate(layer.b.tolist()):
             one = sums[i] - (0, 59)
             canvas.line([one + (0, 6), sums[i]], sign_color(bias), link_width(bias, largest), alpha=0.75)
             canvas.text(one, "1", "muted", 0.85)
-            symbol = f"b{upper}{sub(i + 1) if count > 1 else ''}"
+            symbol = symbol_of(("b", m, i, 0), sizes)
             self.chip(("b", m, i, 0), sums[i] - (0, 35), symbol, bias, sign_color(bias) if bias else "muted")
         along = 0.45 if min(count, inputs) == 1 else 1 / (max(count, inputs) + 1) + 0.04
         for (i, j), weight in np.ndenumerate(layer.w):
-            indices = () if layer.w.size == 1 else (j + 1,) if self.depth == count == 1 else (i + 1, j + 1)
+            place = ("w", m, i, j)
             at = sources[j] + along * (sums[i] - sources[j])
-            self.chip(("w", m, i, j), at, f"w{upper}{sub(*indices)}", weight, sign_color(weight) if weight else "muted")
+            self.chip(place, at, symbol_of(place, sizes), weight, sign_color(weight) if weight else "muted")
 
 
 def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: Any, lit: Collection[Place]) -> None:
@@ -160,14 +185,14 @@ def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: A
         for x, size, pitch in zip(xs, sizes, pitches, strict=True)
     ]
     for m, layer in enumerate(layers):
-        grade = np.ceil(np.nan_to_num(layer.w / (np.abs(layer.w).max() or 1.0)) * 4 * np.sign(layer.w)) * np.sign(
-            layer.w
-        )
+        share = np.nan_to_num(layer.w / (np.abs(layer.w).max() or 1.0))
+        grade = np.ceil(4 * np.abs(share)) * np.sign(share)
         thick = 1.0 if layer.w.size <= 60 else 0.5
         for one in sorted(set(grade.ravel().tolist()), key=abs):
-            i, j = np.nonzero(grade == one)
+            neurons, inputs = np.nonzero(grade == one)
             width = max(abs(one) * thick, 1 / canvas.scale) if abs(one) > 1 else 1 / canvas.scale
-            canvas.segments(columns[m][j], columns[m + 1][i], sign_color(one), width, alpha=0.3 + 0.12 * abs(one))
+            ends = columns[m][inputs], columns[m + 1][neurons]
+            canvas.segments(*ends, sign_color(one), width, alpha=0.3 + 0.12 * abs(one))
     for kind, m, i, j in lit:
         if kind == "w":
             canvas.line([columns[m][j], columns[m + 1][i]], "purple", 4.5)

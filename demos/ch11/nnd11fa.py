@@ -1,0 +1,161 @@
+"""Function approximation.
+
+A network bends itself onto any curve, given enough neurons, a fair start and a good algorithm.
+
+Do: Press play. Draw your own target anywhere in the plot, or pull at the curve. Point at a neuron to see its share.
+Book: p. 11-18
+Topics: backpropagation, training, curve fitting, regression, local minimum, Levenberg-Marquardt, hidden neurons
+Order: 3
+"""
+
+import numpy as np
+
+from nndgui.engine.approximation import Progress
+from nndgui.engine.arrays import Array
+from nndgui.model.demo import STEP, Challenge, Changes, Verdict, action
+from nndgui.model.notation import count, num, sub
+from nndgui.model.parameters import Choices, Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Plot, Stage, series, span
+from nndgui.picture.history import Trace, history
+from nndgui.picture.network import Stack, network_diagram
+from nndgui.picture.sketch import pairs
+
+from ._target import edit_target
+from ._training import FINE, Round, Training, parts
+
+RIVALS = {"incremental": "gold", "sdbp": "rose", "mobp": "green", "vlbp": "violet", "cg": "teal", "lm": "brown"}
+SHORT = {"incremental": "incremental", "sdbp": "SDBP", "mobp": "MOBP", "vlbp": "VLBP", "cg": "CGBP", "lm": "LMBP"}
+
+
+def neuron_color(j: int) -> str:
+    """Any but the colours of the response and the target."""
+    return series(2 + j % 8)
+
+
+class FunctionApproximation(Training):
+    compare = Choices([], "race against", SHORT, help="Further algorithms, run from the same start.")
+    show_errors = Switch(False, "Errors", place="stage", help="A bar from each data point to the response.")
+    show_shares = Switch(False, "Shares", place="stage", help="What each hidden neuron adds to the response.")
+
+    first = ("hidden", "difficulty", "samples", "algorithm", "learning_rate", "momentum")
+    opens_at = 0
+    presets = {
+        "Figure 11.10: too few neurons": {"hidden": 3, "difficulty": 8},
+        "Figure 11.11: five neurons, i = 6": {"difficulty": 6, "seed": 2},
+        "Like Figure 11.12: global minimum": {"hidden": 3, "w1": [[2]] * 3, "b1": [3, 0, -3], "w2": [0.5, -0.5, 0.5]},
+        "Like Figure 11.13: local minimum": {"hidden": 3, "w1": [[4]] * 3, "b1": [4, 0, -4], "w2": [-0.5, 0.5, -0.5]},
+        "Race (E12.16)": {"compare": ["incremental", "sdbp", "mobp", "vlbp", "cg"]},
+    }
+    challenges = (
+        Challenge(
+            "Reach the goal at i = 4 with only three neurons.",
+            lambda d, r: d.fits_sine(4, r["mse"]) and r["parameter_count"] <= 10,
+            presets["Like Figure 11.12: global minimum"],
+        ),
+        Challenge(
+            "Give the network enough neurons for i = 8.",
+            lambda d, r: d.fits_sine(8, r["mse"]),
+            {"difficulty": 8, "hidden": 12},
+        ),
+        Challenge(
+            "Draw a curve of your own, and have it learned to F < 0.01.",
+            lambda d, r: len(d.curve) > 1 and r["mse"] < 0.01,
+            {"curve": [[-2, 0], [0, 2], [2, 0]], "goal": 0.005},
+        ),
+    )
+
+    def fits_sine(self, difficulty: float, mse: float) -> bool:
+        return self.difficulty == difficulty and not len(self.curve) and mse <= 1e-4
+
+    @property
+    def algorithms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.algorithm, *self.compare)))
+
+    @action("Continue from here")
+    def keep_weights(self, at: Moment[Round]) -> Changes:
+        """Make the present weights the initial ones, to chase a redrawn target or to switch algorithm."""
+        return parts(at.step.fits[0].x) | {STEP: 0}
+
+    def verdict(self, at: Moment[Round]) -> Verdict:
+        fit, f = at.step.fits[0], f"$F = {num(at.step.fits[0].f, 3)}$"
+        steps, neurons = count(fit.k, "step"), count(len(fit.x) // 3, "hidden neuron")
+        if fit.status == "running" and not fit.k:
+            return Verdict(f"Before training: {neurons}, {f}. \\bold{{Press play}} to watch the network learn.")
+        if fit.status == "running":
+            return Verdict(f"Learning: after {steps} the mean squared error is {f}.")
+        if fit.status == "diverged":
+            return Verdict(f"\\bold{{Diverged}} at step {fit.k}: the weights blew up. Lower the learning rate.", "bad")
+        if fit.f <= self.goal:
+            return Verdict(f"\\bold{{Goal reached}} in {steps} with {neurons}: {f}.{self.standings(at)}", "good")
+        if fit.status == "max_steps":
+            return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{self.standings(at)}", "warn")
+        return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")
+
+    def standings(self, at: Moment[Round]) -> str:
+        rivals = at.step.fits[1:]
+        there = sum(fit.f <= self.goal for fit in rivals)
+        return f" Rivals at the goal: {there} of {len(rivals)}." if rivals else ""
+
+    def draw(self, stage: Stage, at: Moment[Round]) -> None:
+        stage.layout("fit error", "fit network", widths=(1.9, 1), heights=(1.15 if self.compare else 1, 1))
+        x, (p, t) = self.gliding(at, 0), self.data.T
+        plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))
+        plot.curve(FINE, self.truth, "second", 2.2, name="target $g(p)$")
+        plot.dots(self.data, "second", 7 if len(p) <= 81 else 4, name="data")
+        edit_target(plot, self)
+        self.draw_earlier(plot, at)
+        self.draw_shares(plot, x, stage.hovered("layer 1 neuron"))
+        for index, algorithm in enumerate(self.algorithms[1:], 1):
+            plot.curve(FINE, self.response(self.gliding(at, index)), RIVALS[algorithm], 2)
+        if self.show_errors:
+            plot.segments(self.data, pairs(p, self.response(x, p)), "bad", 2, alpha=0.7, name="errors")
+        plot.curve(FINE, self.response(x), "accent", 3.6, name="network", pin=True)
+        a = self.response(x, self.p)[0]
+        plot.handle("probe", (self.p, a), lambda point: {"p": point[0]}, size=12, axis="x")
+        if stage.lit("probe") is not None:
+            plot.label((self.p, a), f"$a({num(self.p, 3)}) = {num(a, 3)}$", "accent", 1.1, gap=14)
+
+        self.draw_errors(stage, at)
+        w1, b1, w2, b2 = parts(x).values()
+        layers = [
+            Stack(w1, b1, self.transfer, colors=[neuron_color(j) for j in range(len(b1))]),
+            Stack(w2, b2, "purelin"),
+        ]
+        network_diagram(stage, "network", f"1-{len(b1)}-1 network", layers, compact=True)
+
+    def draw_earlier(self, plot: Plot, at: Moment[Round]) -> None:
+        """The responses after 0, 1, 2, 4, 8, … steps, fading with age."""
+        now = at.step.fits[0].k
+        if (earlier := [k for k in (0, *(2**n for n in range(15))) if k < now][-6:]) and not self.compare:
+            responses = self.response(np.array([at.run.steps[k].fits[0].x for k in earlier]))
+            for age, response in enumerate(responses[::-1]):
+                plot.curve(FINE, response, "accent", 1.0, alpha=0.5 - 0.06 * age, name="earlier")
+
+    def draw_shares(self, plot: Plot, x: Array, pointed: int | None) -> None:
+        if not self.show_shares and pointed is None:
+            return
+        _, second = self.network(x).forward(x, FINE[:, None])
+        for j, share in enumerate((second.w * second.p).T):
+            if j == pointed:
+                plot.curve(FINE, share, neuron_color(j), 3.2)
+                seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(FINE))
+                spot = (FINE[seen], share[seen])
+                label = f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
+                if not plot.pointer_to(spot, neuron_color(j), label):
+                    plot.label(spot, label, neuron_color(j), 1.1)
+            elif self.show_shares:
+                plot.curve(FINE, share, neuron_color(j), 1.5, alpha=1.0 if pointed is None else 0.3)
+
+    def draw_errors(self, stage: Stage, at: Moment[Round]) -> None:
+        errors, named = at.series("errors"), len(self.algorithms) > 1
+        ends: tuple[Progress, ...] = at.last.fits
+        traces = [
+            Trace(errors[: end.k + 1, i], RIVALS[algorithm] if i else "accent", SHORT[algorithm] if named else "")
+            for i, (algorithm, end) in enumerate(zip(self.algorithms, ends, strict=True))
+        ]
+        least = (self.goal / 2 if 1e-15 < self.goal < 1 else 1e-4, 1.0)
+        plot = history(stage, at, "error", "Mean squared error $F$", traces, log=True, log_steps=True, least=least)
+        if self.goal:
+            plot.hline(self.goal, "good")
+            plot.label((plot.left, self.goal), "goal", "good", gap=3)

@@ -1,0 +1,82 @@
+"""Training a 1-S-1 network on a function of one input (chapter 11), by any method of chapter 12."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import optimizers
+from .arrays import Array
+from .network import SquaredError, pack
+
+
+def target_function(p: Array, difficulty: float, knots: Array) -> Array:
+    """g(p) = 1 + sin(iπp/4) of p. 11-18, unless there are knots (p, t) in ascending order to join."""
+    return np.interp(p, knots[:, 0], knots[:, 1]) if len(knots) else 1 + np.sin(difficulty * np.pi / 4 * p)
+
+
+def initial_weights(init: str, s: int, rng: np.random.Generator) -> Array:
+    """`small` values, steps `spread` evenly over −2…2, or `steep` steps anywhere in it."""
+    if init == "small":
+        return rng.uniform(-0.5, 0.5, 3 * s + 1)
+    signs = rng.choice([-1.0, 1.0], s)
+    if init == "spread":
+        w, centres, reach = 0.7 * s * signs, -2 + 4 * (np.arange(s) + rng.uniform(0.25, 0.75, s)) / s, 0.5
+    else:
+        w, centres, reach = 2 * s * signs, rng.uniform(-2, 2, s), 2.0
+    return pack(w, -w * centres, rng.uniform(-reach, reach, s + 1))
+
+
+def train(
+    algorithm: str, error: SquaredError, x: Array, alpha: float, gamma: float, rng: np.random.Generator
+) -> Iterator[optimizers.Iterate]:
+    match algorithm:
+        case "incremental":
+            return optimizers.incremental(error, x, alpha, (rng.permutation(len(error.p)).tolist() for _ in count()))
+        case "sdbp":
+            return optimizers.steepest_descent(error, x, alpha)
+        case "mobp":
+            return optimizers.momentum(error, x, alpha, gamma)
+        case "vlbp":
+            return optimizers.variable_rate(error, x, alpha, gamma)
+        case "cg":
+            return optimizers.conjugate_gradient(error, x)
+    return optimizers.levenberg_marquardt(error, x)
+
+
+class Progress(NamedTuple):
+    """Where a run stands after k steps. `setting` is the μ, α or β that its method has chosen for the next."""
+
+    x: Array
+    f: float
+    setting: float | None
+    k: int
+    status: str
+
+
+def _progress(run: Generator[Any, None, str]) -> Iterator[Progress]:
+    """It looks one step ahead, so that the last record carries the reason for the end."""
+    following, status, k = next(run), "running", 0
+    setting = next((name for name in ("mu", "alpha", "beta") if name in following._fields), "")
+    while status == "running":
+        step = following
+        try:
+            following = next(run)
+        except StopIteration as end:
+            status = end.value
+        yield Progress(step.x, step.f, getattr(step, setting, None), k, status)
+        k += 1
+
+
+def together(runs: Sequence[Generator[Any, None, str]]) -> Iterator[tuple[Progress, ...] | None]:
+    """Several runs on one timeline, until all have ended. One that ends early stays put. None is a pause."""
+    movers = [_progress(run) for run in runs]
+    states = [next(mover) for mover in movers]
+    yield tuple(states)
+    while running := [i for i, state in enumerate(states) if state.status == "running"]:
+        for i in running:
+            states[i] = next(movers[i])
+            yield tuple(states) if i == running[-1] else None
