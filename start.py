@@ -39,9 +39,7 @@ def missing_packages() -> list[str]:
             ctypes.CDLL(library)
         except OSError:
             missing.append(package)
-    if not any(
-        next(Path(folder).rglob("*.[ot]t[fc]"), None) for folder in ("/usr/share/fonts", Path.home() / ".fonts")
-    ):
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append("fonts-dejavu-core")
     if not PYTHON.exists() and not Path(sysconfig.get_path("stdlib"), "ensurepip").exists():
         missing.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")

@@ -13,20 +13,25 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import __version__
-from .model.demo import END
-from .model.numbers import quoted
+from .api import open_session
+from .model.csv_out import write_csv
+from .model.demo import END, STEP
+from .model.lesson import Lesson
+from .model.numbers import count, quoted
 from .model.registry import cards, find
 from .model.run import Results
 from .model.session import Session
 from .startup import CannotStart, application
 
 COMMANDS = """commands:
-  nndgui                  the contents
-  nndgui ID               a demo, such as nnd4db
-  nndgui list             every demo
-  nndgui describe ID      its parameters, presets and results
-  nndgui run ID           its results as JSON; needs no display
-  nndgui export ID -o F   its picture; needs no display
+  nndgui                      the contents
+  nndgui ID                   a demo, such as nnd4db
+  nndgui FILE.nnd             a saved demo or lesson
+  nndgui list                 every demo
+  nndgui describe ID          its parameters, presets and results
+  nndgui run ID               its results as JSON; needs no display
+  nndgui export ID -o FILE    .png .svg .pdf .gif .csv; needs no display
+  nndgui export FILE.nnd -o handout.pdf
 """
 
 
@@ -35,9 +40,11 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(message)
 
 
-def parser(command: str) -> Parser:
-    made = Parser(f"nndgui {command}".strip(), epilog=COMMANDS, formatter_class=argparse.RawDescriptionHelpFormatter)
-    made.add_argument("--version", action="version", version=f"nndgui {__version__}")
+def parser(command: str, helpful: bool = True) -> Parser:
+    layout = argparse.RawDescriptionHelpFormatter
+    made = Parser(f"nndgui {command}".strip(), epilog=COMMANDS, formatter_class=layout, add_help=helpful)
+    if helpful:
+        made.add_argument("--version", action="version", version=f"nndgui {__version__}")
     if command != "list":
         made.add_argument("demo", metavar="ID", nargs=None if command else "?")
     if command in ("list", "describe"):
@@ -46,9 +53,13 @@ def parser(command: str) -> Parser:
     made.add_argument("--preset", metavar="NAME")
     made.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="VALUE is JSON or a bare word")
     made.add_argument("--steps", type=int, metavar="N")
+    made.add_argument("--table", type=Path, metavar="FILE", help="a CSV or xlsx file for a workbench demo")
+    made.add_argument("--sheet", metavar="NAME", help="which sheet of the xlsx file")
+    made.add_argument("--slide", type=int, metavar="N", help="which slide of a .nnd file, from 1")
     if command == "export":
         made.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
         made.add_argument("--size", default="1280x800", metavar="WxH")
+        made.add_argument("--predictions", action="store_true", help="a workbench demo's answers as CSV, not its steps")
         made.add_argument("--dark", action="store_true", help="use the dark theme")
     return made
 
@@ -66,9 +77,40 @@ def settings(pairs: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def session_of(arguments: argparse.Namespace, steps: int | None) -> Session:
-    steps = steps if arguments.steps is None else arguments.steps
-    return Session.open(arguments.demo, arguments.preset, steps, settings(arguments.set))
+def names_a_file(word: str) -> bool:
+    return bool(Path(word).suffix) or os.sep in word
+
+
+def session_of(arguments: argparse.Namespace, steps: int | None, files: bool = True) -> Session:
+    """The demo that the arguments describe, at `steps` unless they name a step. Without `files`, none is read."""
+    values, word = settings(arguments.set), arguments.demo
+    if not files:
+        if arguments.table:
+            raise ValueError("a pasted command cannot name a file")
+        return Session.open(word, arguments.preset, arguments.steps, values)
+    if names_a_file(word):
+        return slide_of(Lesson.read(Path(word)), arguments)
+    values |= {"table": arguments.table} if arguments.table else {}
+    return open_session(
+        word, arguments.preset, steps if arguments.steps is None else arguments.steps, values, arguments.sheet
+    )
+
+
+def slide_of(lesson: Lesson, arguments: argparse.Namespace) -> Session:
+    if problems := lesson.problems():
+        raise ValueError(problems)
+    total = len(lesson.slides)
+    number = 1 if arguments.slide is None and total == 1 else arguments.slide
+    if number is None or not 1 <= number <= total:
+        raise ValueError(f"{lesson.name} has {count(total, 'slide')}; choose one with --slide, from 1 to {total}")
+    if arguments.preset or arguments.table:
+        raise ValueError("--preset and --table need a demo's id, not a file")
+    slide = lesson.slides[number - 1]
+    session = slide.live()
+    opened = Session.open(slide.demo, None, arguments.steps, session.demo.values | settings(arguments.set))
+    session.edit({STEP: session.position if arguments.steps is None else opened.position})
+    session.demo = opened.demo
+    return session
 
 
 def list_demos(arguments: argparse.Namespace) -> None:
@@ -106,24 +148,49 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    session = session_of(arguments, END)
-    if not (size := re.fullmatch(r"(\d{1,6})\s*[x×X]\s*(\d{1,6})", arguments.size.strip())):
+    if not (size := re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())):
         raise ValueError(f"--size takes WxH, such as 1920x1080, not {quoted(arguments.size)}")
+    path, whole = arguments.output, arguments.slide is None and arguments.steps is None and not arguments.set
+    handout = names_a_file(arguments.demo) and path.suffix.lower() == ".pdf" and whole
+    source = Lesson.read(Path(arguments.demo)) if handout else session_of(arguments, END)
+    if arguments.predictions:
+        if path.suffix.lower() != ".csv" or isinstance(source, Lesson) or not hasattr(source.demo, "predicted"):
+            raise ValueError("--predictions needs a workbench demo, and a file name that ends in .csv")
+        write_csv(path, source.demo.predicted(source.moment(whole=True)).tolist())
+        return
     application(display=False)
-    from .shell.export import export_demo
+    from .shell.export import export_demo, export_handout, finish
 
-    export_demo(session, arguments.output, int(size[1]), int(size[2]), arguments.dark)
+    if isinstance(source, Lesson):
+        finish(export_handout(source, path))
+        return
+    if path.suffix.lower() in (".gif", ".csv") and arguments.steps is None:
+        source.position = END
+    if remark := finish(export_demo(source, path, int(size[1]), int(size[2]), arguments.dark)):
+        print(f"nndgui: {remark}", file=sys.stderr)
 
 
 def open_window(arguments: argparse.Namespace) -> None:
-    if not arguments.demo and (arguments.preset or arguments.set or arguments.steps is not None):
-        raise ValueError("--preset, --set and --steps need a demo's id")
-    session = session_of(arguments, None) if arguments.demo else None
-    app, _ = application()
+    changes = arguments.preset or arguments.set or arguments.table or arguments.steps is not None
+    lesson = Lesson.read(Path(arguments.demo)) if arguments.demo and names_a_file(arguments.demo) else None
+    if changes and (lesson or not arguments.demo):
+        raise ValueError("--preset, --set, --steps and --table need a demo's id")
+    if lesson and all(slide.problem for slide in lesson.slides):
+        raise ValueError(lesson.problems())
+    session = session_of(arguments, None) if arguments.demo and not lesson else None
+    try:
+        app, _ = application()
+    except CannotStart:
+        if lesson and lesson.problems():
+            raise ValueError(lesson.problems()) from None
+        raise
     from .shell.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's event loop would swallow Ctrl+C
-    Window(session, interactive=True).show()
+    window = Window(session, interactive=True)
+    if lesson:
+        window.documents.take(lesson, (arguments.slide or 1) - 1)
+    window.show()
     app.exec()
 
 

@@ -80,6 +80,6 @@ def application(*, display: bool = True) -> tuple[QApplication, bool]:
 
     previous = qInstallMessageHandler(on_message)
     _ours = QApplication(["nndgui"] if display else ["nndgui", "-platform", "offscreen"])
-    qInstallMessageHandler(previous)  # type: ignore[arg-type]
+    qInstallMessageHandler(previous)
     _ours.setApplicationName("nndgui")
     return _ours, True

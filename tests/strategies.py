@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSlid
 from driver import LEFT, NO_BUTTON, PLAIN, RIGHT, SHIFT
 from nndgui.model import parameters as kinds
 
+Key = Qt.Key
 TEXTS = ["", "0", "-1", "0,5", "1e308", "1e9", "-1e9", "1e-300", "abc", "nan", "3", "1/3", "[]", "−2", "12"]
-KEYS = [
-    getattr(Qt.Key, f"Key_{name}")
-    for name in ["Left", "Right", "Up", "Down", "Tab", "Tab", "Return", "Delete", "Escape", "Space"]
-]
+KEYS = [Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Tab, Key.Key_Return, Key.Key_Delete]
+KEYS += [Key.Key_Tab, Key.Key_Escape, Key.Key_Space]
+EVENTS = ["drag"] * 4 + ["click", "key"] * 2 + ["right", "double", "hover", "type", "slide", "button", "menu", "undo"]
 
 
 def numbers(parameter):
@@ -71,26 +71,7 @@ def random_event(driver, rng):
     def usable(kind):
         return [widget for widget in page.findChildren(kind) if widget.isVisible() and widget.isEnabled()]
 
-    kind = pick(
-        [
-            "drag",
-            "drag",
-            "drag",
-            "drag",
-            "click",
-            "click",
-            "right",
-            "double",
-            "hover",
-            "key",
-            "key",
-            "type",
-            "slide",
-            "button",
-            "menu",
-            "undo",
-        ]
-    )
+    kind = pick(EVENTS)
     xy = somewhere()
     if kind in ("drag", "click", "right", "double"):
         button = RIGHT if kind == "right" else LEFT

@@ -121,7 +121,7 @@ class ChoiceControl(Control):
         self._menu = Menu(self.parameter.label)
         self._menu.addItems(list(self.parameter.options.values()))
         for index, key in enumerate(self._keys):
-            if key in TRANSFERS:
+            if TRANSFERS.keys() >= set(self._keys):
                 self._menu.setItemIcon(index, icon(key, theme().dark, "accent"))
         self._menu.currentIndexChanged.connect(self._chosen)
         roomy = len(self.parameter.label) + max(map(len, self.parameter.options.values())) < 32

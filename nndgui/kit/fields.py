@@ -7,21 +7,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from .flat import Entry
 
 
-class Field(QLineEdit):
+class Field(Entry):
     refused = Signal(str)
     """Why the text was refused; empty once all is well again."""
     done = Signal()
 
     def __init__(self, name: str, accept: Callable[[str], str], parent: QWidget | None = None) -> None:
         """`accept` takes the text and returns an empty string, or returns or raises (ValueError) a message."""
-        super().__init__(parent)
-        self._accept, self._good, self._wrong = accept, "", False
-        self.setAccessibleName(name)
+        super().__init__(name, parent)
+        self._accept, self._good = accept, ""
         self.setMaxLength(1_000_000)
-        self.setAcceptDrops(False)
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
@@ -46,10 +46,9 @@ class Field(QLineEdit):
             self.done.emit()
 
     def _mark(self, message: str) -> None:
-        if message or self._wrong:
-            self._wrong = bool(message)
-            self.setProperty("wrong", self._wrong)
-            self.style().polish(self)
+        if message or self.wrong:
+            self.wrong = bool(message)
+            self.update()
             self.setAccessibleDescription(message)
             self.refused.emit(message)
 

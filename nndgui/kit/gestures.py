@@ -145,6 +145,8 @@ class Gestures:
             self._remove((grip, index))
         elif grip and not press.moved:
             self._react(grip.click, index, self._point((grip, index), press.x, press.y))
+        elif grip:
+            self._react(grip.release, index, self._point((grip, index), x, y))
         self.host.commit()
         self.host.redraw()
         if grip and grip.number and not press.moved:
@@ -208,7 +210,8 @@ class Gestures:
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and grip.remove:
             self._remove(held)
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Minus) and grip.pans:
-            self.wheel(*grip.panel.px(grip.anchors[index])[0], 1 if key == Qt.Key.Key_Plus else -1)
+            x, y = grip.panel.px(grip.anchors[index])[0]
+            self.wheel(x, y, 1 if key == Qt.Key.Key_Plus else -1)
         elif key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             return False
         elif grip.number:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from nndgui.model.demo import Changes
+from nndgui.model.run import Moment
 
 Edit = Changes | Callable[[], Changes | None]
 """Changes, or a demo's function that makes them, for the host to call under its guard."""
@@ -21,6 +22,9 @@ class Host(Protocol):
     def commit(self) -> None: ...
 
     def cancel(self) -> None: ...
+
+    def moment(self) -> Moment[Any]:
+        """The step on screen."""
 
     def redraw(self) -> None:
         """Compose the picture again, because the hand or the size has changed."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,14 +15,15 @@ from .strokes import pen, polygon
 from .theme import qcolor
 
 _ARC = [(12 + 7.5 * np.cos(t), 12 + 7.5 * np.sin(t)) for t in np.linspace(-2.6, 2.7, 24)]
-_FILLED = {
+_FILLED: dict[str, list[Any]] = {
     "play": [[(7, 4.5), (19.5, 12), (7, 19.5)]],
     "pause": [[(6.5, 5), (9.5, 5), (9.5, 19), (6.5, 19)], [(14.5, 5), (17.5, 5), (17.5, 19), (14.5, 19)]],
     "start": [[(18, 6), (9, 12), (18, 18)], [(6, 6), (6, 18)]],
     "end": [[(6, 6), (15, 12), (6, 18)], [(18, 6), (18, 18)]],
+    "stop": [[(7, 7), (17, 7), (17, 17), (7, 17)]],
     "pin": [[(9, 4), (15, 4), (15, 10), (18, 14), (6, 14), (9, 10)], [(12, 14), (12, 21)]],
 }
-_LINED = {
+_LINED: dict[str, list[Any]] = {
     "back": [[(15, 6), (8, 12), (15, 18)]],
     "forward": [[(9, 6), (16, 12), (9, 18)]],
     "up": [[(6, 15), (12, 8), (18, 15)]],
@@ -36,6 +38,7 @@ _LINED = {
     "pen": [[(4, 20), (5, 15), (16, 4), (20, 8), (9, 19), (4, 20)]],
     "todo": [[(12 + 8.5 * np.cos(t), 12 + 8.5 * np.sin(t)) for t in np.linspace(0, 2 * np.pi, 33)]],
     "done": [[(4.5, 12.5), (10, 18), (20, 6.5)]],
+    "spot": [[(12 + r * np.cos(t), 12 + r * np.sin(t)) for t in np.linspace(0, 2 * np.pi, 33)] for r in (1, 8)],
     "think": [[(9, 8), (14, 12), (9, 16)]],
 }
 
@@ -54,6 +57,7 @@ def icon(name: str, dark: bool, color: str = "ink") -> QIcon:
     """One of the shapes above, or the graph of a transfer function."""
     made = QIcon(_picture(name, dark, color))
     made.addPixmap(_picture(name, dark, "edge"), QIcon.Mode.Disabled)
+    made.addPixmap(_picture(name, dark, "paper"), QIcon.Mode.Normal, QIcon.State.On)
     return made
 
 

@@ -23,7 +23,7 @@ _POLYGONS = {
     "down": [(0, 1.25), (1.15, -0.8), (-1.15, -0.8)],
     "star": [(r * math.sin(k * math.pi / 5), -r * math.cos(k * math.pi / 5)) for k, r in enumerate((1.35, 0.6) * 5)],
 }
-_STROKES = {
+_STROKES: dict[str, list[tuple[float, float, float, float]]] = {
     "cross": [(-0.85, -0.85, 0.85, 0.85), (-0.85, 0.85, 0.85, -0.85)],
     "plus": [(-1, 0, 1, 0), (0, -1, 0, 1)],
     "tick": [(-0.9, 0.05, -0.25, 0.7), (-0.25, 0.7, 0.95, -0.6)],
@@ -36,7 +36,7 @@ def _shape(painter: QPainter, shape: str, r: float) -> None:
     if shape in _POLYGONS:
         painter.drawPolygon(polygon(np.array(_POLYGONS[shape]) * r))
     elif shape in _STROKES:
-        painter.drawLines([QLineF(*(r * value for value in line)) for line in _STROKES[shape]])
+        painter.drawLines([QLineF(r * a, r * b, r * c, r * d) for a, b, c, d in _STROKES[shape]])
     elif shape in ("circle", "ring"):
         painter.drawEllipse(QPointF(), r, r)
     else:

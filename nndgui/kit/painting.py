@@ -42,7 +42,7 @@ class Painting:
 
     def _clip(self, mark: Clip) -> None:
         self.clip = mark.rect
-        self.painter.setClipRect(*map(round, mark.rect))
+        self.painter.setClipRect(QRectF(*mark.rect).toRect())
 
     def _stroke(self, mark: Stroke) -> None:
         paint_stroke(self.painter, mark, self.clip, self.dark, self.vector)
@@ -56,7 +56,7 @@ class Painting:
             if len(ring := clip_polygon(ring, bounds)) > 2:
                 path.addPolygon(polygon(ring))
                 path.closeSubpath()
-        painter.setRenderHint(_SMOOTH, mark.smooth)
+        painter.setRenderHint(_SMOOTH, bool(mark.smooth))
         painter.fillPath(path, qcolor(mark.color, self.dark, mark.alpha))
         painter.setRenderHint(_SMOOTH)
 
@@ -117,7 +117,7 @@ class Painting:
         form = QImage.Format.Format_RGB32 if pixels.min() >> 24 == 255 else QImage.Format.Format_ARGB32_Premultiplied
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
         self.painter.setRenderHint(_SMOOTH, False)
-        self.painter.drawImage(QRectF(*mark.rect), QImage(pixels.data, *pixels.shape[::-1], form).copy())
+        self.painter.drawImage(QRectF(*mark.rect), QImage(pixels.data, pixels.shape[1], len(pixels), form).copy())
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.painter.setRenderHint(_SMOOTH)
 
@@ -127,13 +127,11 @@ class Painting:
         records["count"], records["xy"] = 4, np.frombuffer(mark.xy).reshape(-1, 8)
         data = QByteArray(records.tobytes())
         stream, quad, painter = QDataStream(data), QPolygonF(), self.painter
-        painter.setRenderHint(_SMOOTH, False)
         painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else Qt.PenStyle.NoPen)
         for sheet, level, light in zip(mark.paint[::3], mark.paint[1::3], mark.paint[2::3], strict=True):
             stream >> quad
             painter.setBrush(_facet_brush(mark.sheets[sheet], level, light, self.dark))
             painter.drawConvexPolygon(quad)
-        painter.setRenderHint(_SMOOTH)
 
 
 _PAINTERS: dict[type, Callable[[Painting, Any], None]] = {
@@ -163,6 +161,6 @@ def _color_table(colors: str | tuple[str, ...], dark: bool, alpha: float) -> np.
 @lru_cache(4096)
 def _facet_brush(sheet: tuple[str, float], level: int, light: int, dark: bool) -> QBrush:
     colors, alpha = sheet
-    shade = 0.6 + 0.4 * light / 11
+    shade = 0.74 + 0.26 * light / 11
     red, green, blue = rgb(f"{colors}:{4 * level}" if colors in RAMPS else colors, dark)
     return QBrush(QColor(round(red * shade), round(green * shade), round(blue * shade), round(255 * alpha)))

@@ -48,8 +48,10 @@ class PictureScene(QGraphicsScene):
         touched = [layer for layer in self.layers.values() if bare.intersects(QRect(*map(int, layer.cell)))]
         for layer in touched:
             bare = bare.subtracted(QRegion(*map(int, layer.cell)))
-        for part in bare:
-            painter.fillRect(part, theme().color("window"))
+        if not bare.isEmpty():
+            painter.setClipRegion(bare)
+            painter.fillRect(bare.boundingRect(), theme().color("window"))
+            painter.setClipping(False)
         try:
             for layer in touched:
                 layer.paint(painter, theme().dark)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -20,6 +21,7 @@ from .theme import qcolor
 DASHES = {"dash": (5.0, 3.5), "dot": (1.2, 2.6), "dashdot": (6.0, 2.6, 1.2, 2.6)}
 _LONGEST_THICK = 120_000
 """Pixels of line beyond which a scribble is a blot anyway, and is drawn with the thin, fast pen."""
+_OVERLAP = 0.5
 _LINES = PrimitiveArray(QLineF, 4)
 
 
@@ -41,6 +43,14 @@ def pieces(xy: Array) -> Iterator[Array]:
 @lru_cache(1024)
 def pen(color: str, dark: bool, alpha: float, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.FlatCap) -> QPen:
     return QPen(qcolor(color, dark, alpha), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+
+
+@lru_cache(1024)
+def _dash_pen(color: str, dark: bool, alpha: float, width: float, dash: str) -> QPen:
+    made = QPen(pen(color, dark, alpha, width))
+    if dash:
+        made.setDashPattern([length * max(width, 1.3) ** 0.8 / max(width, 1.0) for length in DASHES[dash]])
+    return made
 
 
 def _thinned(xy: Array) -> Array:
@@ -71,44 +81,56 @@ def _dashed(a: Array, b: Array, lengths: Array, pattern: Array) -> tuple[Array, 
     return a[which] + (cuts[:-1][drawn, None] - start) * u, a[which] + (cuts[1:][drawn, None] - start) * u
 
 
-def paint_stroke(painter: QPainter, mark: Stroke, clip: Rect, dark: bool, vector: bool) -> None:
-    xy, width = np.frombuffer(mark.xy).reshape(-1, 2), mark.width
-    if len(xy) < 2:
-        return
-    clip = clip.grown(width + 2)
-    if len(xy) == 2 and not mark.dash:
-        x0, y0, x1, y1 = xy.ravel().tolist()
-        if clip.holds(x0, y0) and clip.holds(x1, y1):
-            painter.setPen(pen(mark.color, dark, mark.alpha, width))
-            painter.drawLines([QLineF(x0, y0, x1, y1)])
-            return
-    if len(xy) > 300 and not mark.pairs and width > 1:
+def _segments(mark: Stroke, clip: Rect) -> tuple[Array, float, Qt.PenCapStyle]:
+    """The rows (x₀, y₀, x₁, y₁) to paint, their whole length, and the cap that hides their seams."""
+    xy, cap = np.frombuffer(mark.xy).reshape(-1, 2), Qt.PenCapStyle.FlatCap
+    if len(xy) > 300 and not mark.pairs and mark.width > 1:
         xy = _thinned(xy)
-    a, b = clip_segments(*((xy[::2], xy[1::2]) if mark.pairs else (xy[:-1], xy[1:])), clip)
+    a, b = (xy[::2], xy[1::2]) if mark.pairs else (xy[:-1], xy[1:])
+    if not clip.mask(xy).all():
+        a, b = clip_segments(a, b, clip)
     way = b - a
     lengths = np.hypot(way[:, 0], way[:, 1])
     if not lengths.all():
         a, b, way, lengths = (part[lengths > 0] for part in (a, b, way, lengths))
-    if not len(a):
+    total = float(lengths.sum())
+    if mark.dash and 0 < total < _LONGEST_THICK:
+        a, b = _dashed(a, b, lengths, np.array(DASHES[mark.dash]) * max(mark.width, 1.3) ** 0.8)
+    elif mark.width > 1 and mark.alpha > 0.7 and not mark.pairs and len(a) > 1:
+        if total > 5 * mark.width * len(a):
+            cap = Qt.PenCapStyle.SquareCap
+        else:
+            b = b + way * (_OVERLAP / lengths[:, None])
+    return np.concatenate((a, b), axis=1), total, cap
+
+
+_kept_segments = lru_cache(512)(_segments)
+
+
+def paint_stroke(painter: QPainter, mark: Stroke, clip: Rect, dark: bool, vector: bool) -> None:
+    width, size = mark.width, len(mark.xy) // 16
+    if size < 2:
         return
-    total, cap = lengths.sum(), Qt.PenCapStyle.FlatCap
-    if mark.dash and total < _LONGEST_THICK:
-        a, b = _dashed(a, b, lengths, np.array(DASHES[mark.dash]) * max(width, 1.3) ** 0.8)
+    clip = clip.grown(width + 2)
+    if size == 2:
+        x0, y0, x1, y1 = struct.unpack("4d", mark.xy)
+        if clip.holds(x0, y0) and clip.holds(x1, y1):
+            if (x0, y0) != (x1, y1):
+                painter.setPen(_dash_pen(mark.color, dark, mark.alpha, width, mark.dash))
+                painter.drawLines([QLineF(x0, y0, x1, y1)])
+            return
+    lines, total, cap = (_kept_segments if size < 600 else _segments)(mark, clip)
+    if not len(lines):
+        return
     if vector:
         painter.setPen(pen(mark.color, dark, mark.alpha, width, cap if mark.dash else Qt.PenCapStyle.RoundCap))
-        breaks = np.flatnonzero(np.abs(a[1:] - b[:-1]).sum(axis=1) > 1e-6) + 1
-        for starts, ends in zip(np.split(a, breaks), np.split(b, breaks), strict=True):
-            painter.drawPolyline(polygon(np.vstack([starts, ends[-1:]])))
+        gaps = np.hypot(*(lines[1:, :2] - lines[:-1, 2:]).T)
+        for part in np.split(lines, np.flatnonzero(gaps > 1.01 * _OVERLAP) + 1):
+            painter.drawPolyline(polygon(np.vstack([part[:, :2], part[-1:, 2:]])))
         return
-    if total > _LONGEST_THICK or len(a) > 4000:
+    if total > _LONGEST_THICK or len(lines) > 4000:
         width = min(width, 1 / painter.device().devicePixelRatioF())
-    elif width > 1 and mark.alpha > 0.7 and not mark.pairs and not mark.dash and len(a) > 1:
-        if total > 5 * width * len(a):
-            cap = Qt.PenCapStyle.SquareCap
-        else:  # a slight overlap hides the seams
-            b = b + way * (0.5 / lengths[:, None])
     painter.setPen(pen(mark.color, dark, mark.alpha, width, cap))
-    _LINES.resize(len(a))
-    lines = _LINES.ndarray()
-    lines[:, :2], lines[:, 2:] = a, b
+    _LINES.resize(len(lines))
+    _LINES.ndarray()[:] = lines
     painter.drawLines(*_LINES.drawargs())

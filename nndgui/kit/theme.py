@@ -6,38 +6,12 @@ from functools import cache, lru_cache
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
-from nndgui.picture.colors import NAMED, rgb
+from nndgui.picture.colors import rgb
 from nndgui.picture.sketch import FONT
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4, 1.6, 1.8, 2.0)
-
-_SHEET = """
-QToolTip {{ background: {paper}; color: {ink}; border: 1px solid {edge}; padding: 4px; }}
-QLineEdit {{ background: {field}; border: 1px solid {edge}; border-radius: 5px; padding: 1px 3px; }}
-QLineEdit:focus {{ border-color: {accent}; }}
-QLineEdit:disabled {{ background: transparent; }}
-QLineEdit[wrong="true"] {{ border-color: {bad}; }}
-QPushButton, QToolButton {{ background: {field}; border: 1px solid {edge}; border-radius: 6px; padding: 4px 9px; }}
-QPushButton:hover, QToolButton:hover, QPushButton:focus, QToolButton:focus {{ border-color: {accent}; }}
-QPushButton:pressed, QToolButton:pressed {{ background: {grid}; }}
-QPushButton:checked, QToolButton:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
-QPushButton:checked:focus, QToolButton:checked:focus {{ border-color: {ink}; }}
-QPushButton:disabled, QToolButton:disabled {{ background: transparent; color: {faint}; }}
-QToolButton[flat="true"] {{ background: transparent; border-color: transparent; padding: 3px; }}
-QToolButton[flat="true"]:hover, QToolButton[flat="true"]:focus {{ background: {grid}; border-color: {edge}; }}
-QToolButton::menu-indicator {{ width: 0; }}
-QTreeView, QListView {{ border: none; }}
-QTreeView::item {{ padding: 3px 0; }}
-QScrollBar:vertical {{ background: transparent; width: 9px; }}
-QScrollBar:horizontal {{ background: transparent; height: 9px; }}
-QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 1px; min-height: 24px; min-width: 7px; }}
-QScrollBar::handle:hover {{ background: {faint}; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
-QSplitter::handle {{ background: {edge}; }}
-"""
 
 
 @lru_cache(4096)
@@ -82,7 +56,7 @@ class Theme(QObject):
         self._applied = (self.dark, self.zoom)
         app.setPalette(self._palette())
         app.setFont(self.font())
-        app.setStyleSheet(_SHEET.format_map({name: pair[self.dark] for name, pair in NAMED.items()}))
+        QToolTip.setPalette(app.palette())
         self.changed.emit()
 
     def _palette(self) -> QPalette:

@@ -134,13 +134,13 @@ def _command(name: str, text: str, at: int, style: Style) -> tuple[Box, int]:
         return _joined(parts, width, [Rule(((0.1 * s, bar), (width - 0.1 * s, bar)), pen, style.color)]), at
     box = _row(first, style)
     if name == "sqrt":
-        top, end = -box.ascent, box.width + 0.7 * s
+        roof, end = -box.ascent, box.width + 0.7 * s
         hook = (
             (0.05 * s, -0.3 * s),
             (0.17 * s, -0.38 * s),
             (0.33 * s, box.descent - 0.12 * s),
-            (0.55 * s, top),
-            (end, top),
+            (0.55 * s, roof),
+            (end, roof),
         )
         return _joined([(0.62 * s, 0, box)], end, [Rule(hook, pen, style.color)]), at
     x, y = box.width / 2 + 0.06 * s, -(0.7 if first[:1] in "aceimnopqrsuvwxyzα𝐚𝐩𝐰𝐱𝐯𝐦" else 0.92) * s
@@ -230,11 +230,13 @@ def layout(text: str, size: float, bold: bool = False, wrap: float = 0.0) -> Box
         x = 0.0
         for index, (word, maths, box) in enumerate(words):
             need = box.width
-            if maths and word == "=" and x > wrap / 3:
+            opens = not maths and word.startswith("$")
+            if (maths and word == "=" and x > wrap / 3) or opens:  # keep a short formula, or one side of it, together
                 for later, still_maths, following in words[index + 1 :]:
-                    if later == "=" or not still_maths:
+                    if not still_maths or (later == "=" and not opens):
                         break
                     need += space + following.width
+                need = box.width if opens and need > wrap / 1.6 else need
             if 0 < wrap < x + need and rows[-1]:
                 rows.append([])
                 x = size if maths else 0.0

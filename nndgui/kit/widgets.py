@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QComboBox,
     QFrame,
     QLabel,
     QLayout,
@@ -23,10 +22,13 @@ from nndgui.picture.marks import Text
 from nndgui.picture.sketch import FONT
 from nndgui.picture.table import line_mark
 
+from .flat import Button, Menu, ScrollBar, Tool
 from .icons import icon
 from .painting import Painting
 from .theme import theme
 from .typeset import measure
+
+__all__ = ["Flow", "Lines", "Menu", "box", "button", "label", "scrolling", "tool"]
 
 _ROLES = {"ink": QPalette.ColorRole.WindowText, "muted": QPalette.ColorRole.PlaceholderText}
 _ROLES["bad"] = QPalette.ColorRole.BrightText
@@ -45,7 +47,7 @@ def label(text: str = "", color: str = "ink", size: float = 1.0, *, bold: bool =
 
 
 def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"))
+    made = Button(text.replace("&", "&&"))
     made.setToolTip(tip)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the space bar still plays after a click
@@ -55,7 +57,7 @@ def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButt
 
 def tool(picture: str, name: str, clicked: Callable[[], object], *, flat: bool = True) -> QToolButton:
     """A button with an icon."""
-    made = QToolButton()
+    made = Tool()
     made.setIcon(icon(picture, theme().dark))
     made.setIconSize(QSize(theme().px(18), theme().px(18)))
     made.setProperty("flat", flat)
@@ -93,27 +95,9 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setVerticalScrollBar(ScrollBar())
     area.setWidget(content)
     return area
-
-
-class Menu(QComboBox):
-    """A drop-down list that is as narrow as its place, and that the wheel does not turn."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMaxVisibleItems(24)
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
-        super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class Flow(QWidget):

@@ -163,7 +163,7 @@ class Demo(Generic[S]):
                 self.values[name] = value
                 self.changed.add(name)
         self.kept: dict[object, tuple[Any, set[str]]] = {
-            key: entry for key, entry in (base.kept.items() if base else ()) if not entry[1] & self.changed
+            key: entry for key, entry in (base.kept.copy().items() if base else ()) if not entry[1] & self.changed
         }
         with np.errstate(all="ignore"):
             self.check()

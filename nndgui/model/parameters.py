@@ -78,6 +78,8 @@ def plain(value: Any) -> Any:
         return (value + 0.0).tolist() if value.dtype.kind == "f" and np.isfinite(value).all() else plain(value.tolist())
     if isinstance(value, np.generic):
         value = value.item()
+    elif hasattr(value, "tolist"):  # such as a table, which knows that its cells are plain
+        return value.tolist()
     if isinstance(value, float):
         return value + 0.0 if math.isfinite(value) else None
     if isinstance(value, list | tuple):

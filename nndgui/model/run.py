@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import threading
-from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from operator import attrgetter
 from time import perf_counter
@@ -27,6 +26,8 @@ class Job:
     def __init__(self, demo: Demo[Any], method: str, arguments: tuple[Any, ...] = ()) -> None:
         self.demo = demo.watched()
         self.latest: Any = None
+        self.earlier: Any = None
+        """What the job that this one replaces had come to."""
         self.yielded = 0
         self.status: str | None = None
         """None until the generator has ended."""
@@ -128,7 +129,7 @@ class Moment(Generic[S]):
         k: int = END,
         phase: float = 1.0,
         display: Mapping[str, Any] | None = None,
-        later: Callable[[str, tuple[Any, ...]], Any] | None = None,
+        later: Callable[[str, tuple[Any, ...]], Job] | None = None,
         demo: Demo[S] | None = None,
     ) -> None:
         self.run, self.demo = run, demo or run.demo
@@ -146,6 +147,10 @@ class Moment(Generic[S]):
         self.display: Mapping[str, Any] = display or {}
         """Display state, by its name without the @."""
         self._later = later
+
+    def at(self, k: int, phase: float = 1.0) -> Moment[S]:
+        """Another moment of the same run."""
+        return Moment(self.run, k, phase, self.display, self._later, self.demo)
 
     @property
     def steps(self) -> list[S]:
@@ -174,11 +179,19 @@ class Moment(Generic[S]):
 
         On screen the method runs in the background, and this is None until its first value. Elsewhere it is run out.
         """
+        return self._job(method.__name__, arguments).latest
+
+    def lately(self, method: Callable[..., Iterator[T | None]], *arguments: Any) -> T | None:
+        """Like `later`, but until the first value comes, the one from before the last edit, so that nothing blinks."""
+        job = self._job(method.__name__, arguments)
+        return job.earlier if job.latest is None and job.status is None else job.latest
+
+    def _job(self, method: str, arguments: tuple[Any, ...]) -> Job:
         if self._later:
-            return self._later(method.__name__, arguments)
-        job = Job(self.demo, method.__name__, arguments)
+            return self._later(method, arguments)
+        job = Job(self.demo, method, arguments)
         job.advance()
-        return job.latest
+        return job
 
 
 class Results(Mapping[str, Any]):
@@ -187,7 +200,8 @@ class Results(Mapping[str, Any]):
     def __init__(self, at: Moment[Any]) -> None:
         with np.errstate(all="ignore"):
             status = {"status": at.status} if at.demo.has_steps() else {}
-            self._values = dict(ChainMap(at.demo.results(at), status))
+            self._values: dict[str, Any] = at.demo.results(at)
+            self._values = self._values | {name: value for name, value in status.items() if name not in self._values}
 
     def __getitem__(self, name: str) -> Any:
         if callable(self._values[name]):
@@ -200,6 +214,10 @@ class Results(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._values)
+
+    def costly(self) -> set[str]:
+        """The results that have not been computed yet."""
+        return {name for name, value in self._values.items() if callable(value)}
 
     def plain(self) -> dict[str, Any]:
         return plain(self)

@@ -39,6 +39,7 @@ class Session:
         self.jobs: dict[tuple[str, tuple[Any, ...]], Job] = {}
         self._wanted: list[Job] = []
         self._run: Run[Any] | None = None
+        self._held: Run[Any] | None = None
         self._undo: list[State] = []
         self._redo: list[State] = []
         self._before: State | None = None
@@ -59,16 +60,31 @@ class Session:
         session._apply(changes)
         return session
 
-    def differences(self) -> dict[str, Any]:
-        """The values that are not the defaults."""
-        declared = self.demo.parameters
-        return {name: value for name, value in self.demo.values.items() if not same(value, declared[name].default)}
+    def differences(self, others: dict[str, Any] | None = None) -> dict[str, Any]:
+        """The values that are not those of `others`, or the defaults."""
+        others = others or {name: parameter.default for name, parameter in self.demo.parameters.items()}
+        return {name: value for name, value in self.demo.values.items() if not same(value, others[name])}
+
+    def step_to_save(self) -> int | str:
+        """The step on screen, or `end` while the run's length is not yet known."""
+        if self._run and self._run.status is not None and self._run.fits(self.demo):
+            return min(self.position, max(len(self._run.steps) - 1, 0))
+        return self.position if self.position < END else "end" if self.demo.has_steps() else 0
+
+    def copy(self) -> Session:
+        """The same state, with a history and a run of its own."""
+        other = Session(type(self.demo))
+        other.restore(self.state)
+        return other
 
     def summary(self) -> str:
         """A few words that tell these values from the defaults, to label a pin."""
         parts = []
         for name, value in self.differences().items():
-            label, value = self.demo.parameters[name].label, plain(value)
+            label = self.demo.parameters[name].label
+            value = (
+                plain(value) if isinstance(value, str) or not hasattr(value, "__len__") or len(value) <= 3 else "?" * 30
+            )
             last = label.split()[-1]
             numbers = isinstance(value, list) and len(value) <= 3 and all(isinstance(v, int | float) for v in value)
             shown = tup(value, 3) if numbers else num(value, 3) if isinstance(value, float) else str(value).lower()
@@ -91,7 +107,8 @@ class Session:
             if name == STEP:
                 self.position, self.phase = max(0, int(value)), 1.0
             elif name == VIEW:
-                display["view"] = {plot: box for plot, box in (display.get("view", {}) | value).items() if box}
+                views = display.get("view", {}) | value
+                display["view"] = {plot: list(box) for plot, box in views.items() if box} or None
             elif name.startswith("@") and name not in (PLAY, REPLAY, OPEN):
                 display[name[1:]] = value
         self.display = {name: value for name, value in display.items() if value is not None}
@@ -110,6 +127,16 @@ class Session:
         before, pins = self.state, [pin for pin in self.display.get("pins", ()) if not pin.get("trail")]
         self._apply({STEP: self.demo.opens_at, "@pins": pins or None, **changes}, base=type(self.demo)())
         self._remember(before)
+
+    def become(self, state: State) -> None:
+        """Take over a whole state, as one undo step."""
+        before = self.state
+        self.restore(state)
+        self._remember(before)
+
+    def plain_view(self) -> Changes:
+        """The edit that undoes all zooming, turning and enlarging."""
+        return {VIEW: dict.fromkeys(self.display.get("view", ())), "@camera": None, "@enlarged": None}
 
     def _remember(self, before: State) -> None:
         if self._before is None and before.values is not self.demo.values:
@@ -170,8 +197,24 @@ class Session:
         return self._run
 
     @property
+    def preparing(self) -> bool:
+        """Whether a heavy run has not come to its step 0 yet."""
+        return not self.run.steps and self.run.status is None and self.demo.heavy()
+
+    @property
+    def held(self) -> bool:
+        """Whether the user has stopped the computing of this run."""
+        return self._held is self.run
+
+    def hold(self) -> None:
+        """Stop computing the run where it is, or go on with it."""
+        self._held = None if self.held else self.run
+        self.run.stop()
+        self.position = min(self.position, max(len(self.run.steps) - 1, 0)) if self.held else END
+
+    @property
     def busy(self) -> bool:
-        return self.run.status is None or any(job.status is None for job in self._wanted)
+        return (self.run.status is None and not self.held) or any(job.status is None for job in self._wanted)
 
     @property
     def progress(self) -> object:
@@ -183,9 +226,9 @@ class Session:
         deadline = perf_counter() + seconds
         while True:
             run = self.run
-            if not run.steps:
-                run.reach(-1, deadline)
-            if seconds < math.inf and run.steps and self.demo.heavy():
+            if self.held:
+                break
+            if seconds < math.inf and self.demo.heavy():
                 run.start_thread()
             run.reach(END, deadline)
             if run is self.run:  # otherwise it has just read a value from before the last edit
@@ -207,22 +250,23 @@ class Session:
     def _job(self, method: str, arguments: tuple[Any, ...]) -> Job:
         job = self.jobs.pop((method, arguments), None)
         if job is None or not job.fits(self.demo):
-            job = Job(self.demo, method, arguments)
+            old, job = job, Job(self.demo, method, arguments)
+            job.earlier = old and (old.earlier if old.latest is None else old.latest)
         self.jobs[method, arguments] = job
         if len(self.jobs) > SIDE_JOBS:
             del self.jobs[next(iter(self.jobs))]
         return job
 
-    def _later(self, method: str, arguments: tuple[Any, ...]) -> Any:
+    def _later(self, method: str, arguments: tuple[Any, ...]) -> Job:
         job = self._job(method, arguments)
         if job not in self._wanted:
             self._wanted.append(job)
-        return job.latest
+        return job
 
-    def _finished(self, method: str, arguments: tuple[Any, ...]) -> Any:
+    def _finished(self, method: str, arguments: tuple[Any, ...]) -> Job:
         while (job := self._job(method, arguments)).status is None:
             job.advance()
-        return job.latest
+        return job
 
     def forget_wants(self) -> None:
         """Call before drawing: side computations go on only while the picture keeps asking for them."""
@@ -231,10 +275,14 @@ class Session:
     def results(self) -> dict[str, Any]:
         return Results(self.moment(whole=True)).plain()
 
-    def rest(self) -> None:
-        """Free all that can be computed again."""
+    def pause(self) -> None:
+        """End any gesture, and any computing in another thread."""
         self.commit()
         if self._run:
-            self._run.stop(wait=True)
-        self._run, self.jobs, self._wanted = None, {}, []
+            self._run.stop()
+
+    def rest(self) -> None:
+        """Free all that can be computed again."""
+        self.pause()
+        self._run, self._held, self.jobs, self._wanted = None, None, {}, []
         self.demo.kept.clear()

@@ -83,6 +83,8 @@ def ticks(lo: float, hi: float, most: float, log: bool, whole: bool) -> tuple[tu
     if log:
         inner = ticks(10 ** min(lo, 300), 10 ** min(lo, 300) * 10 ** (hi - lo), most, False, whole)
         return tuple((math.log10(value), label) for value, label in inner if value > 0)
+    while math.floor(hi / step + 1e-9) - math.ceil(lo / step - 1e-9) < 1:  # one tick gives no scale
+        step = nice(step / 2.6)
     step = max(step, 1.0) if whole else step
     values = [k * step for k in range(math.ceil(lo / step - 1e-9), math.floor(hi / step + 1e-9) + 1)]
     digits = max(4, 2 + math.ceil(math.log10(max(abs(lo), abs(hi)) / step)))

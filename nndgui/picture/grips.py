@@ -45,6 +45,8 @@ class Grip:
     stroke: Reactions | None = None
     """Gets all points of the drag so far, the press included."""
     click: Reactions | None = None
+    release: Reactions | None = None
+    """The end of a drag."""
     double: Reactions | None = None
     right: Reactions | None = None
     remove: Reactions | None = None

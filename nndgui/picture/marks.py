@@ -25,7 +25,7 @@ class Rect(NamedTuple):
         return Rect(self.x + left, self.y + top, max(self.w - left - right, 1.0), max(self.h - top - bottom, 1.0))
 
     def grown(self, by: float) -> Rect:
-        return self.inset(-by, -by, -by, -by)
+        return Rect(self.x - by, self.y - by, max(self.w + 2 * by, 1.0), max(self.h + 2 * by, 1.0))
 
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x <= self.x + self.w and self.y <= y <= self.y + self.h

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,12 +38,13 @@ def transfer_box(canvas: Flat, at: Any, transfer: str, size: float = 34.0, color
     canvas.marks.append(Stroke(curve.tobytes(), "accent" if color == "ink" else color, 1.0, 2 * canvas.scale))
 
 
+@lru_cache(8)
 def response(transfer: str, lo: float, hi: float, w: float = 1.0, b: float = 0.0) -> Array:
     """Points (p, f(wp + b)) from lo to hi, with sharp corners and upright jumps."""
     f = TRANSFERS[transfer]
     n = w * np.linspace(lo, hi, 161 if w and not f.corners and transfer != "purelin" else 2) + b
     if not w:
         return pairs([lo, hi], f.f(n))
-    extra = [c + nudge for c in f.corners for nudge in (-2e-9, 0.0)] or list(np.linspace(-6, 6, 25) * (len(n) > 2))
-    n = np.sort(np.append(n, [value for value in extra if n.min() < value < n.max()]))
+    extra = np.add.outer(f.corners, (-2e-9, 0.0)).ravel() if len(n) == 2 else np.arange(-6, 6.1, 0.5)
+    n = np.sort(np.append(n, extra[(extra > n.min()) & (extra < n.max())]))
     return pairs((n - b) / w, f.f(n))

@@ -92,12 +92,13 @@ class Panel(Sketch):
         key_step: float = 0.0,
         shift: Reaction | None = None,
         click: Reaction | None = None,
+        release: Reaction | None = None,
         remove: Reaction | None = None,
     ) -> None:
         """A round grip that follows the pointer. `move` is the one from the press, so it sees the values of then."""
         self.handles(name, at, single(move), color, shape=shape, size=size, axis=axis, snap=snap, key_step=key_step)
         grip = self.grips[-1]
-        grip.shift, grip.click, grip.remove = single(shift), single(click), single(remove)
+        grip.shift, grip.click, grip.release, grip.remove = map(single, (shift, click, release, remove))
         if label:
             self.label(at, label, color, 1.0, gap=size * 0.8)
 
@@ -256,8 +257,10 @@ class Panel(Sketch):
         widths = [self.stage.size_of(text)[0] + 34 * s for _, text in entries]
         if x + sum(widths) - 10 * s <= right:
             x = right - sum(widths) + 10 * s
+        elif x > left and left + sum(widths) - 10 * s <= right:
+            x, top = left, top + row
         for (key, text), width in zip(entries, widths, strict=True):
-            if x + width - 10 * s > right and x > left:
+            if x + width - 10 * s > right + 0.5 and x > left:
                 x, top = left, top + row
             marks += [_swatch(key, x, top + 8 * s, s), Text(x + 23 * s, top + 1 * s, *text[2:])]
             x += width

@@ -9,7 +9,7 @@ import numpy as np
 from nndgui.model.notation import literal
 from nndgui.model.parameters import plain
 
-from .colors import series
+from .colors import NAMED, series
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -53,7 +53,7 @@ def draw_pins(stage: Stage) -> None:
                 if not panel or points.shape[1:] != (panel.dimensions,):
                     continue
                 if pin.get("trail"):
-                    panel.line(points, color, 1.4, alpha=0.42 / (1 + 0.45 * number))
+                    panel.line(points, color if color in NAMED else "muted", 1.4, alpha=max(0.42 / (1 + 0.45 * number), 0.17))
                 else:
                     panel.line(points, series(number + 3), 1.8, dash="dash", alpha=0.85, name=literal(pin["label"]))
 

@@ -42,7 +42,7 @@ class Plot(Flat):
         super().__init__(stage, name, title)
         self.x, self.y, self.equal, self.link, self._bar = x, y, equal or square, link or name, bar
         s = self.scale
-        left = (0 if y.ticks == {} else 35) + (15 if y.label else 0)
+        left: float = (0 if y.ticks == {} else 35) + (15 if y.label else 0)
         if y.ticks:
             widest = max(stage.size_of(Text(0, 0, text, 0.85 * FONT * s))[0] for text in y.ticks.values())
             left += max(min(widest, self.area.w / 3) / s - 29, 0)
@@ -265,7 +265,7 @@ class Plot(Flat):
         The work is kept while `function` stays the same object, or `key` the same value. Returns the levels.
         """
         style = (levels if isinstance(levels, int) else tuple(levels), color, width * self.scale)
-        how = (*style, fill if isinstance(fill, str) else tuple(fill), alpha, dash)
+        how: tuple[Any, ...] = (*style, fill if isinstance(fill, str) else tuple(fill), alpha, dash)
         marks, found = self.stage.keep(
             ("contours", function if key is None else key, self.area, self.view, cells, how),
             lambda: contour_marks(*self._sample(function, cells, key), *how),

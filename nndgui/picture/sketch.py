@@ -153,7 +153,7 @@ class Sketch:
         self.key(name, color, dash, alpha)
         if label:
             side = max(SIDES, key=lambda s: (SIDES[s][0] * dx + SIDES[s][1] * dy) / (math.hypot(*SIDES[s]) or 9))
-            self._label(*b, label, color, 1.05, side, 10, False)
+            self._label(b[0], b[1], label, color, 1.05, side, 10, False)
 
     def arrows(self, starts: Any, ends: Any, color: str = "faint", width: float = 1.0, *, alpha: float = 1.0) -> None:
         """A field of small open arrows."""

@@ -39,14 +39,21 @@ class Space(Panel):
     dimensions = 3
 
     def __init__(
-        self, stage: Stage, name: str, title: str, axes: tuple[Axis, Axis, Axis], height: float, link: str
+        self,
+        stage: Stage,
+        name: str,
+        title: str,
+        axes: tuple[Axis, Axis, Axis],
+        height: float,
+        link: str,
+        camera: tuple[float, float],
     ) -> None:
         super().__init__(stage, name, title)
         self.axes, self.link = axes, link or name
         self.view = stage.hand.frozen.get(name) or tuple(limit for axis in axes for limit in axis.limits)
         self.lo, self.hi = np.array(self.view[::2]), np.array(self.view[1::2])
         self.half = np.array([1.0, 1.0, height])
-        self.camera = tuple(stage.display.get("camera", {}).get(self.link, (-32.0, 26.0)))
+        self.camera = tuple(stage.display.get("camera", {}).get(self.link, camera))
         turn, tilt = map(math.radians, self.camera)
         across = np.array([math.cos(turn), math.sin(turn), 0.0])
         up = np.array([-math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)])
@@ -180,6 +187,12 @@ class Space(Panel):
             corners = clip_to_side(clip_to_side(corners, axis, 1e-9 - lo), -axis, hi + 1e-9)
         self.polygon(corners, color, alpha, outline=color, name=name)
         return corners
+
+    def terrace(self, w: Array, b: float, z: float, color: str) -> None:
+        """The level part at height z of a step function: where w·(x, y) + b ≥ 0."""
+        (left, near, _), (right, far, _) = self.lo, self.hi
+        floor = np.array([(left, near, z), (right, near, z), (right, far, z), (left, far, z)])
+        self.polygon(clip_to_side(floor, np.append(w, 0.0), b), color, 0.9, outline="muted", width=1.0)
 
     def inside(self, points: Any) -> Array:
         """The points, with NaN for those outside the box, so that a path is cut there."""

@@ -101,10 +101,19 @@ class Stage:
         return Plot(self, name, title, Axis(*x), Axis(*y), equal, square, link, Axis(*bar) if bar else None)
 
     def space(
-        self, name: str, title: str, x: AxisLike, y: AxisLike, z: AxisLike, *, height: float = 0.7, link: str = ""
+        self,
+        name: str,
+        title: str,
+        x: AxisLike,
+        y: AxisLike,
+        z: AxisLike,
+        *,
+        height: float = 0.7,
+        link: str = "",
+        camera: tuple[float, float] = (-32.0, 26.0),
     ) -> Space:
-        """A box to turn; `height` 1 makes it a cube. Boxes with the same `link` share a camera."""
-        return Space(self, name, title, (Axis(*x), Axis(*y), Axis(*z)), height, link)
+        """A box to turn; `height` 1 makes it a cube. It starts at `camera`, (turn, tilt), shared by a `link`."""
+        return Space(self, name, title, (Axis(*x), Axis(*y), Axis(*z)), height, link, camera)
 
     def canvas(self, name: str, title: str, width: float, height: float, *, stretch: bool = False) -> Canvas:
         """A drawing designed at width × height nominal pixels. `stretch` spreads it out to fill the cell."""

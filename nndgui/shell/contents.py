@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPalette
-from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem, QWidget
 
+from nndgui.kit.flat import Entry, ScrollBar
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets import box, label
 from nndgui.model.registry import Chapter, cards
@@ -18,16 +19,19 @@ class Contents(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.search = QLineEdit(placeholderText="Search title, topic or code", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the demos")
+        self.search = Entry("Search the demos")
+        self.search.setPlaceholderText("Search title, topic or code")
         self.search.setMinimumHeight(theme().px(28))
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._open_first)
         self.nothing = label("No demo matches.", "muted")
         self.nothing.hide()
-        self.tree = QTreeWidget(headerHidden=True, indentation=theme().px(14), uniformRowHeights=True)
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setFrameShape(QFrame.Shape.NoFrame)
+        self.tree.setVerticalScrollBar(ScrollBar())
+        self.tree.setIndentation(theme().px(14))
+        self.tree.setUniformRowHeights(True)
         self.tree.setAccessibleName("Demos by chapter")
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.itemClicked.connect(self._open)
@@ -39,6 +43,7 @@ class Contents(QWidget):
             chapter = card.chapter
             if chapter.part not in self._parts:
                 self._parts[chapter.part] = part = QTreeWidgetItem(self.tree, [chapter.part.upper()])
+                part.setSizeHint(0, QSize(0, theme().px(25)))  # the first row sets the height of all
                 part.setFlags(Qt.ItemFlag.NoItemFlags)
                 part.setFont(0, theme().font(0.8, bold=True))
                 part.setForeground(0, theme().color("muted"))
@@ -47,7 +52,7 @@ class Contents(QWidget):
             self.items[card.id] = item = QTreeWidgetItem(self._chapters[chapter], [card.title])
             item.setData(0, _ID, card.id)
             item.setToolTip(0, f"{card.title} ({card.id})")
-        box(True, self.search, self.nothing, self.tree, margins=(8, 8, 4, 4), on=self)
+        box(True, self.search, self.nothing, self.tree, margins=(8, 0, 6, 4), on=self)
 
     def mark(self, demo: str) -> None:
         """Show which demo is open."""
@@ -85,9 +90,12 @@ class Contents(QWidget):
             item.setExpanded(not item.isExpanded())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.tree.hasFocus() and self.tree.currentItem():
-            self._open(self.tree.currentItem())
+        item = self.tree.currentItem()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.tree.hasFocus() and item:
+            self._open(item)
         elif event.key() == Qt.Key.Key_Down and self.search.hasFocus():
             self.tree.setFocus()
+        elif event.key() == Qt.Key.Key_Escape and self.search.text():
+            self.search.clear()
         else:
             event.ignore()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
@@ -20,7 +20,7 @@ from nndgui.model.session import Session
 from nndgui.picture.pins import can_pin, pinned
 
 from .player import Player
-from .side import Side
+from .side import Side, Strip
 from .timeline import Timeline
 
 DETAILS_MS = 8
@@ -28,19 +28,22 @@ DETAILS_MS = 8
 
 
 class Page(QWidget):
-    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.session, demo = session, session.demo
+    changed = Signal()
+    """Parameters, display state or the edit history have changed."""
+
+    def __init__(self, session: Session, *, presenting: bool = False) -> None:
+        super().__init__()
+        self.session, self.presenting, demo = session, presenting, session.demo
         self._demo: Demo[Any] | None = None
+        self._told: object = None
         self.player = player = Player(session, self._show, self)
         self.view = StageView(player)
         self.timeline = Timeline(player)
-        self.timeline.setHidden(not demo.has_steps())
-        self.side = Side(player, self.reset)
+        self.side = Strip(player) if presenting else Side(player)
         self.pin = tool("pin", "Pin the present curves, to compare", self.add_pin)
         self.unpin = tool("close", "Clear pins and earlier curves", lambda: player.edit({"@pins": None}))
-        self.side.top.addWidget(self.pin)
-        self.side.top.addWidget(self.unpin)
+        for one in (tool("reset", "Reset", self.reset), self.pin, self.unpin):
+            self.side.top.addWidget(one)
         self.switches = [control_for(p, player) for p in demo.parameters.values() if p.place == "stage"]
         self.buttons = {name: button(a.label, partial(self.act, name), a.help) for name, a in demo.actions.items()}
         self.bar = Flow([*self.switches, *self.buttons.values()])
@@ -59,34 +62,42 @@ class Page(QWidget):
 
         player.trail = lambda: pinned(self.view.stage, "", demo.trails)
         player.dragging = lambda: self.view.gestures.press is not None
+        player.committed.connect(self._committed)
         player.said.connect(self._say)
         player.failed.connect(self._fail)
         self.view.failed.connect(player.fail, Qt.ConnectionType.QueuedConnection)
         self.setFocusProxy(self.view)
 
     def _lay_out(self) -> None:
-        card = self.session.demo.card
+        card, presenting = self.session.demo.card, self.presenting
         self.title = label(card.title, size=1.4, bold=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.source = label(" · ".join(filter(None, (card.id, card.book))), "muted", 0.88)
+        self.source = label("" if presenting else " · ".join(filter(None, (card.id, card.book))), "muted", 0.88)
         self.teaches = label(card.teaches, wrap=True)
-        self.heading = box(False, self.title, self.source)
+        self.heading = box(False, self.title, self.source, gap=4)
         self.heading.setStretch(0, 1)
-        top = box(True, self.heading, self.teaches, gap=3, margins=(10, 7, 10, 0))
-        top.addSpacing(theme().px(3 * bool(self.bar.widgets)))
-        top.addWidget(self.bar)
+        top = box(True, self.heading, self.teaches, self.bar, gap=4, margins=(10, 5, 10, 0))
         hint = box(False, self.hint, margins=(10, 2, 10, 0))
-        self.main = box(True, top, self.stack, self.timeline, hint, gap=0, margins=(0, 0, 0, 6))
-        self.main.setStretch(1, 1)
-        box(False, self.main, self.side, gap=0, on=self).setStretch(0, 1)
+        main = box(True, top, self.stack, self.timeline, hint, gap=0, margins=(0, 0, 0, 0 if presenting else 6))
+        main.setStretch(1, 1)
+        box(presenting, main, self.side, gap=0, on=self).setStretch(0, 1)
+        unused = {self.teaches: presenting, self.hint: presenting, self.bar: not self.bar.widgets}
+        for widget, hidden in (unused | {self.timeline: not self.session.demo.has_steps()}).items():
+            if hidden:
+                widget.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.side.setFixedWidth(min(max(round(0.22 * self.width()), theme().px(280)), theme().px(370)))
+        if not self.presenting:
+            self.side.setFixedWidth(min(max(round(0.22 * self.width()), theme().px(280)), theme().px(370)))
 
     # Showing
 
-    def _show(self, at: Moment[Any]) -> None:
+    def _show(self, at: Moment[Any] | None) -> None:
         self.stack.setCurrentIndex(0)
+        if at is None:  # the last picture stays until there is a new one
+            self.timeline.count.setText("preparing…")
+            self._show_controls(self.session.demo)
+            return
         if self.view.isVisible() or self.view.testAttribute(Qt.WidgetAttribute.WA_Resized):
             self.view.show_moment(at)
         if at.demo.has_steps():
@@ -96,6 +107,18 @@ class Page(QWidget):
         self.unpin.setEnabled(bool(at.display.get("pins")))
         if not self._details.isActive():
             self._details.start()
+        self._tell()
+
+    def _tell(self) -> None:
+        session = self.session
+        now = (id(session.demo), id(session.display), session.can_undo, session.can_redo)
+        if now != self._told and not session.in_gesture:
+            self._told = now
+            self.changed.emit()
+
+    def _committed(self) -> None:
+        self._details.start()
+        self._tell()
 
     def _show_controls(self, demo: Demo[Any]) -> None:
         if demo is not self._demo:
@@ -108,7 +131,7 @@ class Page(QWidget):
 
     def show_details(self) -> None:
         self._details.stop()
-        if not self.player.error and not self.side.isHidden():
+        if not self.player.error and not self.session.preparing:
             with self.player.guard():
                 self.side.show_details(self.session.moment())
 
@@ -116,7 +139,7 @@ class Page(QWidget):
         """A refused gesture is explained where the hint is, which keeps its height so that the picture holds still."""
         text = message or self.session.demo.card.do
         if text != self.hint.text():
-            if message:
+            if message and not self.presenting:
                 self.hint.setFixedHeight(self.hint.height())
             else:
                 self.hint.setMinimumHeight(0)
@@ -125,6 +148,7 @@ class Page(QWidget):
                 QPalette.ColorRole.BrightText if message else QPalette.ColorRole.PlaceholderText
             )
             self.hint.setText(text)
+            self.hint.setHidden(self.presenting and not message)
 
     def _fail(self, message: str) -> None:
         self.session.commit()
@@ -151,9 +175,15 @@ class Page(QWidget):
             self.player.settle()
             self.player.edit({"@pins": pinned(self.view.stage, self.session.summary())})
 
+    def enlarge_next(self) -> None:
+        """Each panel alone in turn, and then all together again."""
+        names, now = [*self.view.stage.panels, None], self.session.display.get("enlarged")
+        self.player.edit({"@enlarged": names[(names.index(now) + 1) % len(names) if now in names else 0]})
+
     def leave(self) -> None:
         """Stop everything; the session stays as it is."""
         self.player.stop()
         self._details.stop()
+        self.timeline.rest()
         self.player.error = self.player.error or RuntimeError("the page is closed")
-        self.session.rest()
+        self.session.pause()

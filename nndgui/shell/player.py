@@ -29,11 +29,13 @@ class Player(QObject):
     """The kit's `Host`. Whatever a demo raises ends up in `failed`, and the rest of the application carries on."""
 
     said = Signal(str)
+    committed = Signal()
     failed = Signal(str)
     opened = Signal(str, object)
     playing_changed = Signal(bool)
 
-    def __init__(self, session: Session, show: Callable[[Moment[Any]], None], parent: QObject) -> None:
+    def __init__(self, session: Session, show: Callable[[Moment[Any] | None], None], parent: QObject) -> None:
+        """`show` draws a moment; it gets None while there is none yet."""
         super().__init__(parent)
         self.session, self._show = session, show
         self.speed = 1.0
@@ -74,9 +76,12 @@ class Player(QObject):
         self.session.begin()
         self._trailed = False
 
+    def moment(self) -> Moment[Any]:
+        return self.session.moment()
+
     def commit(self) -> None:
         self.session.commit()
-        self.redraw()
+        self.committed.emit()
 
     def cancel(self) -> None:
         self.session.cancel()
@@ -86,6 +91,8 @@ class Player(QObject):
         session = self.session
         with self.guard():
             demo, run, display = session.demo, session.run, session.display
+            if run.status is not None and 0 < session.position == len(run.steps) - 1:
+                session.position = END  # at the end it stays at the end
             try:
                 changes = edit() if callable(edit) else edit
                 if changes:
@@ -142,7 +149,7 @@ class Player(QObject):
             return
         with self.guard():
             self.session.forget_wants()
-            self._show(self.session.moment())
+            self._show(None if self.session.preparing else self.session.moment())
             self._drawn, self._progress = perf_counter(), self.session.progress
             if self.session.busy and not self._worker.isActive():
                 self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
@@ -181,6 +188,9 @@ class Player(QObject):
     def seek(self, k: int) -> None:
         run = self.session.run
         self.edit({STEP: END if run.status is not None and 0 < k >= len(run.steps) - 1 else k})
+
+    def to_end(self) -> None:
+        self.edit({STEP: END})
 
     def step(self, by: int) -> None:
         with self.guard():

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from nndgui.kit.icons import icon
 from nndgui.kit.sliders import FlatSlider
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets import Menu, box, label, tool
-from nndgui.model.demo import END, STEP
 from nndgui.model.run import Moment
 
 from .player import Player
@@ -29,7 +28,7 @@ class Timeline(QWidget):
             "back": tool("back", "Step back", lambda: player.step(-1)),
             "play": self.play,
             "forward": tool("forward", "Step forward", lambda: player.step(1)),
-            "end": tool("end", "To the end", lambda: player.edit({STEP: END})),
+            "end": tool("end", "To the end", player.to_end),
         }
         for name, button in self.buttons.items():
             button.setObjectName(name)
@@ -40,13 +39,28 @@ class Timeline(QWidget):
         self.count = label()
         self.count.setFixedSize(theme().px(132), theme().px(22))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hold = tool("stop", "Stop computing, or go on", lambda: player.change(player.session.hold))
+        self.hold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.hold.hide()
+        self._long = QTimer(self, singleShot=True, interval=400)
+        self._long.timeout.connect(self.hold.show)
         self.speed = Menu("playback speed")
         self.speed.addItems(list(SPEEDS))
         self.speed.setCurrentText("1×")
         self.speed.setFixedWidth(theme().px(60))
         self.speed.currentTextChanged.connect(self._sped)
         player.playing_changed.connect(self._show_playing)
-        box(False, *self.buttons.values(), self.slider, self.count, self.speed, gap=4, margins=(8, 0, 8, 0), on=self)
+        box(
+            False,
+            *self.buttons.values(),
+            self.slider,
+            self.hold,
+            self.count,
+            self.speed,
+            gap=4,
+            margins=(8, 0, 8, 0),
+            on=self,
+        )
 
     def _scrubbed(self, k: int) -> None:
         self.player.seek(k)
@@ -59,10 +73,18 @@ class Timeline(QWidget):
         self.play.setToolTip("Pause" if playing else "Play")
         self.play.setAccessibleName(self.play.toolTip())
 
+    def rest(self) -> None:
+        self._long.stop()
+        self.hold.hide()
+
     def show_moment(self, at: Moment[Any]) -> None:
         self.slider.blockSignals(True)
         self.slider.setRange(0, at.count - 1)
         self.slider.setPageStep(max(at.count // 10, 1))
         self.slider.setValue(at.k)
         self.slider.blockSignals(False)
+        if at.outcome != "running":
+            self.rest()
+        elif self.hold.isHidden() and not self._long.isActive():
+            self._long.start()  # only a run that takes a while gets a stop button
         self.count.setText(f"step {at.k} / {at.count - 1}{'…' if at.outcome == 'running' else ''}")

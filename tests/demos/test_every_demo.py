@@ -22,7 +22,7 @@ from nndgui.model.registry import cards
 from nndgui.model.run import Results
 from nndgui.model.session import Session
 from nndgui.picture import Stage
-from nndgui.shell.export import picture
+from nndgui.shell.rendering import picture
 from strategies import edits, random_event
 
 EFFORT = int(os.environ.get("NNDGUI_EFFORT", "1"))

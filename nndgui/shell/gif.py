@@ -1,0 +1,73 @@
+"""A run as an animated GIF, written frame by frame."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from nndgui.engine.arrays import Array
+from nndgui.kit.typeset import measure
+from nndgui.model.run import Moment
+from nndgui.picture import Stage
+
+from .rendering import picture
+
+MOST_FRAMES, FRAME_MS, LAST_FRAME_MS = 100, 70, 1500
+
+
+def frame_times(last: int) -> list[float]:
+    """A short run glides between its steps. A long one starts slowly, as playback does."""
+    if last < MOST_FRAMES:
+        between = min(max((MOST_FRAMES - 1) // max(last, 1), 1), 10)
+        return [k / between for k in range(last * between + 1)]
+    count = np.arange(MOST_FRAMES)
+    return (count + np.round((last - count[-1]) * (count / count[-1]) ** 2)).tolist()
+
+
+def _image(pixels: Array) -> Image.Image:
+    return Image.frombytes("RGB", pixels.shape[::-1], pixels.tobytes(), "raw", "BGRX")
+
+
+def _palette(samples: list[Array]) -> Image.Image:
+    """One palette for the whole film, so that nothing flickers. The commonest colours are kept exactly."""
+    pixels = np.vstack([sample[::2, ::2] for sample in samples])
+    codes, counts = np.unique(pixels, return_counts=True)
+    common = codes[np.argsort(-counts)[:24], None] >> np.array([16, 8, 0], dtype=np.uint32) & 255
+    rest = np.reshape(_image(pixels).quantize(232, Image.Quantize.FASTOCTREE).getpalette() or [], (-1, 3))
+    chosen: list[Array] = []
+    for color in np.vstack([common, rest]).astype(int):
+        # Pillow matches colours in cells 4 wide, so a near neighbour could stand in for the background.
+        if all(np.abs(color - other).max() > 6 for other in chosen[:24]):
+            chosen.append(color)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.resize(chosen, (256, 3)).astype(np.uint8).tobytes())
+    return palette
+
+
+def write_gif(file: BinaryIO, at: Moment[Any], width: int, height: int, dark: bool) -> Iterator[float]:
+    """Steps 0 to `at.k`. Yields its progress."""
+    stage, times = Stage(measure), frame_times(at.k)
+
+    def frame(time: float) -> Array:
+        image = picture(at.at(math.ceil(time), time % 1 or 1.0), width, height, dark, stage)
+        return np.frombuffer(image.constBits(), np.uint32).reshape(height, width).copy()
+
+    palette = _palette([frame(time) for time in sorted({times[0], times[len(times) // 2], times[-1]})])
+    before = np.zeros((height, width), np.uint32)
+    for number, time in enumerate(times):
+        yield number / len(times)
+        pixels = frame(time)
+        changed, before = pixels != before, pixels
+        changed[0, 0] |= not changed.any()
+        rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+        part = _image(pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+        part = part.quantize(palette=palette, dither=Image.Dither.NONE)
+        if not number:
+            file.writelines(GifImagePlugin.getheader(part, info={"loop": 0, "optimize": False})[0])
+        duration = LAST_FRAME_MS if number == len(times) - 1 else FRAME_MS
+        file.writelines(GifImagePlugin.getdata(part, (int(columns[0]), int(rows[0])), duration=duration, disposal=1))
+    file.write(b";")

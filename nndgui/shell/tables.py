@@ -1,0 +1,27 @@
+"""A table that is dropped on the window or opened from the menu goes to a workbench demo."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nndgui.kit.table_dialog import open_table
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def offer_table(window: Window, path: Path) -> None:
+    """The demo on screen takes it if it can. Otherwise a last column of labels is classified, and numbers fitted."""
+
+    def take(table: Any) -> str:
+        if not (window.page and "table" in window.page.session.demo.parameters):
+            rows = table.tolist()
+            values = {row[-1] for row in rows[1:]} - {None}
+            labels = any(isinstance(value, str) for value in values) or len(values) <= min(10, len(rows) // 5)
+            window.open_demo("classify" if labels else "fit")
+        return (
+            window.page.player.edit({"table": table}, quiet=True) if window.page else "the workbench cannot be opened"
+        )
+
+    open_table(window, path, take)

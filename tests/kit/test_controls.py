@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QLabel, QLineEdit, QSlider
+
+from nndgui.kit.typeset import layout
+from nndgui.model.notation import literal
+
+
+@pytest.fixture(params=["de_DE", "sv_SE", "en_US"])
+def locale(request):
+    QLocale.setDefault(QLocale(request.param))
+    yield
+    QLocale.setDefault(QLocale.system())
+
+
+def test_a_field_reads_the_same_in_any_locale(drive, locale):
+    d = drive("nnd9sdq")
+    field = d.control("c").findChild(QLineEdit)
+    for text, value in (("0.02", 0.02), ("0,03", 0.03), ("4e-2", 0.04), ("−1234,5", -1234.5), ("1/8", 0.125)):
+        d.type("c", text)
+        assert d.parameters["c"] == value
+        d.type("c", field.text() + " ")
+        assert d.parameters["c"] == value
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("abc", "not a number"), ("", "a number"), ("1e308", "at most"), ("1,000", "1000")]
+)
+@pytest.mark.parametrize("name", ["learning_rate", "hessian"])
+def test_nonsense_gets_a_message_and_the_last_good_value_stays(drive, name, text, cause):
+    d = drive("nnd9sdq")
+    before = d.parameters
+    d.type(name, text)
+    message = d.control(name).findChild(QLabel, "message")
+    assert message.isVisible() and cause in message.text()
+    assert d.parameters == before
+    d.type(name, "0.01")
+    assert not message.isVisible()
+
+
+def test_leaving_a_field_untouched_does_not_round_its_value(drive):
+    d = drive("nnd4db", b=1 / 3)
+    d.control("b").findChild(QLineEdit).setFocus()
+    d.key(Qt.Key.Key_Return)
+    assert d.parameters["b"] == 1 / 3
+
+
+def test_a_slider_hits_round_values_and_widens_for_a_typed_one(drive):
+    d = drive("nnd9sdq")
+    slider = d.control("learning_rate").findChild(QSlider)
+    assert {0.039, 0.04, 0.041} <= {slider.number_at(k) for k in range(slider.maximum() + 1)}
+    d.slide("learning_rate", 0.5)
+    assert d.parameters["learning_rate"] == pytest.approx(0.03, abs=5e-4)
+    d.type("learning_rate", "0.5")
+    assert slider.number_at(slider.value()) == d.parameters["learning_rate"] == 0.5
+
+
+def test_a_thick_path_to_infinity_is_a_line_and_no_flood(drive):
+    d = drive("nnd9sdq", learning_rate=1e6, x0=[0.5, 0.5])
+    assert "Diverged at step 1" in d.texts("")
+    d.wheel(("contours", (0.5, 0.5)), 40)
+    area = d.panel("contours").area
+    image = d.pixels().copy(*area)
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).astype(int)
+    assert 0.001 < np.mean(pixels[:, 2] - pixels[:, 0] > 80) < 0.02
+
+
+def test_users_text_is_set_as_typed(qapp):
+    text = r"<b>$5 \frac{a}{b} $6</b>"
+    assert "".join(run.text for run in layout(literal(text), 13).runs) == text
+
+
+def test_scripts_stack_and_long_lines_wrap(qapp):
+    assert layout("$w¹₁$", 20).width == pytest.approx(layout("$w₁$", 20).width)
+    line = "$a = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9 = 45$"
+    assert layout(line, 13, False, 120).width <= 120 < layout(line, 13).width

@@ -1,0 +1,253 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QSlider
+
+from driver import LEFT, NO_BUTTON, PLAIN, send_mouse
+from nndgui.kit.theme import theme
+from nndgui.model.lesson import Lesson
+from nndgui.model.session import Session
+from nndgui.sharing import as_command, as_python, from_text
+from nndgui.shell import dialogs
+from nndgui.shell.home import built_in_lessons
+from nndgui.shell.preferences import recent_files
+from nndgui.shell.window import Window
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+SLIDES = [
+    {"demo": "nnd4db", "title": "<b>One</b> 神经", "notes": "<i>first</i>"},
+    {"demo": "gone", "title": "Lost"},
+    {"demo": "nnd9sdq", "parameters": {"learning_rate": 0.041}, "step": 12},
+]
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "lecture.nnd").write_text(json.dumps({"format": 1, "slides": SLIDES}))
+    return tmp_path / "lecture.nnd"
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The answers that the user will give. Any further question fails the test."""
+    given = []
+    monkeypatch.setattr(dialogs, "ask", lambda parent, question, choices: given.pop(0))
+    yield given
+    assert not given
+
+
+@pytest.fixture
+def interactive(drive):
+    windows = []
+
+    def start(session=None):
+        windows.append(Window(session, interactive=True))
+        windows[-1].show()
+        return drive(window=windows[-1])
+
+    yield start
+    for window in windows:
+        window.documents.interactive = False
+
+
+def test_preparing_saving_and_reopening_a_lesson(drive, tmp_path, monkeypatch):
+    d, path = drive("nnd9sdq"), tmp_path / "new.nnd"
+    d.key(Key.Key_L, CTRL)
+    QTest.mouseClick(d.page.pin, LEFT)
+    d.set(learning_rate=0.041)
+    d.wheel(("contours", (0, 0)), 3)
+    d.seek(9)
+    view, picture = d.panel("contours").view, d.pixels()
+    d.key(Key.Key_L, CTRL)
+    d.window.open_demo("nnd4db")
+    d.key(Key.Key_L, CTRL)
+
+    slides = d.window.sidebar.slides
+    slides.list.setCurrentRow(1)
+    slides.rename()
+    QTest.keyClicks(slides.title, "Too fast")
+    QTest.keyClicks(slides.notes, "Ask why.")
+    QTest.mouseClick(slides.tools["up"], LEFT)
+    slides.list.setCurrentRow(2)
+    QTest.mouseClick(slides.tools["remove"], LEFT)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "new"), ""))
+    d.key(Key.Key_S, CTRL)
+    assert not d.window.isWindowModified()
+
+    saved = json.loads(path.read_bytes())["slides"]
+    assert [(s["title"], s["notes"], s["parameters"]["learning_rate"]) for s in saved] == [
+        ("Too fast", "Ask why.", 0.041),
+        ("Steepest descent on a quadratic", "", 0.035),
+    ]
+    again = drive(path)
+    assert again.panel("contours").view == view and again.pixels() == picture
+
+
+def test_adding_from_a_slide_leaves_that_slide_as_it_was(drive, file):
+    d = drive(file)
+    d.set(b=-3)
+    d.key(Key.Key_L, CTRL)
+    assert [slide.record()["parameters"]["b"] for slide in d.window.documents.lesson.slides[:2]] == [-1, -3]
+
+
+def test_a_dropped_file_opens_its_good_slides_as_plain_text(drive, file, qtbot):
+    d, data = drive(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(file))])
+    at = QPointF(600, 400)
+    QApplication.sendEvent(d.window, QDragEnterEvent(at.toPoint(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    QApplication.sendEvent(d.window, QDropEvent(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    qtbot.waitUntil(lambda: d.page is not None)
+    assert "slide 2 “Lost”: there is no demo “gone”" in d.window.notice.text.text()
+    assert (d.page.title.text(), d.page.title.textFormat()) == ("<b>One</b> 神经", Qt.TextFormat.PlainText)
+    assert d.window.sidebar.slides.notes.toPlainText() == "<i>first</i>"
+
+
+def test_closing_with_an_unsaved_lesson_asks(interactive, file, answers):
+    d = interactive()
+    d.window.documents.open(file)
+    assert recent_files() == [file]
+    d.set(b=-3)
+    answers += ["Cancel"]
+    assert not d.window.close()
+    answers += ["Save"]
+    assert d.window.close()
+    saved = json.loads(file.read_bytes())["slides"]
+    assert saved[0]["parameters"]["b"] == -3 and saved[1] == SLIDES[1]
+
+
+def test_a_scripts_window_never_asks(drive, file, answers):
+    d = drive(file)
+    d.set(b=-3)
+    assert d.window.close()
+
+
+CRASH = """
+import os, signal, sys
+from PySide6.QtCore import QTimer
+from nndgui.startup import application
+app, _ = application()
+from nndgui.shell.window import Window
+window = Window(interactive=True)
+window.show()
+window.open_demo("nnd4db")
+window.page.player.edit({"b": 2.5})
+window.add_slide()
+recovery = window.documents.recovery
+watch = QTimer(interval=20, timeout=lambda: recovery.path.exists() and os.kill(os.getpid(), signal.SIGKILL))
+watch.start()
+app.exec()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGKILL")
+def test_after_a_crash_the_next_start_offers_the_work_back(interactive, answers):
+    assert subprocess.run([sys.executable, "-c", CRASH], capture_output=True, timeout=100).returncode == -signal.SIGKILL
+    answers += ["Restore"]
+    d = interactive()
+    assert d.parameters["b"] == 2.5 and d.window.documents.lesson.unsaved
+    answers += ["Discard"]
+    d.window.close()
+    assert interactive().page is None
+
+
+def test_presenting_with_a_clicker_pen_and_blank_screen(drive, file):
+    d = drive(file)
+    scale = d.view.stage.scale
+    d.key(Key.Key_F5)
+    presenter = d.window.presenter
+    assert d.window.isFullScreen() and d.window.sidebar.isHidden() and d.view.stage.scale > scale
+    assert 1 <= len([s for s in d.page.findChildren(QSlider) if s.isVisible()]) <= 5
+    d.set(b=-3)
+    d.key(Key.Key_PageDown)
+    assert d.results["x"][1] == pytest.approx(0.5 * 1.05**12) and d.page.source.text() == "2 / 2"
+    d.key(Key.Key_PageUp)
+    assert d.parameters["b"] == -3
+
+    before = d.pixels()
+    d.key(Key.Key_P)
+    send_mouse(presenter.overlay, QEvent.Type.MouseButtonPress, (100, 200))
+    send_mouse(presenter.overlay, QEvent.Type.MouseMove, (300, 260), NO_BUTTON)
+    assert d.view.viewport().childAt(100, 200) is presenter.overlay and d.pixels() != before
+    d.key(Key.Key_E)
+    d.key(Key.Key_P)
+    assert d.pixels() == before
+    d.key(Key.Key_H)
+    d.hover(("plane", (-2, -2)))
+    assert d.pixels() != before
+    d.key(Key.Key_B)
+    assert d.window.grab().toImage().pixelColor(300, 300).name() == "#000000"
+    d.key(Key.Key_Escape)
+    assert presenter.blank.isHidden() and d.window.isFullScreen()
+    d.key(Key.Key_Escape)
+    assert not d.window.isFullScreen() and theme().zoom == 1
+    assert d.parameters["b"] == -1 and not d.window.documents.lesson.unsaved
+
+
+TWO_SCREENS = """
+import sys
+from PySide6.QtWidgets import QApplication
+app = QApplication([])
+import nndgui
+window = nndgui.show(sys.argv[1])
+window.present()
+app.processEvents()
+notes = window.presenter.notes
+print(window.screen().name(), notes.screen().name(), notes.isVisible(), notes.text.toPlainText())
+"""
+
+
+def test_with_a_second_screen_the_notes_show_on_the_teachers(file, tmp_path):
+    screens = [
+        {"name": name, "x": x, "y": 0, "width": 1280, "height": 800} for name, x in (("desk", 0), ("wall", 1280))
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    env = os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
+    done = subprocess.run(
+        [sys.executable, "-c", TWO_SCREENS, file], capture_output=True, text=True, env=env, cwd=tmp_path
+    )
+    assert done.stdout.split() == ["wall", "desk", "True", "<i>first</i>"], done.stderr
+
+
+def test_a_state_is_copied_into_another_window(drive):
+    first, second = drive("nnd9sdq", learning_rate=0.041, steps=7), drive("nnd4db")
+    first.wheel(("contours", (0, 0)), 2)
+    first.window.menus.actions["Copy as a command"].trigger()
+    assert QApplication.clipboard().text() == "nndgui nnd9sdq --set learning_rate=0.041 --steps 7"
+    second.key(Key.Key_V, CTRL)
+    assert second.results == first.results
+    assert second.page.session.display == first.page.session.display
+    first.window.menus.actions["Copy the picture"].trigger()
+    assert QApplication.clipboard().image().size() == first.view.viewport().size()
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("write", [as_command, as_python])
+def test_copied_text_reproduces_the_state(write):
+    session = Session.open("nnd9sd", None, 3, {"function": "x1^2 + sin(x2)", "x0": [1 / 3, -1e-7]})
+    assert from_text(write(session)).results() == session.results()
+
+
+@pytest.mark.parametrize(
+    "text", ["", "hello", "nndgui.show(__import__('os').abort())", "nndgui nnd4db --help", "nndgui 'x"]
+)
+def test_other_pasted_text_is_refused_and_never_run(text):
+    with pytest.raises(ValueError):
+        from_text(text)
+
+
+def test_four_real_lessons_are_built_in(drive):
+    assert len(built_in_lessons()) == 4
+    for path, _ in built_in_lessons():
+        lesson = Lesson.read(path)
+        assert not lesson.problems() and 6 <= len(lesson.slides) <= 10
+        assert all(len(slide.notes) > 100 for slide in lesson.slides)
+    d = drive()
+    d.window.documents.open(path, as_copy=True)
+    assert d.window.documents.lesson.path is None and d.page
