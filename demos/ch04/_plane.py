@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +16,8 @@ from nndgui.model.notation import num, sub
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Panel, Plot, Stage, extent
+from nndgui.picture.marks import Markers
+from nndgui.picture.table import Edit
 
 S = TypeVar("S")
 COLORS = ("accent", "second")
@@ -56,9 +59,10 @@ class Perceptron(Demo[S]):
     def check(self) -> None:
         if len(self.targets) != len(self.points):
             raise ValueError(f"targets: there are {len(self.targets)} for {len(self.points)} points")
+        size = self.points.shape[1] if len(self.points) else len(self.w)
         for name, _ in NAMES[: self.neurons]:
-            if len(self.points) and len(self.values[name]) != self.points.shape[1]:
-                raise ValueError(f"{name}: needs {self.points.shape[1]} numbers, one for each column of points")
+            if len(self.values[name]) != size:
+                raise ValueError(f"{name}: needs {size} numbers, one for each column of points")
 
     def adjust(self) -> dict[str, Adjust]:
         return {name: Adjust(visible=self.neurons == 2) for name in NAMES[1]}
@@ -120,8 +124,9 @@ class Perceptron(Demo[S]):
 
     # The picture
 
-    def plane(self, stage: Stage, layer: Layer) -> Plot:
-        lo, hi = extent(self.points * 1.1, least=3)
+    def plane(self, stage: Stage, layer: Layer, *more: Array) -> Plot:
+        """The input plane, wide enough for the points and, within reason, for `more`."""
+        lo, hi = extent(self.points * 1.1, *(np.clip(one, -5, 5) for one in more), least=3)
         plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
         for w, b, color in zip(*layer, COLORS, strict=False):
             plot.halfplane(w, b + 1e-9, color)
@@ -134,8 +139,8 @@ class Perceptron(Demo[S]):
         panel.dots(wrong, "bad", size * 2, shape="ring")
         for mark in range(2 * self.neurons):
             panel.dots(points[marks == mark], "ink", size, **marker(mark))
-        for p in wrong if few else ():
-            panel.text(p, "✕", "bad", 1.0, "below left", gap=size * 0.85, bold=True)
+        corner = panel.px(wrong) + np.array([-0.75, 0.75]) * size * panel.scale
+        panel.marks.append(Markers(corner.tobytes(), "sign cross", 0.9 * size * panel.scale, "bad"))
         for q, p in enumerate(points if few else ()):
             panel.label(p, f"$𝐩{sub(q + 1)}$", "ink", 1.0, gap=size + 1)
         panel.handles(
@@ -190,6 +195,38 @@ class Perceptron(Demo[S]):
                     plot.right_angle(base, unit(w), perpendicular(unit(w)), color)
             long = "" if plot.area.holds(*plot.px(w)[0]) else f" = [{num(w[0])}, {num(w[1])}]"
             plot.arrow((0, 0), w, color, 3, label=f"${sub(k + 1) if self.neurons == 2 else ''}𝐰{long}$")
+
+    def draw_table(self, stage: Stage, layer: Layer, *, reorder: bool = False) -> None:
+        """p, t, n and a of each point. With `reorder`, typing over a point's number moves it in the order."""
+        n, wrong, count, size = self.nets(layer), self.wrong(layer), self.neurons, layer.w.shape[1]
+        tags = [sub(k + 1) if count == 2 else "" for k in range(count)]
+        edit: list[Edit | None] = [self._moved if reorder else None]
+        edit += [partial(self._typed_point, j) for j in range(size)] + [
+            partial(self._typed_target, k) for k in range(count)
+        ]
+        stage.table(
+            "points",
+            "",
+            ["$q$", *(f"$p{sub(j + 1)}$" for j in range(size)), *(f"${s}{tag}$" for s in "tna" for tag in tags)],
+            len(n),
+            lambda q: [q + 1, *self.points[q], *self.wanted[q], *n[q], *hardlim(n[q])],
+            current=stage.lit("point"),
+            edit={column: change for column, change in enumerate(edit) if change},
+            colors=lambda q: "bad" if wrong[q] else "ink",
+            shares=[1.7, *[3] * size, *[1.7] * count, *[3] * count, *[1.7] * count],
+            digits=3,
+        )
+
+    def _moved(self, q: int, place: float) -> Changes:
+        order = [other for other in range(len(self.points)) if other != q]
+        order.insert(int(min(max(place - 1, 0), len(order))), q)
+        return self.reordered(order)
+
+    def _typed_point(self, j: int, q: int, value: float) -> Changes:
+        return {"points": replaced(self.points, (q, j), value)}
+
+    def _typed_target(self, k: int, q: int, value: float) -> Changes:
+        return self.data(self.points, replaced(self.both_targets, (q, k), value))
 
     def grips(self, plot: Plot, at: Moment[S], *, bias: bool = True) -> None:
         for k, (w, b) in enumerate(zip(*self.start, strict=True)):
@@ -248,7 +285,8 @@ class BoundaryGrips:
         return self.changes(w, -w @ ends[0], ends)
 
     def shifted(self, p: Array) -> Changes:
-        return self.changes(self.w, -self.w @ p, foot(self.w, -self.w @ p, self.ends))
+        b = -float(self.w @ p)
+        return self.changes(self.w, b, foot(self.w, b, self.ends))
 
     def aimed(self, p: Array) -> Changes | None:
         if not norm(p):
@@ -264,9 +302,8 @@ class BoundaryGrips:
         steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
         tip: Callable[[Array], Changes | None] = self.aimed if bias and norm(self.w) else self.stretched
         if norm(self.w) and bias:
-            plot.grip_line(
-                "boundary" + suffix, *plot.reach(self.ends[0], perpendicular(self.w)), self.shifted, color, **steps
-            )
+            start, end = plot.reach(self.ends[0], perpendicular(self.w))
+            plot.grip_line("boundary" + suffix, start, end, self.shifted, color, **steps)
             plot.grips[-1].anchors = self.ends.mean(axis=0)[None]
             plot.handles("handle" + suffix, self.ends, self.turned, color, size=18, **steps)
         elif norm(self.w):  # without a bias the line can only turn about the origin

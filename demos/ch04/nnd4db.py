@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import norm, replaced
+from nndgui.engine.arrays import norm
 from nndgui.engine.perceptron import margin
 from nndgui.engine.transfer import hardlim
 from nndgui.model.demo import Challenge, Changes, Verdict, action
@@ -97,7 +97,7 @@ class DecisionBoundaries(Perceptron[None]):
             equation = terms([(w[0], "p₁"), (w[1], "p₂"), (b, "")], 3) + " = 0"
             lines += [f"$𝐰 = {tup(w, 3)}$", f"$b = {num(b, 3)}$", f"${tint(color, equation)}$"]
         stage.lines("line", "", lines, 1.5)
-        self.draw_table(stage)
+        self.draw_table(stage, self.start)
 
     def explain(self, plot: Plot, q: int) -> None:
         p, n = self.points[q], self.points[q] @ self.w + self.b
@@ -105,29 +105,6 @@ class DecisionBoundaries(Perceptron[None]):
             plot.line([p, foot(self.w, self.b, p)], "ink", 1.6, dash="dash")
         products = " + ".join(f"{par(w, 3)}·{par(x, 3)}" for w, x in zip(self.w, p, strict=True))
         plot.label(p, f"$n = {products} {signed(self.b, 3)} = {num(n, 3)}$", size=1.05, side="below", gap=24)
-
-    def draw_table(self, stage: Stage) -> None:
-        n, wrong, count = self.nets(self.start), self.wrong(self.start), self.neurons
-        tags = [sub(k + 1) if count == 2 else "" for k in range(count)]
-        edit = {j: self.coordinate(j) for j in range(2)} | {2 + k: self.target(k) for k in range(count)}
-        stage.table(
-            "points",
-            "",
-            ["$p₁$", "$p₂$", *(f"${symbol}{tag}$" for symbol in "tna" for tag in tags)],
-            len(n),
-            lambda q: [*self.points[q], *self.wanted[q], *n[q], *hardlim(n[q])],
-            current=stage.lit("point"),
-            edit=edit,
-            colors=lambda q: "bad" if wrong[q] else "ink",
-            shares=[3, 3, *[1.8] * count, *[3] * count, *[1.8] * count],
-            digits=3,
-        )
-
-    def coordinate(self, j: int) -> Any:
-        return lambda q, value: {"points": replaced(self.points, (q, j), value)}
-
-    def target(self, k: int) -> Any:
-        return lambda q, value: self.data(self.points, replaced(self.both_targets, (q, k), value))
 
     def working(self, at: Moment[None]) -> list[str]:
         lines = ["$a = hardlim(𝐰ᵀ𝐩 + b)$"]

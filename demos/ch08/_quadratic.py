@@ -24,7 +24,7 @@ class QuadraticDemo(Demo[S]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """Editing one off-diagonal entry changes the other."""
-        if np.shape(changes.get("hessian")) == (2, 2):
+        if np.shape(changes.get("hessian", ())) == (2, 2):
             a = np.array(changes["hessian"], dtype=float)
             a[0, 1] = a[1, 0] = a[0, 1] if a[0, 1] != self.hessian[0, 1] else a[1, 0]
             changes["hessian"] = a

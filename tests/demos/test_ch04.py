@@ -116,3 +116,55 @@ def test_relabelling_cycles_through_the_four_marks(drive):
     assert marks == [(1, 0), (0, 1), (1, 1), (0, 0)]
     d.drag("weight vector (second neuron)", (2, -2.5))
     assert d.parameters["w_second"] == [2, -2.5]
+
+
+def test_the_rule_jumps_from_mistake_to_mistake_and_by_passes(drive):
+    d = drive("nnd4pr", preset="P4.4")
+    d.button("Next mistake")
+    assert (d.results["w"], d.results["b"]) == ([-2, -2], -1)
+    d.button("Next mistake")
+    assert (d.results["w"], d.results["index"]) == ([-3, -1], 3)
+    d.click("points row", 0)
+    d.button("Next pass")
+    assert d.page.session.moment().k == 4
+
+
+def test_without_a_bias_the_starting_line_only_turns(drive):
+    d = drive("nnd4pr")
+    d.drag("handle", (0, 2), index=1)
+    assert d.parameters["w"] == pytest.approx([-np.hypot(1, 0.8), 0])
+    assert d.results["b"] == 0
+
+
+def test_points_are_reordered_in_the_table(drive):
+    d = drive("nnd4pr")
+    d.button("Points")
+    d.type_in_place("q of points row", "3", index=0)
+    assert (d.parameters["points"], d.parameters["targets"]) == ([[-1, 2], [0, -1], [1, 2]], [0, 0, 1])
+
+
+def test_random_weights_differ_each_time(drive):
+    d, seen = drive("nnd4pr"), set()
+    for _ in range(3):
+        d.button("Random weights")
+        seen.add((*d.parameters["w"], d.parameters["b"]))
+    assert len(seen) == 3
+    assert np.abs(list(seen)).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"preset": "XOR"}, "no boundary separates"),
+        ({"points": [[1, 1], [2, 2]], "targets": [0, 1]}, "need a bias"),
+        ({"max_steps": 1}, "more steps"),
+    ],
+)
+def test_a_failed_run_says_why(drive, values, words):
+    assert words in drive("nnd4pr", steps=9999, **values).texts("")
+
+
+def test_the_weight_vector_is_dragged_in_the_cube(drive):
+    d = drive("nnd4pr", preset="Orange")
+    d.drag("weight vector", (0.5, 1.5, 0.5))
+    assert d.parameters["w"] == [0.5, 1.5, 0.5]

@@ -1,0 +1,253 @@
+"""Perceptron rule.
+
+Each mistake adds the input to the weights or subtracts it. This finds a separating line if one exists.
+
+Do: Press play or step. At step 0, drag the starting boundary. Click to add a point; drag, double-click or right-click
+one to move, relabel or remove it.
+Book: p. 4-15
+Topics: perceptron, learning rule, training, convergence, XOR
+Order: 2
+"""
+
+from itertools import count as counting
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, padded, stream
+from nndgui.engine.perceptron import perceptron_rule, separable
+from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Steps, Verdict, action, derived
+from nndgui.model.notation import col, count, num, par, sub, tup
+from nndgui.model.parameters import Choice, Integer, Number, Seed, Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Panel, Stage, extent
+from nndgui.picture.history import Trace, history
+
+from ._plane import COLORS, FOUR_CLASSES, MOST_POINTS, NAMES, XOR, Layer, Perceptron
+
+BIASED = {"use_bias": True}
+
+
+class Step(NamedTuple):
+    w: Array
+    b: Array
+    q: int | None
+    a: Array
+    e: Array
+    errors: int
+    updates: int
+
+
+class PerceptronRule(Perceptron[Step]):
+    w = Perceptron.w.but([1, -0.8], label="initial weights w", shape=[(2, 3)])
+    b = Perceptron.b.but(0, label="initial bias b", lo=-3, hi=3)
+    use_bias = Switch(False, "use a bias", help="Without one, the boundary always passes through the origin.")
+    learning_rate = Number(1, "learning rate α", 0.05, 2, step=0.05)
+    w_second = Perceptron.w_second.but(shape=[(2, 3)])
+    points = Perceptron.points.but([[1, 2], [-1, 2], [0, -1]], shape=[(0, MOST_POINTS), (2, 3)])
+    targets = Perceptron.targets.but([1, 0, 0])
+    max_steps = Integer(200, "most steps", 1, 5000, group="More")
+    seed = Seed(group="More", help="For Random weights.")
+    listing = Choice("log", "table", {"log": "Log", "points": "Points"}, place="stage")
+
+    first = ("w", "b", "use_bias", "learning_rate", "neurons", "w_second", "b_second")
+    opens_at = 0
+    presets = {
+        "Test problem (p. 4-9)": {},
+        "P4.4": BIASED | {"points": [[2, 2], [1, -2], [-2, 2], [-1, 1]], "targets": [0, 1, 0, 1], "w": [0, 0]},
+        "Orange and apple, Eq. (4.40)": BIASED
+        | {"points": [[1, -1, -1], [1, 1, -1]], "targets": [0, 1], "w": [0.5, -1, -0.5], "b": 0.5},
+        "Four classes (P4.5)": BIASED | FOUR_CLASSES | {"w": [1, 0], "b": 1, "w_second": [0, 1], "b_second": 1},
+        "XOR: never converges": BIASED | XOR,
+    }
+    challenges = (
+        Challenge(
+            "Find a start that needs exactly one update.",
+            lambda d, r: r["converged"] and r["updates"] == 1,
+            {"w": [1, -1.5]},
+        ),
+        Challenge(
+            "Place points that can be separated, but only with a bias.",
+            lambda d, r: d.separable and not d.separable_without_bias,
+            {"points": [[1, 1], [2, 2]], "targets": [0, 1]},
+        ),
+    )
+
+    def adjust(self) -> dict[str, Adjust]:
+        biases = {"b": Adjust(self.use_bias), "b_second": Adjust(self.use_bias, self.neurons == 2)}
+        return super().adjust() | biases
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """The weights keep as many entries as the points have columns."""
+        shape = np.shape(changes.get("points", self.points))
+        columns = shape[1] if len(shape) == 2 and shape[0] else len(self.w)
+        return {name: padded(self.values[name], columns) for name, _ in NAMES} | changes
+
+    @property
+    def start(self) -> Layer:
+        return Layer(super().start.w, super().start.b * self.use_bias)
+
+    @derived
+    def separable_without_bias(self) -> bool:
+        return all(separable(self.points, targets, use_bias=False) for targets in self.wanted.T)
+
+    def steps(self) -> Steps[Step]:
+        updates = errors = 0
+        rule = perceptron_rule(*self.start, self.points, self.wanted, self.learning_rate, self.use_bias)
+        for k, step in zip(counting(), rule):
+            if (missed := bool(step.e.any())) or not k:
+                errors, updates = int(self.wrong(Layer(step.w, step.b)).sum()), updates + missed
+            yield Step(*step, errors, updates)
+            if not errors or k == self.max_steps:
+                break
+        return "max_steps" if errors else "converged"
+
+    @action("Next mistake")
+    def next_mistake(self, at: Moment[Step]) -> Changes:
+        """Jump to the next step that changes the weights."""
+        return {STEP: next((k for k, step in enumerate(at.steps) if k > at.k and step.e.any()), END)}
+
+    @action("Next pass", enabled=lambda demo: len(demo.points))
+    def next_pass(self, at: Moment[Step]) -> Changes:
+        """Jump to the end of this pass through the points."""
+        return {STEP: min((at.k // len(self.points) + 1) * len(self.points), at.count - 1)}
+
+    @action("Random weights")
+    def random_weights(self, at: Moment[Step]) -> Changes:
+        """Start from weights and a bias drawn from −1 to 1."""
+        drawn = stream(self.seed, "weights").uniform(-1, 1, (2, len(self.w) + 1)).round(2)
+        changes = {"seed": self.seed + 1, STEP: 0}
+        for (w, b), row in zip(NAMES[: self.neurons], drawn, strict=False):
+            changes |= {w: row[:-1], b: row[-1]}
+        return changes
+
+    def results(self, at: Moment[Step]) -> dict[str, Any]:
+        step, two = at.step, self.neurons == 2
+        return self.outcome(Layer(step.w, step.b)) | {
+            "w": step.w[0],
+            "b": step.b[0],
+            "w_second": step.w[1] if two else self.w_second,
+            "b_second": step.b[1] if two else self.b_second * self.use_bias,
+            "index": step.q,
+            "updates": step.updates,
+            "converged": not step.errors,
+        }
+
+    def verdict(self, at: Moment[Step]) -> Verdict:
+        step, total = at.step, len(self.points)
+        if not total:
+            return Verdict("No points yet. Click in the plane to add some.")
+        if not step.errors:
+            return Verdict(f"\\bold{{All {total} right}} after {count(step.updates, 'update')}.", "good")
+        wrong = f"\\bold{{{step.errors} of {total} wrong}}"
+        if at.status == "max_steps":
+            if not self.separable:
+                return Verdict(f"{wrong}, and the rule cannot succeed: no boundary separates these classes.", "bad")
+            if not self.use_bias and not self.separable_without_bias:
+                return Verdict(f"{wrong}: no boundary through the origin fits. These points need a bias.", "bad")
+            return Verdict(f"{wrong}. A solution exists, but the rule needs more steps.", "warn")
+        if step.q is None:
+            return Verdict(f"{wrong} at the start. Press play or step forward.")
+        did = "is right, so nothing changes" if not step.e.any() else "was wrong, so the weights change"
+        return Verdict(f"$𝐩{sub(step.q + 1)}$ {did}. {wrong} now.", "warn" if step.e.any() else "plain")
+
+    def draw(self, stage: Stage, at: Moment[Step]) -> None:
+        stage.layout("plane errors", "plane points", widths=(1.45, 1), heights=(1, 1.7))
+        now, moving = Layer(at.step.w, at.step.b), Layer(at.glide("w"), at.glide("b"))
+        if len(self.w) == 3:
+            self.draw_cube(stage, at, moving)
+        else:
+            plot = self.plane(stage, moving, at.series("w").reshape(-1, 2)[:200])
+            for w, b, e, color in zip(at.previous.w, at.previous.b, at.step.e, COLORS, strict=False):
+                if e:
+                    plot.boundary(w, b, color, 2, dash="dash", alpha=0.9 - 0.55 * at.phase)
+            self.draw_update(plot, at)
+            self.draw_boundaries(plot, moving)
+            self.draw_points(plot, now if at.phase > 0.6 else Layer(at.previous.w, at.previous.b))
+            self.palette(plot, at)
+            if at.k:
+                plot.button(
+                    "back to the start", plot.offset((plot.right, plot.top), -62, -18), "Edit the start", {STEP: 0}
+                )
+            else:
+                self.grips(plot, at, bias=self.use_bias)
+        errors = Trace(at.series("errors"), "bad")
+        history(
+            stage, at, "errors", "Points wrong", [errors], least=(-0.15, max(len(self.points), 1) + 0.15), whole=True
+        )
+        if self.listing == "log":
+            self.draw_log(stage, at)
+        else:
+            self.draw_table(stage, now, reorder=True)
+
+    def draw_update(self, panel: Panel, at: Moment[Step]) -> None:
+        """The presented point, and the change tip to tail: old w, then ±αp, which ends at the new w."""
+        if (q := at.step.q) is None:
+            return
+        panel.dots(self.points[q], "paint_yellow", 42, alpha=0.55)
+        for old, new, e, color in zip(at.previous.w, at.step.w, at.step.e, COLORS, strict=False):
+            if e:
+                rate = "" if self.learning_rate == 1 else "α"
+                panel.arrow(0 * old, old, color, 2, alpha=0.45)
+                panel.arrow(old, new, "purple", 2.5, dash="dash")
+                panel.label((old + new) / 2, f"${'+' if e > 0 else '−'}{rate}𝐩{sub(q + 1)}$", "purple", 1.1)
+
+    def draw_cube(self, stage: Stage, at: Moment[Step], layer: Layer) -> None:
+        lo, hi = extent(self.points, at.series("w")[:200], least=1.5)
+        cube = stage.space(
+            "plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$p₃$", lo, hi), height=1, camera=(-68, 18)
+        )
+        for w, b, color in zip(*layer, COLORS, strict=False):
+            cube.plane(w, b, color)
+            cube.arrow((0, 0, 0), w, color, 3, label="$𝐰$")
+        self.draw_update(cube, at)
+        if len(self.points):
+            self.draw_points(cube, Layer(at.step.w, at.step.b))
+        if not at.k:
+            colors = COLORS[: self.neurons]
+            cube.handles(
+                "weight vector", layer.w, lambda i, w: {NAMES[i][0]: w}, colors, shape="diamond", snap=self.snap
+            )
+
+    def draw_log(self, stage: Stage, at: Moment[Step]) -> None:
+        def joined(values: Any) -> str:
+            return " ".join(num(value, 3) for value in values)
+
+        def entry(k: int) -> list[str]:
+            step = at.run.steps[k]
+            seen = (
+                [] if step.q is None else [f"$𝐩{sub(step.q + 1)}$", *map(joined, (self.wanted[step.q], step.a, step.e))]
+            )
+            return [str(k), *(seen or [""] * 4), " ".join(tup(w, 3) for w in step.w), joined(step.b)]
+
+        stage.table(
+            "points",
+            "",
+            ["$k$", "$𝐩$", "$t$", "$a$", "$e$", "$𝐰$", "$b$"],
+            at.count,
+            entry,
+            current=at.k,
+            click=lambda k: {STEP: k},
+            colors=lambda k: "muted" if k > at.k else "purple" if at.run.steps[k].e.any() else "ink",
+            shares=[
+                1.2,
+                1.2,
+                *[0.6 + 0.5 * self.neurons] * 3,
+                3.6 * self.neurons + len(self.w) - 2,
+                0.7 + 0.7 * self.neurons,
+            ],
+        )
+
+    def working(self, at: Moment[Step]) -> list[str]:
+        step, old, alpha = at.step, at.previous, self.learning_rate
+        if step.q is None:
+            return ["$e = t − a$", "$𝐰^{new} = 𝐰^{old} + αe𝐩$", *(["$b^{new} = b^{old} + αe$"] * self.use_bias)]
+        p, lines = self.points[step.q], []
+        for i, e in enumerate(step.e):
+            lines += [f"# Neuron {i + 1}"] * (self.neurons == 2) + [
+                f"$a = hardlim({num(old.w[i] @ p + old.b[i])}) = {num(step.a[i])}$",
+                f"$e = t − a = {self.wanted[step.q, i]} − {num(step.a[i])} = {num(e)}$",
+                f"$𝐰 = {col(old.w[i], 3)} + {par(alpha * e)}{col(p, 3)} = {col(step.w[i], 3)}$",
+            ]
+            lines += [f"$b = {num(old.b[i])} + {par(alpha * e)} = {num(step.b[i])}$"] * self.use_bias
+        return lines

@@ -1,0 +1,138 @@
+"""Quadratic function.
+
+The Hessian's eigenvalues decide the shape of a quadratic, and its eigenvectors the axes. The vector d moves it, and
+c lifts it.
+
+Do: Slide an eigenvalue through zero, and the bowl becomes a valley and then a saddle. Drag the stationary point or an
+eigenvector, and drag the surface to turn it.
+Book: p. 8-19
+Topics: performance surface, Hessian, eigenvalues, eigenvectors, saddle, minimum, contour
+Order: 4
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import replaced
+from nndgui.model.demo import VIEW, Challenge, Changes, Tone, Verdict, action
+from nndgui.model.notation import col, frac, mat, num, sub, tup
+from nndgui.model.run import Moment
+from nndgui.picture import Axis, Plot, Stage, span
+from nndgui.picture.contours import grid
+
+from ._quadratic import EIGEN_COLORS, QuadraticDemo
+
+KINDS: dict[str, tuple[str, Tone]] = {
+    "strong minimum": ("Both eigenvalues are positive: a bowl with a \\bold{strong minimum}", "good"),
+    "strong maximum": ("Both eigenvalues are negative: a dome with a \\bold{strong maximum}", "plain"),
+    "saddle": ("The eigenvalues differ in sign: a \\bold{saddle}", "warn"),
+    "weak minimum": ("One eigenvalue is zero: a level valley, with a \\bold{weak minimum} on the line", "plain"),
+    "weak maximum": ("One eigenvalue is zero: a level ridge, with a \\bold{weak maximum} on the line", "plain"),
+    "no stationary point": ("An eigenvalue is zero and $𝐝$ tilts that direction: \\bold{no stationary point}", "warn"),
+    "flat": ("$𝐀$ and $𝐝$ are zero, so the function is \\bold{flat}", "plain"),
+}
+CENTRED = {"d": [0, 0], "c": 0}
+
+
+class QuadraticFunction(QuadraticDemo[None]):
+    hessian = QuadraticDemo.hessian.but([[1.5, -0.7], [-0.7, 1]], lo=-5, hi=5, sliders=True, group="")
+    d = QuadraticDemo.d.but([0.25, 0.25], group="")
+    c = QuadraticDemo.c.but(1, group="")
+
+    presets = {
+        "Circular hollow (Figure 8.6)": CENTRED | {"hessian": [[2, 0], [0, 2]]},
+        "Elliptical hollow (Figure 8.7)": CENTRED | {"hessian": [[2, 1], [1, 2]]},
+        "Saddle (Figure 8.8)": CENTRED | {"hessian": [[-0.5, -1.5], [-1.5, -0.5]]},
+        "Stationary valley (Figure 8.9)": CENTRED | {"hessian": [[1, -1], [-1, 1]]},
+        "Falling valley (P8.7)": {"hessian": [[1, 1], [1, 1]], "d": [1, -1], "c": 0},
+    }
+    challenges = (
+        Challenge(
+            "Make a saddle whose Hessian has only positive entries.",
+            lambda d, r: r["kind"] == "saddle" and (d.hessian > 0).all(),
+            {"hessian": [[1, 2], [2, 1]]},
+        ),
+        Challenge(
+            "Make a function with no stationary point.",
+            lambda d, r: r["kind"] == "no stationary point",
+            {"hessian": [[1, 0], [0, 0]]},
+        ),
+    )
+
+    @action("Centre", enabled=lambda demo: demo.quadratic.stationary is not None)
+    def centre(self, at: Moment[None]) -> Changes:
+        """Bring the stationary point into the middle of the view."""
+        return {VIEW: {"contours": np.add.outer(self.quadratic.centre, (-2, 2)).ravel().tolist()}}
+
+    def results(self, at: Moment[None]) -> dict[str, Any]:
+        quadratic, x = self.quadratic, self.quadratic.stationary
+        return {
+            "eigenvalues": quadratic.eigen.values,
+            "eigenvectors": quadratic.eigen.vectors,
+            "kind": quadratic.kind,
+            "stationary": x,
+            "f": None if x is None else quadratic.value(x),
+        }
+
+    def verdict(self, at: Moment[None]) -> Verdict:
+        (text, tone), x = KINDS[self.quadratic.kind], self.quadratic.stationary
+        where = "" if x is None or self.quadratic.kind == "flat" else " through" if "weak" in text else " at"
+        return Verdict(f"{text}{where and f'{where} ${tup(x, 3)}$'}.", tone)
+
+    def draw(self, stage: Stage, at: Moment[None]) -> None:
+        stage.layout("contours surface", "eigenvalues slices", heights=(2.2, 1))
+        plot = stage.plot("contours", f"$F = {self.polynomial}$", ("$x₁$", -2, 2), ("$x₂$", -2, 2), square=True)
+        plot.contours(self.quadratic)
+        self.draw_eigenvectors(plot)
+        self.draw_surface(stage, plot)
+        self.draw_eigenvalues(stage)
+
+        quadratic, t = self.quadratic, np.linspace(-2, 2, 41)
+        slices = [quadratic(quadratic.centre + np.outer(t, z)) for z in quadratic.eigen.vectors]
+        plot = stage.plot(
+            "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *span(slices, least=(-2, 6)))
+        )
+        for i, (heights, color) in enumerate(zip(slices, EIGEN_COLORS, strict=True)):
+            plot.curve(t, heights, color, 2.5, name=f"$𝐳{sub(i + 1)}$", pin=True)
+
+    def draw_surface(self, stage: Stage, plot: Plot) -> None:
+        quadratic = self.quadratic
+        heights = quadratic(grid(np.linspace(plot.left, plot.right, 5), np.linspace(plot.bottom, plot.top, 5)))
+        axes = (
+            ("$x₁$", plot.left, plot.right),
+            ("$x₂$", plot.bottom, plot.top),
+            ("$F$", *span(heights, least=(0, 10), pad=0)),
+        )
+        box = stage.space("surface", "Surface", *axes)
+        box.surface(quadratic)
+        reach = np.linspace(-1, 1, 61) * (plot.right - plot.left)
+        for z, color in zip(quadratic.eigen.vectors, EIGEN_COLORS, strict=True):
+            x = quadratic.centre + np.outer(reach, z)
+            box.line(box.inside(np.column_stack([x, quadratic(x)])), color, 2)
+        if (x0 := quadratic.stationary) is not None:
+            box.dots(box.inside((*x0, quadratic.value(x0))), "ink", 10)
+
+    def draw_eigenvalues(self, stage: Stage) -> None:
+        values, vectors = self.quadratic.eigen
+        rows = Axis("", -0.6, 1.6, ticks={1: "$λ₁$", 0: "$λ₂$"})
+        plot = stage.plot("eigenvalues", "Eigenvalues", ("curvature", *span(values, least=(-5, 5))), rows)
+        catch = 0.015 * (plot.right - plot.left)
+
+        def slid(i: int, q: Any) -> Changes:
+            return self.rebuilt(replaced(values, i, 0.0 if abs(q[0]) < catch else round(q[0], 2)), vectors)
+
+        plot.bars([1, 0], values, EIGEN_COLORS, 0.2, sideways=True)
+        plot.handles("eigenvalue", np.column_stack([values, (1, 0)]), slid, EIGEN_COLORS, axis="x", key_step=0.25)
+        for value, y, color in zip(values, (1, 0), EIGEN_COLORS, strict=True):
+            plot.label((value, y), num(value, 3), color, side="right" if value >= 0 else "left", gap=12)
+
+    def working(self, at: Moment[None]) -> list[str]:
+        quadratic = self.quadratic
+        lines = [f"$F = {frac(1, 2)}𝐱ᵀ{mat(quadratic.a, 3)}𝐱 + 𝐝ᵀ𝐱 + c$"]
+        for i, (value, z) in enumerate(zip(*quadratic.eigen, strict=True)):
+            lines.append(f"$λ{sub(i + 1)} = {num(value)}$,  $𝐳{sub(i + 1)} = {tup(z, 3)}ᵀ$")
+        if (x := quadratic.stationary) is not None:
+            inverse = "⁺" if quadratic.eigen.kind == "singular" else "⁻¹"
+            lines.append(f"$𝐱^* = −𝐀{inverse}𝐝 = {col(x)}$,  $F = {num(quadratic.value(x))}$")
+        return lines
