@@ -1,0 +1,161 @@
+"""What the demos of chapter 14 share: an input sequence, and the views of a linear neuron's response to it."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, stream
+from nndgui.engine.linear_filter import Filter
+from nndgui.engine.waveforms import waveform
+from nndgui.model.demo import Adjust, Changes, Demo, action, derived
+from nndgui.model.notation import num
+from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Axis, Plot, Stage, span
+from nndgui.picture.delays import INPUT, OUTPUT, Tap, delay_diagram
+from nndgui.picture.sequences import Clock, Strip
+
+from ._timed import Tick, Timed, latest
+
+S = TypeVar("S")
+FREQUENCIES = np.linspace(0, 0.5, 97)
+
+
+class Driven(Demo[S]):
+    waveform = Choice("square", "input", ("square", "sine", "impulse", "step", "skyline"))
+    period = Number(12, "period", 2, 24, step=1, limits=(2, 1000), help="In time steps. The frequency is 1/period.")
+    duration = Integer(24, "duration Q", 3, 100, limits=(1, 200), group="More")
+    inputs = Numbers(
+        [],
+        "own input p",
+        -2,
+        2,
+        shape=[(0, 200)],
+        sliders=False,
+        group="More",
+        help="Replaces the waveform and sets Q.",
+    )
+    seed = Seed(group="More", help="Numbers the settings that Random goes through.")
+
+    @derived
+    def p(self) -> Array:
+        return self.inputs if len(self.inputs) else waveform(self.waveform, self.duration, self.period)
+
+    def random_weights(self, rng: np.random.Generator) -> Changes:
+        raise NotImplementedError
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """A new seed draws new settings, and a waveform replaces what was drawn by hand."""
+        if "seed" in changes:
+            changes = {**self.random_weights(stream(int(changes["seed"]), "weights")), **changes}
+        return {"inputs": [], **changes} if "waveform" in changes else changes
+
+    def adjust(self) -> dict[str, Adjust]:
+        return {"duration": Adjust(enabled=not len(self.inputs))}
+
+    @action("Random")
+    def random(self, at: Moment[S]) -> Changes:
+        """Try other weights."""
+        return {"seed": self.seed + 1}
+
+    @action("Undraw input", enabled=lambda demo: len(demo.inputs))
+    def undraw(self, at: Moment[S]) -> Changes:
+        """Go back from your own input to the waveform."""
+        return {"inputs": []}
+
+    def draw_input(self, plot: Strip, name: str = "input $p$") -> None:
+        plot.sequence(self.p, INPUT, hollow=True, stems=False, given=True, name=name)
+        reach = max(2.0, float(np.abs(self.p).max()))
+        plot.edit("input", self.p, lambda p: {"inputs": p}, (-reach, reach))
+
+
+class LinearNeuron(Driven[Tick], Timed):
+    lock_scale = Switch(False, "Lock scale", place="stage", help="Keep the time plots from growing to fit.")
+    first_time = 1
+
+    @property
+    def filter(self) -> Filter:
+        raise NotImplementedError
+
+    def random_weights(self, rng: np.random.Generator) -> Changes:
+        names = [name for name in ("iw", "lw") if name in self.parameters]
+        weights = {name: np.round(rng.uniform(-2, 2, np.shape(self.values[name])), 2) for name in names}
+        return weights | {"waveform": rng.choice(["square", "sine"]), "period": rng.choice([8, 10, 12, 14, 16])}
+
+    def clock(self, at: Moment[Tick]) -> Clock:
+        return super().clock(at)._replace(margin=1.4)
+
+    def scale(self, *values: Any, least: float = 1.5) -> tuple[float, float]:
+        """A range that holds the values. Runaway growth is left out, so that its beginning stays readable."""
+        if self.lock_scale:
+            return -least, least
+        shown = np.hstack(values)
+        if np.abs(self.filter.lw).sum() > 1:
+            shown = shown[np.abs(shown) <= 12 * max(1.0, np.abs(self.p).max(), abs(self.output[0]))]
+        return span(shown, least=(-least, least))
+
+    def draw_output(self, plot: Strip, at: Moment[Tick]) -> None:
+        plot.sequence(self.output, OUTPUT, stems=False, name="output $a$", pin=True)
+        if (a := latest(self.output, at)) is not None and not plot.bottom <= a <= plot.top:
+            plot.label((at.k, min(max(a, plot.bottom), plot.top)), f"$a({at.k}) = {num(a)}$", OUTPUT, side="above left")
+
+    def impulse_plot(self, stage: Stage, h: Array, limits: tuple[float, float]) -> Plot:
+        x = Axis("delay", -0.5, max(len(h), 3) - 0.5, whole=True)
+        plot = stage.plot("impulse", "Impulse response", x, ("", *limits))
+        plot.stems(np.arange(len(h)), np.clip(h, -1e6, 1e6), OUTPUT)
+        return plot
+
+    def draw_gain(self, stage: Stage, stable: bool = True) -> None:
+        gains = self.filter.gain(FREQUENCIES) if stable else np.zeros(1)
+        y = ("", *span(gains, least=(0, 1.2)))
+        plot = stage.plot("gain", "Gain", ("frequency (cycles per step)", 0, 0.5), y)
+        if not stable:
+            plot.note("An unstable network never settles, so it has no gain.")
+            return
+        frequency = 1 / self.period
+        plot.vline(frequency)
+        plot.curve(FREQUENCIES, gains, OUTPUT, 2, pin=True)
+        plot.handle(
+            "frequency",
+            (frequency, self.gain),
+            lambda point: {"period": min(max(round(1 / max(point[0], 1e-3)), 2), 24)},
+            "second",
+            label=f"{num(self.gain, 3)} at 1/{num(self.period)} = {num(frequency, 3)}",
+            size=12,
+            axis="x",
+        )
+
+    @property
+    def gain(self) -> float:
+        return float(self.filter.gain(1 / self.period))
+
+
+class FeedbackNeuron(LinearNeuron):
+    """a(t) = iw·p(t) + lw·a(t − 1)."""
+
+    iw = Number(0.5, "input weight iw", -2, 2)
+    lw = Number(0.5, "feedback weight lw", -2, 2, catch=(-1, 1))
+    a0 = Number(0, "initial output a(0)", -4, 4)
+
+    @property
+    def filter(self) -> Filter:
+        return Filter(np.array([self.iw]), np.array([self.lw]))
+
+    def response(self, iw: float, lw: float) -> Array:
+        return Filter(np.array([iw]), np.array([lw])).respond(self.p, a_before=np.array([self.a0]))
+
+    @derived
+    def a(self) -> Array:
+        """From a(0) on."""
+        return np.append(self.a0, self.response(self.iw, self.lw))
+
+    @property
+    def output(self) -> Array:
+        return self.a[1:]
+
+    def draw_diagram(self, stage: Stage, at: Moment[Tick]) -> None:
+        direct = Tap("p(t)", latest(self.p, at), "iw", self.iw, lambda w: {"iw": w})
+        loop = Tap("a(t−1)", self.a[max(at.k - 1, 0)], "lw", self.lw, lambda w: {"lw": w})
+        delay_diagram(stage, "diagram", [direct], [loop], latest(self.output, at))

@@ -1,0 +1,122 @@
+"""Infinite impulse response network.
+
+One feedback weight gives a memory that fades but never ends, and beyond magnitude 1 makes the network unstable.
+
+Do: Drag lw along the number line, past 0 and past ±1. Drag a(0) on the time plot, or sweep across it to draw your own
+input.
+Book: p. 14-7
+Topics: IIR filter, feedback, recurrent network, stability, frequency response
+Order: 2
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.model.demo import Challenge, Verdict
+from nndgui.model.notation import frac, num, par
+from nndgui.model.run import Moment
+from nndgui.picture import Axis, Stage, extent
+from nndgui.picture.delays import FEEDBACK
+from nndgui.picture.sequences import Strip
+from nndgui.picture.sketch import pairs
+
+from ._driven import FeedbackNeuron
+from ._timed import Tick, products
+
+
+class InfiniteImpulseResponse(FeedbackNeuron):
+    first = ("iw", "lw", "a0")
+    presets = {
+        "Figure 14.5": {},
+        "Integrator": {"lw": 1},
+        "Ringing": {"lw": -0.8, "waveform": "impulse"},
+        "Exercise E14.2": {"iw": 2, "a0": 4, "inputs": [2, 3, 2]},
+        "Exercise E14.18": {"iw": 1, "lw": -1.4, "inputs": [3, 1, 1, 6, 3, 5, 1, 6]},
+    }
+    challenges = (
+        Challenge("Make the output grow without bound.", lambda d, r: abs(d.lw) > 1 and d.iw, {"lw": 1.2}),
+        Challenge(
+            "Halve the size of a sine of period 12, and keep a steady input as it is.",
+            lambda d, r: r["stable"] and d.period == 12 and r["gain"] <= 0.5 and abs(r["dc_gain"] - 1) < 0.1,
+            {"iw": 0.2, "lw": 0.8},
+        ),
+    )
+
+    @property
+    def stable(self) -> bool:
+        return abs(self.lw) < 1
+
+    @property
+    def behaviour(self) -> str:
+        if not self.lw:
+            return "no memory"
+        fate = "fades" if self.stable else "holds" if abs(self.lw) == 1 else "grows"
+        return fate if self.lw > 0 else f"alternates and {fate}"
+
+    def results(self, at: Moment[Tick]) -> dict[str, Any]:
+        return {
+            "a": self.output[: at.k],
+            "stable": self.stable,
+            "dc_gain": self.iw / (1 - self.lw) if self.stable else None,
+            "gain": self.gain if self.stable else None,
+        }
+
+    def verdict(self, at: Moment[Tick]) -> Verdict:
+        if at.status == "diverged":
+            return Verdict(self.stopped(at), "bad")
+        if not self.lw:
+            return Verdict("Without feedback there is no memory: the output is the present input, scaled.")
+        if self.stable:
+            return Verdict(f"Stable: the echo of each input {self.behaviour}, but never quite ends.", "good")
+        if abs(self.lw) == 1:
+            return Verdict(f"On the edge: the echo of each input {self.behaviour} for ever.", "warn")
+        return Verdict(f"Unstable: the echo of each input {self.behaviour} without bound.", "bad")
+
+    def draw(self, stage: Stage, at: Moment[Tick]) -> None:
+        stage.layout("diagram line", "time time", "impulse gain", heights=(1, 1.45, 1.15))
+        self.draw_diagram(stage, at)
+        self.draw_number_line(stage)
+
+        plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)))
+        self.draw_shares(plot, at.k)
+        self.draw_input(plot)
+        self.draw_output(plot, at)
+        plot.handle("a(0)", (0, self.a0), lambda q: {"a0": q[1]}, label="$a(0)$", size=12, axis="y", snap=0.05)
+
+        h = self.filter.impulse_response(12)
+        self.impulse_plot(stage, h, extent(h[np.abs(h) <= 30 * abs(self.iw)]))
+        self.draw_gain(stage, self.stable)
+
+    def draw_shares(self, plot: Strip, now: int) -> None:
+        """Earlier times, shaded by the weight iw·lwᵏ that their input still has, against the largest."""
+        ages = np.arange(now)
+        shares = abs(self.lw) ** (ages - (0 if abs(self.lw) <= 1 else now - 1)) * bool(self.iw)
+        grades = np.round(shares * 12)
+        for grade in set(grades.tolist()) - {0}:
+            times = now - ages[grades == grade]
+            plot.boxes(pairs(times - 0.5, plot.bottom), pairs(times + 0.5, plot.top), FEEDBACK, grade / 40)
+        plot.key("share in the output now", FEEDBACK)
+
+    def draw_number_line(self, stage: Stage) -> None:
+        x = Axis("", *extent(self.lw, least=2.15))
+        plot = stage.plot("line", "What $lw$ does to an echo", x, Axis("", -1, 1, ticks={}))
+        plot.boxes((-1, -1), (1, 1), "good", 0.14)
+        plot.hline(-0.45, "muted", dash="")
+        for place, text in ((-1.55, "grows"), (-0.5, "alternates"), (0.5, "fades"), (1.55, "grows")):
+            plot.text((place, 0.6), text, "good" if abs(place) < 1 else "bad", 0.88)
+        plot.dots([(-1, -0.45), (1, -0.45)], "warn", 8, hollow=True)
+        color = "good" if self.stable else "warn" if abs(self.lw) == 1 else "bad"
+        plot.background("set lw", place=lambda q: {"lw": q[0]}, snap=0.05)
+        plot.handle("feedback weight", (self.lw, -0.45), lambda q: {"lw": q[0]}, color, axis="x", snap=0.05)
+        plot.label((self.lw, -0.45), self.behaviour, color, side="above", gap=9, bold=True)
+
+    def working(self, at: Moment[Tick]) -> list[str]:
+        k, lines = at.k, ["$a(t) = iw·p(t) + lw·a(t−1)$"]
+        if k:
+            terms = products(np.array([self.iw, self.lw]), np.array([self.p[k - 1], self.a[k - 1]]))
+            lines += [f"$a({k}) = {terms} = {num(self.a[k])}$"]
+        lines += [f"Impulse response: ${num(self.iw, 3)}·{par(self.lw, 3)}^k$"]
+        if self.stable:
+            lines += [f"Steady gain: ${frac('iw', '1 − lw')} = {num(self.iw / (1 - self.lw))}$"]
+        return lines

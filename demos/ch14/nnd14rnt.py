@@ -1,0 +1,175 @@
+"""Recurrent network training.
+
+Where the feedback weight exceeds 1 in magnitude, the error surface has narrow false valleys that throw steepest
+descent off course.
+
+Do: Drag the start into the valleys above lw = 1 or below −1, or drag the target weights. Redraw the input: the valleys
+move, the minimum stays.
+Book: p. 14-33
+Topics: recurrent network, error surface, spurious valleys, steepest descent, dynamic backpropagation
+Order: 4
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm, replaced, unit
+from nndgui.engine.memory_cells import SequenceError, recur
+from nndgui.engine.optimizers import Point, steepest_descent, until
+from nndgui.model.demo import STEP, Adjust, Challenge, Changes, Steps, Verdict, derived
+from nndgui.model.notation import col, count, num, sub, tup
+from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Stage, span
+from nndgui.picture.delays import OUTPUT, Tap, delay_diagram
+from nndgui.picture.history import Trace, history, path
+from nndgui.picture.plot import Function
+from nndgui.picture.sequences import Clock, Strip
+
+from ._driven import Driven
+
+LEVELS = np.geomspace(0.01, 3, 13)
+TOLERANCE, HUGE_ERROR = 1e-3, 1e12
+TARGET = "green"
+
+
+def found(demo: Any, results: Any) -> bool:
+    return norm(results["x"] - demo.target_weights) < 0.02
+
+
+class RecurrentTraining(Driven[Point]):
+    learning_rate = Number(0.01, "learning rate α", 0.001, 0.2, log=True)
+    x0 = Numbers([-1.27, -1.55], "start x₀", -2, 2, shape=[2], names=("iw", "lw"))
+    derivative = Choice("total", "derivative", ("total", "static"), help="Static ignores the path through the delay.")
+    transfer = Choice("tansig", "transfer function f", ("tansig", "purelin"))
+    waveform = Driven.waveform.but("skyline")
+    duration = Driven.duration.but(20)
+    target_weights = Numbers([0.5, 0.5], "target weights", -2, 2, shape=[2], names=("iw", "lw"), group="More")
+    max_steps = Integer(500, "most steps", 1, 2000, group="More")
+    show_surface = Switch(False, "Surface", place="stage", help="Show the path on the surface.")
+
+    presets = {
+        "Figure 14.11": {},
+        "Large steps": {"learning_rate": 0.1},
+        "Thrown off the map": {"x0": [0, 1.9]},
+        "Linear neuron": {"transfer": "purelin", "x0": [-1, -0.5]},
+    }
+    challenges = (
+        Challenge(
+            "Find a start from which one step leaves the map.",
+            lambda d, r: np.abs(d.x0).max() <= 2 < np.abs(d.x0 - d.learning_rate * d.error.evaluate(d.x0)[1]).max(),
+            {"x0": [0, 1.9]},
+        ),
+        Challenge(
+            "Reach the target weights with the static derivative.",
+            lambda d, r: d.derivative == "static" and found(d, r),
+            {"derivative": "static", "x0": [1, 0.2]},
+        ),
+    )
+
+    def response(self, x: Array) -> Array:
+        return recur(x[0] * self.p, x[1], self.transfer)
+
+    @derived
+    def targets(self) -> Array:
+        return self.response(self.target_weights)
+
+    @derived
+    def error(self) -> SequenceError:
+        return SequenceError(self.p, self.targets, self.transfer)
+
+    @derived
+    def static_error(self) -> SequenceError:
+        return SequenceError(self.p, self.targets, self.transfer, total=False)
+
+    @derived
+    def surface(self) -> Function:
+        return self.error.mean_surface
+
+    def random_weights(self, rng: np.random.Generator) -> Changes:
+        return {"x0": np.round(rng.uniform(-2, 2, 2), 2)}
+
+    def adjust(self) -> dict[str, Adjust]:
+        return super().adjust() | {"period": Adjust(visible=self.waveform in ("square", "sine"))}
+
+    def steps(self) -> Steps[Point]:
+        def descent() -> Any:
+            error = self.error if self.derivative == "total" else self.static_error
+            for step in steepest_descent(error, self.x0, self.learning_rate):
+                yield step
+                if step.f >= HUGE_ERROR:
+                    return "diverged"
+
+        return until(descent(), self.max_steps, tolerance=TOLERANCE)
+
+    def results(self, at: Moment[Point]) -> dict[str, Any]:
+        x, f, g = at.step
+        return {"x": x, "f": f, "gradient": g, "a": self.response(x), "targets": self.targets}
+
+    def verdict(self, at: Moment[Point]) -> Verdict:
+        x, steps = at.step.x, count(at.k, "step")
+        if at.status == "diverged":
+            return Verdict(f"Diverged at step {at.k}: the error or the weights have exploded.", "bad")
+        if np.abs(x).max() > 2 and norm(x - self.target_weights) > 1:
+            return Verdict(f"Thrown off the map, to $𝐱 = {tup(x, 3)}$, where $F = {num(at.step.f, 3)}$.", "bad")
+        if at.status == "running":
+            return Verdict(f"Step {at.k}: $𝐱 = {tup(x, 3)}$, $F = {num(at.step.f, 3)}$.")
+        if found(self, {"x": x}):
+            return Verdict(f"Reached the target weights in {steps}.", "good")
+        why = "the gradient has vanished" if at.status == "converged" else "it has not settled"
+        return Verdict(f"After {steps} {why} at $𝐱 = {tup(x, 3)}$, away from the target weights.", "warn")
+
+    def draw(self, stage: Stage, at: Moment[Point]) -> None:
+        if self.show_surface:
+            stage.layout("contours surface", "time progress", heights=(2, 1))
+            self.draw_surface(stage, at)
+        else:
+            stage.layout(
+                "contours diagram", "contours time", "progress time", widths=(1.25, 1), heights=(1.2, 2.5, 1.1)
+            )
+            self.draw_diagram(stage, at)
+        self.draw_contours(stage, at)
+        a, y = self.response(at.step.x), ("", *span(self.p, self.targets, least=(-1.1, 1.1)))
+        plot = Strip(stage, "time", "", Clock(len(a), len(a), 1), y, cursor=False)
+        self.draw_input(plot, "input")
+        plot.sequence(self.targets, TARGET, shape="cross", stems=False, name="target")
+        plot.sequence(a, OUTPUT, stems=False, name="output")
+        history(stage, at, "progress", "", [Trace(at.series("f"), "second")], "$F$", log=True)
+
+    def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
+        plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
+        plot.contours(self.surface, LEVELS, cells=201)
+        for edge in (-1, 1):
+            plot.hline(edge, "muted")
+        plot.background("place the start", place=lambda x: {"x0": x})
+        path(plot, at.series("x"), at.k, tip=at.glide("x"))
+        x, length = at.step.x, 0.14 * (plot.right - plot.left)
+        for error, color, name in ((self.static_error, "teal", "static"), (self.error, "purple", "total")):
+            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=f"{name} descent")
+        plot.handle("target weights", self.target_weights, lambda x: {"target_weights": x}, TARGET, label="target")
+        plot.handle("start", self.x0, lambda x: {"x0": x}, "second", label="$𝐱₀$")
+
+    def draw_surface(self, stage: Stage, at: Moment[Point]) -> None:
+        box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 3))
+        box.surface(self.surface, cells=40)
+        path(box, box.inside(np.column_stack([at.series("x"), at.series("f") / len(self.p)])), at.k)
+
+    def draw_diagram(self, stage: Stage, at: Moment[Point]) -> None:
+        """At the last time point. Editing a weight starts the search from the weights shown."""
+        x = at.step.x
+        *_, before, a = 0.0, *self.response(x)
+
+        def restart(k: int) -> Any:
+            return lambda w: {"x0": replaced(x, k, w), STEP: 0}
+
+        direct, loop = Tap("p(Q)", self.p[-1], "iw", x[0], restart(0)), Tap("a(Q−1)", before, "lw", x[1], restart(1))
+        delay_diagram(stage, "diagram", [direct], [loop], a, self.transfer, output="a(Q)")
+
+    def working(self, at: Moment[Point]) -> list[str]:
+        (x, f, g), k = at.step, at.k
+        return [
+            f"$F = Σe(t)² = {num(f)}$",
+            f"$∇F = −2Σe(t)\\frac{{∂a(t)}}{{∂𝐱}} = {col(g, 3)}$",
+            f"$𝐱{sub(k + 1)} = 𝐱{sub(k)} − α∇F = {col(x - self.learning_rate * g)}$",
+        ]
