@@ -140,7 +140,7 @@ class AdaptiveWeights(Flow):
         canvas.text((244, 136), "$𝐧²$")
 
     def draw_bands(self, plot: Plot) -> None:
-        period, turns = self.period, math.ceil(self.duration / self.period - 1e-9)
+        period, turns = self.period, max(math.ceil(self.duration / self.period - 1e-9), 1)
         if turns <= MOST_BANDS:
             starts = np.arange(turns) * period
             for i, color in enumerate(ROWS):

@@ -87,7 +87,7 @@ class GrossbergLayer1(Flow):
         if not self.p.any():
             return Verdict("No input, so no response.")
         if self.b_minus:
-            return Verdict("With $b⁻ > 0$ the response is no longer proportional: weak elements are pushed below zero.")
+            return Verdict("With $b⁻ > 0$ the response is no longer proportional: weak elements can sink below zero.")
         total = num(self.brightness * self.p.sum(), 3)
         return Verdict(
             f"The input totals {total} and the response only {num(steady.sum(), 3)}, in the same proportions."
@@ -132,6 +132,8 @@ class GrossbergLayer1(Flow):
         """Shares of the total mean nothing once some values are negative."""
         if values.any() and values.min() >= 0:
             room = plot.area.w / plot.scale / len(values)
+            if room <= 26:
+                plot.note("shares in %", side="above left")
             for i, value in enumerate(values.tolist()):
                 share = f"{value / values.sum():.0%}"
                 plot.text((i + 1, value), share if room > 26 else share[:-1], "ink", 0.9, "above", gap=6, fit=room)

@@ -157,8 +157,10 @@ class LeakyIntegrator(Flow):
             "second",
             text=f"$p = {num(self.p, 3)}$" if p == self.p else "$p$ is off",
         )
-        canvas.text((232, 64), num(p - n, 3), "ink", 0.95, "above")
-        canvas.text((398, 64), f"$\\dot{{n}} = {num((p - n) / self.epsilon, 3)}$", "ink", 0.95, "above", fit=104)
+        canvas.text((232, 64), num(round(p - n, 4), 3), "ink", 0.95, "above")
+        canvas.text(
+            (398, 64), f"$\\dot{{n}} = {num(round((p - n) / self.epsilon, 4), 3)}$", "ink", 0.95, "above", fit=104
+        )
         canvas.text((596, 64), f"$n = {num(n, 3)}$", "accent", 1.05, "above", fit=110)
 
     def working(self, at: Now) -> list[str]:

@@ -20,7 +20,8 @@ from nndgui.picture.sketch import pairs
 
 from ._parts import gauge
 
-MOST_PATTERNS = 10
+MOST_PATTERNS = 40
+PAGE = 10
 ARRIVED, WON, DOWN, COMPARED, LEARNED = 0.15, 0.32, 0.5, 0.68, 0.9
 """The phases of a step at which each act of the scene is over."""
 INKS = ("paper", "ink", "bad", "accent", "grid")
@@ -137,13 +138,24 @@ class SearchView:
 
     def draw_patterns(self, stage: Stage, present: Callable[[int], Changes]) -> None:
         points, step = self.points, self.at.step
-        slots = min(len(points) + 1, MOST_PATTERNS)
+        current = self.order[step.presentation] if step.presentation >= 0 else 0
+        pages = math.ceil(min(len(points) + 1, MOST_PATTERNS) / PAGE)
+        page = int(self.at.display.get("page", current // PAGE)) % pages
+        slots = min(len(points) + 1, PAGE)
         canvas, pitch = stage.canvas("patterns", "", WIDTH, 116), min(WIDTH / slots, 104)
         side = min(pitch - 12, 80)
         half = self.shape * side / 2
-        middles = pairs(WIDTH / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch, 72)
-        for q, (p, middle) in enumerate(zip(points, middles, strict=False)):
-            if step.presentation >= 0 and self.order[step.presentation] == q:
+        middles = pairs(WIDTH / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch, 32 + side / 2)
+        if pages > 1:
+            canvas.button(
+                "next page of patterns",
+                (WIDTH - 70, 106),
+                f"page {page + 1} of {pages}  ›",
+                {"@page": page + 1},
+                "muted",
+            )
+        for q, (p, middle) in enumerate(zip(points[PAGE * page :], middles, strict=False), PAGE * page):
+            if step.presentation >= 0 and q == current:
                 canvas.box(middle - half - 4, middle + half + 4, "accent", 0.25, outline="accent", width=2)
             cells = np.nan_to_num(self.grid(p))
             pixel_grid(
@@ -156,10 +168,10 @@ class SearchView:
                 canvas.button(
                     f"remove pattern {q + 1}", (middle[0] + (33 if roomy else 12), 13), "×", self.without(q), "muted"
                 )
-        if len(points) < MOST_PATTERNS:
+        if len(points) < MOST_PATTERNS and page == pages - 1:
             canvas.button(
                 "add a pattern",
-                middles[-1],
+                middles[len(points) % PAGE],
                 "+ New" if pitch > 60 else "+",
                 {"points": np.vstack([points, 0 * points[0]])},
             )
@@ -182,7 +194,8 @@ class SearchView:
         pitch = min(230 / (neurons + 1.3), 54, 54 / aspect)
         tall = max(0.76 * pitch * aspect + 9, 26)
         room = int(458 // min(tall, max(458 / max(len(self.order), 1), 0.75 * tall)))
-        tall = min(tall, 458 / room)
+        room = min(room, max(240 // neurons, 4))
+        tall = min(1.5 * tall, 458 / room)
         half = min(0.36 * pitch, (tall - 9) / aspect / 2) * np.array([1, aspect])
         xs = 115 + (np.append(0, np.arange(neurons) + 1.3) - (neurons + 0.3) / 2) * pitch
         canvas.text((xs[0], 470), "$𝐩$", "muted")
@@ -205,10 +218,13 @@ class SearchView:
         for q, y in zip(listed, ys, strict=True):
             if q in latest:
                 step, size = at.run.steps[latest[q]], min(17, max(pitch, 9))
-                for number, j in enumerate(step.inhibited):
-                    canvas.badge((xs[j + 1] + half[0], y + min(half[1] + 3, 9)), str(number + 1), size, "bad", "bad")
+                marks = pairs(xs[1:] + half[0] * (pitch > 20), y + (min(half[1] + 3, 9) if pitch > 20 else half[1] + 6))
+                if pitch < 15:
+                    canvas.dots(marks[list(step.inhibited)], "bad", 6, shape="cross")
+                for number, j in enumerate(step.inhibited if pitch >= 15 else ()):
+                    canvas.badge(marks[j], str(number + 1), size, "bad", "bad")
                 if step.category is not None and step.category >= 0:
-                    spot = (xs[step.category + 1] + half[0], y + min(half[1] + 3, 9))
+                    spot = marks[step.category]
                     canvas.dots(spot, "paper", size + 1)
                     canvas.dots(spot, "good", size - 3, shape="star")
         ends = {step.presentation: k for k, step in enumerate(at.steps)}

@@ -36,7 +36,7 @@ MOST_SHOWINGS = 200
 
 class Art1Algorithm(Demo[Round]):
     vigilance = Number(0.6, "vigilance ρ", 0, 1, limits=(0, 1))
-    hidden = Integer(3, "neurons at the start", 1, 10)
+    hidden = Integer(3, "neurons at the start", 1, 10, limits=(1, 40))
     grow = Switch(True, "add neurons when needed")
     zeta = Number(2, "normalization ζ", 1.1, 10, help="Above 1. The larger it is, the more a blank neuron is favoured.")
     points = Numbers(

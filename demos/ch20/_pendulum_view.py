@@ -57,10 +57,10 @@ def draw_pendulum(stage: Stage, at: Now, model: Pendulum) -> None:
         canvas.text(((4, 88, 164)[i], 8), name, color.replace("faint", "muted"), 0.88, "right", gap=0)
 
 
-def pendulum_plane(
-    stage: Stage, model: Pendulum, level: float, across: tuple[float, float], up: tuple[float, float]
-) -> Plot:
-    plot = stage.plot("plane", "", ("angle $a₁$", *across), ("$a₂$", *up))
+def pendulum_plane(stage: Stage, model: Pendulum, level: float, path: Array) -> Plot:
+    """The view widens in long strides to hold the path, so that it seldom moves."""
+    across, up = (15, 3) * 2 ** np.ceil(np.log2(np.fmax(np.abs(path).max(axis=0) / (15, 3), 1)))
+    plot = stage.plot("plane", "", ("angle $a₁$", -across, across), ("$a₂$", -up, up))
     barrier, shape = model.barrier, model._replace(damping=0)
     plot.contours(model.v, barrier * np.array([0.1, 0.3, 0.6, 1.5, 2.2, 3.0]), "edge", fill="", cells=120, key=shape)
     plot.contours(model.v, [barrier], "muted", fill="", cells=120, key=shape)

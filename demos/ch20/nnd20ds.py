@@ -21,7 +21,7 @@ from nndgui.engine.stability import Pendulum, Typed
 from nndgui.model.demo import Adjust, Challenge, Verdict, derived
 from nndgui.model.notation import col, frac, literal, num, terms
 from nndgui.model.parameters import Choice, Number, Numbers, Switch, Text
-from nndgui.picture import Stage, extent, span
+from nndgui.picture import Stage, span
 
 from ..ch18._flow import POSITIVE, Flow, Now, draw_cursor, draw_curves, draw_path, now, states
 from ._pendulum_view import draw_pendulum, pendulum_plane, typed_plane
@@ -52,6 +52,7 @@ class DynamicalSystem(Flow):
 
     opens_at = 0
     pace = 40
+    trails = 20
     chance = {"a0": (-3, 3)}
     presets = {
         "Figure 20.5": {},
@@ -147,7 +148,7 @@ class DynamicalSystem(Flow):
                 heights=(1.45, 1),
             )
             draw_pendulum(stage, at, model)
-            plot = pendulum_plane(stage, model, self.level, extent(a[:, 0], least=15), extent(a[:, 1], least=3))
+            plot = pendulum_plane(stage, model, self.level, a)
         else:
             rows = ["plane surface"] * self.show_surface + ["plane state", "plane energy"]
             stage.layout(*rows, widths=(1.5, 1), heights=(1.6, 1, 1) if self.show_surface else ())
@@ -172,7 +173,7 @@ class DynamicalSystem(Flow):
         if barrier:
             plot.hline(barrier, "muted", label="$2mg\u200al$")
         plot.level("level", self.level, lambda level: {"level": max(level, 0)}, "green", label="$η$")
-        draw_curves(plot, at, v[:, None], ["second"])
+        draw_curves(plot, at, v[:, None], ["second"], pin=False)
         draw_cursor(plot, at, v[at.k], "second")
 
     def working(self, at: Now) -> list[str]:

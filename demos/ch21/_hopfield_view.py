@@ -31,16 +31,18 @@ def identity(network: Hopfield) -> tuple[bytes, bytes, float]:
 
 
 def draw_plane(
-    stage: Stage, at: Now, network: Hopfield, minima: Array, basins: Array | None, patterns: Array, a0: Array
+    stage: Stage, at: Now, network: Hopfield, minima: Array, basins: Array, patterns: Array, a0: Array
 ) -> None:
     plot = stage.plot("plane", "", ("$a₁$", -REACH, REACH), ("$a₂$", -REACH, REACH), square=True)
     if len(minima):
-        plot.image(0 if basins is None else basins, (-1, -1), (1, 1), BASINS, alpha=0.15, smooth=True)
+        plot.image(basins, (-1, -1), (1, 1), BASINS, alpha=0.15, smooth=True)
         plot.key("basins", BASINS[0], "fill", 0.15)
     if network.gain:
         edge = 2 if network.gain == math.inf else 0.995
         plot.contours(
-            lambda a: np.where(np.abs(a).max(axis=-1) < 1.035, network.v(np.clip(a, -edge, edge)), np.nan),
+            lambda a: np.where(
+                np.maximum(np.abs(a[..., 0]), np.abs(a[..., 1])) < 1.035, network.v(np.clip(a, -edge, edge)), np.nan
+            ),
             13,
             fill="",
             key=identity(network),

@@ -13,7 +13,6 @@ Order: 1
 
 import math
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,6 @@ from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, action, deriv
 from nndgui.model.notation import col, frac, mat, num, tup
 from nndgui.model.parameters import Number, Numbers, Switch
 from nndgui.picture import Stage, span
-from nndgui.picture.contours import grid
 
 from ..ch18._flow import EPSILON, Flow, Now, draw_cursor, draw_curves, moment_of, now, states
 from ..ch18._layer import colors_of
@@ -57,6 +55,7 @@ class HopfieldNetwork(Flow):
     duration = Flow.duration.but(10, hi=50)
     show_surface = Switch(False, "Surface", place="stage", help="Show the path on the surface of V.")
 
+    trails = 20
     chance = {"a0": (-1, 1)}
     presets = {
         "Figure 21.3": {},
@@ -125,18 +124,9 @@ class HopfieldNetwork(Flow):
     def eigenvalues(self) -> Array:
         return np.linalg.eigvalsh(-(self.network.w + self.network.w.T) / 2).round(12)
 
-    def basins(self, cells: int, stride: float) -> Iterator[Array | None]:
-        """For each cell of the square, top row first, the index of the minimum that it leads to."""
-        line = (np.arange(cells) + 0.5) / cells * 2 - 1
-        drift = self.network.drift(grid(line, -line).reshape(-1, 2), stride)
-        for _ in islice(drift, round(12 / stride)):
-            yield None
-        gaps = np.abs(next(drift).T - self.minima[..., None]).sum(axis=1)
-        yield gaps.argmin(axis=0).reshape(cells, cells)
-
     @derived
-    def rough_basins(self) -> Any:
-        return list(self.basins(22, 0.7))[-1]
+    def basins(self) -> Array:
+        return self.network.basins(self.minima) if len(self.minima) > 1 else np.zeros((1, 1))
 
     def start(self) -> Array:
         return self.network.start(self.a0)
@@ -189,11 +179,7 @@ class HopfieldNetwork(Flow):
                 )
             else:
                 stage.layout("plane state", "plane energy", "plane transfer", widths=(1.7, 1))
-            basins = None
-            if len(self.minima) > 1:
-                fine = at.later(self.basins, 110, 0.2)
-                basins = self.rough_basins if fine is None else fine
-            draw_plane(stage, at, network, self.minima, basins, self.patterns, self.a0)
+            draw_plane(stage, at, network, self.minima, self.basins, self.patterns, self.a0)
             if self.show_surface:
                 draw_surface(stage, at, network, v)
         colors = colors_of(2) if self.size == 2 else ["positive" if end > 0 else "negative" for end in a[-1]]
@@ -201,7 +187,7 @@ class HopfieldNetwork(Flow):
         draw_curves(plot, at, a, colors, ["$a₁$", "$a₂$"] * (self.size == 2), pin=False)
         draw_cursor(plot, at, a[at.k], colors)
         plot = self.time_plot(stage, "energy", "", "$V$", span(v, least=(-0.1, 0.1)))
-        draw_curves(plot, at, v[:, None], ["purple"])
+        draw_curves(plot, at, v[:, None], ["purple"], pin=False)
         draw_cursor(plot, at, v[at.k], "purple")
         draw_transfer(stage, network, a[at.k], colors)
 

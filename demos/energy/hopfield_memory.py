@@ -62,7 +62,7 @@ class HopfieldMemory(Demo[Recalled]):
 
     presets = {
         "Recall": {},
-        "Lost": {"noise": 0.45},
+        "Lost": {"noise": 0.45, "seed": 2},
         "Crowded, outer product": {"patterns": "THXCEFL", "cue": 3},
         "Crowded, pseudoinverse": {"patterns": "THXCEFL", "cue": 3, "rule": "pseudoinverse"},
         "Oscillation": {"patterns": [[1, -1]], "p": [1, 1], "update": "synchronous"},

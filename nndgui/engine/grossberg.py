@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -92,7 +93,11 @@ class Competition(NamedTuple):
         kinds = Counter(neurons)
         columns, copies = list(map(list(kinds).index, neurons)), list(kinds.values())
         inputs, n = zip(*kinds, strict=True)
-        tolerance = Tolerance(1e-9, 2e-7)
+        # The closer the race and the stronger the feedback, the more it magnifies an error.
+        leads = sorted(inputs if any(inputs) else n)
+        gap = min((high - low for low, high in pairwise(leads)), default=1.0) / (leads[-1] or 1.0)
+        error = 2e-7 * min(max(3 * gap, 1e-4), 1) / min(max(self.f(self.b_plus) / 10, 1), 20)
+        tolerance = Tolerance(error / 200, error)
         if off >= t[-1]:
             yield from (block[:, columns] for block in solve(self.rate(inputs, copies), n, t, tolerance))
             return

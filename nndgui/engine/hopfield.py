@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -115,8 +115,15 @@ class Hopfield(NamedTuple):
             if np.abs(a).max() <= 1 + 1e-12 and ((self.w @ a + self.b) * a > 1e-12)[~free].all():
                 yield a.tolist()
 
-    def drift(self, a: Array, stride: float) -> Iterator[Array]:
-        """Rows of outputs as they follow the flow, roughly: each on a clock of its own, in steps of about `stride`."""
+    def basins(self, minima: Array, cells: int = 72) -> Array:
+        """For each cell of the square, top row first, the index of the minimum that it leads to."""
+        line = (np.arange(cells) + 0.5) / cells * 2 - 1
+        starts = np.column_stack([np.tile(line, cells), np.repeat(-line, cells)])
+        ends = next(islice(self._drift(starts, 0.3), 40, None))
+        return np.abs(ends.T - minima[..., None]).sum(axis=1).argmin(axis=0).reshape(cells, cells)
+
+    def _drift(self, a: Array, stride: float) -> Iterator[Array]:
+        """Rows of outputs as they roughly follow the flow, each on its own clock, in steps of about `stride`."""
         high, w, b = self.gain == math.inf, self.w.astype(np.float32), self.b.astype(np.float32)[:, None]
         x = (a if high else np.tan(_QUARTER * self.start(a))).T.astype(np.float32, order="C")
         while high:

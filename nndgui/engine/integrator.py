@@ -96,7 +96,7 @@ def _pieces(rate: Rate, y: Vector, end: float, tolerance: Tolerance) -> Iterator
                 piece, error, implicit = _radau(rate, t, h, y, tolerance, end - t)
             else:
                 piece, error, stiffness = _dormand_prince(rate, t, h, y, g, tolerance)
-                limited += stiffness > 1.5
+                limited = limited + 1 if stiffness > 1.5 and error <= 1 else max(limited - (error <= 1), 0)
                 if limited >= 12 and end - t > 60 * h:
                     implicit, limited = True, 0
         except (ArithmeticError, ValueError):  # a step so long that it overflows

@@ -53,7 +53,7 @@ class Pendulum(NamedTuple):
         # An error in the energy shifts the phase for as long as the swinging lasts, and most of all near the top.
         radians = (math.sqrt(pull) + 1) * min(t[-1], 2 / drag if drag else math.inf)
         gentle = self.v(a0) < 0.97 * self.barrier
-        error = max((3e-4 if gentle else 1e-6) / (10 + radians) ** 2, 1e-13)
+        error = max((3e-4 if gentle else 2e-5) / (10 + radians) ** 2, 1e-12)
         return solve(rate, a0.tolist(), t, Tolerance(error, 1e-15))
 
 

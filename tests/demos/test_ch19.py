@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+import nndgui
+
+
+def test_layer_1_gestures(drive):
+    d = drive("nnd19al1")
+    d.click("input", 0)
+    assert d.results["a"] == [1, 1]
+    d.click("neuron 1")
+    assert d.results["a"] == [1, 0]
+    d.click("expectations", 0)
+    assert d.parameters["w21"] == [[0, 1], [0, 1]] and d.results["a"] == [0, 0]
+    d.drag("biases", (3, 1))
+    assert d.results["a"] == [1, 1] and "OR" in d.texts("") and "≠" in d.texts("cells")
+    d.click("neuron 1")
+    assert d.parameters["winner"] is None
+    for grip in ("neuron 2", "add element", "remove neuron"):
+        d.click(grip)
+    assert (d.parameters["w21"], d.parameters["winner"]) == ([[0], [0], [0]], 0)
+
+
+def test_a_half_matched_neuron_at_equal_biases_is_off():
+    results = nndgui.run("nnd19al1", b_minus=1)
+    assert results["a"] == [0, 1] and not results["biases_ok"]
+    with pytest.raises(ValueError, match="p: "):
+        nndgui.run("nnd19al1", p=[0.5, 1])
+
+
+def test_layer_2_gestures(drive):
+    d = drive("nnd19al2")
+    d.click("a1", 1)
+    assert d.results["n"][0] == d.results["n"][1] and "A tie" in d.texts("")
+    d.type_in_place("w₁,₂", "0.9")
+    assert d.results["a"] == [1, 0]
+    d.drag("upper limit", (0.1, 0.6))
+    d.drag("lower limit", (0.1, -0.5))
+    assert (d.parameters["b_plus"], d.parameters["b_minus"]) == pytest.approx((0.6, 0.5), abs=0.02)
+    d.button("Add neuron")
+    assert len(d.results["a"]) == 3
+    d.button("Remove neuron")
+    assert len(d.results["a"]) == 2
+
+
+def test_orienting_gestures(drive):
+    d = drive("nnd19os")
+    d.drag("vigilance", (34 + 400 * 0.5, 60))
+    assert d.parameters["alpha"] == 2 and not d.results["reset"] and "resonance" in d.texts("gauge")
+    d.click("add element")
+    assert d.results["match"] == pytest.approx(1 / 3) and d.results["reset"]
+    d.click("a1", 2)
+    d.click("input", 0)
+    assert "layer 1 cannot" in d.texts("")
+    d.click("remove element")
+    d.set(b_minus=2)
+    assert d.parameters["p"] == [0, 1] and "= 0.25" in d.texts("gauge")
+
+
+def test_painting_presenting_and_removing_patterns(drive):
+    d = drive("nnd19a1")
+    d.click("add a pattern")
+    d.click("present pattern 5")
+    d.play_out()
+    assert d.results["categories"][10:] == [-1] and "nothing in pattern 5" in d.texts("")
+    d.click("pattern 5", 24)
+    assert d.parameters["points"][4][24] == 1 and d.results["categories"][-1] >= 0
+    d.click("remove pattern 2")
+    assert d.parameters["order"] == [0, 1, 0, 2, 0, 1, 0, 2, 3]
+    d.button("Forget")
+    d.button("Another pass")
+    d.play_out()
+    assert len(d.results["categories"]) == 4
+    d.drag("vigilance", (30 + 280 * 0.9, 55))
+    assert d.parameters["vigilance"] == 0.9
+    d.click("presentation", 0)
+    assert d.results["categories"] == [0]
+
+
+def test_a_round_unfolds_before_it_gives_its_verdict(drive):
+    d = drive("nnd19a1", preset="P19.6", steps=2)
+    d.page.player.play()
+    scenes = []
+    for _ in range(9):
+        d.page.player.advance(0.1 / d.page.session.demo.pace)
+        scenes.append(d.texts("").split()[0])
+    assert list(dict.fromkeys(scenes)) == ["The", "Neuron", "Reset:"]
+
+
+def test_a_fifth_prototype(drive):
+    d = drive("nnd19a1", points=np.eye(5), order=range(5), vigilance=0.9)
+    assert d.results["categories"] == [0, 1, 2, 3, 4] and "5 categories" in d.texts("")
+    d.set(grow=False)
+    assert d.results["categories"] == [0, 1, 2, -1, -1]
+
+
+def test_a_twentieth_prototype(drive):
+    d = drive("nnd19a1", points=np.eye(25)[:20], order=range(20), vigilance=0.9)
+    assert d.results["categories"] == list(range(20)) and "20 categories" in d.texts("")
+    d.click("next page of patterns")
+    d.click("add a pattern")
+    d.click("pattern 21", 24)
+    d.click("present pattern 21")
+    d.play_out()
+    assert d.results["categories"][-1] == 20
