@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+import nndgui
+
+
+def test_fir_weights_are_stems_and_chips_and_taps_come_and_go(drive):
+    d = drive("nnd14fir")
+    d.drag("weight", (1, -1), index=1)
+    d.type_in_place("iw(0)", "1")
+    d.button("Remove tap")
+    assert d.parameters["iw"] == [1, -1] and d.results["a"][:8] == [1, 0, 0, 0, 0, 0, -2, 0]
+    d.button("Add tap")
+    assert d.parameters["iw"] == [1, -1, 0]
+    d.drag("frequency", (0.25, 0.5))
+    assert d.parameters["period"] == 4
+
+
+def test_drawing_copies_the_input_and_a_waveform_or_random_clears_it(drive):
+    d = drive("nnd14fir")
+    d.drag(("time", (2, 0.5)), (4, -0.5))
+    assert d.parameters["inputs"][:7] == [1, 0.5, 0, -0.5, 1, 1, -1]
+    d.set(waveform="step")
+    assert d.parameters["inputs"] == []
+    d.drag("input", (3, -1), index=2)
+    assert d.results["a"][2] == pytest.approx(1 / 3)
+    d.button("Random")
+    assert d.parameters["inputs"] == [] and d.parameters["period"] in (8, 10, 12, 14, 16)
+    assert d.parameters["waveform"] in ("square", "sine") and len(set(d.parameters["iw"])) == 3
+
+
+def test_iir_number_line_and_initial_output(drive):
+    d = drive("nnd14iir")
+    d.drag("a(0)", (0, -1))
+    assert d.results["a"][0] == 0
+    for lw, word in ((-0.5, "alternates and fades"), (1, "holds"), (2, "grows")):
+        d.drag("feedback weight", (lw, 0))
+        assert d.parameters["lw"] == lw and word in d.texts("")
+    d.set(a0=0)
+    assert max(d.results["a"]) > 1e6 and d.panel("time").top < 20
+    d.set(lock_scale=True)
+    assert d.panel("time").top == pytest.approx(1.5)
+
+
+def test_one_cursor_crosses_the_derivative_plots(drive):
+    d = drive("nnd14dynd")
+    d.drag("cursor of lw", (5, 0))
+    assert len(d.results["a"]) == 5
+    d.click(("diw", (9, 0)))
+    d.type_in_place("lw", "0")
+    assert len(d.results["a"]) == 9 and d.results["da_dlw"] == d.results["static_lw"]
+
+
+def test_total_derivatives_match_finite_differences():
+    found = nndgui.run("nnd14dynd", iw=-0.7, lw=0.9, a0=2, waveform="skyline", delta=1e-7)
+    for name in ("iw", "lw"):
+        assert np.subtract(found[f"a_{name}"], found["a"]) / 1e-7 == pytest.approx(found[f"da_d{name}"], abs=1e-3)
+
+
+def test_training_follows_the_start_and_the_target_whatever_the_input(drive):
+    d = drive("nnd14rnt")
+    d.drag("target weights", (1, -0.3))
+    d.drag("start", (0.2, 0.4))
+    d.drag(("time", (5, -0.2)), (8, 0.3))
+    assert d.parameters["x0"] == pytest.approx([0.2, 0.4], abs=0.02) and len(d.parameters["inputs"]) == 20
+    assert d.results["x"] == pytest.approx([1, -0.3], abs=0.03)
+    d.type_in_place("lw", "1.5")
+    assert d.results["x"] == d.parameters["x0"] and d.results["x"][1] == 1.5
+
+
+def test_a_linear_neuron_with_strong_feedback_diverges():
+    assert nndgui.run("nnd14rnt", transfer="purelin", x0=[1, 2])["status"] == "diverged"
+
+
+def test_the_two_gradients_agree_as_the_network_is_resized(drive):
+    d = drive("bptt-rtrl")
+    for button in ("more neurons", "more delays", "fewer taps", "more times"):
+        d.click(button)
+    assert np.shape(d.parameters["lw"]) == (2, 3, 3) and d.parameters["iw"][0][:2] == [0.8, -0.4]
+    d.drag("target", (2, -0.5), index=1)
+    d.drag("input", (7, 1), index=6)
+    assert (d.parameters["targets"][1], d.parameters["inputs"][6]) == pytest.approx((-0.5, 1), abs=0.06)
+    assert d.results["difference"] < 1e-12
+    assert d.results["bptt_gradient"] == pytest.approx(d.results["numeric_gradient"], abs=1e-6)
+
+
+def test_a_bar_lists_its_terms_and_offers_its_weight(drive):
+    d = drive("bptt-rtrl")
+    d.click("bar", 5)
+    assert "−0.6036 | −0.6036" in d.texts("side")
+    d.type_in_place("lw₁,₂(1)", "1")
+    assert d.parameters["lw"] == [[[0.5, 1], [0.4, 0.2]]]
+    d.click("close the terms")
+    d.click(("unrolled", (5, 0)))
+    assert d.results["bptt_cost"] == 42 and "42 products" in d.texts("side")
+
+
+def test_sizes_that_do_not_fit_are_named():
+    with pytest.raises(ValueError, match="w2 does not fit the 2 neurons"):
+        nndgui.run("bptt-rtrl", w2=[1])

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+import nndgui
+
+
+def test_flipping_a_bit_flips_every_later_answer(drive):
+    d = drive("dl12par")
+    before = d.results["a2"]
+    d.click("bit", 4)
+    assert d.results["a2"] == before[:4] + [1 - a for a in before[4:]]
+    d.button("Append 1")
+    d.button("Append 0")
+    assert d.parameters["p"][-2:] == [1, 0] and d.results["errors"] == 0 and "AND" in d.texts("diagram")
+    d.type_in_place("lw₂,₁", "0")
+    assert d.results["errors"] and "AND" not in d.texts("diagram")
+    d.button("Table")
+    d.type_in_place("p in signals", "1")
+    assert d.parameters["p"][0] == 1
+
+
+def test_the_carousel_passes_from_vanishing_to_exploding(drive):
+    d = drive("dl12cec")
+    assert "Constant" in d.texts("")
+    d.drag("lw", by=(-20, 0))
+    assert "Vanishing" in d.texts("")
+    d.drag("lw", by=(40, 0))
+    assert "Exploding" in d.texts("")
+    d.type_in_place("lw", "0")
+    d.button("Log")
+    d.drag("input", (3, -1), index=3)
+    assert d.results["gradient"] == [0] * 9 + [1] and d.results["a"][3] == -1
+
+
+def test_gates_flip_on_a_click_and_stop_halfway_on_a_drag(drive):
+    d = drive("dl12gat", steps=99)
+    d.click("feedback gate", 6)
+    d.click(("input_gate", (4, 1)))
+    assert d.results["a"][4:8] == [5, 5, 5, 6]
+    d.drag("input gate", (0, 0.5), index=0)
+    assert d.results["a"][0] == pytest.approx(0.5, abs=0.06) and "partial" in d.texts("mode")
+    d.button("Shorter")
+    assert [len(d.parameters[name]) for name in ("p", "input_gate", "feedback_gate")] == [12] * 3
+
+
+def test_unequal_lengths_are_refused():
+    with pytest.raises(ValueError, match="input_gate has 13 values, but p has 2"):
+        nndgui.run("dl12gat", p=[1, 2])
+
+
+def test_the_influences_match_finite_differences():
+    values = {"preset": "Leaky", "iw": -1.5, "lw": 1.1}
+    found = nndgui.run("dl12gat", **values)
+    moved = [nndgui.run("dl12gat", p=p, **values)["a"][-1] - found["a"][-1] for p in 1 + np.eye(13)]
+    assert found["gradient"] == pytest.approx(moved)
+
+
+def test_the_lstm_reports_a_dragged_value_when_a_read_bit_is_clicked(drive):
+    d = drive("dl12lstm")
+    d.drag("value", (1, -1), index=1)
+    d.click("read", 4)
+    assert d.results["a"][4] == pytest.approx(np.tanh(np.tanh(-1)), abs=0.04)
+    d.slide("b", 0.5, index=2)
+    assert abs(d.results["a"][4]) < 0.15
+    d.button("Gradients")
+    assert "carry" in d.texts("carry")
+    d.button("Table")
+    d.type_in_place("erase in table", "0.5", index=len(d.grip("erase in table").px) - 1)
+    assert d.parameters["p"][15][2] == 0.5

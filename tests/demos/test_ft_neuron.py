@@ -1,0 +1,17 @@
+import pytest
+
+
+def test_the_stimulus_is_chosen_or_drawn_and_the_mix_is_dragged(drive):
+    d = drive("ft-neuron")
+    d.button("Impulse")
+    d.drag(("p", (10, -1)), (13, -1))
+    assert d.parameters["signal"][5:14] == pytest.approx([1, 0, 0, 0, -1, -1, -1, -1, 0], abs=0.06)
+    d.drag("mix", (1, 0))
+    assert d.results["pole"] == 1.2 and d.results["s"] == d.results["plain"]
+    assert "ordinary neuron" in d.texts("")
+
+
+def test_a_strong_memory_weight_latches(drive):
+    d = drive("ft-neuron")
+    d.type_in_place("v", "2")
+    assert "latches" in d.texts("") and d.results["r"][-1] > 0.8
