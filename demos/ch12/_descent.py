@@ -1,0 +1,201 @@
+"""What the six training methods of chapter 12 share: the run, further starts, rivals and the error curve."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm, replaced
+from nndgui.engine.optimizers import Iterate, until
+from nndgui.model.demo import STEP, Changes, Steps, Verdict, action
+from nndgui.model.notation import col, count, num, sub
+from nndgui.model.parameters import Choice, Choices, Integer, Numbers
+from nndgui.model.registry import find
+from nndgui.model.run import Moment
+from nndgui.picture import Axis, Panel, Plot, Stage, span
+from nndgui.picture.history import path
+from nndgui.picture.sketch import pairs
+
+from ._surface import NetworkSurface
+from ._surface_view import contour_plot
+
+S = TypeVar("S", bound=Iterate)
+METHODS = {
+    "nnd12sd1": ("SDBP", "teal"),
+    "nnd12sd2": ("SDBP, large α", "rose"),
+    "nnd12mo": ("MOBP", "green"),
+    "nnd12vl": ("VLBP", "violet"),
+    "nnd12cg": ("CGBP", "gold"),
+    "nnd12m": ("LMBP", "brown"),
+}
+START_COLORS = ("purple", "olive", "blue", "muted")
+
+
+class Track(NamedTuple):
+    """A run beside the main one: x, F and the evaluations spent, at each step."""
+
+    x: Array
+    f: Array
+    spent: Array
+    color: str = ""
+    name: str = ""
+
+
+class Descent(NetworkSurface[S]):
+    max_steps = Integer(300, "most steps", 1, 20_000)
+    compare = Choices(
+        [], "compare with", {code: name for code, (name, _) in METHODS.items()}, help="At their defaults."
+    )
+    other_starts = Numbers([], "further starts", -5, 15, shape=[(0, 4), 2], symbol="x", group="More")
+    error_scale = Choice("linear", "scale of F", {"linear": "F", "log": "log F"}, place="stage")
+
+    def method(self, objective: Any, x0: Array) -> Iterator[S]:
+        raise NotImplementedError
+
+    def cost(self, step: S) -> int:
+        """How many evaluations of F or its gradient a step took."""
+        return 2
+
+    def steps(self) -> Steps[S]:
+        return until(self.method(self.objective, self.x0), self.max_steps)
+
+    def results(self, at: Moment[S]) -> dict[str, Any]:
+        return {"x": at.step.x, "f": at.step.f, "gradient": at.step.g, "iterations": at.k}
+
+    def freed(self, *pair: str) -> Changes:
+        return {**super().freed(*pair), "other_starts": []}
+
+    @action("Add a start", enabled=lambda demo: len(demo.other_starts) < len(START_COLORS))
+    def add_start(self, at: Moment[S]) -> Changes:
+        """Another start with a path of its own. A right click removes it."""
+        left, right, bottom, top = self.window
+        across, up = ((0.1, 0.75), (0.85, 0.85), (0.85, 0.1), (0.5, 0.5))[len(self.other_starts)]
+        x = (left + across * (right - left), bottom + up * (top - bottom))
+        return {"other_starts": np.vstack([self.other_starts, x])}
+
+    # Runs beside the main one
+
+    def tracked(self, method: Iterator[Any], owner: Descent[Any]) -> Iterator[Track | None]:
+        steps, shown = [], 64
+
+        def track() -> Track:
+            x, f, costs = zip(*steps, strict=True)
+            return Track(np.array(x), np.array(f), np.cumsum(costs) - costs[0])
+
+        for step in until(method, owner.max_steps):
+            steps.append((step.x, step.f, owner.cost(step)))
+            if len(steps) >= shown:
+                shown += shown // 2
+                yield track()
+            yield None
+        yield track()
+
+    def from_start(self, index: int) -> Iterator[Track | None]:
+        return self.tracked(self.method(self.objective, self.other_starts[index]), self)
+
+    def by_rival(self, code: str) -> Iterator[Track | None]:
+        rival: Any = find(code).load()()
+        return self.tracked(rival.method(self.objective, self.x0), rival)
+
+    def tracks(self, at: Moment[S]) -> list[Track]:
+        found = [(at.later(self.from_start, i), START_COLORS[i], "") for i in range(len(self.other_starts))]
+        for code in self.compare:
+            if self.on_network or code != "nnd12m":
+                found.append((at.later(self.by_rival, code), *METHODS[code][::-1]))
+        return [track._replace(color=color, name=name) for track, color, name in found if track]
+
+    def reached(self, at: Moment[S], track: Track) -> int:
+        """A track keeps in step with the main run, and is shown whole at that run's end."""
+        return len(track.f) - 1 if at.k == at.count - 1 else min(at.k, len(track.f) - 1)
+
+    # Words
+
+    def at_minimum(self, f: float) -> bool:
+        floor = self.objective.value(self.lowest[0]) if len(self.lowest) else -np.inf
+        return f - floor < 1e-4
+
+    def verdict(self, at: Moment[S]) -> Verdict:
+        step, done = at.step, count(at.k, "iteration")
+        f, g = f"$F = {num(step.f, 3)}$", f"$‖𝐠‖ = {num(norm(step.g), 2)}$"
+        if at.status == "running":
+            return Verdict(f"Iteration {at.k}: {f}, {g}. {self.remark(at)}")
+        if at.status == "diverged":
+            return Verdict(f"\\bold{{Diverged}} at iteration {at.k}: the steps grew without bound.", "bad")
+        if self.at_minimum(step.f):
+            return Verdict(f"\\bold{{At the minimum}} after {done}: {f}, {g}.", "good")
+        if at.status == "converged" and not at.k:
+            return Verdict(f"The gradient is zero at the start, so the search never moves: {f}.", "warn")
+        if at.status == "max_steps":
+            return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}", "warn")
+        return Verdict(f"\\bold{{Stuck}} after {done}, at a local minimum or on a flat: {f}, {g}.", "warn")
+
+    def remark(self, at: Moment[S]) -> str:
+        """A few words on what the search is doing."""
+        return ""
+
+    def working(self, at: Moment[S]) -> list[str]:
+        return [f"$𝐱{sub(at.k)} = {col(at.step.x)}$", f"$𝐠{sub(at.k)} = ∇F = {col(at.step.g)}$"]
+
+    # Pictures
+
+    def surface_plot(self, stage: Stage, at: Moment[S], tracks: Sequence[Track]) -> Plot:
+        """The contours with all paths but the main one."""
+        plot, starts = contour_plot(stage, self), self.other_starts
+        for track in tracks:
+            self.draw_track(plot, at, track, track.x)
+        plot.handles(
+            "other start",
+            starts,
+            lambda i, x: {"other_starts": replaced(starts, i, x)},
+            START_COLORS[: len(starts)],
+            remove=lambda i, _: {"other_starts": np.delete(starts, i, axis=0)},
+        )
+        return plot
+
+    def draw_track(self, panel: Panel, at: Moment[S], track: Track, points: Array) -> None:
+        k = self.reached(at, track)
+        if not track.name:
+            return path(panel, points, k, track.color)
+        panel.line(points[: k + 1], track.color, 1.0 if track.color == "muted" else 1.6, name=track.name)
+        panel.dots(points[k], track.color, 8)
+        return None
+
+    def over_time(
+        self, stage: Stage, at: Moment[S], name: str, title: str, y: Axis, tracks: Sequence[Track], spent: Any = None
+    ) -> tuple[Plot, Array]:
+        """A plot against the iteration, or the evaluations `spent`, on a log axis, and each step's place on it."""
+        places = 1 + (np.arange(at.count) if spent is None else spent)
+        ends = [len(track.f) - 1 if spent is None else track.spent[-1] for track in tracks]
+        last = max([self.max_steps if spent is None else places[-1], *ends])
+        marked = {k + 1: str(k) for k in (0, 1, 10, 100, 1000, 10_000, 100_000) if k <= last and (k != 1 or last < 2e3)}
+        x = Axis("iteration" if spent is None else "evaluations of $F$ and $𝐠$", 1, last + 1, True, ticks=marked)
+        plot = stage.plot(name, title, x, y)
+        plot.background(f"step in {name}", place=lambda point: {STEP: int(np.argmin(np.abs(places - point[0])))})
+        return plot, places
+
+    def draw_curve(self, plot: Plot, at: Moment[S], points: Array, color: str = "second") -> None:
+        """A value for each step: bold through the present one, and faint beyond."""
+        if at.k < at.count - 1:
+            plot.line(points, color, 1.0, alpha=0.4)
+        plot.curves.append((points, color))
+        plot.line(points[: at.k + 1], color, 2)
+        plot.dots(points[at.k], color, 8)
+
+    def draw_error(self, stage: Stage, at: Moment[S], tracks: Sequence[Track], spent: Any = None) -> Plot:
+        f = at.series("f")
+        curves = [f, *(track.f for track in tracks)]
+        lo, hi = span(*curves, 0, pad=0)
+        if self.error_scale == "log" and lo >= 0:
+            lo, hi = span(*curves, least=(1e-3, 1), log=True)
+            lo = max(lo, min(hi, 1) * 1e-12)
+        else:  # a run that blows up leaves through the top, so that the rest stays legible
+            hi = min(hi, span(0, 4 * max(abs(curve[0]) for curve in curves), lo, least=(0, 1e-9))[1])
+        y = Axis("$F$", lo, hi, self.error_scale == "log" and lo > 0)
+        plot, places = self.over_time(stage, at, "error", "", y, tracks, spent)
+        for track in tracks:
+            points = pairs(1 + (np.arange(len(track.f)) if spent is None else track.spent), track.f)
+            plot.line(points[: self.reached(at, track) + 1], track.color, 1.0 if track.color == "muted" else 1.6)
+        self.draw_curve(plot, at, pairs(places, f))
+        return plot
