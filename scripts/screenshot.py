@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QSize, qInstallMessageHandler
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -47,16 +47,22 @@ def main() -> None:
     parser.add_argument("shots", nargs="+")
     parser.add_argument("--size", default="1024x768")
     parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--presenter", action="store_true")
     parser.add_argument("--stage", action="store_true", help="leave out all but the picture")
     parser.add_argument("--columns", type=int, default=2)
     arguments = parser.parse_args()
     app = QApplication([])
     qInstallMessageHandler(lambda _, __, text: "plugin does not support" in text or print(text))
     theme().apply("dark" if arguments.dark else "light")
-    images = []
+    images, size = [], QSize(*map(int, arguments.size.split("x")))
     for session in (session for shot in arguments.shots for session in sessions(shot)):
         window = Window(session)
-        window.resize(*map(int, arguments.size.split("x")))
+        if arguments.presenter:
+            window.present()
+            window.showNormal()
+        if window.presenter:
+            window.presenter.fit(size)
+        window.resize(size)
         window.show()
         assert window.page
         for _ in range(3):

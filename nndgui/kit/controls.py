@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from nndgui.engine.transfer import TRANSFERS
 from nndgui.model.demo import Adjust, Demo
@@ -15,6 +15,7 @@ from nndgui.model.numbers import quoted, typed
 from nndgui.model.parameters import Choice, Choices, Data, Parameter, Scalar, Seed, Switch, Text, plain
 
 from .fields import Field
+from .flat import Check
 from .host import Host
 from .icons import icon
 from .sliders import ValueSlider
@@ -106,7 +107,7 @@ class NumberControl(Control):
 
 class SwitchControl(Control):
     def build(self) -> None:
-        self._box = QCheckBox(self.parameter.label)
+        self._box = Check(self.parameter.label)
         self._box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._box.clicked.connect(self.set)
         self.column.addWidget(self._box)

@@ -1,11 +1,12 @@
-"""Flat, rounded forms of Qt's basic widgets. They paint themselves, since a style sheet doubles a page's set-up time."""
+"""Flat, rounded forms of Qt's basic widgets. They paint themselves: a style sheet doubles a page's set-up time."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QCheckBox,
     QComboBox,
     QLineEdit,
     QPushButton,
@@ -85,6 +86,34 @@ class Tool(QToolButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         _paint_button(self)
+
+
+class Check(QCheckBox):
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.text()) + theme().px(30), metrics.height() + theme().px(7))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme().px(40), self.sizeHint().height())
+
+    def hitButton(self, pos: QPoint) -> bool:
+        return self.rect().contains(pos)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, side = theme(), theme().px(16)
+        square, on = QRect(1, (self.height() - side) // 2, side, side), self.isChecked()
+        color = "faint" if not self.isEnabled() else "ink" if self.hasFocus() else "accent" if on else "muted"
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(color, look.dark, 1.0, 2.0 if self.hasFocus() else 1.0))
+            painter.setBrush(look.color("field" if not on else "accent" if self.isEnabled() else "faint"))
+            painter.drawRoundedRect(QRectF(square).adjusted(0.5, 0.5, -0.5, -0.5), side / 5, side / 5)
+            if on:
+                icon("done", look.dark, "paper").paint(painter, square.adjusted(2, 2, -2, -2))
+            painter.setPen(look.color("ink" if self.isEnabled() else "faint"))
+            room = self.rect().adjusted(side + look.px(7), 0, 0, 0)
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+            painter.drawText(room, _LEFT, text)
 
 
 class Entry(QLineEdit):

@@ -82,7 +82,7 @@ def _metrics(face: Face) -> QFontMetricsF:
     return QFontMetricsF(font(face))
 
 
-@lru_cache(8192)
+@lru_cache(2048)
 def _glyphs(text: str, style: Style, italic: bool = False, serif: bool = False) -> Box:
     text, face = text.translate(_UNESCAPE), (round(style.size), style.bold, italic, serif)
     width = _metrics(face).horizontalAdvance(text) + (0.04 * style.size if italic else 0)
@@ -168,7 +168,7 @@ def _matrix(body: str, style: Style) -> Box:
     return _joined(parts, width, brackets)
 
 
-@lru_cache(8192)
+@lru_cache(2048)
 def _row(text: str, style: Style) -> Box:
     """Markup on one line."""
     parts: list[tuple[float, float, Box]] = []
@@ -216,7 +216,7 @@ def _words(line: str) -> Iterator[tuple[str, bool]]:
         yield word, maths
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def layout(text: str, size: float, bold: bool = False, wrap: float = 0.0) -> Box:
     """Markup as a box whose first baseline is at y = 0. Mathematics that must wrap does so before an equals sign."""
     style = Style(size, bold)

@@ -198,6 +198,12 @@ class Stage:
     def shown(self) -> list[Panel]:
         return [panel for panel in self.panels.values() if panel.cell.x >= 0]
 
+    def clear(self) -> None:
+        """Drop the last frame. Parting panels from their grips frees it at once, with no work for the collector."""
+        for panel in self.panels.values():
+            panel.grips = []
+        self.panels, self._cells, self.tracked = {}, {}, set()
+
     def compose(self, at: Moment[Any], width: float, height: float, zoom: float = 1.0) -> dict[str, Layer]:
         """The picture of a moment, as a layer of marks per panel. Type and lines grow with the size and `zoom`."""
         self.scale = round(zoom * max(min(width / 860, height / 620), 0.92) ** 0.75 * FONT) / FONT
@@ -211,7 +217,7 @@ class Stage:
                 layers[""] = Layer(strip, self._verdict(said, strip))
                 self._room = self._room.inset(0, strip.h + gap, 0, 0)
             for _ in range(2):  # a legend's height is known only after drawing
-                self.panels, self._cells, self.tracked = {}, {}, set()
+                self.clear()
                 at.demo.draw(self, at)
                 draw_pins(self)
                 drawn = {panel.name: Layer(panel.cell, panel.finish()) for panel in self.shown}

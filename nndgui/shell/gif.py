@@ -17,6 +17,8 @@ from nndgui.picture import Stage
 from .rendering import picture
 
 MOST_FRAMES, FRAME_MS, LAST_FRAME_MS = 100, 70, 1500
+UNCHANGED = 255
+"""The see-through index. It repeats the first colour, so that no pixel is matched to it."""
 
 
 def frame_times(last: int) -> list[float]:
@@ -37,14 +39,14 @@ def _palette(samples: list[Array]) -> Image.Image:
     pixels = np.vstack([sample[::2, ::2] for sample in samples])
     codes, counts = np.unique(pixels, return_counts=True)
     common = codes[np.argsort(-counts)[:24], None] >> np.array([16, 8, 0], dtype=np.uint32) & 255
-    rest = np.reshape(_image(pixels).quantize(232, Image.Quantize.FASTOCTREE).getpalette() or [], (-1, 3))
+    rest = np.reshape(_image(pixels).quantize(231, Image.Quantize.FASTOCTREE).getpalette() or [], (-1, 3))
     chosen: list[Array] = []
     for color in np.vstack([common, rest]).astype(int):
         # Pillow matches colours in cells 4 wide, so a near neighbour could stand in for the background.
         if all(np.abs(color - other).max() > 6 for other in chosen[:24]):
             chosen.append(color)
     palette = Image.new("P", (1, 1))
-    palette.putpalette(np.resize(chosen, (256, 3)).astype(np.uint8).tobytes())
+    palette.putpalette(np.array([*chosen, *[chosen[0]] * (256 - len(chosen))]).astype(np.uint8).tobytes())
     return palette
 
 
@@ -64,10 +66,15 @@ def write_gif(file: BinaryIO, at: Moment[Any], width: int, height: int, dark: bo
         changed, before = pixels != before, pixels
         changed[0, 0] |= not changed.any()
         rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
-        part = _image(pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
-        part = part.quantize(palette=palette, dither=Image.Dither.NONE)
+        box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+        part = _image(pixels[box]).quantize(palette=palette, dither=Image.Dither.NONE)
+        part.paste(UNCHANGED, mask=Image.fromarray(~changed[box]))
         if not number:
             file.writelines(GifImagePlugin.getheader(part, info={"loop": 0, "optimize": False})[0])
         duration = LAST_FRAME_MS if number == len(times) - 1 else FRAME_MS
-        file.writelines(GifImagePlugin.getdata(part, (int(columns[0]), int(rows[0])), duration=duration, disposal=1))
+        file.writelines(
+            GifImagePlugin.getdata(
+                part, (int(columns[0]), int(rows[0])), duration=duration, disposal=1, transparency=UNCHANGED
+            )
+        )
     file.write(b";")

@@ -66,7 +66,6 @@ class Page(QWidget):
         player.said.connect(self._say)
         player.failed.connect(self._fail)
         self.view.failed.connect(player.fail, Qt.ConnectionType.QueuedConnection)
-        self.setFocusProxy(self.view)
 
     def _lay_out(self) -> None:
         card, presenting = self.session.demo.card, self.presenting
@@ -185,5 +184,6 @@ class Page(QWidget):
         self.player.stop()
         self._details.stop()
         self.timeline.rest()
+        self.view.clear()
         self.player.error = self.player.error or RuntimeError("the page is closed")
         self.session.pause()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QPalette, QScreen, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -44,7 +44,7 @@ class Presenter(QObject):
         self.main = window
         self._sessions: dict[Slide, Session] = {}
         self._before = (window.saveGeometry(), theme().zoom)
-        self._highlight = False
+        self._highlight = self._tall = False
         self.overlay: Overlay | None = None
         self.blank = QWidget(window)
         self.blank.setAutoFillBackground(True)
@@ -62,7 +62,7 @@ class Presenter(QObject):
             key.setContext(Qt.ShortcutContext.ApplicationShortcut)
 
     def start(self) -> None:
-        window, size = self.main, self.screen.size()
+        window = self.main
         window.menuBar().hide()
         if self.screen is not window.screen():
             window.setScreen(self.screen)
@@ -71,6 +71,11 @@ class Presenter(QObject):
             self.notes.show()
         window.showFullScreen()
         window.activateWindow()
+        self.fit(self.screen.size())
+
+    def fit(self, size: QSize) -> None:
+        """Scale all type for a screen of this size."""
+        self._tall = size.height() > 800
         theme().apply(zoom=round(self._before[1] * min(max(min(size.width() / 1280, size.height() / 740), 1.1), 3), 2))
 
     def stop(self) -> None:
@@ -97,7 +102,7 @@ class Presenter(QObject):
     def dress(self, page: Page) -> None:
         """Add the presenter's tools to a new page, and show its notes."""
         window, slides = self.main, [slide for slide in self.main.documents.lesson.slides if not slide.problem]
-        page.view.zoom = (1.2 if self.screen.size().height() > 800 else 1.05) * self._before[1] / theme().zoom
+        page.view.zoom = (1.2 if self._tall else 1.1) * self._before[1] / theme().zoom
         self.overlay = Overlay(page.view.viewport())
         self.overlay.highlight = self._highlight
         self._pen, self._spot = (

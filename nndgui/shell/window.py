@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections import deque
 from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -35,13 +38,22 @@ RUNS_KEPT = 3
 """The runs of so many demos stay in memory. The others are computed again on return."""
 
 
+@lru_cache(1)
+def _freeze(_modules: int) -> None:
+    gc.collect(1)
+    gc.freeze()
+
+
+def _set_modules_aside() -> None:
+    """After any import. Otherwise a full garbage collection walks through every module, in the middle of some drag."""
+    _freeze(len(sys.modules))
+
+
 class Window(QMainWindow):
     _open: ClassVar[set[Window]] = set()
     """Keeps windows alive that nobody else holds."""
 
     def __init__(self, session: Session | None = None, *, interactive: bool = False) -> None:
-        if not gc.get_freeze_count():
-            gc.freeze()  # otherwise a full collection walks through all of Qt and NumPy, in the middle of some drag
         if interactive and not self._open:
             mode, zoom = str(settings().value("theme")), str(settings().value("zoom"))
             theme().apply(
@@ -99,6 +111,7 @@ class Window(QMainWindow):
 
     def _build(self, focus: bool = True) -> None:
         self._clear()
+        _set_modules_aside()
         if self._at_home or not self.session:
             from .home import Home
 
@@ -123,7 +136,7 @@ class Window(QMainWindow):
         self.sidebar.refresh()
         self._row.addWidget(self._content, 1)
         if focus:
-            self._content.setFocus()
+            (self.page.view if self.page else self._content).setFocus()
         self._edited()
 
     def _edited(self) -> None:
@@ -272,6 +285,21 @@ class Window(QMainWindow):
             player.seek(0) if event.key() == key.Key_Home else player.to_end()
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab goes column by column and from the top down, however late a control was made."""
+        columns = [self.sidebar, *([self.page.side, self.page] if self.page else [])]
+
+        def place(widget: QWidget) -> tuple[int, int, int]:
+            middle = widget.mapTo(self, widget.rect().center())
+            column = [(0, 2, 1)[k] for k, part in enumerate(columns) if part.isAncestorOf(widget)]
+            return (*column, 1)[0], middle.y() // theme().px(10), middle.x()
+
+        stops = [w for w in self.findChildren(QWidget) if w.isVisible() and w.window() is self and not w.focusProxy()]
+        stops = sorted((w for w in stops if w.focusPolicy() & Qt.FocusPolicy.TabFocus), key=place)
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+        return super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

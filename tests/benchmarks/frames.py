@@ -17,7 +17,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 import nndgui
@@ -29,14 +29,16 @@ from nndgui.model.registry import cards
 class Timing:
     def __init__(self, demo, arguments):
         self.clock = time.thread_time if arguments.cpu else time.perf_counter
-        self.rows = {}
+        self.rows, size = {}, tuple(map(int, arguments.size.split("x")))
         started = self.clock()
         window = nndgui.show(demo)
         QApplication.processEvents()
         self.rows["open"] = [1e3 * (self.clock() - started)]
         if arguments.presenter:
             window.present()
-        self.driver = Driver(window=window, size=tuple(map(int, arguments.size.split("x"))))
+            window.showNormal()
+            window.presenter.fit(QSize(*size))
+        self.driver = Driver(window=window, size=size)
         self.page = self.driver.page
         self.page.player.opened.disconnect()
 
@@ -56,7 +58,8 @@ class Timing:
         self.driver.settle()
 
     def sliders(self):
-        self.page.side.controls.unfold()
+        for panel in self.page.side.panels:
+            panel.unfold()
         self.driver.settle()
         for name in [s.objectName() for s in self.page.findChildren(ValueSlider) if s.isVisible() and s.isEnabled()]:
             slider = next((s for s in self.page.findChildren(ValueSlider, name) if s.isVisible()), None)
