@@ -36,7 +36,7 @@ def bar_plot(
 ) -> Plot:
     """A bar for each neuron, at 1, 2, …"""
     size = len(values)
-    ticks = {i: str(i) for i in range(1, size + 1, 1 if size <= 6 else 3)}
+    ticks = {float(i): str(i) for i in range(1, size + 1, 1 if size <= 6 else 3)}
     plot = stage.plot(name, title, Axis("", 0.4, size + 0.6, ticks=ticks), ("", *limits))
     plot.bars(np.arange(size) + 1, values, color or colors_of(size))
     return plot

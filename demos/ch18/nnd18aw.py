@@ -132,7 +132,8 @@ class AdaptiveWeights(Flow):
             canvas.line([start, end], ROWS[i], 1 + 4 * min(abs(weight), 1), alpha=1 if i == on else 0.3)
         for (i, j), weight in np.ndenumerate(w):
             spot = (140, heights[i]) if i == j else (190, 0.75 * heights[i] + 0.25 * heights[j])
-            canvas.text(spot, num(round(weight, 3), 3), ROWS[i], 0.9, plate=True)
+            canvas.box(np.add(spot, (-21, -8)), np.add(spot, (21, 8)), "paper")
+            canvas.text(spot, num(round(weight, 3), 3), ROWS[i], 0.9, fit=42)
         for i, y in enumerate(heights):
             canvas.badge((36, y), num(self.points[on, i], 2), 42, round=False)
             canvas.badge((244, y), str(int(i == on)), 38, ROWS[i], ROWS[i] if i == on else "paper")

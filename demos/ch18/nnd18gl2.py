@@ -176,7 +176,7 @@ class GrossbergLayer2(Flow):
 
     def draw_contrast(self, stage: Stage, u: Array, n: Array) -> None:
         """Both patterns scaled to their largest element."""
-        ticks = {0: "input $𝐮$", 1: "$𝐧$ now"}
+        ticks = {0.0: "input $𝐮$", 1.0: "$𝐧$ now"}
         plot = stage.plot(
             "contrast", "Contrast: largest ÷ smallest", Axis("", -0.55, 1.55, ticks=ticks), Axis("", 0, 1.2, ticks={})
         )

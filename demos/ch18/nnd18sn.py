@@ -23,7 +23,7 @@ from nndgui.picture import Axis, Stage, extent, span
 
 from ._flow import B_MINUS, B_PLUS, EPSILON, Flow, Now, draw_cursor, draw_curves, draw_limits, now, states
 
-TERMS = {0: "decay", 1: "excite", 2: "inhibit"}
+TERMS = {0.0: "decay", 1.0: "excite", 2.0: "inhibit"}
 
 
 class ShuntingNetwork(Flow):
@@ -74,7 +74,7 @@ class ShuntingNetwork(Flow):
         steady, tau = neuron.steady, neuron.time_constant
         stage.layout("response steady", "response terms", widths=(1.7, 1))
         room = 0.12 * (self.b_plus + self.b_minus)
-        limits = span([-self.b_minus - room, self.b_plus + room, self.n0], least=(-0.2, 1.2))
+        limits = span([-self.b_minus - room, self.b_plus + room, 1.1 * self.n0], least=(-0.2, 1.2), pad=0)
         plot = self.time_plot(stage, "response", "", "$n$", limits)
         draw_limits(plot, self.b_plus, self.b_minus)
         leaky = leaky_integrator(at.step.t[: at.count], self.p_plus - self.p_minus, self.epsilon, self.n0, np.inf)

@@ -94,7 +94,9 @@ class MachineView:
 
     def state_plot(self, name: str, title: str, units: int, y: tuple[str, float, float]) -> Plot:
         """Axes with a place for each state of so many units."""
-        ticks = {index: bits(index, units) for index in range(0, 2**units, 1 if units <= 4 else 2 ** (units - 3))}
+        ticks = {
+            float(index): bits(index, units) for index in range(0, 2**units, 1 if units <= 4 else 2 ** (units - 3))
+        }
         return self.stage.plot(name, title, Axis("", -0.6, 2**units - 0.4, ticks=ticks), y)
 
     def draw_bars(self, title: str, units: int, columns: list[tuple[Array | None, str, str]]) -> Plot:

@@ -108,7 +108,7 @@ def draw_transitions(stage: Stage, w: Array, b: Array, a: Array, synchronous: bo
     places = np.arange(len(states))
     turns = 2 * np.pi * (np.argsort(places ^ places >> 1) + 0.5) / len(states)  # neighbours differ in one neuron
     outward = pairs(np.sin(turns), np.cos(turns))
-    spots = (140, 155) + (88, 108) * outward
+    spots = outward * (88, 108) + (140, 155)
     for source, (state, flipping) in enumerate(zip(states, flips, strict=True)):
         updates = [flipping] * bool(flipping.any()) if synchronous else np.diag(flipping)[flipping]
         for target in (state_index(np.where(update, -state, state)) for update in updates):
@@ -120,6 +120,6 @@ def draw_transitions(stage: Stage, w: Array, b: Array, a: Array, synchronous: bo
     canvas.dots(spots, ["muted" if flipping.any() else "good" for flipping in flips], 12)
     canvas.key("stable", "good", "circle")
     canvas.handles("start at state", spots, None, None, click=lambda index, _: {"p": states[index]})
-    for index, spot in enumerate(spots + (31, 26) * outward):
+    for index, spot in enumerate(spots + outward * (31, 26)):
         canvas.text(spot + (0, 6), "".join("+" if value > 0 else "−" for value in states[index]), size=0.82)
         canvas.text(spot - (0, 6), num(e[index], 3), "purple", 0.82)

@@ -135,7 +135,7 @@ class HopfieldMemory(Demo[Recalled]):
 
     @derived
     def stable(self) -> Array:
-        return ~restless(self.weights, np.array(self.b), self.stored).any(axis=1)
+        return restless(self.weights, np.array(self.b), self.stored).sum(axis=1) == 0
 
     def steps(self) -> Steps[Recalled]:
         rng, stored = stream(self.seed, "turns") if self.order == "random" else None, self.stored
