@@ -16,7 +16,7 @@ from nndgui.model.demo import END, Verdict, derived
 from nndgui.model.notation import count, num, tup
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
+from nndgui.picture import Stage
 from nndgui.picture.contours import grid
 from nndgui.picture.history import path
 
@@ -121,7 +121,7 @@ class Landscape(Search, FunctionDemo[Point]):
         else:
             stage.layout(*rows, heights=(2.7, 1))
         plot = self.plane(stage, "contours", "The function $F$", 2)
-        if self.basins and (basins := at.later(self.basin_map, *plot.view)):
+        if self.basins and (basins := at.lately(self.basin_map, *plot.view)):
             colors = [color for _, color in basins.legend]
             plot.image(basins.cells, (plot.left, plot.bottom), (plot.right, plot.top), colors, alpha=0.38)
             draw_legend(stage, basins.legend)

@@ -14,6 +14,23 @@ from .flat import Flat
 from .sketch import pairs
 
 
+def read_pictures(text: str) -> Array:
+    """Pictures typed side by side in # and ., as rows of ±1 that read each one column by column."""
+    dark = np.array([[list(word) for word in line.split()] for line in text.strip().splitlines()]) == "#"
+    return np.where(dark, 1.0, -1.0).transpose(1, 2, 0).reshape(dark.shape[1], -1)
+
+
+def as_picture(vector: Array, rows: int) -> Array:
+    """A vector laid out column by column; `picture.ravel("F")` is the way back. One column if `rows` do not fit."""
+    return vector.reshape(len(vector) if len(vector) % rows else rows, -1, order="F")
+
+
+def fitted_grid(shape: tuple[int, ...], centre: Any, room: Any, largest: float = np.inf) -> Array:
+    """Two corners of the largest grid of square cells, none above `largest`, that fits a width and height."""
+    size = np.array(shape[::-1]) * min(room[0] / shape[1], room[1] / shape[0], largest)
+    return np.asarray(centre) + np.outer((-0.5, 0.5), size)
+
+
 def pixel_grid(
     panel: Flat,
     name: str,
@@ -24,6 +41,7 @@ def pixel_grid(
     levels: tuple[float, ...] = (-1.0, 1.0),
     *,
     alpha: float = 1.0,
+    digits: int = 0,
 ) -> tuple[int, int] | None:
     """A matrix in shades from its least level (light) to its greatest. Returns the cell under the pointer.
 
@@ -34,7 +52,7 @@ def pixel_grid(
         following = levels[(int(np.argmin(np.abs(np.array(levels) - pixels[cells[0]]))) + 1) % len(levels)]
         return change(replaced(pixels, tuple(np.transpose(cells)), following)) if change else None
 
-    panel.cells(pixels, corner, opposite, "shade", (min(levels), max(levels)), alpha=alpha)
+    panel.cells(pixels, corner, opposite, "shade", (min(levels), max(levels)), alpha=alpha, digits=digits)
     return panel.grip_cells(name, (len(pixels), pixels.shape[1]), corner, opposite, paint if change else None)
 
 

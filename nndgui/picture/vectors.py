@@ -10,18 +10,21 @@ import numpy as np
 from nndgui.engine.arrays import Array, replaced
 from nndgui.model.demo import Changes
 
-from .axes import extent
+from .axes import extent, span
 from .panel import Panel
 from .plot import Plot
 from .stage import Stage
 
 
-def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str = "", least: float = 3.0) -> Panel:
-    """A plane or a box on equal scales that holds these rows, and at least ±`least`."""
-    lo, hi = extent(vectors, least=least)
+def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str = "") -> Panel:
+    """A plane on equal scales that holds these rows and at least ±3, or a cube that fits them closely."""
     if vectors.shape[1] == 2:
+        lo, hi = extent(vectors, least=3)
         return stage.plot(name, title, ("", lo, hi), ("", lo, hi), equal=True, link=link)
-    box = stage.space(name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link)
+    lo, hi = span(vectors, least=(-1, 1), pad=0)
+    box = stage.space(
+        name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link, camera=(28, 22)
+    )
     box.segments(np.diag(box.lo), np.diag(box.hi), "faint")
     return box
 
@@ -53,3 +56,12 @@ def draw_vectors(
     if change:
         tips = [kept_in_view(panel, origin, vector) for vector in vectors]
         panel.handles(name, tips, lambda i, p: change(replaced(vectors, i, p)), colors[: len(tips)], size=11, snap=0.1)
+
+
+def draw_lattice(plot: Plot, basis: Array, color: str, alpha: float, lines: int = 14) -> None:
+    """The slanted grid of whole multiples of two vectors, with so many lines on each side of the origin."""
+    counts = np.arange(-lines, lines + 1)[:, None]
+    for across, along in (basis, basis[::-1]):
+        plot.segments(
+            counts * across - lines * along, counts * across + lines * along, color, 1 / plot.scale, alpha=alpha
+        )

@@ -1,0 +1,40 @@
+"""The eigenvector game's guess, tries and face."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm, unit
+from nndgui.engine.bases import turn
+from nndgui.engine.eigen_game import TRIES, Round
+from nndgui.picture import Plot, Stage
+from nndgui.picture.sketch import pairs
+
+
+def draw_pair(plot: Plot, u: Array, image: Array) -> None:
+    """u and Au, with the angle between their lines."""
+    plot.straight((0, 0), u, "accent", 1.1, dash="dash", alpha=0.7)
+    if norm(image):
+        side = u if u @ image >= 0 else -u
+        arc = np.linspace(side, unit(image), 17)
+        arc *= 0.2 * (plot.top - plot.bottom) / np.linalg.norm(arc, axis=1, keepdims=True)
+        plot.polygon([(0, 0), *arc], "paint_yellow", 0.4, outline="gold", width=1)
+        plot.label(1.2 * arc[8], f"{turn(u, image):.0f}°", "gold", 1.1, "center")
+    plot.arrow((0, 0), u, "accent", 3.5, label="$𝐮$")
+    plot.arrow((0, 0), image, "second", 3.5, label="$𝐀𝐮$")
+
+
+def draw_score(stage: Stage, now: Round, practice: bool, matrix: str) -> None:
+    canvas = stage.canvas("score", "", 210, 240)
+    hit = 0.2 if now.theta is None else 0.7 if now.hit is not None else -0.4
+    mood = {"won": 1.0, "lost": -1.0, "unplayable": 0.0}.get(now.status, hit)
+    canvas.circle((105, 188), 46, "paint_yellow", 0, fill=1.0)
+    canvas.dots([(89, 200), (121, 200)], "paint_black", 9)
+    across = np.linspace(-1, 1, 21)
+    canvas.curve(105 + 24 * across, 168 + 16 * mood * (across**2 - 0.5), "paint_black", 3.5)
+    markers = pairs(15 + 20 * np.arange(TRIES), 118)
+    canvas.dots(markers[: now.tries_left], "faint" if practice else "accent", 14)
+    canvas.dots(markers[now.tries_left :], "bad", 12, shape="cross")
+    tries = "misses are free" if practice else f"tries left: {now.tries_left}"
+    canvas.text((105, 94), f"found {len(now.found)} of 2 · {tries}", "muted", fit=205)
+    canvas.text((105, 42), matrix, size=1.3, fit=200)

@@ -1,0 +1,77 @@
+"""The plane on which the perceptron and ADALINE compete. A layer is its weights with the biases as a last column."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, diverged, norm, perpendicular, replaced, unit
+from nndgui.engine.lms import scores
+from nndgui.model.demo import Changes
+from nndgui.model.notation import num, sub
+from nndgui.picture import Stage, extent, shape_of
+from nndgui.picture.editing import edit_points
+from nndgui.picture.vectors import draw_vectors
+
+RULES = {"perceptron": ("Perceptron", "second"), "adaline": ("ADALINE", "accent")}
+
+
+class TwoRulesPlane:
+    def __init__(self, stage: Stage, points: Array, targets: Array) -> None:
+        self.points, self.targets, self.outputs = points, targets, targets.shape[1]
+        lo, hi = extent(1.1 * points, least=3)
+        self.plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
+
+    def draw_layers(self, optimum: Array, layers: Sequence[Array]) -> None:
+        plot = self.plot
+        for (name, color), layer in zip(RULES.values(), layers, strict=True):
+            plot.key(name + ", diverged" * diverged(layer), color, "")
+            for i, row in enumerate(layer):
+                w, b = row[:2], row[2]
+                if (margin := scores(row[None], self.points, self.targets[:, [i]])[1]) > 0:
+                    ends, half = plot.reach(-b * w / (w @ w), perpendicular(w)), margin * unit(w)
+                    plot.polygon(np.vstack([ends + half, ends[::-1] - half]), color, 0.13 / self.outputs**0.5)
+                plot.boundary(w, b, color, 2.8, alpha=0.35 if diverged(layer) else 1.0, pin=True)
+        for row in optimum:
+            plot.boundary(row[:2], row[2], "ink", 1.4, dash="dash", name="least squares")
+
+    def draw_start(self, weights: Array, biases: Array) -> None:
+        def shifted(i: int, p: Array) -> Changes:
+            return {"b": replaced(biases, i, round(-weights[i] @ p, 12))}
+
+        for i, (w, b) in enumerate(zip(weights, biases, strict=True)):
+            if norm(w):
+                foot = -b * w / (w @ w)
+                start, end = self.plot.reach(foot, perpendicular(w))
+                self.plot.line([start, end], "muted", 1.6, dash="dot", name="start")
+                self.plot.grip_line(f"starting boundary {i + 1}", start, end, partial(shifted, i), "muted", snap=0.1)
+        labels = [f"${sub(i + 1) * (self.outputs > 1)}𝐰(0)$" for i in range(self.outputs)]
+        draw_vectors(self.plot, "initial weights", weights, labels, ["muted"] * 3, lambda w: {"w": w}, 1.5)
+
+    def target_of(self, kind: int) -> Array:
+        """A class is a number whose bits are the outputs that are −1."""
+        return 1 - 2 * (kind >> np.arange(self.outputs) & 1)
+
+    def mark(self, points: Array, kind: int, size: float) -> None:
+        self.plot.dots(points, "ink", size, shape=shape_of(kind // 2), hollow=bool(kind % 2))
+
+    def draw_points(self, presented: int | None, chosen: int) -> None:
+        plot, rows, classes = self.plot, np.hstack([self.points, self.targets]), 2**self.outputs
+        kinds, chosen = (self.targets < 0) @ 2 ** np.arange(self.outputs), chosen % classes
+        if presented is not None:
+            plot.dots(self.points[presented], "purple", 27, shape="ring")
+        for kind in range(classes):
+            self.mark(self.points[kinds == kind], kind, 13)
+
+        def change(new: Array) -> Changes | None:
+            return {"points": new[:, :2], "targets": new[:, 2:]} if len(new) else None
+
+        def relabelled(q: int, _: Array) -> Changes | None:
+            return change(replaced(rows, (q, slice(2, None)), self.target_of(kinds[q] + 1)))
+
+        edit_points(plot, "point", rows, change, new=tuple(self.target_of(chosen)), double=relabelled, snap=0.1)
+        text = f"a click adds t = {', '.join(map(num, self.target_of(chosen)))}"
+        at = plot.offset((plot.left, plot.top), 76 + 12 * self.outputs, -17)
+        plot.button("class to add", at, text + " ⇄", {"@class": chosen + 1}, "ink")

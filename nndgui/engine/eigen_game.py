@@ -1,0 +1,59 @@
+"""The rules of the eigenvector game (p. 6-13). Directions are angles in degrees."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, stream
+from .bases import spectrum, turn
+
+TRIES = 10
+
+
+def direction(theta: float) -> Array:
+    angle = math.radians(theta % 360)
+    return np.array([math.cos(angle), math.sin(angle)])
+
+
+def angle_of(u: Array) -> float:
+    return math.degrees(math.atan2(u[1], u[0])) % 360
+
+
+def hidden_matrix(seed: int) -> Array:
+    """A = ZΛZ⁻¹, with eigenvectors on multiples of 10° and at least 40° apart, and one small and one large |λ|."""
+    rng = stream(seed, "matrix")
+    first = 10 * rng.integers(18)
+    z = np.column_stack([direction(first), direction(first + 10 * rng.integers(4, 15))])
+    values = rng.uniform((0.3, 0.8), (0.5, 1.0)).round(2) * rng.choice([-1, 1], 2)
+    return z * values @ np.linalg.inv(z)
+
+
+class Round(NamedTuple):
+    """The game after the guess `theta`. `found` holds indices of eigenvectors, and `hit` the one that it found."""
+
+    theta: float | None
+    hit: int | None
+    found: tuple[int, ...]
+    tries_left: int
+    status: str
+
+
+def play(a: Array, guesses: Iterable[float], tolerance: float, practice: bool) -> Iterator[Round]:
+    """A guess near an eigenvector that is still hidden finds it; any other costs a try, except in practice."""
+    eigen = spectrum(a)
+    now = Round(None, None, (), TRIES, "playing" if eigen.distinct else "unplayable")
+    yield now
+    for theta in guesses:
+        if now.status != "playing":
+            return
+        off, nearest = min((turn(direction(theta), z), i) for i, z in enumerate(eigen.vectors) if i not in now.found)
+        if off <= tolerance + 1e-9:
+            now = Round(theta, nearest, (*now.found, nearest), now.tries_left, "won" if now.found else "playing")
+        else:
+            left = now.tries_left - (not practice)
+            now = Round(theta, None, now.found, left, "playing" if left else "lost")
+        yield now
