@@ -88,13 +88,7 @@ class LinearNeuron(Driven[Tick], Timed):
         return super().clock(at)._replace(margin=1.4)
 
     def scale(self, *values: Any, least: float = 1.5) -> tuple[float, float]:
-        """A range that holds the values. Runaway growth is left out, so that its beginning stays readable."""
-        if self.lock_scale:
-            return -least, least
-        shown = np.hstack(values)
-        if np.abs(self.filter.lw).sum() > 1:
-            shown = shown[np.abs(shown) <= 12 * max(1.0, np.abs(self.p).max(), abs(self.output[0]))]
-        return span(shown, least=(-least, least))
+        return (-least, least) if self.lock_scale else span(*values, least=(-least, least))
 
     def draw_output(self, plot: Strip, at: Moment[Tick]) -> None:
         plot.sequence(self.output, OUTPUT, stems=False, name="output $a$", pin=True)
@@ -104,7 +98,7 @@ class LinearNeuron(Driven[Tick], Timed):
     def impulse_plot(self, stage: Stage, h: Array, limits: tuple[float, float]) -> Plot:
         x = Axis("delay", -0.5, max(len(h), 3) - 0.5, whole=True)
         plot = stage.plot("impulse", "Impulse response", x, ("", *limits))
-        plot.stems(np.arange(len(h)), np.clip(h, -1e6, 1e6), OUTPUT)
+        plot.stems(np.arange(len(h)), h, OUTPUT)
         return plot
 
     def draw_gain(self, stage: Stage, stable: bool = True) -> None:

@@ -70,13 +70,22 @@ class Study(NamedTuple):
         return [sum((term.gradient for term in terms), np.zeros(len(self.numeric))) for terms in parts]
 
 
-def _weights(demo: Demo[Any]) -> list[tuple[str, tuple[int, ...], str, str]]:
-    """For each element of x: its parameter, its index there, its matrix or vector, and its subscript."""
+class Weight(NamedTuple):
+    """An element of x: where its parameter holds it, and the names of its matrix and of itself."""
+
+    parameter: str
+    place: tuple[int, ...]
+    group: str
+    symbol: str
+
+
+def _weights(demo: Demo[Any]) -> list[Weight]:
     found = []
     for name, symbol in zip(WEIGHTS, ("iw", "lw", "b¹", "w²", "b²"), strict=True):
         for index in np.ndindex(np.shape(demo.values[name])):
             delay = f"({index[0] + (name == 'lw')})" if len(index) > 1 else ""
-            found.append((name, index, symbol + delay, sub(*(i + 1 for i in index[bool(delay) :]))))
+            subscript = sub(*(i + 1 for i in index[bool(delay) :]))
+            found.append(Weight(name, index, symbol + delay, symbol + subscript + delay))
     return found
 
 
@@ -152,26 +161,23 @@ def _unrolled(plot: Strip, study: Study, done: Progress) -> None:
         (1, a[..., None], narrow, "muted", range(1, done.forward + 1), 1),
         (0, delta[..., None], narrow, BPTT, range(q + 1 - done.backward, q + 1), -1),
     ):
-        reach = float(np.abs(np.nan_to_num(values)).max()) or 1.0
+        shades = np.cbrt(np.nan_to_num(values))  # so that small entries still show
+        reach = float(np.abs(shades).max()) or 1.0
         for t in range(1, q + 1):
             corners = (t - width, y - 0.38), (t + width, y + 0.38)
             needed = y == 1 or done.backward == q or (bool(done.backward) == (y == 0) and abs(now - t) <= delays)
             if t in reached:
-                plot.image(
-                    np.nan_to_num(values[t - 1]), *corners, "signed", (-reach, reach), alpha=1 if needed else 0.35
-                )
+                plot.image(shades[t - 1], *corners, "signed", (-reach, reach), alpha=1 if needed else 0.35)
             plot.box(*corners, outline=color if t in reached else "edge", width=1, radius=0)
         starts = np.array([t - way for t in reached if delays and t - way in reached])
         plot.arrows(pairs(starts + way * (width + 0.02), y), pairs(starts + way * (0.98 - width), y), color, 1.6)
 
 
-def _bars(stage: Stage, study: Study, done: Progress, weights: list[Any], chosen: int | None) -> None:
-    xs, groups = np.arange(len(weights)), np.array([weight[2] for weight in weights])
-    marks = {
-        xs[groups == group].mean(): f"${group}$"
-        for group in dict.fromkeys(groups.tolist())
-        if len(xs) < 30 or "(" in group or group == "w²"
-    }
+def _bars(stage: Stage, study: Study, done: Progress, weights: list[Weight], chosen: int | None) -> None:
+    xs, groups = np.arange(len(weights)), np.array([weight.group for weight in weights])
+    if len(xs) >= 30:  # only the wide groups have room for a name of their own
+        groups = np.array([group if group[0] == "l" else "iw" if group[0] == "i" else "b, w²" for group in groups])
+    marks = {xs[groups == group].mean(): f"${group}$" for group in dict.fromkeys(groups.tolist())}
     sums = [np.cumsum([term.gradient for term in terms], axis=0) for terms in (study.rtrl, study.bptt[::-1])]
     plot = stage.plot(
         "bars", "$∂F/∂𝐱$", Axis("", -0.6, len(xs) - 0.4, ticks=marks), ("", *span(*sums, least=(-0.1, 0.1)))
@@ -185,7 +191,7 @@ def _bars(stage: Stage, study: Study, done: Progress, weights: list[Any], chosen
     ):
         plot.bars(xs + shift, gradient, color, 0.38, name=name)
     plot.segments(pairs(xs - 0.46, study.numeric), pairs(xs + 0.46, study.numeric), "ink", 1.6, name="numerical")
-    names = [group.replace("(", index + "(") if "(" in group else group + index for _, _, group, index in weights]
+    names = [weight.symbol for weight in weights]
     corners = pairs(xs - 0.5, plot.bottom), pairs(xs + 0.5, plot.top)
     plot.grip_areas("bar", *corners, labels=names, click=lambda k, _: {"@weight": None if k == chosen else k})
     if (k := stage.lit("bar")) is not None and k < len(xs):
@@ -204,10 +210,9 @@ def _costs(stage: Stage, study: Study, done: Progress) -> None:
         plot.label((9, order[8]), f"${formula}$", color, side="below" if k else "above left", gap=3)
 
 
-def _terms(stage: Stage, demo: Demo[Any], study: Study, done: Progress, weight: Any, k: int) -> None:
+def _terms(stage: Stage, demo: Demo[Any], study: Study, done: Progress, weight: Weight, k: int) -> None:
     """One weight's term at every time under both methods, and the weight itself to change."""
-    (name, index, group, subscript), q = weight, study.size.times
-    symbol = group.replace("(", subscript + "(") if "(" in group else group + subscript
+    (name, index, _, symbol), q = weight, study.size.times
 
     def row(i: int) -> list[Any]:
         if i == q:

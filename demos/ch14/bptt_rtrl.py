@@ -30,7 +30,7 @@ NEURONS = (1, 4)
 
 def drawn(seed: int, taps: int, delays: int, neurons: int) -> dict[str, Array]:
     """Random weights of a network of this size."""
-    rng, shapes = stream(seed, "weights"), ((taps, neurons), (delays, neurons, neurons), neurons, neurons, ())
+    rng, shapes = stream(seed, "weights"), [[taps, neurons], [delays, neurons, neurons], [neurons], [neurons], []]
     return {name: np.round(rng.uniform(-0.7, 0.7, shape), 2) for name, shape in zip(WEIGHTS, shapes, strict=True)}
 
 

@@ -24,6 +24,7 @@ from nndgui.picture import Stage, extent
 from nndgui.picture.delays import Tap, delay_diagram, earlier, entry
 from nndgui.picture.editing import edit_values
 from nndgui.picture.sequences import Strip
+from nndgui.picture.sketch import pairs
 
 from ._driven import LinearNeuron
 from ._timed import Tick, latest, products
@@ -117,6 +118,7 @@ class FiniteImpulseResponse(LinearNeuron):
 
         plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)))
         plot.shade(at.k - len(iw) + 1, at.k, "second", 0.13 * bool(at.k), "in the delay line")
+        plot.dots(pairs(0, self.initial_inputs[:1]), "muted", plot.size, hollow=True)
         self.draw_input(plot)
         self.draw_output(plot, at)
 

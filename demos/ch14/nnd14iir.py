@@ -50,7 +50,7 @@ class InfiniteImpulseResponse(FeedbackNeuron):
     @property
     def behaviour(self) -> str:
         if not self.lw:
-            return "no memory"
+            return "none"
         fate = "fades" if self.stable else "holds" if abs(self.lw) == 1 else "grows"
         return fate if self.lw > 0 else f"alternates and {fate}"
 
@@ -78,14 +78,17 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         self.draw_diagram(stage, at)
         self.draw_number_line(stage)
 
-        plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)))
+        # Runaway growth leaves the plot, so that the input and the beginning stay readable.
+        reach = 12 * np.abs([1, *self.p, *self.a[:2]]).max() if abs(self.lw) > 1 else np.inf
+        scale = self.scale(self.p, self.a[np.abs(self.a) <= reach])
+        plot = Strip(stage, "time", "Response", self.clock(at), ("", *scale))
         self.draw_shares(plot, at.k)
         self.draw_input(plot)
         self.draw_output(plot, at)
         plot.handle("a(0)", (0, self.a0), lambda q: {"a0": q[1]}, label="$a(0)$", size=12, axis="y", snap=0.05)
 
         h = self.filter.impulse_response(12)
-        self.impulse_plot(stage, h, extent(h[np.abs(h) <= 30 * abs(self.iw)]))
+        self.impulse_plot(stage, h, extent(h))
         self.draw_gain(stage, self.stable)
 
     def draw_shares(self, plot: Strip, now: int) -> None:
@@ -95,21 +98,20 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         grades = np.round(shares * 12)
         for grade in set(grades.tolist()) - {0}:
             times = now - ages[grades == grade]
-            plot.boxes(pairs(times - 0.5, plot.bottom), pairs(times + 0.5, plot.top), FEEDBACK, grade / 40)
+            plot.boxes(pairs(times - 0.5, plot.bottom), pairs(times + 0.5, plot.top), FEEDBACK, grade / 60)
         plot.key("share in the output now", FEEDBACK)
 
     def draw_number_line(self, stage: Stage) -> None:
         x = Axis("", *extent(self.lw, least=2.15))
-        plot = stage.plot("line", "What $lw$ does to an echo", x, Axis("", -1, 1, ticks={}))
+        plot = stage.plot("line", f"Echo at $lw = {num(self.lw, 3)}$: {self.behaviour}", x, Axis("", -1, 1, ticks={}))
         plot.boxes((-1, -1), (1, 1), "good", 0.14)
         plot.hline(-0.45, "muted", dash="")
         for place, text in ((-1.55, "grows"), (-0.5, "alternates"), (0.5, "fades"), (1.55, "grows")):
-            plot.text((place, 0.6), text, "good" if abs(place) < 1 else "bad", 0.88)
+            plot.text((place, 0.4), text, "good" if abs(place) < 1 else "bad", 0.88)
         plot.dots([(-1, -0.45), (1, -0.45)], "warn", 8, hollow=True)
         color = "good" if self.stable else "warn" if abs(self.lw) == 1 else "bad"
         plot.background("set lw", place=lambda q: {"lw": q[0]}, snap=0.05)
         plot.handle("feedback weight", (self.lw, -0.45), lambda q: {"lw": q[0]}, color, axis="x", snap=0.05)
-        plot.label((self.lw, -0.45), self.behaviour, color, side="above", gap=9, bold=True)
 
     def working(self, at: Moment[Tick]) -> list[str]:
         k, lines = at.k, ["$a(t) = iw·p(t) + lw·a(t−1)$"]

@@ -29,7 +29,7 @@ from nndgui.picture.sequences import Clock, Strip
 
 from ._driven import Driven
 
-LEVELS = np.geomspace(0.01, 3, 13)
+LEVELS = np.log10(np.geomspace(0.01, 3, 13))
 TOLERANCE, HUGE_ERROR = 1e-3, 1e12
 TARGET = "green"
 
@@ -87,6 +87,11 @@ class RecurrentTraining(Driven[Point]):
     def surface(self) -> Function:
         return self.error.mean_surface
 
+    @derived
+    def log_surface(self) -> Function:
+        surface = self.surface
+        return lambda x: np.log10(surface(x) + 1e-9)
+
     def random_weights(self, rng: np.random.Generator) -> Changes:
         return {"x0": np.round(rng.uniform(-2, 2, 2), 2)}
 
@@ -139,7 +144,8 @@ class RecurrentTraining(Driven[Point]):
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
         plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
-        plot.contours(self.surface, LEVELS, cells=201)
+        plot.field(self.log_surface, "depth", (LEVELS[0], 0.2), cells=201)
+        plot.contours(self.log_surface, LEVELS, fill="", cells=201)
         for edge in (-1, 1):
             plot.hline(edge, "muted")
         plot.background("place the start", place=lambda x: {"x0": x})
@@ -148,10 +154,11 @@ class RecurrentTraining(Driven[Point]):
         for error, color, name in ((self.static_error, "teal", "static"), (self.error, "purple", "total")):
             plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=f"{name} descent")
         plot.handle("target weights", self.target_weights, lambda x: {"target_weights": x}, TARGET, label="target")
-        plot.handle("start", self.x0, lambda x: {"x0": x}, "second", label="$𝐱₀$")
+        plot.handle("start", self.x0, lambda x: {"x0": x}, "second")
+        plot.label(self.x0, "$𝐱₀$", "second", 1.0, "below left", gap=12)
 
     def draw_surface(self, stage: Stage, at: Moment[Point]) -> None:
-        box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 3))
+        box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 2))
         box.surface(self.surface, cells=40)
         path(box, box.inside(np.column_stack([at.series("x"), at.series("f") / len(self.p)])), at.k)
 

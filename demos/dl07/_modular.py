@@ -98,7 +98,8 @@ class Modular(Demo[S]):
         """Lay out the stage: the diagram, as high as it needs up to 60 %, above these rows. Returns its plan."""
         width, height = stage.room("diagram")
         plan = lay_out(stage, self.network, self.input_names, (width, 0.6 * height))
-        share = min((plan.size[1] * min(width / plan.size[0], 1.25) + 40) / (height + 38), 0.6)
+        needed = (plan.size[1] * min(width / plan.size[0], 1.25) + 40) / (height + 38)
+        share = min(max(needed, 0.36), 0.6)
         stage.layout(
             " ".join(["diagram"] * len(widths)),
             *rows,

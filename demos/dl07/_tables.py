@@ -13,7 +13,7 @@ from nndgui.model.numbers import nearest, quoted
 from nndgui.model.parameters import Choice, Integer, Numbers, Parameter, Text, plain
 
 Record = dict[str, Any]
-MOST_INPUTS, MOST_LAYERS, MOST_NEURONS, MOST_CONNECTIONS, LONGEST_DELAY = 3, 10, 8, 60, 9
+MOST_INPUTS, MOST_LAYERS, MOST_NEURONS, MOST_CONNECTIONS, LONGEST_DELAY = 3, 10, 8, 200, 9
 TRANSFER_NAMES = ("purelin", "poslin", "logsig", "tansig", "hardlim", "radbas", "softplus")
 VECTOR = Numbers([0], "", -5, 5, shape=[(1, MOST_NEURONS)])
 
@@ -122,7 +122,7 @@ class Tables(NamedTuple):
     def check(self) -> None:
         sizes = self.sizes
         for m, one in enumerate(self.layers, 1):
-            if len(one.get("target", one["b"])) != len(one["b"]):
+            if "target" in one and len(one["target"]) != len(one["b"]):
                 raise ValueError(f"layers: the target of a{m} needs {len(one['b'])} numbers, not {len(one['target'])}")
         for source, to, w, *_ in self.links:
             for name in (source, to):

@@ -130,8 +130,6 @@ class DynamicModular(Modular[Time]):
     def check(self) -> None:
         if self.signal == "custom" and not self.inputs:
             raise ValueError("inputs: a custom signal needs at least one input")
-        if any("target" in one for one in self.layers):
-            raise ValueError("layers: a target has no use here; for gradients, use dl7lfn")
         super().check()
 
     def follow(self, changes: dict[str, Any]) -> Changes:
@@ -191,7 +189,7 @@ class DynamicModular(Modular[Time]):
             wanted = list(dict.fromkeys(filter(None, [focus, "p1", *names[::-1]])))[:most]
             names = [name for name in names if name in wanted]
         rows = (f"{name} inspector" for name in names)
-        plan = self.arrange(stage, *rows, widths=(1.7, 1), heights=(*[1] * (len(names) - 1), 1.25))
+        plan = self.arrange(stage, *rows, widths=(1.5, 1), heights=(1.3, *[1] * (len(names) - 2), 1.25))
         self.draw_diagram(stage, at, plan, run, min(max(t, self.start), run.length), {})
         self.draw_signals(stage, at, names)
         scalars = [k for k, link in enumerate(self.network.links) if link.w.size == 1]
@@ -232,8 +230,9 @@ class DynamicModular(Modular[Time]):
                         snap=0.05,
                         sweep=values.shape[1] == 1,
                     )
-            if nets:
-                plot.label((plot.right, plot.top), "line: $𝐧$", "muted", 0.8, "below left", gap=2)
+            if name == names[0]:
+                plot.key("net input $𝐧$", "faint", "")
+                plot.key("signal", "muted", "circle")
 
     def redrawn(self, k: int, element: int, values: Array) -> Changes:
         return self.with_inputs(

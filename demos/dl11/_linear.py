@@ -139,8 +139,8 @@ class Filtering(Linear, Resizable):
     def strips(self, stage: Stage, at: Moment[Tick], input_scale: Any, *output_scale: Any) -> list[Strip]:
         """The input, ready to be edited, above an empty strip for the output."""
         rows = {
-            "p": ("$p$", *span(input_scale, least=(-1, 1), pad=0.2)),
-            "a": ("$a$", *span(*output_scale, least=(-1, 1), pad=0.2)),
+            "p": ("$p$", *span(input_scale, least=(-1.2, 1.9), pad=0.2)),
+            "a": ("$a$", *span(*output_scale, least=(-1.2, 1.9), pad=0.2)),
         }
         above, below = stack(stage, self.clock(at), rows)
         above.edit("input", self.p, lambda p: {"p": p}, (-np.inf, np.inf), 0.1)

@@ -124,7 +124,7 @@ class ConstantErrorCarousel(WithGradients):
             color = OUTPUT if t < at.k else "faint"
             if t:
                 plot.arrow((t - 1 + edge, 0.42), (t - edge, 0.42), color, 1.2)
-            if 0 < t < at.k:
+            if clock.first < t < at.k:
                 width = 0.6 + 5.4 * np.nan_to_num(abs(gradient[t - 1]) / largest)
                 plot.arrow((t - 0.1, -0.3), (t - 0.9, -0.3), BACK, width)
                 plot.text((t - 0.5, -0.76), f"×{num(factors[t], 2)}", BACK, 0.85)

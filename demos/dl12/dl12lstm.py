@@ -17,7 +17,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, padded, replaced
 from nndgui.engine.linear_filter import delayed
 from nndgui.engine.memory_cells import Lstm, carried, loop_factors, lstm, lstm_gradient, recur
-from nndgui.model.demo import Challenge, Changes, Verdict, derived
+from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, derived
 from nndgui.model.notation import col, num, sub
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
@@ -73,9 +73,12 @@ class LstmCell(WithGradients):
     def follow(self, changes: dict[str, Any]) -> Changes:
         """The inputs and their weights gain and lose columns together."""
         for name, other in (("p", "iw"), ("iw", "p")):
-            if np.ndim(changes.get(name)) == 2:
+            if np.ndim(changes.get(name, ())) == 2:
                 changes.setdefault(other, padded(self.read(other).T, np.shape(changes[name])[1]).T)
         return changes
+
+    def adjust(self) -> dict[str, Adjust]:
+        return {"gradient_axis": Adjust(visible=self.view == "gradients")}
 
     @derived
     def cell(self) -> Lstm:
@@ -129,7 +132,7 @@ class LstmCell(WithGradients):
         draw_cell(stage, cell, self.p, at.k)
         if self.view == "table":
             table = [Row(name, self.p[:, j], INPUT, self.channel(j)) for j, name in enumerate(names)]
-            table += [Row(f"${n}$", *row) for n, *row in zip(cell._fields, cell, (*COLORS, CELL, OUTPUT), strict=True)]
+            table += map(Row, (f"${name}$" for name in cell._fields), cell, (*COLORS, CELL, OUTPUT))
             time_table(stage, "table", clock, [*table, Row("$r$", self.rnn, PLAIN)], 3)
             return
 

@@ -24,7 +24,7 @@ from nndgui.picture.delays import INPUT, OUTPUT
 from nndgui.picture.sequences import LANE, Row, Strip, lanes, time_table
 from nndgui.picture.sketch import pairs
 
-from ..ch14._timed import LONGEST, Resizable, Tick
+from ..ch14._timed import LONGEST, Resizable, Tick, latest
 from ._parity_view import CORNERS, HIDDEN, draw_network, draw_states
 
 LONG_WAIT = [1] + [0] * 39
@@ -124,8 +124,7 @@ class Parity(Resizable):
         hidden = np.vstack([np.zeros(2), self.signals["a1"][: at.k]])
         by_the_book = all(np.array_equal(self.read(name), self.parameters[name].default) for name in ("iw", "lw", "b1"))
         roles = ("OR", "AND") if by_the_book else ("", "")
-        now = (self.p[at.k - 1], self.output[at.k - 1]) if at.k else (None, None)
-        draw_network(stage, self, hidden, *now, roles)
+        draw_network(stage, self, hidden, latest(self.p, at), latest(self.output, at), roles)
         draw_states(stage, self.w2, self.b2, hidden, self.transitions if self.transfer == "hardlim" else None)
 
         rows = [
@@ -155,5 +154,6 @@ class Parity(Resizable):
             *lines,
             f"$𝐚¹({t}) = f({terms}) = {col(a1, 3)}$",
             f"$a²({t}) = f({row(self.w2, 3)}{col(a1, 2)} + ({num(self.b2, 3)})) = {num(self.output[t], 3)}$",
+            f"$f(n) = logsig({num(self.gain)}n)$" if self.transfer == "logsig" else "$f(n) = hardlim(n)$",
             "The answer is “odd” when $a² ≥ 0.5$.",
         ]

@@ -64,8 +64,8 @@ def valve(canvas: Canvas, at: Any, opening: float | None, color: str = "green", 
     centre, order = np.asarray(at, dtype=float), slice(None, None, -1 if upright else 1)
     gap = 11 * min(max(opening or 0.0, 0.0), 1.0)
 
-    def corners(*pair: tuple[float, float]) -> Array:
-        return centre + np.array(pair)[:, order]
+    def corners(a: tuple[float, float], b: tuple[float, float]) -> tuple[Array, Array]:
+        return centre + a[order], centre + b[order]
 
     canvas.box(*corners((-8, -14), (8, 14)), "paper", outline=color, radius=3)
     canvas.box(*corners((-8, -gap), (8, gap)), color, 0.25, radius=0)
@@ -107,7 +107,7 @@ def delay_diagram(
     pitch = min(max((stage.room(name)[0] - extra) / max(len(taps), 2), 66), 150)
     canvas = stage.canvas(name, "", pitch * max(len(taps), 2) + extra, 146 if gated else 116)
     xs = margin + 4 + pitch * (np.arange(len(taps)) + 0.5)
-    top, low = canvas.height - 28, 42.0
+    top, low = canvas.height - 28, 42.0 if len(taps) <= 3 else 30.0
     first, end = len(inputs), canvas.width - margin - 4
     node = np.array([(xs[0] + xs[-1]) / 2 if feedback else min(xs[-1], end - 135), 15])
     if feedback:
@@ -139,6 +139,6 @@ def delay_diagram(
             canvas.text((x - 17, top - 55), num(tap.gate, 2), "green", 0.9, "left")
         if tap.held is not None:
             product = tap.held * tap.weight * (1 if tap.gate is None else tap.gate)
-            canvas.text((x, low - 3), brief(product), "ink", 0.88, plate=True, fit=pitch - 8)
+            canvas.text((x, 39), brief(product), "ink", 0.88, plate=True, fit=pitch - 8)
     held_box(canvas, out, a, OUTPUT, delay=False)
     return canvas

@@ -40,7 +40,7 @@ class Plan(NamedTuple):
     """Where everything is, with y growing upward from the foot of the drawing."""
 
     size: tuple[float, float]
-    frames: dict[str, Array]
+    frames: dict[str, tuple[Array, Array]]
     """Two opposite corners for each input and layer."""
     ports: dict[str, Array]
     blocks: dict[Pair, Array]
@@ -61,9 +61,12 @@ def grouped(network: DynamicNetwork) -> dict[Pair, list[int]]:
     return groups
 
 
-def _plan(inputs: list[str], order: list[str], pairs: list[Pair], line: float, across: int) -> Plan:
+def _plan(inputs: list[str], order: list[str], pairs: list[Pair], delays: dict[str, int], across: int) -> Plan:
     """Layers stand in columns by depth, which wrap after `across`. Each signal has its own track beside the columns
-    that it passes, and its own lane above its row if it must skip one or go back. `line` is the room for delays."""
+    that it passes, and its own lane above its row if it must skip one or go back.
+
+    `delays` holds the longest delay into each layer.
+    """
     depth: dict[str, int] = {}
     for name in order:
         depth[name] = 1 + max((depth[source] for source, to in pairs if to == name and source in depth), default=-1)
@@ -83,7 +86,9 @@ def _plan(inputs: list[str], order: list[str], pairs: list[Pair], line: float, a
             used.setdefault(source, len(used))
     feeds = {name: [pair for pair in pairs if pair[1] == name] for name in place}
     tall = {name: 48 if name in inputs else max(ROW * len(feeds[name]), 88) + 6 for name in place}
-    wide = [INPUT, *[LAYER + line] * (columns - 1)]
+    longest = [max((delays[name] for name in order if place[name][0] == k), default=0) for k in range(columns)]
+    lines = [26.0 + 38 * min(delay, 2) if delay else 0.0 for delay in longest]
+    wide = [INPUT, *(LAYER + line for line in lines[1:])]
     gaps = [2.0, *(14 + TRACK * len(used) for used in tracks[1:])]
     xs = np.cumsum([0.0, *np.add(wide, gaps[:-1])]) + gaps
     heights = [max(tall[name] for name in place if place[name][1] == row) for row in range(first)]
@@ -93,10 +98,10 @@ def _plan(inputs: list[str], order: list[str], pairs: list[Pair], line: float, a
     plan = Plan((float(xs[-1]), float(tops[0] + 4 + TRACK * len(lanes[0]))), {}, {}, {}, {})
     for name, (column, row) in place.items():
         x, y = xs[column], tops[row] - heights[row] / 2
-        plan.frames[name] = np.array([(x, y - tall[name] / 2), (x + wide[column], y + tall[name] / 2)])
+        plan.frames[name] = np.array([x, y - tall[name] / 2]), np.array([x + wide[column], y + tall[name] / 2])
         plan.ports[name] = np.array([x + wide[column], y + 4])
         for k, pair in enumerate(feeds[name]):
-            plan.blocks[pair] = np.array([x + line + 32, y + 4 + ROW * ((len(feeds[name]) - 1) / 2 - k)])
+            plan.blocks[pair] = np.array([x + lines[column] + 32, y + 4 + ROW * ((len(feeds[name]) - 1) / 2 - k)])
     for source, to in pairs:
         (column, row), entry, (x, y), end = place[source], place[to][0], plan.ports[source], plan.blocks[source, to]
         out, into = (xs[k] - 8 - TRACK * tracks[k][source] for k in (column + 1, entry))
@@ -108,14 +113,14 @@ def _plan(inputs: list[str], order: list[str], pairs: list[Pair], line: float, a
 
 def lay_out(stage: Stage, network: DynamicNetwork, inputs: list[str], room: tuple[float, float]) -> Plan:
     """The arrangement that can be drawn largest in this room."""
-    pairs, longest = list(grouped(network)), max((link.delay for link in network.links), default=0)
-    line = 26.0 + 38 * min(longest, 2) if longest else 0.0
+    pairs = list(grouped(network))
+    delays = {name: max((network.links[k].delay for k in into), default=0) for name, into in network.into.items()}
 
     def best() -> Plan:
-        plans = (_plan(inputs, network.order, pairs, line, across) for across in range(5, 0, -1))
+        plans = (_plan(inputs, network.order, pairs, delays, across) for across in range(5, 0, -1))
         return max(plans, key=lambda plan: min(room[0] / plan.size[0], room[1] / plan.size[1], 0.9))
 
-    return stage.keep(("plan", *inputs, *network.order, *pairs, line, room), best)
+    return stage.keep(("plan", *inputs, *network.order, *pairs, *delays.values(), room), best)
 
 
 def block_diagram(
@@ -152,7 +157,7 @@ def block_diagram(
     for pair, members in groups.items():
         if depth := max(network.links[k].delay for k in members):
             held = np.array([run.read(pair[0], t - d) for d in range(1, depth + 1)]).T
-            left, (x, y) = plan.frames[pair[1]][0, 0] + 4, plan.blocks[pair]
+            left, (x, y) = plan.frames[pair[1]][0][0] + 4, plan.blocks[pair]
             _delay_line(canvas, held, left, x - 38, y, signal_color(pair[0]))
     for part, color in lit.items():
         if isinstance(part, str):
