@@ -1,0 +1,98 @@
+"""The picture of a deep and a shallow network fitting one surface."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm, unit
+from nndgui.model.run import Moment
+from nndgui.picture import Plot, Stage, series
+from nndgui.picture.axes import nice
+from nndgui.picture.contours import grid
+from nndgui.picture.history import Trace, history
+
+from ._radial import draw_links
+
+if TYPE_CHECKING:
+    from .dl2fa import DeepAgainstShallow, Step
+
+NAMES, COLORS = ("deep", "shallow"), ("green", "purple")
+GRID = grid(np.linspace(-2, 2, 21), np.linspace(2, -2, 21)).reshape(-1, 2)
+"""The training inputs, with the top row first."""
+AXES = ("$p₁$", -2, 2), ("$p₂$", -2, 2)
+
+
+def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
+    step, networks = at.step, (demo.deep, demo.shallow)
+    titles = [
+        f"{name.title()} {'-'.join(map(str, network.sizes))}, {network.count} parameters"
+        for name, network in zip(NAMES, networks, strict=True)
+    ]
+    if demo.view == "neurons":
+        stage.layout("deep shallow", widths=(1.2, 1))
+        for i in range(2):
+            _neurons(demo, stage, step, i, titles[i])
+        return
+    lower = "progress deep_error shallow_error" if demo.view == "errors" else "map cut cut"
+    stage.layout("target deep shallow", lower, heights=(1, 1.05))
+    functions = [demo.target, *(partial(demo.response, step, i) for i in range(2))]
+    keys = [demo.frequency, *((network, fit.x.tobytes()) for network, fit in zip(networks, step, strict=True))]
+    for name, title, function, key in zip(("target", *NAMES), ("Target", *titles), functions, keys, strict=True):
+        box = stage.space(name, title, *AXES, ("", -1.1, 1.1), height=0.8, link="surfaces")
+        box.surface(function, cells=18, key=key)
+        box.dots(box.inside((*demo.p, function(demo.p).item())), "ink", 8)
+
+    if demo.view == "errors":
+        traces = [Trace(at.series(f"{name}.rmse"), color, name) for name, color in zip(NAMES, COLORS, strict=True)]
+        history(stage, at, "progress", "RMS error", traces, log=True)
+        for i, name in enumerate(NAMES):
+            errors = (demo.target(GRID) - demo.response(step, i, GRID)).reshape(21, 21)
+            reach = nice(max(float(np.abs(errors).max()), 1e-9))
+            plot = stage.plot(
+                f"{name}_error", f"Error of the {name} one", *AXES, square=True, bar=("signed", -reach, reach)
+            )
+            plot.image(errors, (-2.1, -2.1), (2.1, 2.1), limits=(-reach, reach), smooth=True)
+            _probe(demo, plot, f"probe on the {name} error")
+        return
+    plot = stage.plot("map", "Target", *AXES, square=True)
+    plot.field(demo.target, key=demo.frequency)
+    _probe(demo, plot, "probe")
+    way = _direction(demo)
+    end = 2 / np.abs(way).max()
+    plot = stage.plot("cut", "Along the probe's line", ("distance from the origin", -end, end), ("$a$", -1.3, 1.3))
+    along = plot.across(161)
+    for function, color, name in zip(functions, ("faint", *COLORS), ("target", *NAMES), strict=True):
+        plot.curve(along, function(along[:, None] * way), color, 5 if name == "target" else 2, name=name, pin=True)
+        plot.dots((norm(demo.p), function(demo.p).item()), color, 9)
+    plot.vline(norm(demo.p), "muted")
+
+
+def _direction(demo: DeepAgainstShallow) -> Array:
+    return unit(demo.p) if norm(demo.p) else np.array([1.0, 0.0])
+
+
+def _probe(demo: DeepAgainstShallow, plot: Plot, name: str) -> None:
+    plot.straight((0, 0), _direction(demo), "muted", 1.2, dash="dash")
+    plot.background(f"place the {name}", place=lambda p: {"p": p})
+    plot.handle(name, demo.p, lambda p: {"p": p}, "ink", size=12)
+
+
+def _neurons(demo: DeepAgainstShallow, stage: Stage, step: Step, i: int, title: str) -> None:
+    """The network, with each neuron's output over the plane in its place, in shades from its least to its greatest."""
+    layers = (demo.deep, demo.shallow)[i].forward(step[i].x, GRID)
+    width, height = (max(side, 100) for side in stage.room(NAMES[i]))
+    canvas = stage.canvas(NAMES[i], title, width, height)
+    most = min(width / len(layers) / 1.55, 110)
+    xs = np.linspace(16, width - most / 2 - 3, len(layers) + 1).tolist()
+    inputs, *columns = draw_links(canvas, [layer.w for layer in layers], xs, 1.15 * most)
+    for node, symbol in zip(inputs, ("$p₁$", "$p₂$"), strict=True):
+        canvas.badge(node, symbol, 28)
+    for layer, nodes in zip(layers, columns, strict=True):
+        half = min(most, 0.88 * height / len(nodes)) / 2
+        for j, (node, a) in enumerate(zip(nodes, layer.a.T, strict=True)):
+            canvas.image(a.reshape(21, 21), node - half, node + half, "terrain", (a.min(), a.max()), smooth=True)
+            color = "ink" if layer is layers[-1] else series(j + 1)
+            canvas.box(node - half, node + half, outline=color, width=2, radius=0)

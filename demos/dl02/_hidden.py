@@ -1,0 +1,84 @@
+"""A hidden layer of any size under one linear output, with every weight set by hand."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, padded
+from nndgui.engine.network import Layer, Network, pack
+from nndgui.engine.transfer import TABLE_2_1
+from nndgui.model.demo import Changes, Demo, action, derived
+from nndgui.model.notation import count
+from nndgui.model.parameters import Choice, Number, Numbers
+from nndgui.model.run import Moment
+from nndgui.picture import Stage, series
+from nndgui.picture.network import Stack, editing, network_diagram
+
+MOST = 8
+PER_NEURON = ("w1", "b1", "w2")
+
+
+def transfer_names(*names: str) -> dict[str, str]:
+    return {name: "poslin (ReLU)" if name == "poslin" else name for name in names}
+
+
+class HiddenLayer(Demo[None]):
+    transfer = Choice("poslin", "hidden transfer", transfer_names(*dict.fromkeys(("poslin", *TABLE_2_1))))
+    w1 = Numbers([[1], [1]], "weights W¹", -10, 10, shape=[(1, MOST), 1], symbol="w¹", sliders=True)
+    b1 = Numbers([-1, 1], "biases b¹", -10, 10, shape=[(1, MOST)], sliders=True)
+    w2 = Numbers([-1, 1], "output weights W²", -2, 2, shape=[(1, MOST)], symbol="w²", sliders=True)
+    b2 = Number(0, "output bias b²", -2, 2)
+
+    first = ("transfer", "w1", "b1", "w2", "b2")
+
+    def check(self) -> None:
+        for name in PER_NEURON[1:]:
+            if len(self.values[name]) != len(self.w1):
+                raise ValueError(f"{name}: needs {count(len(self.w1), 'number')}, one for each row of w1")
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """A row added to one of the tables is a new neuron."""
+        size = next((len(changes[name]) for name in PER_NEURON if name in changes), len(self.w1))
+        return {name: padded(self.values[name], size) for name in PER_NEURON} | changes
+
+    def new_neuron(self) -> tuple[Any, float, float]:
+        """Its w¹, b¹ and w²."""
+        raise NotImplementedError
+
+    @action("Add neuron", enabled=lambda demo: len(demo.w1) < MOST)
+    def add_neuron(self, at: Moment[None]) -> Changes:
+        """One more hidden neuron."""
+        return {name: [*self.values[name], new] for name, new in zip(PER_NEURON, self.new_neuron(), strict=True)}
+
+    @action("Remove neuron", enabled=lambda demo: len(demo.w1) > 1)
+    def remove_neuron(self, at: Moment[None]) -> Changes:
+        """Take the last hidden neuron away."""
+        return self.without(-1)
+
+    def without(self, i: int) -> Changes:
+        return {name: np.delete(self.values[name], i, axis=0) for name in PER_NEURON} if len(self.w1) > 1 else {}
+
+    @derived
+    def network(self) -> Network:
+        return Network((self.w1.shape[1], len(self.w1), 1), (self.transfer, "purelin"))
+
+    @derived
+    def x(self) -> Array:
+        return pack(self.w1, self.b1, self.w2, self.b2)
+
+    def forward(self, p: Any) -> list[Layer]:
+        return self.network.forward(self.x, np.reshape(p, (-1, self.w1.shape[1])))
+
+    @property
+    def colors(self) -> list[str]:
+        return [series(i + 1) for i in range(len(self.w1))]
+
+    def draw_network(self, stage: Stage, output: str, a: float) -> None:
+        hidden, last = self.forward(p := self.read("p"))
+        layers = [
+            Stack(self.w1, self.b1, self.transfer, hidden.n, hidden.a, self.colors),
+            Stack(self.w2, self.b2, output, last.n, a),
+        ]
+        network_diagram(stage, "network", "", layers, p, editing(self, "w1", "b1", "w2", "b2", p="p"))

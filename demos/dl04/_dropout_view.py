@@ -1,0 +1,72 @@
+"""The picture of two networks that learn the same points, one of them with dropout."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, padded
+from nndgui.engine.classifier import outgoing
+from nndgui.engine.network import Network
+from nndgui.model.notation import tint
+from nndgui.model.run import Moment
+from nndgui.picture import Stage, span
+from nndgui.picture.history import Trace, history
+
+from ..dl02._examples import draw_examples, edit_examples
+
+if TYPE_CHECKING:
+    from .dl4do import DropoutDemo, Step
+
+NAMES, COLORS = ("plain", "dropout"), ("purple", "green")
+RADIUS = 0.8
+
+
+def _chance(network: Network, x: Array, p: Array) -> Array:
+    """Of class 1, in single precision, which is plenty for a picture."""
+    return network.output(x.astype("f"), p.reshape(-1, 2).astype("f"))[:, 1].reshape(p.shape[:-1])
+
+
+def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
+    stage.layout("plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1))
+    pair, network, cells = at.step.pair, demo.network, 56 if demo.neurons <= 200 else 36
+    axes = ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5)
+    for i, (name, title) in enumerate(zip(NAMES, ("Without dropout", "With dropout"), strict=True)):
+        train, test = pair.scores[i, :, 1]
+        heading = f"{tint(COLORS[i], title)}: {train:.0%} wrong, {test:.0%} in the test"
+        plot, chance = stage.plot(name, heading, *axes, equal=True, link="maps"), partial(_chance, network, pair.x[i])
+        plot.field(chance, limits=(-0.15, 1.15), cells=cells, key=(pair, i))
+        plot.circle((0, 0), RADIUS, "muted", 1.5, dash="dash")
+        plot.contours(chance, [0.5], "ink", 2, fill="", cells=cells, key=(pair, i))
+        if i and demo.thinned and demo.keep:
+            thinned = partial(_chance, network, pair.x[1] * outgoing(network, at.step.mask / demo.keep))
+            plot.contours(thinned, [0.5], COLORS[1], 2.5, fill="", cells=cells, key=(pair, at.k, "thinned"))
+        draw_examples(plot, *demo.examples, (0, 1), 7)
+        edit_examples(plot, f"{name} point", *demo.examples, (0, 1), least=1)
+        plot.handle(f"{name} probe", demo.p, lambda p: {"p": p}, "ink", size=11, label=f"{chance(demo.p):.0%}")
+
+    scores, steps = at.series("scores"), np.arange(at.count)
+    known = np.isfinite(scores[:, 0, 0, 0]) | (steps == 0)
+
+    def traces(field: int, factor: float) -> list[Trace]:
+        return [
+            Trace(factor * np.interp(steps, steps[known], scores[known, i, j, field]), color, dash="" if j else "dot")
+            for j in range(2)
+            for i, color in enumerate(COLORS)
+        ]
+
+    top = span(scores[:, :, :, 0], least=(0.1, 1), log=True)[1]
+    plot = history(stage, at, "loss", "Loss", traces(0, 1), log=True, limits=(0.01, top))
+    plot.key("test", "muted", "")
+    plot.key("training", "muted", "dot")
+    history(stage, at, "wrong", "Wrong, %", traces(1, 100), limits=(0, 55))
+
+    mask = at.step.mask
+    side = math.ceil(len(mask) ** 0.5)
+    rows = math.ceil(len(mask) / side)
+    canvas = stage.canvas("mask", f"{mask.sum()} of {len(mask)} neurons on", 100, 100 * rows / side)
+    lit = padded(mask + 1, rows * side).reshape(rows, side) - 1
+    canvas.cells(lit, (0, 0), (100, canvas.height), ("grid", COLORS[1]))

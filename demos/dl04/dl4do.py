@@ -1,0 +1,191 @@
+"""Dropout.
+
+A large network memorises noisy examples. Switching neurons off at random while it trains gives a smoother boundary that
+does better on new data.
+
+Do: Slide the probability of keeping a neuron. Drag the probe. Click to add a point; drag, double-click or right-click
+one to move, relabel or remove it.
+Book: sequel, p. 4-16
+Topics: dropout, overfitting, regularization, generalization, Adam, test set
+Order: 3
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nndgui.engine.adaptive import adam_descent
+from nndgui.engine.arrays import Array, stream
+from nndgui.engine.classifier import CrossEntropy, Dropout
+from nndgui.engine.network import Network
+from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action, derived
+from nndgui.model.notation import num, tint, tup
+from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
+from nndgui.model.run import Moment
+from nndgui.picture import Stage
+
+from ..dl02._examples import check_targets
+from ..dl02._hidden import transfer_names
+from ..dl03._training import GivenStart
+from . import _dropout_view as view
+from ._dropout_view import COLORS, NAMES, RADIUS
+
+UNSCORED = np.full((2, 2, 2), np.nan)
+MOST_WEIGHTS = 1_000_000
+"""Where a network's weights over all steps are more than this, only those of the scored steps are kept."""
+
+
+class Pair:
+    """Both networks at step k. The second one's W² is already multiplied by `keep`."""
+
+    def __init__(self, k: int, x: tuple[Array, Array], sets: tuple[CrossEntropy, CrossEntropy]) -> None:
+        self.k, self.x, self._sets = k, x, sets
+
+    @cached_property
+    def scores(self) -> Array:
+        """Indexed by network, then training or test set, then loss or error rate."""
+        return np.array([[examples.score(x) for examples in self._sets] for x in self.x])
+
+
+class Step(NamedTuple):
+    """`pair` is the latest that was kept. Scoring 2000 test points is dear, so most steps have NaN for `scores`."""
+
+    pair: Pair
+    scores: Array
+    mask: Array
+
+
+class DropoutDemo(GivenStart[Step]):
+    keep = Number(0.3, "probability of staying on", 0.1, 1, limits=(0, 1), help="For each hidden neuron and update.")
+    hidden = Integer(100, "hidden neurons S", 2, 800, log=True)
+    noise = Number(0.25, "noise", 0, 0.5)
+    samples = Integer(80, "training points", 10, 400)
+    transfer = Choice("poslin", "hidden transfer", transfer_names("poslin", "tansig"))
+    learning_rate = Number(0.03, "Adam's rate α", 0.001, 0.1, log=True, group="More")
+    points = Numbers([], "own points", -1.5, 1.5, shape=[(0, 500), 2], symbol="p", beside=["targets"], group="More")
+    targets = Numbers([], "classes t", 0, 1, shape=[(0, 500)], among=(0, 1), whole=True, place="none")
+    p = Numbers([0, 0], "probe p", -1.5, 1.5, shape=[2], group="More")
+    max_steps = Integer(1000, "most steps", 1, 5000, group="More")
+    seed = Seed(group="More")
+    thinned = Switch(False, "Thinned boundary", place="stage", help="That of the neurons which are on at this step.")
+
+    presets = {
+        "Overfitting cured": {},
+        "No dropout": {"keep": 1},
+        "Clean data": {"noise": 0},
+        "Too much": {"keep": 0.1, "hidden": 10},
+    }
+    challenges = (
+        Challenge(
+            "Overdo it: make dropout end with the higher test error.",
+            lambda d, r: (
+                r["status"] != "running" and (r["dropout_test_error"] or 0) > (r["plain_test_error"] or 0) + 0.02
+            ),
+            {"keep": 0.1, "hidden": 10},
+        ),
+        Challenge(
+            "Cure the overfitting without dropout: end with a plain test loss below 0.6, at the same noise.",
+            lambda d, r: r["status"] != "running" and d.noise >= 0.25 and (r["plain_test_loss"] or 1) < 0.6,
+            {"hidden": 4, "max_steps": 150},
+        ),
+    )
+
+    def check(self) -> None:
+        super().check()
+        check_targets(self.points, self.targets)
+
+    def adjust(self) -> dict[str, Adjust]:
+        return {"samples": Adjust(enabled=not len(self.points)), "hidden": Adjust(enabled=not self.given_sizes)}
+
+    @action("New data")
+    def new_data(self, at: Moment[Step]) -> Changes:
+        """Draw new training points, weights and masks."""
+        return {"points": [], "targets": [], "seed": self.seed + 1}
+
+    def noisy_disc(self, purpose: str, size: int) -> tuple[Array, Array]:
+        p = stream(self.seed, purpose).uniform(-1, 1, (size, 2))
+        jitter = stream(self.seed, f"{purpose} noise").standard_normal(p.shape)
+        return p + self.noise * jitter, (np.hypot(p[:, 0], p[:, 1]) < RADIUS).astype(int)
+
+    @derived
+    def examples(self) -> tuple[Array, Array]:
+        return (self.points, self.targets) if len(self.points) else self.noisy_disc("training", self.samples)
+
+    @derived
+    def network(self) -> Network:
+        return Network((2, self.neurons, 2), (self.transfer, "softmax"))
+
+    def training(self) -> Iterator[tuple[Pair, Array]]:
+        """Both networks at each step, and the mask of the next update."""
+        rng, s = stream(self.seed, "weights"), self.neurons
+        w1, b1, w2 = rng.standard_normal((s, 2)), rng.uniform(-1, 1, s), rng.normal(0, (2 / (s + 2)) ** 0.5, (2, s))
+        x = self.start_with({"w1": w1, "b1": b1, "w2": w2, "b2": np.zeros(2)})
+        train, test = (
+            CrossEntropy(self.network, p, np.eye(2)[t]) for p, t in (self.examples, self.noisy_disc("test", 2000))
+        )
+        dropout = Dropout(train, self.keep, stream(self.seed, "masks"))
+        runs = zip(
+            adam_descent(train, x, self.learning_rate), adam_descent(dropout, x, self.learning_rate), strict=True
+        )
+        for k, (plain, dropped) in enumerate(runs):
+            yield Pair(k, (plain.x, dropout.whole(dropped.x)), (train, test)), dropout.mask
+
+    def steps(self) -> Steps[Step]:
+        last = self.max_steps
+        scored = {*np.round(last * np.linspace(0, 1, 41) ** 1.5).astype(int).tolist()}
+        keeps_all = self.network.count * last <= MOST_WEIGHTS and self.neurons <= 200
+        for pair, mask in islice(self.training(), last + 1):
+            if keeps_all or pair.k in scored:
+                kept = pair
+            yield Step(kept, pair.scores if pair.k in scored else UNSCORED, mask)
+        return "max_steps"
+
+    def replay(self, k: int) -> Iterator[Pair | None]:
+        for pair, _ in islice(self.training(), k + 1):
+            yield pair if pair.k == k else None
+
+    def results(self, at: Moment[Step]) -> dict[str, Any]:
+        exact = [at.step.pair] if at.step.pair.k == at.k else []
+
+        def lazy(i: int, *index: int) -> Any:
+            def value() -> Any:
+                if not exact and (pair := at.later(self.replay, at.k)):
+                    exact.append(pair)
+                if not exact:
+                    return None
+                return exact[0].scores[i, *index] if index else self.network.output(exact[0].x[i], self.p[None])[0]
+
+            return value
+
+        fields = {"train_loss": (0, 0), "test_loss": (1, 0), "train_error": (0, 1), "test_error": (1, 1), "a": ()}
+        return {f"{name}_{field}": lazy(i, *index) for i, name in enumerate(NAMES) for field, index in fields.items()}
+
+    def verdict(self, at: Moment[Step]) -> Verdict:
+        pair = at.step.pair
+        (plain, dropout), (plain_wrong, dropout_wrong) = pair.scores[:, 1].T
+        if self.keep == 1:
+            return Verdict(f"With every neuron kept, the two networks are the same: test loss {num(plain, 3)}.")
+        said = f"test loss {num(dropout, 2)} against {num(plain, 2)}, "
+        said += f"and {dropout_wrong:.0%} wrong against {plain_wrong:.0%}."
+        if at.status == "running":
+            return Verdict(f"At step {pair.k} dropout has {said}")
+        if dropout < plain and dropout_wrong <= plain_wrong + 0.005:
+            return Verdict(f"\\bold{{Dropout does better on new data:}} {said}", "good")
+        return Verdict(f"\\bold{{Dropout is no clear gain here:}} {said}", "warn")
+
+    def draw(self, stage: Stage, at: Moment[Step]) -> None:
+        view.draw(self, stage, at)
+
+    def working(self, at: Moment[Step]) -> list[str]:
+        lines = [
+            "# In training, and in use",
+            f"$𝐧² = 𝐖²(𝐦 ∘ 𝐚¹) + 𝐛²$, with {at.step.mask.sum()} ones in $𝐦$",
+            f"$𝐧² = {num(self.keep, 3)}𝐖²𝐚¹ + 𝐛²$",
+            f"# At the probe {tup(self.p, 3)}",
+        ]
+        for name, color, x in zip(NAMES, COLORS, at.step.pair.x, strict=True):
+            lines.append(f"{tint(color, name)}: $𝐚 = {tup(self.network.output(x, self.p[None]), 3)}$")
+        return lines
