@@ -29,7 +29,7 @@ from nndgui.picture.sequences import Clock, Strip
 
 from ._driven import Driven
 
-LEVELS = np.log10(np.geomspace(0.01, 3, 13))
+LEVELS = np.log10(np.geomspace(0.01, 3, 11))
 TOLERANCE, HUGE_ERROR = 1e-3, 1e12
 TARGET = "green"
 
