@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,11 +47,11 @@ def equations(network: Network, it: Iteration, phase: Phase, alpha: float, hidde
     layer, transfer, up = it.layers[m], network.transfers[m], sup(m + 1)
     source = f"𝐚{sup(m)}" if m else "𝐩"
 
-    def show(values: object, digits: int = 4) -> str:
+    def show(values: Any, digits: int = 4) -> str:
         array = np.asarray(values)
         return par(array.item(), digits) if array.size == 1 else (col if array.ndim == 1 else mat)(array, digits)
 
-    def line(formula: str, numbers: str, result: object) -> str:
+    def line(formula: str, numbers: str, result: Any) -> str:
         answer = "?" if hidden else num(np.ravel(result)[0]) if np.size(result) == 1 else show(result)
         return f"${formula} = {numbers + ' = ' if numbers else ''}{tint(COLORS[kind], answer)}$"
 

@@ -114,7 +114,8 @@ class Diagram:
         if on_chain:
             canvas.line(outlet, "gold", 9, alpha=0.35)
         if last:
-            canvas.arrow(*outlet[:: -1 if active and kind == "back" else 1], color, 1.8)
+            tail, head = outlet[:: -1 if active and kind == "back" else 1]
+            canvas.arrow(tail, head, color, 1.8)
             tag, middle = sub(i + 1) if len(it.t) > 1 else "", outlet[1][0] + RIGHT / 2 - 4
             canvas.text((middle, y + 12), f"$t{tag} = {num(it.t[i], 4)}$", "ink", 1.05, fit=RIGHT - 10)
             self.value(f"e{tag}", (middle, y - 12), it.e[i], ("error", m))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,11 @@ class Round(NamedTuple):
 def parts(x: Array) -> dict[str, Any]:
     s = len(x) // 3
     return {"w1": x[:s, None], "b1": x[s : 2 * s], "w2": x[2 * s : -1], "b2": float(x[-1])}
+
+
+@cache
+def architecture(hidden: int, transfer: str) -> Network:
+    return Network((1, hidden, 1), (transfer, "purelin"))
 
 
 def check_lengths(demo: Demo[Any], first: str, *others: str) -> None:
@@ -141,7 +147,7 @@ class Training(Demo[Round]):
         return initial_weights(self.init, hidden, stream(seed, "weights"))
 
     def network(self, x: Array) -> Network:
-        return Network((1, x.shape[-1] // 3, 1), (self.transfer, "purelin"))
+        return architecture(x.shape[-1] // 3, self.transfer)
 
     def response(self, x: Array, p: Any = FINE) -> Array:
         """Of one network or a stack of them."""

@@ -88,6 +88,10 @@ class FunctionApproximation(Training):
             return Verdict(f"\\bold{{Diverged}} at step {fit.k}: the weights blew up. Lower the learning rate.", "bad")
         if fit.f <= self.goal:
             return Verdict(f"\\bold{{Goal reached}} in {steps} with {neurons}: {f}.{self.standings(at)}", "good")
+        if fit.f > at.run.steps[0].fits[0].f:
+            return Verdict(
+                f"\\bold{{Unstable:}} in {steps} the error has grown to {f}. Lower the learning rate.", "bad"
+            )
         if fit.status == "max_steps":
             return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{self.standings(at)}", "warn")
         return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")

@@ -23,14 +23,16 @@ from ._surface_view import contour_plot
 
 S = TypeVar("S", bound=Iterate)
 METHODS = {
-    "nnd12sd1": ("SDBP", "teal"),
+    "nnd12sd1": ("SDBP", "blue"),
     "nnd12sd2": ("SDBP, large α", "rose"),
     "nnd12mo": ("MOBP", "green"),
-    "nnd12vl": ("VLBP", "violet"),
+    "nnd12vl": ("VLBP", "purple"),
     "nnd12cg": ("CGBP", "gold"),
-    "nnd12m": ("LMBP", "brown"),
+    "nnd12m": ("LMBP", "ink"),
 }
-START_COLORS = ("purple", "olive", "blue", "muted")
+QUIET = "faint"
+"""The colour of a run that is only there for contrast."""
+START_COLORS = ("purple", "olive", "teal", "brown")
 
 
 class Track(NamedTuple):
@@ -78,7 +80,8 @@ class Descent(NetworkSurface[S]):
     # Runs beside the main one
 
     def tracked(self, method: Iterator[Any], owner: Descent[Any]) -> Iterator[Track | None]:
-        steps, shown = [], 64
+        steps: list[tuple[Array, float, int]] = []
+        shown = 2000
 
         def track() -> Track:
             x, f, costs = zip(*steps, strict=True)
@@ -100,10 +103,10 @@ class Descent(NetworkSurface[S]):
         return self.tracked(rival.method(self.objective, self.x0), rival)
 
     def tracks(self, at: Moment[S]) -> list[Track]:
-        found = [(at.later(self.from_start, i), START_COLORS[i], "") for i in range(len(self.other_starts))]
+        found = [(at.lately(self.from_start, i), START_COLORS[i], "") for i in range(len(self.other_starts))]
         for code in self.compare:
             if self.on_network or code != "nnd12m":
-                found.append((at.later(self.by_rival, code), *METHODS[code][::-1]))
+                found.append((at.lately(self.by_rival, code), *METHODS[code][::-1]))
         return [track._replace(color=color, name=name) for track, color, name in found if track]
 
     def reached(self, at: Moment[S], track: Track) -> int:
@@ -129,7 +132,7 @@ class Descent(NetworkSurface[S]):
             return Verdict(f"The gradient is zero at the start, so the search never moves: {f}.", "warn")
         if at.status == "max_steps":
             return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}", "warn")
-        return Verdict(f"\\bold{{Stuck}} after {done}, at a local minimum or on a flat: {f}, {g}.", "warn")
+        return Verdict(f"\\bold{{Settled}} after {done}, at a local minimum, saddle or flat: {f}, {g}.", "warn")
 
     def remark(self, at: Moment[S]) -> str:
         """A few words on what the search is doing."""
@@ -158,7 +161,7 @@ class Descent(NetworkSurface[S]):
         k = self.reached(at, track)
         if not track.name:
             return path(panel, points, k, track.color)
-        panel.line(points[: k + 1], track.color, 1.0 if track.color == "muted" else 1.6, name=track.name)
+        panel.line(points[: k + 1], track.color, 1.0 if track.color == QUIET else 1.6, name=track.name)
         panel.dots(points[k], track.color, 8)
         return None
 
@@ -169,7 +172,9 @@ class Descent(NetworkSurface[S]):
         places = 1 + (np.arange(at.count) if spent is None else spent)
         ends = [len(track.f) - 1 if spent is None else track.spent[-1] for track in tracks]
         last = max([self.max_steps if spent is None else places[-1], *ends])
-        marked = {k + 1: str(k) for k in (0, 1, 10, 100, 1000, 10_000, 100_000) if k <= last and (k != 1 or last < 2e3)}
+        marked = {
+            k + 1.0: str(k) for k in (0, 1, 10, 100, 1000, 10_000, 100_000) if k <= last and (k != 1 or last < 2e3)
+        }
         x = Axis("iteration" if spent is None else "evaluations of $F$ and $𝐠$", 1, last + 1, True, ticks=marked)
         plot = stage.plot(name, title, x, y)
         plot.background(f"step in {name}", place=lambda point: {STEP: int(np.argmin(np.abs(places - point[0])))})
@@ -177,25 +182,25 @@ class Descent(NetworkSurface[S]):
 
     def draw_curve(self, plot: Plot, at: Moment[S], points: Array, color: str = "second") -> None:
         """A value for each step: bold through the present one, and faint beyond."""
+        plot.offer(points, color)
         if at.k < at.count - 1:
             plot.line(points, color, 1.0, alpha=0.4)
-        plot.curves.append((points, color))
         plot.line(points[: at.k + 1], color, 2)
         plot.dots(points[at.k], color, 8)
 
     def draw_error(self, stage: Stage, at: Moment[S], tracks: Sequence[Track], spent: Any = None) -> Plot:
         f = at.series("f")
         curves = [f, *(track.f for track in tracks)]
-        lo, hi = span(*curves, 0, pad=0)
-        if self.error_scale == "log" and lo >= 0:
+        low, start = min(0.0, *(curve.min() for curve in curves)), max(curve[0] for curve in curves)
+        if self.error_scale == "log" and low == 0:
             lo, hi = span(*curves, least=(1e-3, 1), log=True)
-            lo = max(lo, min(hi, 1) * 1e-12)
+            y = Axis("$F$", max(lo, 1e-12), hi, True)
         else:  # a run that blows up leaves through the top, so that the rest stays legible
-            hi = min(hi, span(0, 4 * max(abs(curve[0]) for curve in curves), lo, least=(0, 1e-9))[1])
-        y = Axis("$F$", lo, hi, self.error_scale == "log" and lo > 0)
+            ceiling = start + 3 * (start - low)
+            y = Axis("$F$", *span(*(np.minimum(curve, ceiling) for curve in curves), 0, pad=0))
         plot, places = self.over_time(stage, at, "error", "", y, tracks, spent)
         for track in tracks:
             points = pairs(1 + (np.arange(len(track.f)) if spent is None else track.spent), track.f)
-            plot.line(points[: self.reached(at, track) + 1], track.color, 1.0 if track.color == "muted" else 1.6)
+            plot.line(points[: self.reached(at, track) + 1], track.color, 1.0 if track.color == QUIET else 1.6)
         self.draw_curve(plot, at, pairs(places, f))
         return plot

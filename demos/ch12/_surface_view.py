@@ -15,7 +15,7 @@ from nndgui.picture.sketch import pairs
 from ._surface import SYMBOLS, NetworkSurface
 
 CELLS = 120
-SHARES = (np.arange(1, 15) / 14.5) ** 3
+SHARES = (np.arange(1, 13) / 12.5) ** 3
 """Of the range of F, for contour levels that crowd toward its bottom."""
 
 
@@ -83,10 +83,10 @@ def draw_network(stage: Stage, demo: NetworkSurface[Any]) -> None:
 
 def draw_response(stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Array | None = None) -> None:
     errors = demo.errors
-    across = span(errors.p, least=(-2, 2))
+    across = span(errors.p, least=(-2.1, 2.1))
     p = np.linspace(*across, 81)
     a = errors.outputs(x[0], x[1], p)
-    plot = stage.plot("response", "Response", ("$p$", *across), ("", *span(errors.t, a, least=(0, 1))))
+    plot = stage.plot("response", "Response", ("$p$", *across), ("", *span(errors.t, a, least=(-0.05, 1.05))))
     plot.dots(pairs(errors.p, errors.t), "ink", 3.5 if len(errors.p) > 12 else 8, name="$t$")
     plot.curve(p, a, "second", 2.2, name="$a$")
     if preview is not None:

@@ -16,8 +16,8 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, norm
 from nndgui.engine.optimizers import Leg, conjugate_gradient
-from nndgui.model.demo import OPEN, Challenge, Changes, action
-from nndgui.model.notation import col, frac, num, sub
+from nndgui.model.demo import OPEN, Challenge, Changes, Verdict, action
+from nndgui.model.notation import col, count, frac, num, sub
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
@@ -73,8 +73,16 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
 
     def results(self, at: Moment[Leg]) -> dict[str, Any]:
         search = at.step.search
-        made = {"direction": search and at.previous.p, "distance": search and search.distance}
+        made = {"direction": at.previous.p if search else None, "distance": search.distance if search else None}
         return super().results(at) | made | {"beta": at.step.beta, "next_direction": at.step.p}
+
+    def verdict(self, at: Moment[Leg]) -> Verdict:
+        if at.status == "stalled" and any(norm(at.step.x - x) < 3 * self.tolerance for x in self.lowest):
+            done = count(at.k, "iteration")
+            return Verdict(
+                f"\\bold{{At the minimum}}, to the tolerance, after {done}: $F = {num(at.step.f, 3)}$.", "good"
+            )
+        return super().verdict(at)
 
     def remark(self, at: Moment[Leg]) -> str:
         if at.status != "running":
@@ -85,8 +93,7 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         lay_out(stage, self, "error", "line")
         tracks, x, k = self.tracks(at), at.series("x"), at.k
         plot, conjugate = self.surface_plot(stage, at, tracks), at.series("beta")[:k] != 0
-        plot.line(x, "second", 1.0, alpha=0.4)
-        plot.curves.append((x, "second"))
+        plot.line(x, "second", 1.0, alpha=0.4, pin=True)
         ends = np.vstack([x[:k], at.glide("x")])
         plot.segments(ends[:-1][~conjugate], ends[1:][~conjugate], "ink", 2, dash="dash", name="along $−𝐠$")
         plot.segments(ends[:-1][conjugate], ends[1:][conjugate], "second", 2.8, name="conjugate")

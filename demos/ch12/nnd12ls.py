@@ -44,9 +44,9 @@ class LineSearch(LineSearching[Look]):
     }
     challenges = (
         Challenge(
-            "Choose ε so that the very first probe already brackets the minimum.",
-            lambda d, r: d.first_probes == 1 and d.epsilon != 0.32,
-            {"epsilon": 12},
+            "Choose ε so that the first search brackets its minimum in three probes.",
+            lambda d, r: d.first_probes == 3,
+            {"epsilon": 1.5},
         ),
         Challenge(
             "Aim the first direction so that one search ends below F = 0.05.",
@@ -163,7 +163,8 @@ class LineSearch(LineSearching[Look]):
         def turned(x: Array) -> Changes | None:
             return {"direction": unit(x - self.x0) * (norm(p) or 1.0)} if norm(x - self.x0) else None
 
-        tip = self.x0 + unit(p) * 0.4 * (plot.top - plot.bottom)
+        tips = self.x0 + np.linspace(0.4, 0.05, 8)[:, None] * unit(p) * (plot.right - plot.left)
+        tip = tips[np.argmax(plot.area.grown(-8).mask(plot.px(tips)))]
         plot.arrow(self.x0, tip, "green", 1.6)
         plot.handle("direction", tip, turned, "green", shape="diamond", size=10, label="$𝐩₀$")
 

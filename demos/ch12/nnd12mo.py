@@ -25,7 +25,7 @@ from nndgui.picture import Plot, Stage
 from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
-from ._descent import Descent, Track
+from ._descent import QUIET, Descent, Track
 from ._surface import ON_QUADRATIC, EitherSurface
 from ._surface_view import draw_network_views, lay_out, start_handle
 
@@ -66,8 +66,8 @@ class Momentum(Descent[Point], EitherSurface[Point]):
         return self.tracked(steepest_descent(self.objective, self.x0, self.learning_rate), self)
 
     def tracks(self, at: Moment[Point]) -> list[Track]:
-        plain = at.later(self.plain)
-        return ([plain._replace(color="muted", name="$γ = 0$")] if plain else []) + super().tracks(at)
+        plain = at.lately(self.plain)
+        return ([plain._replace(color=QUIET, name="$γ = 0$")] if plain else []) + super().tracks(at)
 
     @derived
     def roots(self) -> Array:

@@ -61,7 +61,7 @@ class MarquardtStep(NetworkSurface[None]):
     @derived
     def linear(self) -> Linear:
         e, j = self.errors.linearised(self.x0)
-        return Linear(e, j, float(e @ e), j.T @ j, e @ j, -np.linalg.lstsq(j, e)[0])
+        return Linear(e, j, self.errors.value(self.x0), j.T @ j, e @ j, -np.linalg.lstsq(j, e)[0])
 
     @derived
     def curve(self) -> Array:
@@ -94,7 +94,7 @@ class MarquardtStep(NetworkSurface[None]):
 
     @property
     def accepted(self) -> bool:
-        return self.f_new < self.linear.f and norm(self.dx) > 1e-14
+        return self.f_new < self.linear.f
 
     def verdict(self, at: Moment[None]) -> Verdict:
         change = f"from {num(self.linear.f)} to {num(self.f_new)}"

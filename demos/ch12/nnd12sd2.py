@@ -82,9 +82,9 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         lay_out(stage, self, "error", "limit")
         tracks, x, f = self.tracks(at), at.series("x"), at.series("f")
         plot, rose = self.surface_plot(stage, at, tracks), np.flatnonzero(np.diff(f[: at.k + 1]) > 0)
+        plot.offer(x, "second")
         if at.k < at.count - 1:
             plot.line(x, "second", 1.0, alpha=0.3)
-        plot.curves.append((x, "second"))
         fell = np.setdiff1d(np.arange(at.k), rose)
         plot.segments(x[rose], x[rose + 1], "bad", 1.0, name="$F$ rose")
         plot.segments(x[fell], x[fell + 1], "accent", 1.0, name="$F$ fell")
@@ -113,8 +113,8 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
             return pairs(k + 1, self.limits(at.series("x")[k], at.series("g")[k]))
 
         limits, alpha = stage.keep(("limits", at.run, at.count), sampled), self.learning_rate
-        lo, hi = span(limits[:, 1], alpha, log=True)
-        y = Axis("", lo, min(hi, lo * 1e4), True)
+        lo, hi = span(limits[:, 1], 0.7 * alpha, 1.4 * alpha, log=True)
+        y = Axis("", lo, min(hi, max(lo * 1e4, 10 * alpha)), True)
         plot, _ = self.over_time(stage, at, "limit", "Stable while $α < 2/λ_{max}$", y, tracks)
         plot.boxes((plot.left, plot.bottom), (plot.right, max(alpha, plot.bottom)), "bad", 0.1)
         plot.line(limits, "good", 1.0 if at.count > 40 else 2.0)

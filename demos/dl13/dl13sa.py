@@ -20,6 +20,7 @@ from nndgui.model.notation import col, frac, num, sub, tint
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, extent, series
+from nndgui.picture.sketch import Side
 
 from ._attention_view import DIALS, draw_dials, heat_map, hull
 
@@ -29,9 +30,9 @@ IDENTITY, MOST, ORIGIN = [[1, 0], [0, 1]], 6, (0, 0)
 class SelfAttention(Demo[None]):
     sharpness = Number(1, "sharpness", 0, 20, help="It multiplies the scores.")
     causal = Switch(False, "causal: hide later tokens")
-    wq = Numbers(IDENTITY, "query weights W^Q", -3, 3, shape=[2, 2], symbol="w")
-    wk = Numbers(IDENTITY, "key weights W^K", -3, 3, shape=[2, 2], symbol="w")
-    wv = Numbers(IDENTITY, "value weights W^V", -3, 3, shape=[2, 2], symbol="w")
+    wq = Numbers(IDENTITY, "query weights", -3, 3, shape=[2, 2], symbol="w")
+    wk = Numbers(IDENTITY, "key weights", -3, 3, shape=[2, 2], symbol="w")
+    wv = Numbers(IDENTITY, "value weights", -3, 3, shape=[2, 2], symbol="w")
     points = Numbers([[1, 0.3], [0.3, 1]], "tokens", -2, 2, shape=[(1, MOST), 2], symbol="p", group="More")
     token = Integer(0, "followed token", 0, MOST - 1, place="none", help="Counted from 0.")
     view = Choice("vectors", "view", {"vectors": "Vectors", "surfaces": "Surfaces"}, place="stage")
@@ -52,7 +53,7 @@ class SelfAttention(Demo[None]):
         Challenge(
             "Turn two dials so that no score changes.",
             lambda d, r: not np.allclose(d.wq, IDENTITY) and np.allclose(d.wk.T @ d.wq, IDENTITY, atol=1e-3),
-            dict.fromkeys(("wq", "wk"), [[0, -1], [1, 0]]),
+            {"wq": [[0, -1], [1, 0]], "wk": [[0, -1], [1, 0]]},
         ),
     )
 
@@ -91,7 +92,7 @@ class SelfAttention(Demo[None]):
             rows = ("plane scores", "plane attention", "dials attention")
             stage.layout(*rows, widths=(1.75, 1), heights=(1, 0.6, 0.4))
         else:
-            stage.layout("plane output1 output2", "dials scores attention", widths=(1.1, 1, 1), heights=(1.65, 1))
+            stage.layout("plane output1 output2", "dials scores attention", widths=(1.1, 1, 1), heights=(1.35, 1))
             self.draw_surfaces(stage)
         reach = extent(self.points, self.layer.values, least=2)
         self.draw_plane(stage.plot("plane", "", ("", *reach), ("", *reach), equal=True))
@@ -101,12 +102,13 @@ class SelfAttention(Demo[None]):
 
     def draw_plane(self, plot: Plot) -> None:
         points, j, (queries, keys, values, _, weights, outputs) = self.points, self.token, self.layer
-        colors = [series(i) for i in range(len(points))]
+        colors, roomy = [series(i) for i in range(len(points))], self.view == "vectors"
         if len(corners := hull(values.T)) == 2:
             plot.line(corners, "faint", 9, alpha=0.35)
-        plot.polygon(corners, "faint", 0.25, name="hull of the values")
+        plot.polygon(corners, "faint", 0.25, name="hull of values" * roomy)
         plot.key("token", "ink", "")
         plot.key("output", "ink", "dash")
+        plot.key("weighted values" * roomy, "muted", "", 0.4)
         chain = np.vstack([ORIGIN, np.cumsum(values * weights[:, j], axis=1).T])
         for i, color in enumerate(colors):
             tag = sub(i + 1)
@@ -124,7 +126,8 @@ class SelfAttention(Demo[None]):
                     plot.line([ORIGIN, vectors[:, i]], color, 1.3, dash="dot")
                 plot.dots(vectors[:, i], color, 10, shape=shape, hollow=symbol == "𝐤")
                 plot.label(vectors[:, i], f"${symbol}{tag}$", color, 1.0)
-            plot.label(points[i], f"${' = '.join(same)}$", color, 1.0, gap=13)
+            side: Side = "above" if points[i, 1] > abs(points[i, 0]) else "below"
+            plot.label(points[i], f"${'='.join(same) if roomy else same[0]}$", color, 1.0, side, gap=13)
         plot.handles(
             "token",
             points,
@@ -162,6 +165,6 @@ class SelfAttention(Demo[None]):
         return [
             f"$𝐪{tag} = 𝐖^Q𝐩{tag} = {col(queries[:, j], 3)}$",
             f"$𝐧{tag} = {scaled}𝐊ᵀ𝐪{tag} = {col(scores[:, j], 3)}$",
-            f"$softmax(𝐧{tag}) = {col(weights[:, j].round(4), 3)}$" + (", without later keys" if self.causal else ""),
+            f"${'masked ' * self.causal}softmax(𝐧{tag}) = {col(weights[:, j].round(4), 3)}$",
             f"$𝐚{tag} = {mix} = {col(outputs[:, j], 3)}$",
         ]

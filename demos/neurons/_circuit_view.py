@@ -15,7 +15,7 @@ from nndgui.model.notation import num, sub
 from nndgui.picture import Canvas, Panel, Stage, series
 from nndgui.picture.sketch import pairs
 
-LIT, WIDTH, RADIUS = "good", 450, 19
+LIT, RADIUS = "good", 19
 
 
 class Gates(NamedTuple):
@@ -29,47 +29,51 @@ class Gates(NamedTuple):
 
 
 def draw_circuit(stage: Stage, p: Array, layers: Sequence[Gates], ticked: bool) -> None:
-    count, inputs = layers[0].w.shape
-    pitch = 104 if count <= 3 else 52
-    height = max(pitch * count, 70 * inputs, 230)
-    canvas = stage.canvas("circuit", "", WIDTH + 60 * (count > 3), height)
-    sources = pairs(40, height / 2 + min(height / inputs, 104) * ((inputs - 1) / 2 - np.arange(inputs)))
+    (count, inputs), (wide, high) = layers[0].w.shape, stage.room("circuit")
+    width = (480 if count > 4 else 420) if len(layers) == 2 else 330
+    height = max(width * high / max(wide, 1), (23 * inputs + 2) * count, 50 * count, 200)
+    canvas, pitch = stage.canvas("circuit", "", width, height), min(height / count, 200)
+    sources, crowded = _column(66, height, min(height / inputs, 200), inputs), pitch < 100
     for j, (at, on) in enumerate(zip(sources, p.tolist(), strict=True)):
         text, flipped = f"$p{sub(j + 1)} = {on}$", {"p": replaced(p, j, 1 - on)}
-        canvas.button(f"input {j + 1}", at, text, flipped, LIT if on else "muted", bool(on))
-    for m, layer in enumerate(layers):
-        x = canvas.width * ((0.47, 0.82)[m] if len(layers) == 2 else 0.62)
-        nodes = pairs(x, height / 2 + pitch * ((len(layer.w) - 1) / 2 - np.arange(len(layer.w))))
-        _wires(canvas, m, layer, sources + (0 if m else 27, 0), nodes, crowded=count > 3)
-        if m:
-            _units(canvas, 0, layers[0], sources, ticked, count > 3)
-        if m == len(layers) - 1:
-            color = LIT if layer.units.a[0] else "faint"
-            canvas.arrow(nodes[0], end := (canvas.width - 4, nodes[0, 1]), color, 3 if layer.units.a[0] else 1.5)
-            canvas.text(end, f"$a = {layer.units.a[0]}$", "ink", 1.1, "above left", gap=12, bold=True)
-            _units(canvas, m, layer, nodes, ticked, count > 3 and not m)
-        sources = nodes
+        canvas.button(f"input {j + 1}", at - (30, 0), text, flipped, LIT if on else "muted", bool(on))
+    nodes = _column(215, height, pitch, count)
+    ports = _column(-72, 0, min(pitch / inputs, 23 if crowded else 56), inputs)
+    for i, j in np.ndindex(count, inputs):
+        _wire(canvas, layers[0], (i, j), f"unit {i + 1}", [sources[j], nodes[i] + ports[j], nodes[i]])
+    output = nodes[0]
+    if len(layers) == 2:
+        output = np.array([width - 72, height / 2])
+        for j, node in enumerate(nodes):
+            _wire(canvas, layers[1], (0, j), "the output", [node, node + (118 if crowded else 70, 0), output])
+    fires, end = layers[-1].units.a[0], (width - 3, output[1])
+    canvas.arrow(output, end, LIT if fires else "faint", 3 if fires else 1.5)
+    canvas.text(end, f"$a = {fires}$", "ink", 1.1, "above left", gap=10, bold=True)
+    for m, (layer, places) in enumerate(zip(layers, (nodes, output[None]), strict=False)):
+        _units(canvas, m, layer, places, ticked, crowded and not m)
 
 
-def _wires(canvas: Canvas, m: int, layer: Gates, sources: Array, nodes: Array, crowded: bool) -> None:
-    """In a crowded circuit, a unit's weights stand in a row in front of it."""
+def _column(x: float, height: float, pitch: float, count: int) -> Array:
+    return pairs(x, height / 2 + pitch * ((count - 1) / 2 - np.arange(count)))
 
-    def changed(index: tuple[int, ...], value: float) -> Changes:
+
+def _wire(canvas: Canvas, layer: Gates, index: tuple[int, int], unit_name: str, way: Sequence[Array]) -> None:
+    """From a source, through its weight, to a unit. It ends in an arrow, or if it inhibits, in a circle."""
+
+    def changed(value: float) -> Changes:
         return layer.change(replaced(layer.w, index, round(2 * value) / 2), layer.theta)
 
-    for (i, j), weight in np.ndenumerate(layer.w):
-        color = "faint" if not layer.inputs[j] or not weight else "bad" if weight < 0 else LIT
-        way = unit(nodes[i] - sources[j])
-        end, width = nodes[i] - way * (RADIUS + 5 * (weight < 0)), 1.3 if color == "faint" else 3
-        if weight > 0:
-            canvas.arrow(sources[j], end, color, width * 0.8)
-        else:
-            canvas.line([sources[j], end], color, width, dash="" if weight else "dot")
-            canvas.dots(end if weight else [], "bad", 10, hollow=True)
-        at = sources[j] + (0.4 if m else 0.68) * (nodes[i] - sources[j])
-        at = nodes[i] - (22 + 30 * (len(sources) - j), 0) if crowded and not m else at
-        name, ink = f"weight {j + 1} of " + (f"unit {i + 1}" if not m else "the output"), "bad" if weight < 0 else "ink"
-        canvas.number(name, at, weight, partial(changed, (i, j)), ink, reach=12)
+    (source, bend, node), weight = way, float(layer.w[index])
+    color = "faint" if not layer.inputs[index[1]] or not weight else "bad" if weight < 0 else LIT
+    end, width = node - unit(node - bend) * (RADIUS + 5 * (weight < 0)), 1.3 if color == "faint" else 2.6
+    canvas.line([source, bend, *([] if weight > 0 else [end])], color, width, dash="" if weight else "dot")
+    if weight > 0:
+        canvas.arrow(bend, end, color, min(width, 2))
+    elif weight:
+        canvas.dots(end, "bad", 10, hollow=True)
+    canvas.number(
+        f"weight {index[1] + 1} of {unit_name}", bend, weight, changed, "bad" if weight < 0 else "ink", reach=12
+    )
 
 
 def _units(canvas: Canvas, m: int, layer: Gates, nodes: Array, ticked: bool, crowded: bool) -> None:
@@ -80,10 +84,12 @@ def _units(canvas: Canvas, m: int, layer: Gates, nodes: Array, ticked: bool, cro
         color = "ink" if m else series(i)
         canvas.badge(node, str(a), 2 * RADIUS, color, LIT if a else "paper")
         name, text = "threshold of " + ("the output" if m else f"unit {i + 1}"), f"$θ = {num(theta, 3)}$"
-        below, above = ((48, -11), (48, 12)) if crowded else ((0, -34), (0, 31))
+        below, above = ((52, -13), (60, 10)) if crowded else ((0, -36), (0, 34))
         canvas.number(name, node + below, theta, partial(changed, i), color, text=text, reach=12)
         said = f"sum {num(total, 3)}" + (", veto" if vetoed else "")
-        canvas.text(node + above, said if ticked else "at rest", "bad" if vetoed and ticked else "muted", plate=True)
+        canvas.text(
+            node + above, said if ticked else "at rest", "bad" if vetoed and ticked else "muted", 0.9, plate=not crowded
+        )
 
 
 def draw_inputs(stage: Stage, layer: Gates, outputs: Array, p: Array) -> None:

@@ -78,7 +78,7 @@ class McCullochPitts(Demo[Tick]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A new unit gets a threshold and a wire to the output, and a new input is off and does not change the goal."""
-        if np.ndim(changes.get("w1")) != 2:
+        if np.ndim(changes.get("w1", ())) != 2:
             return changes
         units, inputs = np.shape(changes["w1"])
         implied = {
@@ -167,9 +167,7 @@ class McCullochPitts(Demo[Tick]):
         stage.layout("circuit table", "circuit inputs", widths=(1.85, 1), heights=(1 if len(self.rows) > 4 else 0.7, 1))
         changes = (lambda w, theta: {"w1": w, "theta1": theta}, lambda w, theta: {"w2": w[0], "theta2": theta[0]})
         signals = (self.signals, at.step.layers[0].a)
-        gates = [
-            Gates(*layer, *rest) for layer, *rest in zip(self.layers, signals, at.step.layers, changes, strict=False)
-        ]
+        gates = [Gates(w, theta, signals[m], at.step.layers[m], changes[m]) for m, (w, theta) in enumerate(self.layers)]
         draw_circuit(stage, self.signals, gates, at.k > 0)
         draw_inputs(stage, gates[0], self.truth_table, self.signals)
         self.draw_table(stage)

@@ -26,13 +26,17 @@ class ErrorSurface:
         weights[..., self.pair] = x
         return weights
 
-    def outputs(self, x1: Any, x2: Any, p: Array) -> Array:
-        """The response for arrays of the two free parameters. What does not depend on one is computed only once."""
-        s, values, (f1, f2) = self.hidden, self.weights.tolist(), self.network.transfers
+    def _spread(self, x1: Any, x2: Any, dtype: Any) -> tuple[list[tuple[Any, Any, Any]], Any]:
+        """(w¹, b¹, w²) of each neuron, and b². Only the free two are arrays, so the rest is computed only once."""
+        s, values = self.hidden, self.weights.tolist()
         for index, free in zip(self.pair, (x1, x2), strict=True):
-            values[index] = np.asarray(free, p.dtype)[..., None]
-        terms = [values[2 * s + j] * f1.f(values[j] * p + values[s + j]) for j in range(s)]
-        return f2.f(sum(sorted(terms, key=np.size), values[-1]))
+            values[index] = np.asarray(free, dtype)[..., None]
+        return list(zip(values[:s], values[s : 2 * s], values[2 * s : -1], strict=True)), values[-1]
+
+    def outputs(self, x1: Any, x2: Any, p: Array) -> Array:
+        """The response to inputs p, for arrays of the two free parameters."""
+        (neurons, b2), (f1, f2) = self._spread(x1, x2, p.dtype), self.network.transfers
+        return f2.f(sum(sorted((w2 * f1.f(w1 * p + b1) for w1, b1, w2 in neurons), key=np.size), b2))
 
     def values(self, x1: Any, x2: Any, dtype: Any = float) -> Array:
         e = self.outputs(x1, x2, self.p.astype(dtype)) - self.t.astype(dtype)
@@ -118,6 +122,13 @@ class LogsigSurface(ErrorSurface):
         )
         self._h_and_one, self._inputs = self._terms[: s + 1], np.vstack([p, self._one])
         self._p_rows, self._targets = np.tile(p, (s, 1)), 2 * t - 1
+
+    def values(self, x1: Any, x2: Any, dtype: Any = float) -> Array:
+        (neurons, b2), p = self._spread(x1, x2, dtype), self.p.astype(dtype)
+        terms = sorted((w2 / 4 * (1 + np.tanh(w1 / 2 * p + b1 / 2)) for w1, b1, w2 in neurons), key=np.size)
+        y = sum(terms, b2 / 2)
+        twice_e = np.subtract(np.tanh(y, y), self._targets.astype(dtype), y)
+        return np.einsum("...q,...q", twice_e, twice_e) / 4
 
     def _forward(self, x: Array) -> Array:
         self._x[:] = x

@@ -1,0 +1,174 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import nndgui
+from driver import RIGHT
+from nndgui.model.demo import END
+
+
+def test_play_shows_the_network_learning_from_step_0(drive):
+    d = drive("nnd11fa")
+    assert d.results["iterations"] == 0 and "Press play" in d.texts("")
+    d.page.player.play()
+    d.play_out()
+    assert d.results["mse"] <= 1e-4 and "Goal reached" in d.texts("")
+    d.click(("error", (4, 0.1)))
+    assert d.results["iterations"] == 3
+
+
+def test_a_stroke_replaces_its_span_and_keeps_its_latest_value_where_it_doubles_back(drive):
+    d = drive("nnd11fa", max_steps=3)
+    d.drag(("fit", (-1, 2.8)), (1, 2.8), (1, 2.5), (0, 2.5))
+    targets = d.results["targets"]
+    assert targets[11:20] == approx([2.8] * 9, abs=0.02)
+    assert targets[21:30] == approx([2.5] * 9, abs=0.02)
+    assert targets[5] == approx(2)
+    d.click(("fit", (1.7, 2.6)))
+    assert d.results["targets"][37] == approx(2.6, abs=0.05)
+
+
+def test_the_sine_turns_into_knots_and_shapes_fill_the_curve(drive):
+    d = drive("nnd11fa", max_steps=3)
+    d.drag(("fit", (0.5, 2)), (0.5, 2.7))
+    assert len(d.parameters["curve"]) == 25 and d.results["targets"][25] == approx(2.7, abs=0.03)
+    d.click("triangle target")
+    d.click("knot", 1, button=RIGHT)
+    assert d.parameters["curve"] == [[-2, 0], [0, 0], [1, 2], [2, 0]]
+    d.slide("difficulty", 0)
+    assert d.parameters["curve"] == []
+
+
+def test_continuing_keeps_the_weights_until_a_new_start_is_asked_for(drive):
+    d = drive("nnd11fa", steps=5)
+    before = d.results
+    d.button("Continue from here")
+    assert (d.results["iterations"], d.results["mse"], d.parameters["w1"]) == (0, before["mse"], before["w1"])
+    d.button("New start")
+    assert (d.parameters["seed"], d.parameters["w1"]) == (1, [])
+    d.hover("layer 1 neuron", 2)
+    assert "w²₁,₃a¹₃" in d.texts("fit")
+
+
+def test_a_race_lasts_until_all_have_finished_and_changes_no_result(drive):
+    d = drive("nnd11fa", compare=["sdbp"], max_steps=60, steps=END)
+    assert d.page.session.moment().k == 60
+    assert dict(d.results) == nndgui.run("nnd11fa", max_steps=60)
+
+
+def test_the_start_does_not_depend_on_the_data_or_the_algorithm():
+    other = nndgui.run("nnd11fa", steps=0, noise=0.3, samples=9, algorithm="incremental")
+    assert other["w2"] == nndgui.run("nnd11fa", steps=0)["w2"]
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ({"preset": "Figure 11.11"}, "Goal reached"),
+        ({"preset": "local minimum"}, "Stuck"),
+        ({"algorithm": "sdbp", "max_steps": 20}, "Out of steps"),
+        ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "Unstable"),
+        ({"algorithm": "sdbp", "learning_rate": 9}, "Diverged"),
+    ],
+)
+def test_the_reason_for_stopping_is_given_in_words(drive, values, said):
+    assert said in drive("nnd11fa", steps=END, **values).texts("")
+
+
+def test_the_handles_of_a_step_change_one_thing_each(drive):
+    d = drive("nnd11nf")
+    d.drag("centre 1", (0.5, 0))
+    assert d.results["centers"] == approx([0.5, -1], abs=0.01)
+    d.drag("height 1", (1, 2.5))
+    assert d.parameters["w2"] == approx([1.53, 1], abs=0.03)
+    d.drag("slope 2", (-1.5, 0.25))
+    assert d.parameters["w1"][1] == approx([2], abs=0.2)
+    assert d.results["centers"][1] == approx(-1)
+    d.drag("baseline", (-2, -0.5))
+    assert d.parameters["b2"] == approx(-0.5, abs=0.02)
+    d.set(w1=[[0], [10]])
+    assert d.results["centers"][0] is None
+    assert "centre 1" not in [grip.name for grip in d.view.stage.grips]
+
+
+def test_marks_probe_diagram_and_random_values(drive):
+    d = drive("nnd11nf")
+    d.click(("response", (-0.5, 2)))
+    assert d.results["sse"] == approx(1, abs=0.05)
+    d.drag("probe", (1, 0))
+    assert d.results["a"] == approx(1.5, abs=0.03)
+    d.hover("b¹₂")
+    assert "−20, −10, 0, 10, 20" in d.texts("response")
+    d.type_in_place("w²₁,₂", "-2")
+    assert d.parameters["w2"] == [1, -2]
+    d.click("mark", button=RIGHT)
+    d.button("Random")
+    assert d.parameters["points"] == [] and d.parameters["w2"] != [1, -2]
+
+
+def test_the_worksheet_grows_and_a_weight_is_checked_by_a_finite_difference(drive):
+    d = drive("nnd11bc")
+    assert "a² = ?" in d.texts("network")
+    d.seek(END)
+    assert "0.09 → 0.171" in d.texts("network")
+    d.click("w¹₂,₁")
+    assert d.texts("sheet").count(f"{d.results['grad_w1'][1][0]:.6g}") == 2
+
+
+def test_a_quiz_hides_new_numbers_until_they_are_clicked(drive):
+    d = drive("nnd11bc", quiz=True, steps=3)
+    assert "1.261" not in d.texts()
+    d.click("reveal e")
+    assert "1.261" in d.texts("network") and "1.261" in d.texts("sheet")
+
+
+def test_sizes_change_and_keep_the_weights_that_remain(drive):
+    d = drive("nnd11bc", steps=END, targets=[[1]])
+    for name in ("add input", "add neuron in layer 1", "remove neuron in layer 2"):
+        d.click(name)
+    assert np.shape(d.parameters["w1"]) == (3, 2) and d.parameters["w1"][1][0] == -0.41
+    assert (d.page.session.moment().k, len(d.results["e"]), d.results["a2"]) == (4, 3, None)
+    d.click("add a layer")
+    assert np.shape(d.parameters["w2"]) == (1, 3)
+
+
+def test_further_inputs_go_on_from_the_updated_weights(drive):
+    d = drive("nnd11bc", steps=END)
+    updated = d.results["w1"]
+    d.click(("response", (-0.6, 2.5)))
+    assert (d.parameters["points"], d.results["w1"], d.results["e"]) == ([[1], [-0.6]], updated, None)
+    d.drag("example", (-1, 0))
+    d.type_in_place("b²", "1")
+    assert (d.parameters["points"], d.parameters["w1"], d.parameters["b2"]) == ([[-1]], updated, [1])
+    d.button("Next input")
+    d.button("Random weights")
+    assert len(d.parameters["points"]) == 2 and d.parameters["w1"] != updated
+
+
+def test_impossible_calculations_are_explained(drive):
+    with pytest.raises(ValueError, match="w2: each row needs a number for each row of w1"):
+        nndgui.run("nnd11bc", w2=[[1, 2, 3]])
+    d = drive("nnd11bc", transfer1="reciprocal", b1=[0.27, 1], steps=END)
+    assert "no reciprocal" in d.texts("")
+
+
+def test_the_large_network_overfits_and_other_starts_agree_only_at_the_data(drive):
+    d = drive("nnd11gn", show_others=True)
+    assert d.results["max_error"] > 0.3 and "Overfitted" in d.texts("")
+    assert "more parameters than points" in d.texts("first") and "more param" not in d.texts("second")
+    at = d.page.session.moment()
+    spread = np.ptp(at.later(at.demo.other_starts), axis=0)
+    assert spread[::20].max() < 0.1 and spread.max() > 0.5
+
+
+def test_data_points_and_the_probe_are_dragged(drive):
+    d = drive("nnd11gn", max_steps=5)
+    d.drag("point", (0.4, 2.5), index=6)
+    d.click(("second", (1, -0.5)))
+    d.click("point", 0, button=RIGHT)
+    assert len(d.parameters["points"]) == 11
+    assert [d.parameters["targets"][q] for q in (5, 10)] == approx([2.5, -0.5], abs=0.03)
+    d.drag("probe (second)", (1.4, 0))
+    assert d.parameters["p"] == approx(1.4, abs=0.02)
+    d.type("samples", "21")
+    assert d.results["sample_count"] == 21

@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import nndgui
+from driver import RIGHT
+
+METHODS = ["nnd12sd1", "nnd12sd2", "nnd12mo", "nnd12vl", "nnd12cg", "nnd12m"]
+
+
+@pytest.mark.parametrize("demo", [*METHODS, "nnd12ls", "nnd12ms"])
+def test_the_result_follows_the_start_during_the_drag(drive, demo):
+    d = drive(demo)
+    d.drag("start", (6, 3), release=False)
+    assert d.parameters["x0"] == approx([6, 3], abs=0.1)
+    steps = 7 if demo == "nnd12ls" else None
+    assert d.results["f"] == nndgui.run(demo, steps=steps, x0=d.parameters["x0"])["f"]
+
+
+def test_two_clicks_on_the_diagram_choose_a_pair_and_buttons_the_books(drive):
+    d = drive("nnd12sd1", max_steps=5)
+    d.click("b2")
+    d.click("w1_2")
+    assert d.parameters["pair"] == ["b2", "w1_2"]
+    assert d.page.session.demo.window == (-11, 9, 0, 20)
+    d.button("b¹₁ and b¹₂")
+    assert [d.parameters[name] for name in ("x0", "learning_rate", "max_steps")] == [[-1, 1.5], 12.5, 60]
+    assert d.results["x"] == approx([-5, 5], abs=1e-3)
+
+
+def test_further_starts_and_rivals_change_no_result(drive):
+    d = drive("nnd12m", preset="All methods")
+    d.button("Add a start")
+    d.drag("other start", (12, 12))
+    assert d.parameters["other_starts"][0] == approx([12, 12], abs=0.1)
+    assert dict(d.results) == nndgui.run("nnd12m")
+    at = d.page.session.moment()
+    assert at.demo.tracks(at)[2].x[-1].tolist() == nndgui.run("nnd12mo")["x"]
+    d.click("other start", button=RIGHT)
+    assert d.parameters["other_starts"] == []
+
+
+def test_the_surface_is_previewed_turned_panned_and_reshaped(drive):
+    d = drive("nnd12sd1", max_steps=5)
+    d.hover(("contours", (5, 10)))
+    assert "F = " in d.texts("contours")
+    camera, left = d.panel("surface").camera, d.panel("contours").left
+    d.drag("view of surface", by=(40, 0))
+    d.drag(("contours", (8, 8)), by=(40, 0))
+    assert d.panel("surface").camera != camera and d.panel("contours").left < left
+    d.click(("contours", (10, 6)))
+    assert d.parameters["x0"] == approx([10, 6], abs=0.1)
+    d.set(w1=[[3], [10]], x0=[3, 1])
+    assert (d.results["status"], d.results["iterations"]) == ("converged", 0)
+
+
+def test_equal_biases_stay_equal(drive):
+    d = drive("nnd12sd1", preset="Saddle", max_steps=1000)
+    assert d.results["x"][0] == d.results["x"][1] == approx(0, abs=1e-3)
+    assert "saddle" in d.texts("")
+
+
+def test_the_rate_is_dragged_against_the_stability_limit(drive):
+    d = drive("nnd12sd2", max_steps=152)
+    assert "overshot" in d.texts("")
+    d.drag("learning rate", (1, 2))
+    assert d.parameters["learning_rate"] == approx(2, abs=0.1) and "overshot" not in d.texts("")
+    assert np.sum(d.results["example_gradients"], axis=0) == approx(d.results["gradient"])
+
+
+def test_switching_to_the_quadratic_brings_a_start_a_rate_and_the_roots(drive):
+    d = drive("nnd12mo")
+    d.set(surface="quadratic")
+    assert (d.parameters["x0"], d.results["status"]) == ([0.5, 0.5], "converged")
+    d.slide("momentum", 0)
+    d.slide("learning_rate", 1)
+    assert "not stable" in d.texts("roots") and "Diverged" in d.texts("")
+
+
+def test_rejections_and_curves_lead_to_their_iterations(drive):
+    d = drive("nnd12vl")
+    d.button("Next rejection")
+    assert (d.results["iterations"], d.results["accepted"]) == (31, False)
+    assert "0.409 > 0.2516" in d.texts("rules")
+    d.click(("rate", (5, 10)))
+    assert d.results["iterations"] == 4
+    assert d.parameters["learning_rate"] == 7
+
+
+def test_the_first_direction_and_interval_are_dragged(drive):
+    d = drive("nnd12ls")
+    d.drag("end of the first interval", (4, 1), index=1)
+    assert d.parameters["interval"] == approx([1.28, 4], abs=0.03)
+    assert d.results["probes"] == []
+    d.drag("direction", (-4, 5))
+    assert d.results["direction"] == approx([0, 0.2128], abs=0.005)
+    d.click("table row", 1)
+    assert d.page.session.moment().step.reduced == 2
+    d.button("Automatic")
+    assert d.parameters["direction"] == d.parameters["interval"] == []
+
+
+def test_a_leg_opens_as_a_line_search_with_the_same_end(drive):
+    d = drive("nnd12cg", steps=2)
+    x = d.results["x"]
+    d.button("Open this leg")
+    d.seek(10_000)
+    assert d.page.session.demo.card.id == "nnd12ls" and d.results["x"] == approx(x)
+
+
+def test_a_marquardt_iteration_opens_as_a_step_that_is_then_taken(drive):
+    d = drive("nnd12m", steps=1)
+    d.button("Open this step")
+    d.button("Take this step")
+    assert d.parameters["x0"] == approx(nndgui.run("nnd12m", steps=2)["x"])
+
+
+def test_mu_is_set_by_the_tip_or_the_cursor(drive):
+    d = drive("nnd12ms")
+    d.drag("step", (-3.97, 3.64))
+    assert d.parameters["mu"] == approx(0.001, rel=0.15) and "Rejected" in d.texts("")
+    d.drag("μ", (1, 1))
+    assert d.parameters["mu"] == approx(1, rel=0.15) and "Accepted" in d.texts("")
+    d.type("mu", "0")
+    assert d.results["dx"] == d.results["dx_gauss_newton"]
+
+
+@pytest.mark.parametrize(
+    ("demo", "values"),
+    [
+        ("nnd12mo", {"momentum": 1}),
+        ("nnd12m", {"mu_factor": 1}),
+        ("nnd12m", {"surface": "quadratic"}),
+        ("nnd12ls", {"direction": [0, 0]}),
+        ("nnd12ls", {"interval": [1, 1]}),
+        ("nnd12ls", {"epsilon": 0}),
+        ("nnd12sd1", {"pair": ["b2", "b2"]}),
+    ],
+)
+def test_settings_that_cannot_work_are_refused_by_name(demo, values):
+    with pytest.raises(ValueError, match=f"^{next(iter(values))}: "):
+        nndgui.run(demo, **values)

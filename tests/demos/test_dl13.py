@@ -1,0 +1,27 @@
+import numpy as np
+from pytest import approx
+
+from driver import RIGHT
+
+
+def test_tokens_are_added_moved_followed_reordered_and_removed(drive):
+    d = drive("dl13sa")
+    d.click(("plane", (-1, -1)))
+    d.drag("token", (1.5, -0.5), index=0)
+    d.click("token", 1)
+    assert (d.parameters["points"], d.parameters["token"]) == ([[1.5, -0.5], [0.3, 1], [-1, -1]], 1)
+    d.drag("column of attention", d.grip("column of attention").anchors[2], index=0)
+    assert (d.parameters["points"], d.parameters["token"]) == ([[0.3, 1], [-1, -1], [1.5, -0.5]], 2)
+    d.click("token", 2, button=RIGHT)
+    assert d.parameters["token"] == 1
+    d.click("column of scores", 0)
+    assert d.parameters["token"] == 0
+
+
+def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
+    d = drive("dl13sa", view="surfaces")
+    before = np.array(d.results["attention"])
+    for name in ("wq", "wk"):
+        d.drag(f"dial of {name}", d.grip(f"dial of {name}").anchors[0] + (-30, 30))
+        assert d.parameters[name] == [[0, -1], [1, 0]]
+        assert (np.array(d.results["attention"]) == approx(before)) == (name == "wk")

@@ -1,0 +1,42 @@
+from itertools import product
+
+import pytest
+
+from nndgui.model.session import Session
+
+
+@pytest.mark.parametrize("inhibition", ["absolute", "relative"])
+def test_every_goal_of_three_inputs_can_be_built(inhibition):
+    session = Session.open("mp-neuron", values={"w1": [[1, 1, 1]] * 2, "inhibition": inhibition})
+    for goal in product((0, 1), repeat=8):
+        session.edit({"goal": goal})
+        session.edit(session.demo.build(None))
+        assert tuple(session.demo.truth_table) == goal
+
+
+def test_inputs_and_goal_cells_are_clicked_and_the_goal_is_built(drive):
+    d = drive("mp-neuron")
+    d.click("input 2")
+    assert (d.parameters["p"], d.results["a"]) == ([1, 1], 0)
+    d.click("corner", 1)
+    assert d.parameters["p"] == [0, 1]
+    d.click("row", 0)
+    d.click("goal of row 1")
+    assert "1 row wrong" in d.texts("")
+    d.button("Build it")
+    assert (d.results["truth_table"], d.results["a"], len(d.parameters["w1"])) == ([1, 1, 1, 0], 1, 3)
+
+
+def test_weights_thresholds_units_and_inputs_are_edited(drive):
+    d = drive("mp-neuron", preset="AND")
+    d.type_in_place("threshold of unit 1", "1")
+    assert d.results["truth_table"] == [0, 1, 1, 1]
+    d.drag("weight 2 of unit 1", by=(-80, 0))
+    assert d.results["truth_table"] == [0, 0, 1, 0]
+    d.button("+ unit")
+    d.button("+ input")
+    assert d.results["truth_table"] == [0, 0, 0, 0, 1, 1, 0, 0]
+    assert d.parameters["goal"] == [0, 0, 0, 0, 0, 0, 1, 1]
+    for text in ("− unit", "− unit", "− input"):
+        d.button(text)
+    assert (d.parameters["w2"], d.parameters["goal"]) == ([], [0, 0, 0, 1])
