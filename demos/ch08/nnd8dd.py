@@ -165,6 +165,7 @@ class DirectionalDerivatives(FunctionDemo[None]):
         marks = {-1: num(-most, 3), 0: "0", 1: num(most, 3)}
         gauge = stage.plot("gauge", "Slope along $𝐩$", Axis("", -1.1, 1.1, ticks=marks), Axis(ticks={}))
         gauge.boxes((0, 0.15), (slope / most if most else 0, 0.85), sign_color(slope))
+        gauge.vline(slope / most if most else 0, "ink", 3, dash="")
 
     def pulled(self, stroke: Array) -> Changes:
         way = np.round(stroke[-1] - stroke[0], 12)

@@ -99,7 +99,7 @@ class Landscape(Search, FunctionDemo[Point]):
         for i in sorted(range(len(places)), key=lambda i: (round(self.formula.value(places[i]), 3), *places[i])):
             name, found[labels == i] = self.place_name(places[i]), len(legend)
             own = (f"{name} {tup(np.round(places[i], 2), 3)}", PLACES[len(legend)])
-            legend.append((name, KNOWN[name]) if name in KNOWN else own)
+            legend.append((name, KNOWN[name]) if self.landmarks and name in KNOWN else own)
         if (labels < 0).any():
             found[labels < 0] = len(legend)
             legend.append(("elsewhere", "olive"))
@@ -112,16 +112,15 @@ class Landscape(Search, FunctionDemo[Point]):
         return BasinMap(cells, legend)
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        if self.show_surface:
-            rows = "contours contours model model surface surface", "progress progress table table table table"
-        else:
-            rows = "contours contours contours model model model", "progress progress table table table table"
+        side = "surface" if self.show_surface else "model"
+        rows = [f"contours contours {side} {side}", "progress table table table"]
+        heights = [2.7, 1]
         if self.basins:
-            stage.layout(rows[0], " ".join(["legend"] * 6), rows[1], heights=(2.7, 0.33, 1))
-        else:
-            stage.layout(*rows, heights=(2.7, 1))
+            rows.insert(1, "legend legend legend legend")
+            heights.insert(1, 0.33)
+        stage.layout(*rows, widths=(2, 1, 1, 2), heights=heights)
         plot = self.plane(stage, "contours", "The function $F$", 2)
-        if self.basins and (basins := at.lately(self.basin_map, *plot.view)):
+        if self.basins and (basins := at.lately(self.basin_map, *np.round(plot.view, 10).tolist())):
             colors = [color for _, color in basins.legend]
             plot.image(basins.cells, (plot.left, plot.bottom), (plot.right, plot.top), colors, alpha=0.38)
             draw_legend(stage, basins.legend)
@@ -135,9 +134,10 @@ class Landscape(Search, FunctionDemo[Point]):
         for other in others:
             path(plot, other.x, END if at.status != "running" else at.k, other.color, name=other.name)
         routes = [*others, self.draw_path(plot, at)]
-        self.draw_model(stage, at)
         if self.show_surface:
             self.draw_surface(stage, at.k, routes, self.formula, plot, self.heights(plot))
+        else:
+            self.draw_model(stage, at)
         self.draw_progress(stage, at, routes)
         self.draw_table(stage, at.k, routes[-1])
 

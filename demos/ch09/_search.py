@@ -81,9 +81,10 @@ class Searches(Demo[S]):
             path(box, box.inside(np.column_stack([one.x, one.f])), k, one.color)
 
     def draw_progress(self, stage: Stage, at: Moment[S], routes: Sequence[Route]) -> None:
-        log = self.progress == "gradient"
-        traces = [Trace(np.linalg.norm(one.g, axis=1) if log else one.f, one.color) for one in routes]
-        history(stage, at, "progress", "", traces, "$‖𝐠‖$" if log else "$F$", log=log)
+        slopes = self.progress == "gradient"
+        log = slopes or (at.outcome == "diverged" and all((one.f > 0).all() for one in routes))
+        traces = [Trace(np.linalg.norm(one.g, axis=1) if slopes else one.f, one.color) for one in routes]
+        history(stage, at, "progress", "", traces, "$‖𝐠‖$" if slopes else "$F$", log=log)
 
     def draw_table(self, stage: Stage, k: int, one: Route, title: str = "") -> None:
         stage.table(

@@ -145,7 +145,7 @@ class MethodComparison(Searches[Tick], QuadraticDemo[Tick]):
             if self.table
             else "sd_line sd_line progress progress cg_line cg_line"
         )
-        stage.layout(top, rest, heights=(2.1, 1))
+        stage.layout(top, rest, heights=(1.5 if self.show_surface else 2.1, 1))
         routes = [method.route for method in self.methods.values()]
         for key, method in self.methods.items():
             plot = self.plane(stage, key, method.route.name, 1)

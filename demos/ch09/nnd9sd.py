@@ -21,7 +21,7 @@ from nndgui.engine.curvature import newton
 from nndgui.engine.optimizers import Point, steepest_descent
 from nndgui.engine.taylor import Expansion
 from nndgui.model.demo import Adjust, Challenge, Verdict, derived
-from nndgui.model.notation import frac, num, sub
+from nndgui.model.notation import frac, num, sub, tup
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -91,19 +91,21 @@ class SteepestDescent(Landscape):
     def draw_model(self, stage: Stage, at: Moment[Point]) -> None:
         local = Expansion(self.formula, at.step.x)
         plot = self.plane(stage, "model", f"The tangent plane at $𝐱{sub(at.k)}$", 2)
-        if not np.isfinite(local.g).all() or not norm(local.g):
+        if plot.pointer_to(local.x, "second"):
+            plot.note(f"$𝐱{sub(at.k)} = {tup(local.x, 3)}$ is out of view.")
+        elif not np.isfinite(local.g).all() or not norm(local.g):
             plot.note("The plane is level." if local.defined else "$F$ has no gradient here.", side="above")
         else:
             down = -unit(local.g)
             levels = np.arange(-7, 8) * (plot.top - plot.bottom) / 9
-            plot.contours(lambda x: (local.x - x) @ down, levels, cells=2, key=(self.formula, local.x.tobytes()))
+            middle = np.array([plot.left + plot.right, plot.top + plot.bottom]) / 2
+            plot.contours(lambda x: (middle - x) @ down, levels, cells=2, key=down.tobytes())
             plot.straight(local.x, perpendicular(down), "muted", 1.6)
             plot.right_angle(local.x, down, perpendicular(down), "ink")
             far = local.x + down * (plot.top - plot.bottom) / 4
             plot.arrow(local.x, far, "rose", 1.6, dash="dash", label="$−𝐠$")
             plot.arrow(local.x, local.x - self.learning_rate * local.g, "second", 3.2, name="next move")
         plot.dots(local.x, "second", 9)
-        plot.pointer_to(local.x, "second")
 
     def working(self, at: Moment[Point]) -> list[str]:
         lines = descent_lines(at, self.learning_rate)

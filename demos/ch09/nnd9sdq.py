@@ -126,7 +126,7 @@ class SteepestDescentOnAQuadratic(Search, QuadraticDemo[Point]):
             Trace(along[:, i], EIGEN_COLORS[i], f"$𝐳{sub(i + 1)}$: factor {num(1 - self.learning_rate * values[i], 3)}")
             for i in (1, 0)
         ]
-        limits = extent(1.5 * along[0], least=0.01)
+        limits = extent(1.5 * along[0], along[: at.k + 1], least=0.01)
         history(stage, at, "distance", "Distance along each eigenvector", traces, limits=limits)
 
     def working(self, at: Moment[Point]) -> list[str]:

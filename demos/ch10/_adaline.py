@@ -70,7 +70,7 @@ class Adaline(Demo[Update]):
 
     def check(self) -> None:
         for name, values in (("targets", self.targets), ("probabilities", self.probabilities)):
-            if len(values) not in (0, len(self.points)):
+            if len(values) and len(values) != len(self.points):
                 raise ValueError(f"{name}: there are {len(values)} for {count(len(self.points), 'pattern')}")
         if len(self.probabilities) and not self.probabilities.any():
             raise ValueError("probabilities: at least one must be above 0")

@@ -119,8 +119,8 @@ class AdalineView:
 
     def draw_meter(self, preview: Array | None) -> None:
         canvas, hub, targets = (
-            self.stage.canvas("meter", "", 250, 165),
-            np.array([125, 30]),
+            self.stage.canvas("meter", "", 280, 165),
+            np.array([140, 30]),
             np.unique(self.demo.wanted),
         )
         largest = float(np.abs(targets).max())

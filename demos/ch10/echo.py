@@ -108,7 +108,7 @@ class EchoCancellation(AdaptiveFilter):
             return Verdict(f"\\bold{{Diverged}} at sample {at.k - 1}: the learning rate is too high.", "bad")
         if (gain := self.results(at)["suppression"]) is None:
             return Verdict("There is no echo to cancel yet.")
-        text = f"The echo is \\bold{{{abs(gain):.0f} dB}} {'weaker' if gain >= 0 else 'stronger'}."
+        text = f"The echo is \\bold{{{abs(gain):.0f} dB}} {'weaker' if gain > -0.5 else 'stronger'}."
         if self.echo_path[self.delays + 1 :].any():
             return Verdict(f"{text} The filter is too short to copy the end of the path.", "warn")
         if self.talking[at.k - 1] and self.near_amplitude and not self.freeze:

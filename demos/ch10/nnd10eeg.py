@@ -51,9 +51,9 @@ class EEGNoiseCancellation(NoiseCanceller):
     }
     challenges = (
         Challenge(
-            "Remove both tones with at most four weights.",
-            lambda d, r: d.delays <= 3 and d.harmonic >= 0.5 and r["status"] == "finished" and r["residual"] < 0.02,
-            {"delays": 3, "learning_rate": 0.04},
+            "Remove both tones with at most five weights, to within 0.1 (rms).",
+            lambda d, r: d.delays <= 4 and d.harmonic >= 0.5 and r["status"] == "finished" and r["residual"] < 0.01,
+            {"delays": 4, "learning_rate": 0.02},
         ),
         Challenge("Find a learning rate that diverges.", lambda d, r: r["diverged"], {"learning_rate": 0.15}),
     )

@@ -11,7 +11,7 @@ from nndgui.engine.arrays import Array, diverged, norm, perpendicular, replaced,
 from nndgui.engine.lms import scores
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num, sub
-from nndgui.picture import Stage, extent, shape_of
+from nndgui.picture import Stage, shape_of, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.vectors import draw_vectors
 
@@ -21,8 +21,8 @@ RULES = {"perceptron": ("Perceptron", "second"), "adaline": ("ADALINE", "accent"
 class TwoRulesPlane:
     def __init__(self, stage: Stage, points: Array, targets: Array) -> None:
         self.points, self.targets, self.outputs = points, targets, targets.shape[1]
-        lo, hi = extent(1.1 * points, least=3)
-        self.plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
+        across, up = (span(1.1 * column, least=(-3, 3)) for column in points.T)
+        self.plot = stage.plot("plane", "", ("$p₁$", *across), ("$p₂$", *up), equal=True)
 
     def draw_layers(self, optimum: Array, layers: Sequence[Array]) -> None:
         plot = self.plot

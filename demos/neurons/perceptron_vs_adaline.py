@@ -68,7 +68,7 @@ class PerceptronVersusAdaline(Demo[Both]):
         Challenge(
             "Move points until least squares gets one wrong while the perceptron gets all right.",
             lambda d, r: r["optimum_errors"] and not r["perceptron_errors"],
-            {"points": [[0.5, 0], [0.5, 1], [8, 0], [8, 1], [0, -1], [0, 0], [0, 1], [0, 2]], "max_steps": 2000},
+            FAR,
         ),
         Challenge(
             "Find a start from which the perceptron ends with a margin above 1.",

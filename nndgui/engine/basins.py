@@ -32,6 +32,7 @@ def newton_sweep(function: Formula) -> Sweep:
         f, g1, g2, a, b, _, d = function.second_order(x1, x2)
         det, largest = a * d - b * b, np.abs(a + d) / 2 + np.hypot((a - d) / 2, b)
         singular = ~(np.abs(det) > 1e-9 * largest * np.maximum(largest, 1))
+        det = np.where(singular, np.nan, det)
         return f, g1 * g1 + g2 * g2, x1 - (d * g1 - b * g2) / det, x2 - (a * g2 - b * g1) / det, singular
 
     return sweep

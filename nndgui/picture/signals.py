@@ -45,5 +45,9 @@ class Recording(NamedTuple):
             extremes = np.column_stack([pick.reduceat(values, starts) for pick in (np.minimum, np.maximum)])
             times, values = np.repeat(times[starts], 2), extremes.ravel()
         plot.curve(times, values, color, width if crowd < 0.5 else 1 / plot.scale, **style)
+        if crowd < 0.5:  # a signal that has left the strip is marked at the edge
+            for sign, shape in ((1, "triangle"), (-1, "down")):
+                if len(beyond := times[sign * values > 1.08 * self.reach]):
+                    plot.dots(pairs(beyond, sign * self.reach), color, 6, shape=shape, alpha=0.6)
         if crowd < 0.08:
             plot.dots(pairs(times, values), color, 6, alpha=style.get("alpha", 1.0))

@@ -23,7 +23,7 @@ def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str 
         return stage.plot(name, title, ("", lo, hi), ("", lo, hi), equal=True, link=link)
     lo, hi = span(vectors, least=(-1, 1), pad=0)
     box = stage.space(
-        name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link, camera=(28, 22)
+        name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link, camera=(-40, 36)
     )
     box.segments(np.diag(box.lo), np.diag(box.hi), "faint")
     return box

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+
+def test_dragging_a_tip_onto_the_other_vectors_line_and_off_again(drive):
+    d = drive("nnd5gs")
+    d.drag("y", (-2, -1), index=1)
+    assert d.results["rank"] == 1 and "dependent" in d.texts("")
+    d.drag("y", (-1, 2), index=1)
+    assert d.results["v"] == [[2, 1], [-1, 2]] and "orthogonal already" in d.texts("")
+
+
+def test_swapping_normalizing_and_replaying(drive):
+    d = drive("nnd5gs")
+    d.button("Swap order")
+    assert d.results["v"] == pytest.approx(np.array([[1, 2], [1.2, -0.6]]))
+    d.set(normalize=True)
+    assert np.linalg.norm(d.results["v"], axis=1) == pytest.approx([1, 1])
+    rest = d.pixels()
+    d.button("Replay")
+    assert d.pixels() != rest
+
+
+def test_in_space_a_tip_moves_parallel_to_a_face(drive):
+    d = drive("nnd5gs")
+    d.button("3 dimensions")
+    assert d.results["rank"] == 3
+    d.drag("y", index=2, by=(30, 25))
+    assert (np.array(d.parameters["vectors"][2]) != (1, 1, 2)).sum() == 2
+    d.button("2 dimensions")
+    assert d.parameters["vectors"] == [[2, 1], [1, 2]]
+
+
+def test_the_basis_and_x_move_in_either_plot(drive):
+    d = drive("nnd5rb")
+    d.drag("v in slanted", (2, 0), index=0)
+    d.drag("x in standard", (-1, 2))
+    assert d.results["coefficients"] == pytest.approx([-1, 1])
+    d.drag("v in standard", (-2, 0), index=1)
+    assert d.results["reciprocal"] is None and "dependent" in d.texts("")
+
+
+def test_typing_a_coefficient_moves_x(drive):
+    d = drive("nnd5rb", basis=[[1, 0.5], [-1, 1]], x=[-1, 1])
+    d.type_in_place("coefficient of v1", "2")
+    assert d.parameters["x"] == pytest.approx([1, 2])
+    d.button("3 dimensions")
+    assert len(d.results["coefficients"]) == 3

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+
+def test_vectors_and_images_fix_the_matrix(drive):
+    d = drive("nnd6lt")
+    for grip, index, to in [
+        ("vector", 0, (2, 2)),
+        ("vector", 1, (-1, 1)),
+        ("image", 0, (-1, 0)),
+        ("image", 1, (-2, -1)),
+    ]:
+        d.drag(grip, to, index=index)
+    assert d.results["matrix"] == pytest.approx(np.array([[0.75, -1.25], [0.5, -0.5]]))
+    d.type_in_place("a12", "1")
+    assert d.results["matrix"] == pytest.approx(np.array([[0.75, 1], [0.5, -0.5]]))
+    d.drag("vector", (1, 1), index=1)
+    assert set(d.results.values()) == {None} and "one line" in d.texts("")
+
+
+def test_an_eigenvector_lights_up_and_diagonalizes(drive):
+    d = drive("nnd6lt")
+    d.drag("test vector", (2, 1))
+    assert "2 times as far" in d.texts("")
+    d.button("Use eigenvectors as basis")
+    assert d.results["matrix_in_basis"] == pytest.approx(np.diag([0.5, 2]))
+    d.drag("basis", (0, 0), index=0)
+    assert d.results["matrix_in_basis"] is None
+
+
+def test_clicks_win_the_game_and_then_count_no_more(drive):
+    d = drive("nnd6eg", custom=True)
+    for point in [(0, 1.5), (-1.5, 0), (1.2, -1.2), (0, -1.5)]:
+        d.click(("plane", point))
+    assert d.parameters["guesses"] == pytest.approx([90, 180, 315], abs=0.5)
+    assert (d.results["status"], d.results["tries_left"]) == ("won", 9)
+    d.button("New game")
+    assert (d.parameters["guesses"], d.parameters["seed"]) == ([], 1)
+
+
+def test_only_practice_answers_the_pointer_and_the_matrix_stays_hidden(drive):
+    d = drive("nnd6eg")
+    d.hover(("plane", (-0.5, 0.5)))
+    assert "𝐀𝐮" not in d.texts("plane")
+    d.set(practice=True)
+    assert "𝐀𝐮" in d.texts("plane") and "\\mat" not in d.texts() + str(d.page.side.working.lines)
+
+
+def test_a_guess_can_be_aimed_and_made_with_the_keyboard(drive):
+    d = drive("nnd6eg")
+    d.drag("aim", (0, 1))
+    d.key(Qt.Key.Key_Return)
+    assert d.parameters["guesses"] == pytest.approx([90], abs=0.5)

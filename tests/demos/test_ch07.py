@@ -1,0 +1,46 @@
+import nndgui
+
+
+def test_painting_goes_column_by_column(drive):
+    d = drive("nnd7sh", p=[-1] * 30)
+    d.drag("p", d.grip("p").anchors[11], index=1)  # down the second column, through three rows
+    assert [k for k, value in enumerate(d.parameters["p"]) if value > 0] == [6, 7, 8]
+    d.click("pattern 2", 0)
+    assert d.parameters["patterns"][1][0] == 1
+
+
+def test_copying_hiding_and_noise(drive):
+    d = drive("nnd7sh")
+    d.click("test pattern 3")
+    d.button("Add noise")
+    assert d.results["distances"][2] == 7
+    d.click("test pattern 3")
+    d.button("Hide two thirds")
+    assert d.results["a"] == nndgui.run("nnd7sh", preset="Figure 7.4")["a"] and "spurious" in d.texts("recall")
+
+
+def test_seven_digits_overload_the_hebb_rule_only(drive):
+    d = drive("nnd7sh")
+    for digit in range(3, 7):
+        d.click(f"add digit {digit}")
+    assert d.results["recalled"] == 4
+    d.button("Pseudoinverse")
+    assert d.results["recalled"] == 7
+    d.set(capacity=True)
+    rates = d.page.session.demo.error_rates
+    assert (rates["Hebb"][:, -1] > rates["Pseudoinverse"][:, -1]).all() and "6 flips" in d.texts("capacity")
+
+
+def test_resizing_and_removing_keep_targets_with_their_patterns(drive):
+    d = drive("nnd7sh", preset="P7.2", targets=[[1], [-1]])
+    d.type_in_place("rows", "4")
+    assert d.parameters["patterns"][0] == [1, 1, -1, -1, 1, -1, -1, -1]
+    d.click("add a blank")
+    d.click("remove pattern 1")
+    assert d.parameters["targets"] == [[-1], [-1]]
+
+
+def test_pointing_at_a_weight_reads_it(drive):
+    d = drive("nnd7sh", preset="P7.2")
+    d.hover("weight", 2)
+    assert "w₁,₃ = −2" in d.texts("weights")

@@ -1,0 +1,59 @@
+import math
+
+import numpy as np
+import pytest
+
+from nndgui.demos.ch08._series_view import graph
+from nndgui.engine.formula import formula
+
+
+def test_the_expansion_point_clings_to_quarter_turns(drive):
+    d = drive("nnd8ts1", orders=[0, 1])
+    assert "F₀ = F₁" in d.texts("curves")
+    d.drag("expansion point", (1.6, 0))
+    assert d.parameters["x0"] == math.pi / 2
+    d.drag("comparison", (-3, 0))
+    assert d.results["f"] == pytest.approx(math.cos(3), abs=0.01)
+
+
+def test_a_bad_formula_leaves_the_picture_and_an_undefined_one_says_so(drive):
+    d = drive("nnd8ts1")
+    d.type("function", "cos(y)")
+    assert d.parameters["function"] == "cos(x)"
+    d.type("function", "log(x)")
+    assert "undefined" in d.texts("")
+
+
+def test_a_curve_is_broken_at_poles_but_not_where_it_is_steep():
+    x = np.linspace(-2, 2, 100)
+    assert [np.isnan(graph(formula(text, "x"), x, 4)[:, 0]).sum() for text in ("1/x", "tanh(99x)")] == [1, 0]
+
+
+def test_a_click_on_a_marked_point_lands_exactly_on_it(drive):
+    d = drive("nnd8ts2")
+    d.click("marked point", 1)
+    assert d.results["kind"] == "saddle" and d.results["gradient"] == pytest.approx([0, 0], abs=1e-9)
+    d.drag("x* in approximation", (1.8, -1.8))  # where F is far above the surface's lid
+    d.drag("x in function", (1.8, -1.8))
+    assert d.results["approximation"] == pytest.approx(d.results["f"], rel=0.05) and d.results["f"] > 100
+
+
+def test_one_gesture_places_the_point_and_aims(drive):
+    d = drive("nnd8dd")
+    d.drag(("plane", (-1, 0.5)), (-0.4, 1.3))
+    assert (d.results["slope"], d.results["curvature"]) == pytest.approx((0.4, 3.28), abs=0.05)
+    d.drag("direction", (-1, -0.5))
+    d.drag("point", (1, 1))
+    assert d.results["slope"] == pytest.approx(-4, abs=0.1)
+    d.drag("angle in slope", (180, 0))
+    assert d.results["slope"] == pytest.approx(-2, abs=0.15)
+
+
+def test_buttons_aim_the_direction(drive):
+    d = drive("nnd8dd")
+    for button, slope in [("Along ∇F", 5**0.5), ("Against ∇F", -(5**0.5)), ("Along the contour", 0), ("Along z₂", 2)]:
+        d.button(button)
+        assert d.results["slope"] == pytest.approx(slope)
+    d.set(x0=[0, 0])
+    with pytest.raises(AssertionError, match="no enabled button"):
+        d.button("Along ∇F")

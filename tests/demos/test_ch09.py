@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+import nndgui
+from nndgui.model.session import Session
+
+
+def test_the_path_follows_the_start_and_the_best_rate_balances_the_factors(drive):
+    d = drive("nnd9sdq", learning_rate=0.041)
+    assert "overshoots" in d.texts("")
+    d.drag("start", (-0.7, 0.6))
+    assert d.parameters["x0"] == pytest.approx([-0.7, 0.6], abs=0.01)
+    d.button("Best rate")
+    assert d.results["status"] == "converged" and sum(d.results["factors"]) == pytest.approx(0)
+
+
+def test_the_bowl_is_moved_and_turned_by_hand(drive):
+    d = drive("nnd9sdq")
+    d.drag("stationary point", (-0.4, -0.3))
+    assert d.results["x"] == pytest.approx([-0.4, -0.3], abs=0.01)
+    d.drag("eigenvector", (0.1, -0.8), index=0)
+    assert d.parameters["hessian"] == pytest.approx(np.array([[26, 24], [24, 26]]), abs=1)
+    d.click("table row", 0)
+    assert d.results["status"] == "running"
+
+
+def test_the_limit_itself_flips_for_ever_and_the_slider_reaches_both_sides_of_it(drive):
+    assert nndgui.run("nnd9sdq", learning_rate=0.04)["status"] == "max_steps"
+    d = drive("nnd9sdq")
+    for rate, status in [(0.039, "converged"), (0.041, "diverged")]:
+        d.slide("learning_rate", rate / 0.06)
+        assert d.parameters["learning_rate"] == pytest.approx(rate, abs=5e-4) and d.results["status"] == status
+
+
+def test_both_methods_share_a_start(drive):
+    d = drive("nnd9mc", show_newton=True, show_surface=True, table="cg")
+    d.drag("start of cg", (-0.9, 0.1))
+    assert d.results["steps_cg"] == 2 < d.results["steps_sd"]
+    d.set(hessian=[[1, 0], [0, -1]], x0=[0.1, 0.5])
+    assert (d.results["status_sd"], d.results["status"]) == ("unbounded", "unbounded")
+    d.set(x0=[0, 0])
+    assert (d.results["status_cg"], d.results["alpha_cg"]) == ("converged", None)
+
+
+def test_newtons_destination_jumps_over_the_basin_map(drive):
+    d = drive("nnd9nm", basins=True, compare=True)
+    assert all(name in d.texts("legend") for name in ("global minimum", "local minimum", "saddle"))
+    jobs = list(d.page.session.jobs.values())
+    d.drag("start", (0.75, 0.75))
+    assert "saddle" in d.texts("") and "not a minimum" in d.texts("")
+    assert list(d.page.session.jobs.values()) == jobs  # the map does not depend on the start
+    d.seek(0)
+    assert "at $𝐱₀$" in d.texts("model")
+
+
+def test_a_click_picks_the_minimum_and_a_high_rate_erases_the_global_basin(drive):
+    d = drive("nnd9sd", max_steps=150)
+    d.click(("contours", (-1.5, 0)))
+    assert "local minimum" in d.texts("")
+    d.set(learning_rate=0.1, basins=True)
+    assert "never settles" in d.texts("legend") and "global" not in d.texts("legend")
+
+
+def test_the_basins_of_a_typed_function_are_found():
+    session = Session.open("nnd9nm", values={"function": "x1^3 - 3*x1 + x2^2"})
+    basins = session.moment(whole=True).later(session.demo.basin_map, -2, 2, -2, 2)
+    assert [name for name, _ in basins.legend] == ["minimum [1, 0]", "saddle [−1, 0]"]
+    assert basins.cells.shape == (150, 150) and basins.cells[0, [0, -1]].tolist() == [1, 0]
