@@ -70,6 +70,7 @@ def install(extra: str) -> None:
     if not (VENV / SCRIPTS / ("pip.exe" if os.name == "nt" else "pip")).exists():
         venv.create(VENV, with_pip=True, clear=True)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    call(PYTHON, "-m", "compileall", "-q", "nndgui", "demos")
     stamp.write_text(state)
 
 

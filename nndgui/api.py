@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .model.demo import END
 from .model.registry import find
 from .model.session import Session
+from .model.threads import one_thread
 from .startup import application
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ def open_session(
 def run(demo: str, /, *, steps: int | None = None, preset: str | None = None, **parameters: Any) -> dict[str, Any]:
     """The results of a demo after `steps` steps, or at its end, as numbers, lists and text. Needs no display."""
     sheet = parameters.pop("sheet", None) if "table" in parameters else None
-    return open_session(demo, preset, END if steps is None else steps, parameters, sheet).results()
+    with one_thread():
+        return open_session(demo, preset, END if steps is None else steps, parameters, sheet).results()
 
 
 def show(

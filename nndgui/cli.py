@@ -21,6 +21,7 @@ from .model.numbers import count, quoted
 from .model.registry import cards, find
 from .model.run import Results
 from .model.session import Session
+from .model.threads import one_thread
 from .startup import CannotStart, application
 
 COMMANDS = """commands:
@@ -200,6 +201,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = words.pop(0) if words and words[0] in commands else ""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
+    one_thread()
     try:
         commands.get(command, open_window)(parser(command).parse_args(words))
         sys.stdout.flush()

@@ -25,9 +25,10 @@ _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Painting:
-    """`vector` keeps every mark a true shape, for SVG and PDF."""
+    """`vector` keeps every mark a true shape, for SVG and PDF. Text outside `exposed` is passed over."""
 
-    def __init__(self, painter: QPainter, dark: bool, vector: bool = False) -> None:
+    def __init__(self, painter: QPainter, dark: bool, vector: bool = False, exposed: Rect | None = None) -> None:
+        self.exposed = exposed
         self.painter, self.dark, self.vector = painter, dark, vector
         self.clip = Rect(0, 0, 0, 0)
 
@@ -82,6 +83,10 @@ class Painting:
     def text(self, mark: Text) -> None:
         painter, box = self.painter, layout(mark.text, mark.size, mark.bold, mark.wrap)
         x, y = mark.x, round(mark.y + box.ascent)
+        if (seen := self.exposed) and not mark.upright:
+            pad = mark.size / 2
+            if not seen.overlap(Rect(x - pad, mark.y - pad, box.width + 2 * pad, box.ascent + box.descent + 2 * pad)):
+                return
         if mark.upright:
             painter.save()
             painter.translate(round(mark.x + box.ascent), mark.y + box.width)

@@ -45,16 +45,17 @@ class PictureScene(QGraphicsScene):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         bare = QRegion(QRectF(rect).toAlignedRect()) if self.exposed is None else self.exposed
-        touched = [layer for layer in self.layers.values() if bare.intersects(QRect(*map(int, layer.cell)))]
-        for layer in touched:
+        parts = ((layer, bare.intersected(QRect(*map(int, layer.cell)))) for layer in self.layers.values())
+        touched = [(layer, part.boundingRect()) for layer, part in parts if not part.isEmpty()]
+        for layer, _ in touched:
             bare = bare.subtracted(QRegion(*map(int, layer.cell)))
         if not bare.isEmpty():
             painter.setClipRegion(bare)
             painter.fillRect(bare.boundingRect(), theme().color("window"))
             painter.setClipping(False)
         try:
-            for layer in touched:
-                layer.paint(painter, theme().dark)
+            for layer, exposed in touched:
+                layer.paint(painter, theme().dark, exposed)
         except Exception as error:
             self.layers = {}
             self.failed(error)
@@ -103,8 +104,7 @@ class StageView(QGraphicsView):
             viewport.update()
         else:
             for cached, layer in zip(scene.layers.values(), layers.values(), strict=True):
-                if cached.replace(layer.marks):
-                    viewport.update(*map(int, layer.cell))
+                viewport.update(cached.replace(layer.marks))
         self._place_boxes()
 
     def _place_boxes(self) -> None:

@@ -71,7 +71,7 @@ class Run(Job, Generic[S]):
     def _keep(self, item: Any) -> None:
         for value in item if isinstance(item, tuple) else ():
             if type(value) is np.ndarray:
-                value.setflags(write=False)
+                value.setflags(False)
         self.steps.append(item)
 
     def reach(self, k: int, deadline: float = math.inf) -> None:

@@ -23,15 +23,21 @@ class Flat(Panel):
     def look_at(self, view: tuple[float, float, float, float]) -> None:
         """Set the left, right, bottom and top of the drawing area."""
         left, right, bottom, top = self.view = view
-        self._origin = np.array([left, top])
-        self._gain = np.array([self.area.w / (right - left), self.area.h / (bottom - top)])
-        self._corner = np.array([self.area.x, self.area.y], dtype=float)
+        self._map = (left, top, self.area.w / (right - left), self.area.h / (bottom - top), self.area.x, self.area.y)
+        self._origin, self._gain, self._corner = np.array(self._map, dtype=float).reshape(3, 2)
 
     def px(self, points: Any) -> Array:
-        return (self.rows(points) - self._origin) * self._gain + self._corner
+        if type(points) is tuple and len(points) == 2 and isinstance(points[0], float | int):
+            left, top, across, down, x, y = self._map  # one point is the commonest case, and quicker without NumPy
+            return np.array([[(points[0] - left) * across + x, (points[1] - top) * down + y]], dtype=float)
+        xy = self.rows(points) - self._origin
+        xy *= self._gain
+        xy += self._corner
+        return xy
 
     def locate(self, x: float, y: float, near: Array | None = None) -> Array:
-        return (np.array([x, y]) - self._corner) / self._gain + self._origin
+        left, top, across, down, x0, y0 = self._map
+        return np.array([(x - x0) / across + left, (y - y0) / down + top], dtype=float)
 
     def offset(self, point: Any, across: float, up: float) -> Array:
         """The point that is so many nominal pixels from another."""

@@ -56,9 +56,9 @@ def history(
     plot.background(f"step in {name}", place=lambda p: {STEP: max(round(p[0]) - first, 0)})
     curves = [pairs(np.arange(len(trace.values)) + first, trace.values) for trace in traces]
     for trace, xy in zip(traces, curves, strict=True):
+        plot.offer(xy, trace.color)
         if at.k < len(xy) - 1:
             plot.line(xy, trace.color, 1.5, dash=trace.dash, alpha=0.3)
-        plot.curves.append((xy, trace.color))
     plot.vline(at.k + first, "faint", 1.0, dash="")
     for trace, xy in zip(traces, curves, strict=True):
         plot.line(xy[: at.k + 1], trace.color, 2.0, dash=trace.dash, name=trace.name)
@@ -71,13 +71,13 @@ def path(
 ) -> None:
     """A path with a dot per step, bold through step k and faint beyond. `tip` is its end while it glides."""
     k = min(k, len(points) - 1)
+    panel.offer(points, color)
     if k < len(points) - 1:
         panel.line(points, color, 1.3, alpha=0.35)
         if dots:
             panel.dots(points, color, 3.5, alpha=0.35)
     done = points[: k + 1] if tip is None else np.vstack([points[:k], tip])
     panel.line(done, color, 2.0, name=name)
-    panel.curves.append((points, color))
     if dots:
         panel.dots(done[:-1], color, 5)
     panel.dots(done[-1], color, 11)

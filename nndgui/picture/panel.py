@@ -196,7 +196,7 @@ class Panel(Sketch):
 
         With neither, a drag pans the plot.
         """
-        xy = np.array([[self.area.x, self.area.y, self.area.right, self.area.bottom]])
+        xy = np.array([[self.area.x, self.area.y, self.area.right, self.area.bottom]], dtype=float)
         middle = self.locate(self.area.x + self.area.w / 2, self.area.y + self.area.h / 2)
         how = {"click": single(click), "right": single(right), "move": single(place), "stroke": single(stroke)}
         self.add(name, "area", xy, middle, BACKGROUND, snap=snap, places=bool(place or stroke), **how)

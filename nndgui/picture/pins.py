@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from nndgui.engine.arrays import Array
 from nndgui.model.notation import literal
 from nndgui.model.parameters import plain
 
 from .colors import NAMED, series
+from .marks import Mark, Stroke
 
 if TYPE_CHECKING:
+    from .panel import Panel
     from .stage import Stage
 
 MOST_PINS = 5
@@ -19,17 +23,27 @@ MOST_POINTS = 4000
 """Longer curves are thinned when they are pinned."""
 
 
+class Points:
+    """A curve's points. They turn into lists only when they are saved."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = np.array(array[:: len(array) // MOST_POINTS + 1])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Points) and self.array.tobytes() == other.array.tobytes()
+
+    def tolist(self) -> Any:
+        return plain(self.array)
+
+
 def can_pin(stage: Stage) -> bool:
     return any(panel.curves for panel in stage.panels.values())
 
 
 def pinned(stage: Stage, label: str, trails: int = 0) -> list[dict[str, Any]]:
-    """The pins with the present curves added: under `label`, or as one of so many unlabelled `trails`."""
+    """The pins with the present curves added: under `label`, or as one of so many unlabeled `trails`."""
     curves = {
-        name: [
-            {"points": plain(points[:: len(points) // MOST_POINTS + 1]), "color": color}
-            for points, color in panel.curves
-        ]
+        name: [{"points": Points(points), "color": color} for points, color in panel.curves]
         for name, panel in stage.panels.items()
         if panel.curves
     }
@@ -41,28 +55,33 @@ def pinned(stage: Stage, label: str, trails: int = 0) -> list[dict[str, Any]]:
 
 
 def draw_pins(stage: Stage) -> None:
+    """The ghosts go under each panel's first main curve, where they stay cached while that curve moves."""
     pins = stage.display.get("pins", ())
     named = [pin for pin in pins if not pin.get("trail")]
     trails = [pin for pin in pins if pin.get("trail")]
-    for number, pin in (*enumerate(named), *enumerate(reversed(trails))):
-        # The pin itself is kept beside its arrays, so that its id cannot pass to another object.
-        _, curves = stage.keep(("pin", id(pin)), _arrays(pin))
-        for name, lines in curves.items():
-            panel = stage.panels.get(name)
-            for points, color in lines if panel else ():
-                if not panel or points.shape[1:] != (panel.dimensions,):
-                    continue
-                if pin.get("trail"):
-                    panel.line(points, color if color in NAMED else "muted", 1.4, alpha=max(0.42 / (1 + 0.45 * number), 0.17))
-                else:
-                    panel.line(points, series(number + 3), 1.8, dash="dash", alpha=0.85, name=literal(pin["label"]))
+    for panel in stage.shown if pins else ():
+        ghosts: list[Mark] = []
+        for age, pin in reversed(list(enumerate(reversed(trails)))):
+            alpha = max(0.42 / (1 + 0.45 * age), 0.17)
+            for xy, color in _lines(panel, pin):
+                ghosts.append(Stroke(xy, color if color in NAMED else "muted", alpha, 1.4 * panel.scale))
+        for number, pin in enumerate(named):
+            for xy, _ in _lines(panel, pin):
+                ghosts.append(Stroke(xy, series(number + 3), 0.85, 1.8 * panel.scale, "dash"))
+                panel.key(literal(pin["label"][:80]), series(number + 3), "dash")
+        place = len(panel.marks) if panel.first_curve is None else panel.first_curve
+        panel.marks[place:place] = ghosts
 
 
-def _arrays(pin: dict[str, Any]) -> Any:
-    return lambda: (
-        pin,
-        {
-            name: [(np.array(line["points"], dtype=float), line["color"]) for line in lines]
-            for name, lines in pin["curves"].items()
-        },
-    )
+def _lines(panel: Panel, pin: dict[str, Any]) -> list[tuple[bytes, str]]:
+    lines = pin["curves"].get(panel.name, ())
+    # The lines are kept beside their arrays, so that their id cannot pass to another object.
+    arrays = panel.stage.keep(("pin", id(lines)), partial(_arrays, lines))[1]
+    return [(panel.px(points).tobytes(), color) for points, color in arrays if points.shape[1:] == (panel.dimensions,)]
+
+
+def _arrays(lines: Any) -> tuple[Any, list[tuple[Array, str]]]:
+    def array(points: Any) -> Array:
+        return points.array if isinstance(points, Points) else np.array(points, dtype=float)
+
+    return lines, [(array(line["points"]), line["color"]) for line in lines]

@@ -73,7 +73,10 @@ class Plot(Flat):
 
     def locate(self, x: float, y: float, near: Array | None = None) -> Array:
         point = super().locate(x, y)
-        return np.where((self.x.log, self.y.log), 10 ** np.clip(point, -300, 300), point)
+        for k, axis in enumerate((self.x, self.y)):
+            if axis.log:
+                point[k] = 10 ** min(max(point[k], -300), 300)
+        return point
 
     def _corners(self) -> Array:
         return np.array([self.locate(self.area.x, self.area.y), self.locate(self.area.right, self.area.bottom)])
@@ -207,7 +210,7 @@ class Plot(Flat):
         """Two points of the endless line through `point` that lie beyond opposite edges."""
         point, u = np.asarray(point, dtype=float), np.asarray(direction, dtype=float)
         u = u / (norm(u) or 1.0)
-        a, b = self._corners()
+        a, b = np.array([(self.left, self.top), (self.right, self.bottom)])
         return point + (((a + b) / 2 - point) @ u + np.array([[-0.51], [0.51]]) * norm(b - a)) * u
 
     def straight(

@@ -61,6 +61,7 @@ class Sketch:
         self.keys: dict[str, Key] = {}
         self.curves: list[tuple[Array, str]] = []
         """The points and colour of each line that Pin keeps."""
+        self.first_curve: int | None = None
 
     def px(self, points: Any) -> Array:
         """Rows of pixel positions for one point or rows of points."""
@@ -88,10 +89,17 @@ class Sketch:
         pin: bool = False,
     ) -> None:
         """A line through rows of points, broken at NaN. `pin` marks the main curves, which Pin keeps as ghosts."""
-        self.marks.append(Stroke(self.px(points).tobytes(), color, alpha, width * self.scale, dash))
-        self.key(name, color, dash, alpha)
         if pin:
-            self.curves.append((self.rows(points), color))
+            self.offer(points, color)
+        self.marks.append(Stroke(self.px(points).tobytes(), color, alpha, width * self.scale, dash))
+        if name:
+            self.key(name, color, dash, alpha)
+
+    def offer(self, points: Any, color: str) -> None:
+        """Let Pin keep this curve."""
+        self.curves.append((self.rows(points), color))
+        if self.first_curve is None:
+            self.first_curve = len(self.marks)
 
     def curve(
         self,

@@ -23,6 +23,7 @@ from nndgui.model.lesson import Slide, restore
 from nndgui.model.parameters import plain
 from nndgui.model.registry import find
 from nndgui.model.session import Session
+from nndgui.model.threads import one_thread
 
 from .dialogs import Notice
 from .documents import Documents
@@ -60,6 +61,7 @@ class Window(QMainWindow):
                 mode if mode in ("light", "dark") else "system", next((z for z in ZOOMS if str(z) == zoom), 1.0)
             )
         theme().apply()
+        one_thread()
         super().__init__()
         self.sessions: dict[str, Session] = {session.demo.card.id: session} if session else {}
         self.session = session
@@ -148,7 +150,8 @@ class Window(QMainWindow):
         parts = [self.session.demo.card.title] if self.page and self.session else []
         parts += [lesson.name.replace("[*]", "[*][*]") + "[*]"] if lesson.slides else []
         self.setWindowTitle(" – ".join([*parts, "nndgui"]))
-        self.setWindowModified(lesson.unsaved)
+        if lesson.unsaved != self.isWindowModified():  # setting it is a round trip to the window system
+            self.setWindowModified(lesson.unsaved)
 
     def _restyle(self) -> None:
         """Widgets take their sizes and icons when they are made, so a new theme or scale makes them anew."""

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel, QLineEdit, QSlider
 
 from nndgui.kit.typeset import layout
 from nndgui.model.notation import literal
+from strategies import random_event
 
 
 @pytest.fixture(params=["de_DE", "sv_SE", "en_US"])
@@ -75,3 +77,22 @@ def test_scripts_stack_and_long_lines_wrap(qapp):
     assert layout("$w¹₁$", 20).width == pytest.approx(layout("$w₁$", 20).width)
     line = "$a = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9 = 45$"
     assert layout(line, 13, False, 120).width <= 120 < layout(line, 13).width
+
+
+@pytest.mark.parametrize("demo", ["nnd4db", "nnd9sdq", "nnd11bc", "nnd15is", "nnd8qf"])
+def test_repainting_only_what_changed_leaves_no_stale_pixels(drive, demo):
+    d, rng = drive(demo), np.random.default_rng(1)
+
+    def pixels(pixmap):
+        image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32)
+        return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+    for _ in range(25):
+        random_event(d, rng)
+        d.page.player.pause()
+        d.view.setFocus()
+        d.settle()
+        viewport = d.view.viewport()
+        corner = viewport.mapTo(d.window, viewport.rect().topLeft())
+        on_screen = d.window.screen().grabWindow(d.window.winId(), *corner.toTuple(), *viewport.size().toTuple())
+        assert np.count_nonzero(np.abs(pixels(on_screen) - pixels(viewport.grab())) > 40) < 200  # a cut shifts a few edge pixels
