@@ -67,7 +67,7 @@ class Survey(NamedTuple):
 
 
 def survey(grid: Grid, w: Array, p: Array, h: Array) -> Generator[None, None, Survey]:
-    """Eqs. (22.14) and (22.15), with a pause after each block of rows."""
+    """The two errors and the distortion of Eq. (22.14), with a pause after each block of rows."""
     won, distance, torn, distortion = np.empty(len(p), dtype=int), 0.0, 0, 0.0
     for rows in blocks(w, p):
         first, second, squares = two_nearest(w, p[rows])
@@ -80,7 +80,7 @@ def survey(grid: Grid, w: Array, p: Array, h: Array) -> Generator[None, None, Su
 
 
 def batch_update(w: Array, p: Array, won: Array, h: Array) -> Array:
-    """Eq. (26.2): each neuron moves to the mean of the rows won in its neighbourhood, if there are any."""
+    """Each neuron moves to the mean of the rows won in its neighbourhood, if there are any."""
     sums = np.column_stack([np.bincount(won, column, len(w)) for column in p.T])
     total = (h @ np.bincount(won, minlength=len(w)))[:, None]
     return np.where(total > 0, h @ sums / np.where(total > 0, total, 1.0), w)

@@ -1,4 +1,4 @@
-"""The extended Kalman filter as a training method (p. 22-12): the weights are the state, a target the measurement."""
+"""The extended Kalman filter as a training method (p. 22-14): the weights are the state, a target the measurement."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The performance functions of pp. 22-14 to 22-16, on tables of any length."""
+"""The performance functions of Eqs. (22.5) to (22.7), on tables of any length."""
 
 from __future__ import annotations
 

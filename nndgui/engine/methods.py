@@ -92,7 +92,7 @@ def _conjugate(loss: Loss, x: Array) -> Iterator[Move]:
 
 
 def _marquardt(loss: Loss, x: Array, mu: float, bayesian: bool) -> Iterator[Move | None]:
-    """Levenberg-Marquardt on Σe² + ρ‖x‖². Bayesian regularisation estimates ρ = α/β after each move, Eq. (13.23)."""
+    """Levenberg-Marquardt on Σe² + ρ‖x‖². Bayesian regularisation estimates ρ = α/β after each move."""
     rho, gamma, scale, moved = 0.01 * bayesian, math.nan, loss.scale, False
 
     def penalised(x: Array) -> float:

@@ -1,4 +1,4 @@
-"""Preparing data (pp. 22-4 to 22-8): splitting, coding categories, normalising, principal components."""
+"""Preparing data (chapter 22): splitting, coding categories, normalising, principal components."""
 
 from __future__ import annotations
 
@@ -94,7 +94,6 @@ class Components(NamedTuple):
         return self._replace(vectors=self.vectors[: int(enough.argmax()) + 1])
 
     def __call__(self, p: Array) -> Array:
-        """Eq. (22.4)."""
         return (self.vectors @ (p - self.mean).T).T
 
     def undo(self, projected: Array) -> Array:

@@ -15,7 +15,7 @@ from .network import Network
 
 
 def initial_weights(network: Network, kind: str, rng: np.random.Generator) -> Array:
-    """`zeros`, `small`, or `nguyen_widrow`, which spreads the hidden neurons' active regions over [−1, 1] (p. 22-11)."""
+    """`zeros`, `small`, or `nguyen_widrow`, which spreads the hidden neurons' active regions over [−1, 1]."""
     x = np.zeros(network.count) if kind == "zeros" else rng.uniform(-0.5, 0.5, network.count)
     for w, b in network.unpack(x)[:-1] if kind == "nguyen_widrow" else ():
         length, directions = 0.7 * len(w) ** (1 / w.shape[1]), rng.normal(size=w.shape)
@@ -52,7 +52,7 @@ class State(NamedTuple):
 def train(
     moves: Iterator[Move | None], held_out: Sequence[Loss], rules: Stopping
 ) -> Generator[State | None, None, None]:
-    """Follow a method until a rule of p. 22-13 stops it. `held_out` is the loss on the validation and the test rows."""
+    """Follow a method until a rule of p. 22-15 stops it. `held_out` is the loss on the validation and the test rows."""
     best: State | None = None
     k, before, judge = 0, math.inf, int(len(held_out[0].t) > 0)
     early = bool(judge and rules.patience)

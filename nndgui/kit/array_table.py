@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,11 @@ from nndgui.engine.arrays import Array, padded
 from nndgui.model.demo import Demo
 from nndgui.model.numbers import parse_number, sub, typed
 from nndgui.model.parameters import Numbers
+from nndgui.model.table import Table
+from nndgui.model.tables import read_text
 
 from .host import Host
+from .table_dialog import choose_table, open_table
 from .theme import theme
 from .widgets import Flow, box, button, label
 
@@ -23,11 +26,8 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 def read_numbers(text: str) -> Array:
-    """Pasted rows of numbers."""
-    rows = [re.split(r"[;\s]+|,\s+", line.strip()) for line in text.splitlines() if line.strip()]
-    if len({len(row) for row in rows}) != 1:
-        raise ValueError("paste rows that all have the same number of cells")
-    return np.array([[parse_number(cell) for cell in row] for row in rows])
+    """Pasted rows of numbers, with or without a header."""
+    return read_text(text).table.numbers()
 
 
 class Cells(QAbstractTableModel):
@@ -88,6 +88,7 @@ class ArrayTable(QDialog):
         if value.ndim == 2 and parameter.shape[1][0] != parameter.shape[1][1]:
             tools += [button("Add column", lambda: self.widen(1)), button("Remove column", lambda: self.widen(-1))]
         tools += [button("Clear", lambda: self.replace(self.cells[:0])), button("Paste", self.paste)]
+        tools += [button("Load…", lambda: choose_table(self, self.load), "Read the numbers from a CSV or xlsx file")]
         ok = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         ok.accepted.connect(self.apply)
         ok.rejected.connect(self.reject)
@@ -133,6 +134,16 @@ class ArrayTable(QDialog):
             self.take(read_numbers(QApplication.clipboard().text()))
         except ValueError as error:
             self.message.setText(f"Cannot paste: {error}")
+
+    def load(self, path: Path) -> None:
+        def take(table: Table) -> str:
+            try:
+                self.take(table.numbers())
+            except ValueError as error:
+                return str(error)
+            return ""
+
+        open_table(self, path, take, target=False)
 
     def take(self, rows: Array) -> None:
         """Replace all cells by rows from elsewhere."""

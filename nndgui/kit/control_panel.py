@@ -11,15 +11,23 @@ from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
 from nndgui.model.demo import Adjust, Demo
 from nndgui.model.parameters import Numbers, Parameter
+from nndgui.model.table_parameters import Columns, Layers, Overruled, TableParameter
 
 from .array_controls import ArrayControl
 from .controls import Control, simple_control
 from .host import Host
 from .icons import icon
+from .table_controls import ColumnsControl, LayersControl, OverruledControl, TableControl
 from .theme import theme
 from .widgets import box, tool
 
-CONTROLS: dict[type, Callable[[Any, Host], Control]] = {Numbers: ArrayControl}
+CONTROLS: dict[type, Callable[[Any, Host], Control]] = {
+    TableParameter: TableControl,
+    Columns: ColumnsControl,
+    Layers: LayersControl,
+    Overruled: OverruledControl,
+    Numbers: ArrayControl,
+}
 """Controls of the kinds that `simple_control` does not cover."""
 _PLAIN = Adjust()
 
@@ -44,7 +52,7 @@ class ControlPanel(QWidget):
             self._groups.setdefault(parameter.group, []).append(parameter)
         column = box(True, gap=7, on=self)
         self._fill(column, "")
-        for group in sorted(filter(None, self._groups), key=lambda name: name.startswith("More")):
+        for group in sorted(filter(None, self._groups), key=lambda name: name * name.startswith("More")):
             heading, body = tool("forward", group, partial(self.toggle, group)), QWidget()
             heading.setText(group)
             heading.setToolTip("")

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTableView, QWidget
 
 from nndgui.model.numbers import count
-from nndgui.model.preparation import stray_text
-from nndgui.model.table import Table
+from nndgui.model.table import Table, stray_text
 from nndgui.model.tables import SUFFIXES, Reading, read_file, read_text
 
+from .flat import Check
 from .theme import theme
 from .widgets import Menu, box, button, label
 
@@ -103,7 +103,7 @@ class TableDialog(QDialog):
         self._read, self._take = read, take
         self._pending: Future[Reading] | None = None
         self.summary, self.message = label("", "muted", wrap=True), label("", "bad", wrap=True)
-        self.sheet, self.target, self.header = Menu("sheet"), Menu("target column"), QCheckBox("First row holds names")
+        self.sheet, self.target, self.header = Menu("sheet"), Menu("target column"), Check("First row holds names")
         self.model, self.view = Cells(self), QTableView()
         self.view.setModel(self.model)
         self.view.setAccessibleName("cells")

@@ -9,24 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, padded
 from nndgui.engine.losses import take_rows
 from nndgui.engine.preprocessing import TRAIN, Components, Scaling, code_width, encode
 
-from .cells import is_number, text_of
+from .cells import text_of
 from .numbers import num, quoted
-from .table import Column, Table
+from .table import Column, Table, stray_text
 
 MOST_CATEGORIES = 50
 """A column of text with more values is taken for an id."""
 MOST_INPUTS, MOST_NUMBERS = 2000, 12_000_000
-
-
-def stray_text(column: Column) -> str:
-    """Where a column that should be numeric is not."""
-    words = [i for i, label in enumerate(column.labels or ()) if not is_number(label)]
-    row = int(np.isin(column.values, words).argmax())
-    return f"row {row + 1} of column {quoted(column.name)} holds the text {quoted(column.cells([row])[0])}"
 
 
 def unusable(column: Column) -> str:
@@ -46,6 +39,7 @@ class Input(NamedTuple):
     categories: tuple[Any, ...] | None = None
     function: str = ""
     flagged: bool = False
+    delay: int = 0
 
     @classmethod
     def of(cls, column: Column, rows: Array, categorical: bool, function: str, flag: bool) -> Input:
@@ -67,10 +61,14 @@ class Input(NamedTuple):
     def headings(self, encoding: str) -> list[str]:
         if self.categories is None:
             name = {"": "{}", "logarithm": "ln {}", "reciprocal": "1/{}"}[self.function].format(self.name)
-            return [name, *[f"{self.name} present"] * self.flagged]
+            return [name + f"(t−{self.delay})" * bool(self.delay), *[f"{self.name} present"] * self.flagged]
         if encoding == "one_hot":
             return [f"{self.name}: {'missing' if value is None else value}" for value in self.categories]
         return [self.name + (f" bit {j + 1}" if encoding == "binary" else "") for j in range(self.width(encoding))]
+
+    def undefined(self, p: Array) -> Array:
+        """Where the function has no value."""
+        return p <= 0 if self.function == "logarithm" else np.abs(p) < (1e-100 if self.function else 0)
 
     def numbers(self, column: Column, rows: Any) -> Array:
         """The rows' values after the function, or each one's index among the categories, −1 if it is not one."""
@@ -81,7 +79,7 @@ class Input(NamedTuple):
         if not column.numeric:
             raise ValueError(f"{stray_text(column)}, where a number is needed")
         p = column.values[rows]
-        if self.function and (wrong := p <= 0 if self.function == "logarithm" else np.abs(p) < 1e-100).any():
+        if self.function and (wrong := self.undefined(p)).any():
             row, value = np.arange(len(column.values))[rows][wrong][0], num(p[wrong][0])
             raise ValueError(f"row {row + 1} of column {quoted(self.name)} is {value}, which has no {self.function}")
         return p if not self.function else np.log(p) if self.function == "logarithm" else 1 / p
@@ -137,7 +135,14 @@ class Recipe:
         return np.array(parts, dtype=float).T
 
     def scaled(self, table: Table) -> Array:
-        return self.scaling(self.coded([one.numbers(table[one.name], slice(None)) for one in self.inputs]))
+        """Every row of a table. A value that the function cannot take, in a row that was left out, is a gap."""
+        numbers = []
+        for one in self.inputs:
+            column = table[one.name]
+            if one.function:
+                column = Column(one.name, np.where(one.undefined(column.values), np.nan, column.values))
+            numbers.append(one.numbers(column, slice(None)))
+        return self.scaling(self.coded(numbers))
 
     def projected(self, scaled: Array) -> Array:
         return self.projection(scaled) if self.projection else scaled
@@ -160,6 +165,13 @@ class Prepared:
     @cached_property
     def components(self) -> Components:
         return self.recipe.projection or Components.of(take_rows(self.scaled, self.training))
+
+    def plane(self, index: Array) -> Array:
+        """Some rows on the first two principal components."""
+        return self.flattened(self.scaled[index])
+
+    def flattened(self, scaled: Array) -> Array:
+        return (scaled - self.components.mean) @ padded(self.components.vectors, 2).T
 
 
 def prepare(table: Table, roles: Roles, sets: Array, encoding: str, scaling: str, pca: float) -> Prepared:

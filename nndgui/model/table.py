@@ -80,6 +80,13 @@ class Column:
         return [whole(value) for value in distinct.tolist()], codes
 
 
+def stray_text(column: Column) -> str:
+    """Where a column that should be numeric is not."""
+    words = [i for i, label in enumerate(column.labels or ()) if not is_number(label)]
+    row = int(np.isin(column.values, words).argmax())
+    return f"row {row + 1} of column {quoted(column.name)} holds the text {quoted(column.cells([row])[0])}"
+
+
 class Table:
     """Columns of equal length. `tolist()` gives the rows, header first, from which `of_rows` makes an equal table."""
 
@@ -140,6 +147,18 @@ class Table:
 
     def tolist(self) -> list[list[Any]]:
         return [list(self.names), *self.rows()]
+
+    def numbers(self) -> Array:
+        """All cells as a matrix. Text or a gap is a ValueError."""
+        for column in self.columns.values():
+            if not column.numeric:
+                raise ValueError(f"{stray_text(column)}, where a number is needed")
+            if column.gaps:
+                raise ValueError(f"row {np.isnan(column.values).argmax() + 1} of column {quoted(column.name)} is empty")
+        return np.column_stack([column.values for column in self.columns.values()])
+
+    def head(self, rows: int) -> Table:
+        return Table(Column(c.name, c.values[:rows], c.labels) for c in self.columns.values())
 
     def select(self, rows: Array) -> Table:
         """These rows only. A column whose last piece of text goes with them becomes numeric."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,7 +13,7 @@ from nndgui.engine.arrays import Array
 
 from .cells import tidy
 from .numbers import nearest, quoted
-from .parameters import Choice, Numbers, Parameter, Placing, plain
+from .parameters import Choice, Data, Numbers, Parameter, Placing, plain
 from .table import Table
 
 CREDITS = {
@@ -31,6 +30,8 @@ CREDITS = {
 
 @cache
 def shipped(name: str) -> Table:
+    from importlib.resources import files
+
     text = files("nndgui.resources").joinpath("data", f"{name}.csv").read_text(encoding="utf-8")
     return Table.of_rows([line.split(",") for line in text.splitlines()])
 
@@ -106,14 +107,15 @@ class Overruled(Choice):
     """A choice that other settings can overrule. Its control shows the demo's attribute `<name>_used`."""
 
 
-class NumberLists(Parameter[Any]):
+class NumberLists(Data):
     """None, or an array for each layer: weight matrices, or with `depth` 1 bias vectors."""
 
     def __init__(self, label: str, depth: int, **placing: Unpack[Placing]) -> None:
-        self._layer = Numbers([], label, -1, 1, shape=[(0, 2000)] * depth)
-        super().__init__(None, label, **placing)
+        layer = Numbers([], label, -1, 1, shape=[(0, 2000)] * depth)
 
-    def clean(self, value: Any) -> Any:
-        if value is not None and not isinstance(value, list | tuple | np.ndarray):
-            raise ValueError(f"must be a list with an entry for each layer, not {quoted(value)}")
-        return None if value is None or not len(value) else [self._layer.clean(layer).tolist() for layer in value]
+        def read(value: Any) -> Any:
+            if not isinstance(value, list | None):
+                raise ValueError(f"must be a list with an entry for each layer, not {quoted(value)}")
+            return [layer.clean(one).tolist() for one in value] if value else None
+
+        super().__init__(None, label, read, **placing)

@@ -1,0 +1,269 @@
+"""The Data and Apply stages: the table, its columns' roles and distributions, and a network's answers."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.engine.assessment import bins_of
+from nndgui.model.demo import Changes, Verdict
+from nndgui.model.notation import count, literal, num
+from nndgui.model.run import Moment
+from nndgui.model.table import Table
+from nndgui.picture import Axis, Stage, span
+from nndgui.picture.sketch import pairs
+from nndgui.picture.table import Page
+
+from ._common import SELECTED, SET_COLORS, SETS, corner, percent, place, select, selection, short, thinned
+
+if TYPE_CHECKING:
+    from ._sheet import OnTable
+
+    Demo = OnTable[Any]
+
+PREVIEW = 300
+"""The Apply stage shows the answers for so many rows; all are saved."""
+
+
+def data_verdict(demo: Demo) -> Verdict:
+    data, sizes = demo.data, np.bincount(demo.data.sets, minlength=3)
+    shares = ", ".join(f"{n:,} {name}" for n, name in zip(sizes, SETS, strict=False) if n)
+    text = f"{len(data.rows):,} rows ({shares}) give the network {count(data.points.shape[1], 'input')} each."
+    if demo.notes:
+        return Verdict(f"{text} {literal(demo.notes[0])}", "warn")
+    return Verdict(f"{text} Every mean and range comes from the training rows alone.")
+
+
+def apply_verdict(demo: Demo) -> Verdict:
+    if not demo.apply_to:
+        return Verdict("Open a second table with the same input columns, or save the answers for this one.")
+    text = f"The network has answered {count(demo.apply_to.length, 'row')} of the second table. Save them on the right."
+    return (
+        Verdict(f"{text} {literal(demo.notes[-1])}", "warn")
+        if demo.notes != list(demo.roles.notes)
+        else Verdict(text, "good")
+    )
+
+
+def _columns_in_view(stage: Stage, name: str, names: list[str]) -> tuple[list[str], int]:
+    """The columns of a wide table that there is room for, and how many such pages there are."""
+    fit = max(int((stage.room(name)[0] - 50) // 82), 1)
+    pages = -(-len(names) // fit)
+    first = min(place(stage.display, f"page of {name}", pages) * fit, max(len(names) - fit, 0))
+    return names[first : first + fit], pages
+
+
+def _turn_pages(page: Page, pages: int) -> None:
+    now = place(page.stage.display, f"page of {page.name}", pages)
+    for by, text, across in ((-1, "‹", 44), (1, "›", 20)) if pages > 1 else ():
+        name = f"{'later' if by > 0 else 'earlier'} columns of {page.name}"
+        page.button(name, corner(page, across, 16), text, {f"@page of {page.name}": (now + by) % pages}, "muted")
+
+
+def draw_rows(demo: Demo, stage: Stage, name: str, *, all_rows: bool = False) -> None:
+    """The selected rows, or else all, in the colours of their sets. Numbers can be typed over."""
+    sheet, data = demo.sheet, demo.data
+    chosen = selection(stage, sheet.length)
+    listed = chosen if len(chosen) > all_rows else np.arange(sheet.length)
+    targets = list(demo.roles.targets)
+    names, pages = _columns_in_view(stage, name, targets + [n for n in sheet.names if n not in targets])
+    columns = [sheet[n] for n in names]
+
+    def row(i: int) -> list[Any]:
+        cells = [column.cells(listed[i : i + 1])[0] for column in columns]
+        return [str(listed[i] + 1), *("" if c is None else short(c) if isinstance(c, str) else c for c in cells)]
+
+    def color(i: int) -> str:
+        k = min(int(np.searchsorted(data.rows, listed[i])), len(data.rows) - 1)
+        return SET_COLORS[data.sets[k]] if data.rows[k] == listed[i] else "muted"
+
+    def change(column: str, i: int, value: float) -> Changes:
+        return {"table": sheet.edited(int(listed[i]), {column: value})}
+
+    page = stage.table(
+        name,
+        count(len(chosen), "selected row") if listed is chosen else "Rows",
+        ["row", *map(short, names)],
+        len(listed),
+        row,
+        current=int(chosen[0]) if len(chosen) and listed is not chosen else None,
+        click=lambda i: select(listed[i]),
+        edit={j + 1: partial(change, column.name) for j, column in enumerate(columns) if column.numeric},
+        colors=color,
+        shares=[0.55] + [1] * len(names),
+    )
+    for grip in page.grips:
+        grip.values = [0.0 if isinstance(value, str) else value for value in grip.values]
+    _turn_pages(page, pages)
+    if len(chosen):
+
+        def delete(_: Array) -> Changes:
+            return {"table": sheet.select(np.delete(np.arange(sheet.length), chosen)), "@rows": None}
+
+        left = 56 * (pages > 1)
+        page.button("delete the selected rows", corner(page, left + 104, 16), "Delete", delete, "bad")
+        page.button("clear the selection", corner(page, left + 40, 16), "Deselect", {"@rows": None}, "muted")
+
+
+def _role(demo: Demo, name: str) -> str:
+    inputs = [one.name for one in demo.roles.inputs]
+    return demo.role_of_targets if name in demo.roles.targets else "input" if name in inputs else "unused"
+
+
+def _draw_columns(demo: Demo, stage: Stage, focus: int) -> None:
+    sheet, categorical, functions = demo.sheet, demo.named("categorical"), demo.functions
+
+    def row(j: int) -> list[Any]:
+        column = sheet[sheet.names[j]]
+        kind = "date" if column.dates else "number" if column.numeric and column.name not in categorical else "category"
+        return [short(column.name), _role(demo, column.name), functions.get(column.name, kind), str(column.gaps)]
+
+    stage.table(
+        "columns", "Columns", ["name", "role", "type", "gaps"], len(sheet.names), row, current=focus,
+        click=lambda j: {"@column": j}, shares=(1.9, 1, 1.2, 0.75),
+        colors=lambda j: {"input": "ink", "unused": "muted"}.get(_role(demo, sheet.names[j]), SELECTED),
+    )  # fmt: skip
+
+    name, inputs = sheet.names[focus], [one.name for one in demo.roles.inputs]
+    others, role = [one for one in inputs if one != name], _role(demo, name)
+    target = "target_columns" if "target_columns" in demo.parameters else "label_column"
+    rest = {target: [one for one in demo.roles.targets if one != name] or None} if name in demo.roles.targets else {}
+
+    def toggled(parameter: str) -> Changes:
+        on = name in demo.named(parameter)
+        kinds = ("categorical", "log_columns", "reciprocal_columns")
+        return {k: [n for n in demo.named(k) if n != name] + [name] * (k == parameter and not on) for k in kinds}
+
+    canvas = stage.canvas("roles", "", 290, 20)
+    choices: list[tuple[str, float, Changes, bool]] = [
+        ("input", 20, {**rest, "input_columns": [*others, name]}, role == "input"),
+        (demo.role_of_targets, 68, {target: [name]}, role == demo.role_of_targets),
+        ("unused", 122, {**rest, "input_columns": others}, role == "unused"),
+        ("category", 188, toggled("categorical"), name in categorical),
+        ("ln p", 240, toggled("log_columns"), functions.get(name) == "logarithm"),
+        ("1/p", 275, toggled("reciprocal_columns"), functions.get(name) == "reciprocal"),
+    ]
+    for i, (text, x, changes, on) in enumerate(choices):
+        canvas.button(f"make the column {text}", (x, 10), text, {} if on and i < 3 else changes, on=on)
+
+
+def draw_histogram(
+    stage: Stage, name: str, title: str, label: str, values: Array, sets: Array, rows: Array, bins: int = 16
+) -> None:
+    """Stacked by set. A click on a bar selects its rows."""
+    edges, index = bins_of(values, bins)
+    counts = np.bincount((index + 1) * 3 + sets, minlength=3 * bins + 3).reshape(-1, 3)[1:]
+    tops, middles = counts.cumsum(axis=1), (edges[1:] + edges[:-1]) / 2
+    top = span(tops, least=(0, 1))[1]
+    plot = stage.plot(name, title, (label, edges[0], edges[-1]), Axis("", 0, top, whole=True))
+    for s in np.flatnonzero(counts.any(axis=0)):
+        plot.bars(
+            middles, tops[:, s], SET_COLORS[s], 0.9 * (edges[1] - edges[0]), base=tops[:, s] - counts[:, s], alpha=0.8
+        )
+    if len(chosen := selection(stage, int(rows.max(initial=0)) + 1)):
+        marked = np.bincount(index[np.isin(rows, chosen)] + 1, minlength=bins + 1)[1:]
+        plot.bars(middles, marked, SELECTED, 0.9 * (edges[1] - edges[0]))
+    plot.grip_areas(
+        f"bar of {name}", pairs(edges[:-1], 0), pairs(edges[1:], top), click=lambda i, _: select(rows[index == i])
+    )
+
+
+def _draw_scatter(demo: Demo, stage: Stage, name: str) -> None:
+    """Up to four inputs against each other, starting from the chosen column. A drag selects the rows in a box."""
+    data, headings, sources = demo.data, demo.data.recipe.headings, demo.data.recipe.sources
+    first = min(sources.index(name) if name in sources else 0, max(len(sources) - 4, 0))
+    shown = thinned(np.arange(len(data.rows)), 200)
+    columns = {headings[j]: data.scaled[:, j] for j in range(first, min(first + 4, len(sources)))}
+    if len(columns) < 4 and demo.roles.targets:
+        columns[demo.roles.targets[0]] = demo.sheet[demo.roles.targets[0]].values[data.rows]
+    n, (width, height) = len(columns), stage.room("scatter")
+    canvas = stage.canvas("scatter", "Scatter matrix", max(width, 40), max(height, 40))
+    size, values = np.array([canvas.width, canvas.height]) / n, list(columns.values())
+    ends = [(np.fmin.reduce(v), np.fmax.reduce(v)) for v in values]
+
+    def spots(i: int, j: int, rows: Any) -> Array:
+        x, y = ((values[k][rows] - ends[k][0]) / ((ends[k][1] - ends[k][0]) or 1.0) for k in (j, i))
+        return (0.08 + 0.84 * pairs(x, y) + (j, n - 1 - i)) * size
+
+    def brush(stroke: Array) -> Changes:
+        j, up = np.clip(stroke[0] // size, 0, n - 1).astype(int)
+        xy, (lo, hi) = spots(n - 1 - up, j, slice(None)), np.sort(stroke[[0, -1]], axis=0)
+        inside = ((xy >= lo - 2) & (xy <= hi + 2)).all(axis=1)
+        return select(data.rows[inside & (n - 1 - up != j)])
+
+    cells = list(product(range(n), repeat=2))
+    for i, j in cells:
+        low = np.array([j, n - 1 - i]) * size
+        canvas.box(low + 1, low + size - 1, "grid", 0.9 if i == j else 0.35, radius=2)
+        if i == j:
+            text = short(list(columns)[i].replace("_", " "), 26)
+            canvas.text(low + size / 2, text, "muted", 0.8, wrap=size[0] - 4, fit=size[0] - 4)
+    if n > 1:
+        xy = np.vstack([spots(i, j, shown) for i, j in cells if i != j])
+        sets, rows = (np.tile(part[shown], n * n - n) for part in (data.sets, data.rows))
+        for s in range(3):
+            canvas.dots(xy[sets == s], SET_COLORS[s], 3, alpha=0.7)
+        canvas.dots(xy[np.isin(rows, selection(stage, demo.sheet.length))], SELECTED, 5.5)
+        canvas.background("select rows in the scatter matrix", stroke=brush)
+
+
+def draw_data(demo: Demo, stage: Stage) -> None:
+    sheet, data = demo.sheet, demo.data
+    stage.layout(
+        "columns rows rows", "roles rows rows", "before scatter pca", "after scatter pca",
+        widths=(1.35, 1.1, 0.8), heights=(1.55, 0.36, 1, 1),
+    )  # fmt: skip
+    focus = place(stage.display, "column", len(sheet.names))
+    _draw_columns(demo, stage, focus)
+    draw_rows(demo, stage, "rows", all_rows=True)
+    name, some = sheet.names[focus], thinned(np.arange(len(data.rows)), 20_000)
+    rows, sets, scaled = data.rows[some], data.sets[some], demo.scaled_column(name)
+    title = short(name) + (" in the table" if sheet[name].numeric else ", by category")
+    draw_histogram(stage, "before", title, "", sheet[name].values[rows] + (not sheet[name].numeric), sets, rows)
+    if scaled is None:
+        stage.canvas("after", "After scaling", 200, 50).note("This column is not scaled.")
+    else:
+        draw_histogram(stage, "after", "After scaling", "", scaled[some], sets, rows)
+    _draw_scatter(demo, stage, name)
+
+    explained, kept = data.components.explained[:12], data.points.shape[1] if data.recipe.projection else 0
+    x = np.arange(1, len(explained) + 1)
+    ticks = {share: percent(share) for share in (0, 0.5, 1)}
+    across = Axis("component", 0.4, len(x) + 0.6, whole=True)
+    plot = stage.plot("pca", "PCA: variance", across, Axis("", 0, 1.05, ticks=ticks))
+    plot.bars(x, explained, ["accent" if k <= kept or not kept else "faint" for k in x])
+    plot.curve(x, explained.cumsum(), "muted", 1.5)
+    if demo.adjust().get("pca") is None:
+        plot.level(
+            "variance kept",
+            demo.pca,
+            lambda y: {"pca": round(float(np.clip(y, 0, 1)), 2)},
+            "second",
+            label=f"keep {kept}" if kept else "",
+        )
+
+
+def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
+    source: Table = demo.apply_to or demo.sheet
+
+    def answer() -> tuple[Any, Table]:
+        long = source.length > 10 * PREVIEW
+        return (at.step, demo.values), demo.answers(at, source.head(PREVIEW) if long else source)
+
+    table = stage.keep(("answers", id(at.step), id(demo.values)), answer)[1]
+    added = table.names[len(source.names) :]
+    names, pages = _columns_in_view(stage, "answers", added + source.names)
+
+    def row(i: int) -> list[Any]:
+        cells = [table[name].cells([i])[0] for name in names]
+        return [str(i + 1), *("" if c is None else short(c) if isinstance(c, str) else num(c) for c in cells)]
+
+    title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
+    title += f": the first {PREVIEW} rows" * (table.length < source.length)
+    headings = [short(name.replace("_", " "), 26) for name in names]
+    shares = [4, *(min(max(len(heading), 8), 18) for heading in headings)]
+    _turn_pages(stage.table("answers", title, ["row", *headings], table.length, row, shares=shares), pages)

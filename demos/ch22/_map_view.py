@@ -1,0 +1,164 @@
+"""The pictures of a self-organizing map: U-matrix, hits, the net over the data, and component planes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.engine.batch_map import two_nearest, winners
+from nndgui.model.demo import Changes
+from nndgui.model.notation import num
+from nndgui.model.run import Moment
+from nndgui.picture import Axis, Canvas, Stage, ramp, series, shape_of, span
+from nndgui.picture.history import Trace, history
+
+from ._common import SELECTED, corner, pickable, place, ring, select, selection, short, thinned
+from ._data_view import draw_rows
+
+if TYPE_CHECKING:
+    from .cluster import MapOfATable, Pass
+
+_TURNS = np.radians(np.arange(30, 400, 60))
+HEXAGON = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) / 3**0.5
+SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) / 2
+PLANES = 12
+
+
+class Cells:
+    """A panel that shows the map's grid, with its first row at the top."""
+
+    def __init__(self, demo: MapOfATable, stage: Stage, name: str, title: str, below: float = 0) -> None:
+        width, height = (max(size, 40) for size in stage.room(name))
+        self.canvas: Canvas = stage.canvas(name, title, width, height)
+        self.shape, places = HEXAGON if demo.topology == "hexagonal" else SQUARE, demo.lattice.places * (1, -1)
+        self.unit = float((np.array([width, height - below]) / (np.ptp(places, axis=0) + (1.05, 1.2))).min())
+        middle = (places.min(axis=0) + places.max(axis=0)) / 2
+        self.centres = (places - middle) * self.unit + (width / 2, (height + below) / 2)
+
+    def outlines(self, centres: Array, sizes: Array | float) -> Array:
+        rings = np.full((len(centres), len(self.shape) + 1, 2), np.nan)
+        rings[:, :-1] = centres[:, None] + self.unit * np.reshape(sizes, (-1, 1, 1)) * self.shape
+        return rings.reshape(-1, 2)[:-1]
+
+    def fill(self, centres: Array, colors: Sequence[str], sizes: Array | float = 1.0) -> None:
+        names, scales = np.array(colors), np.broadcast_to(sizes, len(centres))
+        for color in dict.fromkeys(colors):
+            self.canvas.polygon(self.outlines(centres[names == color], scales[names == color]), color, 1.0)
+
+
+def _shades(name: str, shares: Array, levels: int = 16) -> list[str]:
+    """Few enough colours that cells can be painted in bulk."""
+    colors = [ramp(name, k / levels) for k in range(levels + 1)]
+    return [colors[k] for k in np.rint(np.clip(np.nan_to_num(shares), 0, 1) * levels).astype(int)]
+
+
+def _in_table_units(demo: MapOfATable, w: Array) -> Array:
+    recipe = demo.data.recipe
+    return recipe.scaling.undo(recipe.projection.undo(w) if recipe.projection else w)
+
+
+def _enclosed(points: Array, lasso: Array) -> Array:
+    """Which points the closed lasso surrounds, by the crossings of a ray to the right."""
+    a, b, (x, y) = lasso, np.roll(lasso, 1, axis=0), points.T[:, :, None]
+    spans = (a[:, 1] > y) != (b[:, 1] > y)
+    return (spans & (x < a[:, 0] + (y - a[:, 1]) * (b[:, 0] - a[:, 0]) / (b[:, 1] - a[:, 1]))).sum(axis=1) % 2 == 1
+
+
+def _selectable(demo: MapOfATable, cells: Cells, w: Array) -> None:
+    """Light the winners of the selected rows, and let a click or a lasso select the rows of cells."""
+    data, canvas, found = demo.data, cells.canvas, []
+    chosen = np.flatnonzero(np.isin(data.rows, selection(canvas.stage, demo.sheet.length)))
+    if len(chosen):
+        first, second, _ = two_nearest(w, data.points[thinned(chosen, 1000)])
+        canvas.line(cells.outlines(cells.centres[np.unique(first)], 0.97), SELECTED, 2.5)
+        if len(chosen) == 1:
+            canvas.line(cells.outlines(cells.centres[second], 0.97), SELECTED, 2.0, dash="dash")
+            canvas.text(cells.centres[first[0]], "1st", SELECTED, 0.8, plate=True)
+            canvas.text(cells.centres[second[0]], "2nd", SELECTED, 0.8, plate=True)
+
+    def lasso(stroke: Array) -> Changes:
+        found[:] = found or [winners(w, data.points)]
+        apart = np.linalg.norm(cells.centres - stroke[:, None], axis=2)
+        touched = apart.argmin(axis=1)[apart.min(axis=1) < 0.7 * cells.unit]
+        inside = np.append(touched, np.flatnonzero(_enclosed(cells.centres, stroke)))
+        return select(data.rows[np.isin(found[0], inside)])
+
+    canvas.background(f"select cells of {canvas.name}", stroke=lasso)
+
+
+def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
+    data, grid, (names, labels), step = demo.data, demo.lattice, demo.labels, at.step
+    last = "rows" if len(selection(stage, demo.sheet.length)) else "errors"
+    stage.layout(
+        "distances distances hits hits", f"net {last} {last} {last}", widths=(1.7, 0.3, 1, 1), heights=(1.3, 1)
+    )
+
+    cells, lengths = (
+        Cells(demo, stage, "distances", "U-matrix: bright walls part the clusters"),
+        grid.link_lengths(step.w),
+    )
+    longest = lengths.max() or 1.0
+    cells.fill(cells.centres, _shades("heat", grid.u_matrix(step.w) / longest), 1.0 if cells.shape is SQUARE else 0.52)
+    cells.fill(cells.centres[grid.links].mean(axis=1), _shades("heat", lengths / longest), 0.51)
+    cells.canvas.dots(cells.centres, "paint_white", min(cells.unit / 8, 4))
+    _selectable(demo, cells, step.w)
+
+    hits, painted = step.votes.sum(axis=1), data.recipe.headings == ["red", "green", "blue"]
+    cells = Cells(demo, stage, "hits", "Each neuron's own colour" if painted else "Hits")
+    if painted:
+        full = 255 if demo.sheet["red"].values.max() > 1.5 else 1
+        channels = np.rint(np.clip(np.nan_to_num(_in_table_units(demo, step.w)) / full, 0, 1) * 255).astype(int)
+        cells.fill(cells.centres, ["#{:02x}{:02x}{:02x}".format(*one) for one in channels.tolist()], 1.02)
+        cells.canvas.polygon(cells.outlines(cells.centres, 0.35 * np.sqrt(hits / hits.max())), "paint_white", 0.6)
+    else:
+        cells.fill(cells.centres, ["grid"] * len(hits), 0.95)
+        leading, sizes = step.votes.argmax(axis=1), 0.9 * np.sqrt(hits / hits.max())
+        cells.fill(cells.centres, [series(c) if c < len(names) or not names else "muted" for c in leading], sizes)
+        for i in np.flatnonzero(sizes * cells.unit > 15):
+            cells.canvas.text(cells.centres[i], str(hits[i]), "paper", 0.8, fit=sizes[i] * cells.unit - 3)
+        for c, name in enumerate(names[:6]):
+            cells.canvas.key(short(name, 12), series(c), shape_of(c))
+    _selectable(demo, cells, step.w)
+
+    shown = thinned(np.arange(len(data.rows)), 400)
+    xy, projection = data.plane(shown), data.recipe.projection
+    across, up = (Axis("", *span(values), ticks={}) for values in xy.T)
+    plot = stage.plot("net", "The net on two principal components", across, up)
+    for c in np.unique(labels[shown]):
+        plot.dots(xy[labels[shown] == c], series(c) if c < len(names) else "faint", 4.5, shape=shape_of(c), alpha=0.65)
+    net = data.flattened(projection.undo(at.glide("w")) if projection else at.glide("w"))
+    plot.segments(net[grid.links[:, 0]], net[grid.links[:, 1]], "ink", 1 / plot.scale, alpha=0.6)
+    plot.dots(net, "ink", 4)
+    ring(plot, xy, data.rows[shown], demo.sheet.length)
+    pickable(plot, "row under the net", xy, data.rows[shown])
+
+    if last == "rows":
+        draw_rows(demo, stage, "rows")
+    else:
+        kinds = (("quantization", "teal"), ("topographic", "rose"))
+        traces = [Trace(at.series(f"{name}_error"), color, name) for name, color in kinds]
+        history(stage, at, "errors", "Errors", traces, least=(0, 0.5))
+
+
+def draw_planes(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
+    headings, values = demo.data.recipe.headings, _in_table_units(demo, at.step.w)
+    most = PLANES if len(values) <= 150 else 4
+    pages = -(-len(headings) // most)
+    page = place(stage.display, "page", pages)
+    listed = range(page * most, min((page + 1) * most, len(headings)))
+    wide = int(np.ceil(np.sqrt(min(most, len(headings)))))
+    stage.layout(*(" ".join(f"plane{r + c}" for c in range(wide)) for r in range(0, min(most, len(headings)), wide)))
+    for i, j in enumerate(listed):
+        cells, lo, hi = Cells(demo, stage, f"plane{i}", short(headings[j]), 16), values[:, j].min(), values[:, j].max()
+        canvas = cells.canvas
+        cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 12), 1.03)
+        ends = (0.3 * canvas.width, 3), (0.7 * canvas.width, 10)
+        canvas.image(np.linspace(0, 1, 32), *ends, "heat", (0, 1), smooth=True)
+        canvas.text((ends[0][0], 7), num(lo, 3), "muted", 0.85, "left")
+        canvas.text((ends[1][0], 7), num(hi, 3), "muted", 0.85, "right")
+        _selectable(demo, cells, at.step.w)
+        if pages > 1 and j == listed[-1]:
+            canvas.button("other planes", corner(canvas, 32, 16), "more ›", {"@page": page + 1})

@@ -1,0 +1,160 @@
+"""Function approximation.
+
+A fit is judged on rows that it never saw, and it holds only where there were data.
+
+Do: Drop your own CSV or xlsx file on the window, or pick a table. Click an outlier or a histogram bar to find its rows.
+Go through the stages, from Data to Apply.
+Book: pp. 22-18 to 22-21, chapter 23
+Topics: regression, own data, spreadsheet, CSV, smart sensor, case study, extrapolation, sensitivity
+Order: 1
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array
+from nndgui.engine.assessment import Regression, bins_of, linear_fit, regression, rms
+from nndgui.engine.losses import take_rows
+from nndgui.engine.preprocessing import Scaling
+from nndgui.engine.training import Epoch
+from nndgui.model.demo import Challenge, Verdict, derived
+from nndgui.model.notation import literal, num, signed
+from nndgui.model.numbers import quoted
+from nndgui.model.parameters import Integer
+from nndgui.model.run import Moment
+from nndgui.model.table import Column, Table, stray_text
+from nndgui.picture import Stage
+
+from . import _fit_view, _train_view
+from ._common import SETS, chosen_target
+from ._sheet import DATA, tables
+from ._supervised import Supervised
+from ._trained import Outputs, Problem
+
+SINE = {"table": "sine", "hidden": [20], "algorithm": "lm", "patience": 0}
+
+
+class FunctionApproximation(Supervised):
+    table = tables("sensor", "sine", "iris", "wine")
+    algorithm = Supervised.algorithm.but("br")
+    max_steps = Supervised.max_steps.but(100)
+    bins = Integer(20, "histogram bins", 2, 50, group=DATA)
+
+    presets = {
+        "Smart sensor (chapter 23)": {"split_mode": "interleaved"},
+        "Too few neurons (Table 23.2)": {"split_mode": "interleaved", "hidden": [3]},
+        "Overfitting": SINE,
+        "Regularization cures it": SINE | {"algorithm": "br"},
+        "Extrapolation": {"table": "sine", "split_mode": "blocks"},
+        "Real data: flavanoids in wine": {"table": "wine", "target_columns": ["flavanoids"]},
+    }
+    challenges = (
+        Challenge(
+            "In the Probe stage, find voltages that are each in range but never occur together.",
+            lambda d, r: (
+                d.table == "sensor" and d.probe and all(0 < (v or 0) < 5 for v in d.probe) and r["extrapolating"]
+            ),
+            {"probe": [0.5, 0.5]},
+        ),
+        Challenge(
+            "Overfit the sine: make its test error three times its training error.",
+            lambda d, r: d.table == "sine" and d.split_mode != "blocks" and r["rmse"][2] > 3 * r["rmse"][0],
+            SINE,
+        ),
+        Challenge("Give Bayesian regularization 30 neurons. How many weights does it use?"),
+    )
+
+    def choose_targets(self) -> list[str]:
+        names, taken = self.named("target_columns"), self.named("input_columns") + self.named("categorical")
+        columns = [c for c in self.sheet.columns.values() if c.name not in taken and c.gaps < self.sheet.length]
+        names = names or [column.name for column in columns if column.numeric or column.mostly_numbers][-1:]
+        if not names:
+            raise ValueError("no column of numbers is left to be the target; for categories, use the demo “classify”")
+        for column in (self.sheet[name] for name in names):
+            if not column.numeric:
+                raise ValueError(f"a target must be numbers, but {stray_text(column)}; for categories, use “classify”")
+            if column.gaps == self.sheet.length:
+                raise ValueError(f"the target column {quoted(column.name)} is empty")
+        return names
+
+    @property
+    def output_names(self) -> list[Any]:
+        return list(self.roles.targets)
+
+    @derived
+    def targets(self) -> Array:
+        """In the table's units."""
+        return np.array([self.sheet[name].values[self.roles.rows] for name in self.roles.targets]).T
+
+    @derived
+    def target_scaling(self) -> Scaling:
+        return Scaling.of(take_rows(self.targets, self.data.training), self.scaling)
+
+    @derived
+    def problem(self) -> Problem:
+        return Problem(self.data.points, self.target_scaling(self.targets), self.data.sets)
+
+    def scaled_column(self, name: str) -> Array | None:
+        targets = self.roles.targets
+        return self.problem.targets[:, targets.index(name)] if name in targets else super().scaled_column(name)
+
+    def reported(self, a: Array) -> Array:
+        return self.target_scaling.undo(a)
+
+    def pairs(self, outputs: Outputs, j: int) -> tuple[Array, Array]:
+        """Target number j and its output, in the table's units."""
+        return outputs.keep(("pairs", j), lambda: (self.targets[outputs.index, j], self.reported(outputs.a)[:, j]))
+
+    def regressions(self, outputs: Outputs, j: int) -> list[Regression]:
+        t, a = self.pairs(outputs, j)
+        return outputs.keep(("lines", j), lambda: [regression(t[rows], a[rows]) for rows in outputs.by_set])
+
+    @derived
+    def linear_errors(self) -> list[list[float]]:
+        """For each target, the rms error of a plain linear regression in each set, on at most some thousand rows."""
+        p, sets, errors = self.data.points, self.data.sets, []
+        parts = [np.flatnonzero(sets == s) for s in range(3)]
+        parts = [rows[:: len(rows) * p.shape[1] // 200_000 + 1] for rows in parts]
+        for t in self.targets.T:
+            w = linear_fit(take_rows(p, parts[0]), t[parts[0]])
+            errors.append([rms(t[rows] - take_rows(p, rows) @ w[:-1] - w[-1]) for rows in parts])
+        return errors
+
+    def answers(self, at: Moment[Epoch], table: Table) -> Table:
+        each, beyond = self.table_outputs(at, table)
+        outputs = zip(self.roles.targets, each.mean(axis=0).T, strict=True)
+        return table.joined([*(Column(f"predicted_{name}", a) for name, a in outputs), beyond])
+
+    def results(self, at: Moment[Epoch]) -> dict[str, Any]:
+        def by_set(name: str) -> Any:
+            return lambda: [getattr(line, name) for line in self.regressions(self.outputs(at), 0)]
+
+        def histogram() -> Array:
+            bins = bins_of(np.subtract(*self.pairs(self.outputs(at), 0)), self.bins)[1]
+            return np.bincount(bins[bins >= 0], minlength=self.bins)
+
+        figures = {name: by_set(name) for name in ("rmse", "slope", "offset", "r")}
+        return figures | {"histogram": histogram} | self.inside_results(at)
+
+    def judged(self, at: Moment[Epoch]) -> Verdict:
+        j = chosen_target(at.display, len(self.roles.targets))
+        lines = self.regressions(self.seen(at), j)
+        s = next((s for s in (2, 1) if lines[s].rmse == lines[s].rmse), 0)
+        error, linear = lines[s].rmse, self.linear_errors[j][s]
+        text = f"On the {SETS[s]} rows, {literal(self.roles.targets[j])} is off by {num(error, 3)} (rms); "
+        text += f"a plain linear regression is off by {num(linear, 3)}."
+        hint = _train_view.hint(self, at) if s else "No rows are held back, so this says little about new ones."
+        return Verdict(
+            f"{text} {hint}", "plain" if at.status == "running" else "warn" if hint or error > linear else "good"
+        )
+
+    def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
+        _fit_view.draw(self, stage, at)
+
+    def working(self, at: Moment[Epoch]) -> list[str]:
+        seen = self.seen(at)
+        s = seen.which("test")
+        line = self.regressions(seen, chosen_target(at.display, len(self.roles.targets)))[s]
+        fitted = [f"{SETS[s].capitalize()}: $a ≈ {num(line.slope)}t {signed(line.offset)}$,  $R = {num(line.r, 5)}$"]
+        return _train_view.working(self, at) + fitted * (line.r == line.r) + self.remarks()

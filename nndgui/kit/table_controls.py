@@ -1,0 +1,183 @@
+"""The workbench's controls: a table, a choice of its columns, and the sizes of the hidden layers."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QSizePolicy
+
+from nndgui.model.demo import Adjust, Demo
+from nndgui.model.numbers import count
+from nndgui.model.table import Table
+
+from .array_controls import ArrayControl
+from .controls import ChoiceControl, Control
+from .widgets import Flow, Menu, box, button, label
+
+
+class TableControl(Control):
+    """The demo's own table has built-in choices. A second table has none, and its answers can be saved."""
+
+    def build(self) -> None:
+        self._demo: Any = None
+        self._own = bool(self.parameter.options)
+        self._remark = label("", "muted", 0.82, wrap=True)
+        tools = [button("Open…", self.browse, "Read a CSV or xlsx file"), button("Paste", self.paste)]
+        if self._own:
+            self._menu = Menu(self.parameter.label)
+            self._menu.addItems(list(self.parameter.options.values()))
+            self._menu.currentIndexChanged.connect(lambda i: self.set(list(self.parameter.options)[i]))
+            self.column.addLayout(box(False, self.caption(), self._menu, gap=8))
+            tools.append(button("Edit…", self.edit, "Correct, add or remove rows"))
+        else:
+            self._clear = button("Remove", partial(self.set, None))
+            self._caption = self.caption()
+            self.column.addLayout(box(False, self._caption, None, self._clear))
+            tools.append(button("Save answers…", self.browse_to_save, "Save a CSV with the network's answers"))
+        for tool in tools:
+            tool.setAccessibleName(f"{self.parameter.label}: {tool.text()}")
+        self.column.setSpacing(4)
+        self.column.addWidget(Flow(tools))
+        self.column.addWidget(self._remark)
+
+    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
+        self._demo = demo
+        super().refresh(demo, adjust, force)
+        self._tell(" ".join([*self._demo.notes[:2], self._demo.credit]).strip() if self._own else "")
+
+    def _tell(self, text: str) -> None:
+        if text != self._remark.text() or self._remark.isHidden() == bool(text):
+            self._remark.setText(text)
+            self._remark.setHidden(not text)
+
+    def show_value(self, value: Any, adjust: Adjust) -> None:
+        size = f"{value.length:,} row{'s' * (value.length > 1)}" if isinstance(value, Table) else ""
+        if self._own:
+            self._menu.blockSignals(True)
+            self._menu.setPlaceholderText(f"Your own: {size}")
+            self._menu.setCurrentIndex(-1 if size else list(self.parameter.options).index(value))
+            self._menu.blockSignals(False)
+        else:
+            self._caption.setText(f"{self.parameter.label}: {size or 'none'}")
+            self._clear.setHidden(not size)
+
+    def take(self, table: Table) -> str:
+        return self.host.edit({self.parameter.name: table}, quiet=True).removeprefix(f"{self.parameter.name}: ")
+
+    def browse(self) -> None:
+        from .table_dialog import choose_table, open_table
+
+        choose_table(self.window(), lambda path: open_table(self.window(), path, self.take, target=self._own))
+
+    def paste(self) -> None:
+        from .table_dialog import paste_table
+
+        paste_table(self.window(), QApplication.clipboard().text(), self.take, target=self._own)
+
+    def edit(self) -> None:
+        from .table_dialog import edit_table
+
+        edit_table(self.window(), self._demo.sheet, self.take)
+
+    def browse_to_save(self) -> None:
+        dialog = QFileDialog(self.window(), "Save the answers", "predictions.csv", "CSV (*.csv)")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("csv")
+        dialog.fileSelected.connect(lambda name: self.save(Path(name)))
+        dialog.open()
+
+    def save(self, path: Path) -> None:
+        from nndgui.model.csv_out import write_csv
+
+        try:
+            table = self._demo.predicted(self.host.moment())
+            write_csv(path, table.tolist())
+        except (OSError, ValueError) as error:
+            self.say(f"cannot save {path.name}: {getattr(error, 'strerror', None) or error}")
+        else:
+            self.say("")
+            self._tell(f"Saved {count(table.length, 'row')} as {path.name}.")
+
+
+class ColumnsControl(Control):
+    """A button whose menu lists the table's columns."""
+
+    def build(self) -> None:
+        self._demo: Any = None
+        self.menu = QMenu(self)
+        self.menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self.menu.aboutToShow.connect(self.list_columns)
+        self._button = button("", lambda: None)
+        self._button.setMenu(self.menu)
+        self._button.setAccessibleName(self.parameter.label)
+        self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row = box(False, self.caption(), self._button, gap=8)
+        row.setStretch(1, 1)
+        self.column.addLayout(row)
+
+    @property
+    def chosen(self) -> list[str]:
+        """The columns in effect, whether they were named or found automatically."""
+        name, roles = self.parameter.name, self._demo.roles
+        if not self.parameter.automatic:
+            return self._demo.named(name)
+        return [one.name for one in roles.inputs] if name == "input_columns" else list(roles.targets)
+
+    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
+        self._demo = demo
+        super().refresh(demo, adjust, force)
+        chosen = self.chosen
+        text = count(len(chosen), "column") if len(chosen) > 2 else ", ".join(chosen)[:26] or "none"
+        self._button.setText(text.replace("&", "&&"))
+
+    def show_value(self, value: Any, adjust: Adjust) -> None:
+        """The text depends on the table too, so `refresh` sets it."""
+
+    def list_columns(self) -> None:
+        self.menu.clear()
+        chosen, one_by_one = self.chosen, self.parameter.name in ("target_columns", "label_column")
+        if self.parameter.automatic:
+            self.menu.addAction("Automatic", partial(self.set, None))
+            self.menu.addSeparator()
+        menus = [(self.menu, one_by_one)]
+        if one_by_one and not self.parameter.single:
+            menus.append((self.menu.addMenu("Several"), False))
+        for menu, alone in menus:
+            for name in self._demo.sheet.names:
+                toggled = [other for other in chosen if other != name] if name in chosen else [*chosen, name]
+                entry = menu.addAction(name[:60].replace("&", "&&"), partial(self.set, [name] if alone else toggled))
+                entry.setCheckable(True)
+                entry.setChecked(name in chosen)
+
+
+class LayersControl(ArrayControl):
+    def build(self) -> None:
+        super().build()
+        self._fewer = button("−", lambda: self.set(self.value[:-1]), "Remove the last hidden layer")
+        self._more = button("+", lambda: self.set([*self.value, *(self.value[-1:].tolist() or [5])]), "Add a layer")
+        heading: Any = self.column.itemAt(0)
+        for one in (self._fewer, self._more):
+            one.setAccessibleName(one.toolTip())
+            heading.layout().addWidget(one)
+
+    def _name(self, index: tuple[int, ...]) -> str:
+        return "S" + "¹²³⁴⁵⁶"[index[0]]
+
+    def show_value(self, value: Any, adjust: Adjust) -> None:
+        super().show_value(value, adjust)
+        self._open.hide()
+        self._fewer.setEnabled(len(value) > 0)
+        self._more.setEnabled(len(value) < self.parameter.shape[0][1])
+
+
+class OverruledControl(ChoiceControl):
+    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
+        self._used = getattr(demo, f"{self.parameter.name}_used")
+        super().refresh(demo, adjust, True)
+
+    def show_value(self, value: Any, adjust: Adjust) -> None:
+        super().show_value(self._used, adjust)
