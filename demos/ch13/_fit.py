@@ -35,9 +35,9 @@ S = TypeVar("S", bound=Weights)
 
 
 class Fit(NamedTuple):
-    """A finished run's weights, with their test error and effective number of parameters."""
+    """A finished run's curve, test error and effective number of parameters."""
 
-    x: Array
+    curve: Array
     test_error: float
     gamma: float
 
@@ -82,7 +82,7 @@ class NoisyFit(Sampled[S]):
         return Examples(p, self.truth(p) + self.noise * stream(self.seed, purpose).standard_normal(len(p)))
 
     def generate(self) -> Examples:
-        return self.measured(np.linspace(self.data_range[:1], self.data_range[1:], self.samples), "noise")
+        return self.measured(np.linspace(self.data_range[:1], self.data_range[1:], self.samples), "errors")
 
     @derived
     def network(self) -> Network:
@@ -129,7 +129,8 @@ class NoisyFit(Sampled[S]):
         for step in self.train(rho):
             x = step.x
             yield None
-        yield Fit(x, self.test.value(x), self.gamma_at(x, rho))
+        p = np.linspace(*self.extent[0], 161)
+        yield Fit(pairs(p, self.output(x, p[:, None])), self.test.value(x), self.gamma_at(x, rho))
 
     def results(self, at: Moment[S]) -> dict[str, Any]:
         x = at.step.x

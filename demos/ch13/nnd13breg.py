@@ -105,9 +105,8 @@ class BayesianRegularization(NoisyFit[Estimate]):
         plot = self.fit_plot(stage, "fit", "")
         self.draw_data(plot)
         self.draw_range(plot)
-        if self.show_plain and (plain := at.later(self.finished_fit, 0.0)):
-            p = plot.across(201)
-            plot.curve(p, self.output(plain.x, p[:, None]), "second", 1.5, alpha=0.55, name="no penalty")
+        if self.show_plain and (plain := at.lately(self.finished_fit, 0.0)):
+            plot.line(plain.curve, "second", 1.5, alpha=0.55, name="no penalty")
         self.draw_network(plot, at.step.x)
         self.draw_gauges(stage, at.step)
 
@@ -120,9 +119,8 @@ class BayesianRegularization(NoisyFit[Estimate]):
         ):
             traces = [Trace(np.clip(values, 1e-12, 1e12), color)]
             plot = history(stage, at, name, title, traces, log=True, log_steps=True, least=least)
-        plot.hline(n, label=f"$n$ = {n}")
-        plot.hline(count)
-        plot.label((plot.right, count), f"$N$ = {count}", "muted", 0.88, "below left", gap=3)
+        for symbol, level in (("n", n), ("N", count)):
+            plot.hline(level, label=f"${symbol}$ = {level}")
 
     def draw_gauges(self, stage: Stage, step: Estimate) -> None:
         canvas = stage.canvas("gauges", "", 220, 150)

@@ -82,7 +82,7 @@ class EarlyStopping(NoisyFit[Watched]):
         if len(self.validation_points):
             return Examples(self.validation_points, self.validation_targets)
         p = np.unique(self.data.p)[:, None]
-        return self.measured((p[:-1] + p[1:]) / 2, "validation")
+        return self.measured((p[:-1] + p[1:]) / 2, "validation noise")
 
     @derived
     def extent(self) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -125,7 +125,9 @@ class EarlyStopping(NoisyFit[Watched]):
         if now.validation > 1.2 * best.validation + 1e-4:
             change = f"{num(best.validation, 3)} at step {now.best} to {num(now.validation, 3)}"
             return Verdict(f"{self.progress(at)}: \\bold{{overfitting.}} Validation error rose from {change}.", "warn")
-        return Verdict(f"{self.progress(at)}: the validation error, {num(now.validation, 3)}, has not turned upward.")
+        return Verdict(
+            f"{self.progress(at)}: the validation error, {num(now.validation, 3)}, is at or near its lowest."
+        )
 
     @action("Discard my points", enabled=lambda demo: len(demo.points) or len(demo.validation_points))
     def discard(self, at: Moment[Watched]) -> Changes:

@@ -144,7 +144,7 @@ class StoppingAndRegularization(Demo[Point]):
         return plot
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        stage.layout("descent penalty", "shares examples", heights=(2.1, 1))
+        stage.layout("descent " * 3 + "penalty " * 3, "shares " * 4 + "examples " * 2, heights=(2.1, 1))
         xs, rho, x_mp, x0, errors = at.series("x"), self.ratio(at), self.x_mp(at), self.x0, self.quadratic
         curve = np.vstack([x0, self.minima])
 
@@ -178,9 +178,9 @@ class StoppingAndRegularization(Demo[Point]):
     def draw_shares(self, stage: Stage, k: int, rho: float) -> None:
         values = self.quadratic.eigen.values
         shares = 1 - (1 - self.learning_rate * values) ** k, shrinkage(self.quadratic, rho)
-        names = {i: f"along $𝐳{sub(i + 1)}$, $λ$ = {num(value, 3)}" for i, value in enumerate(values)}
+        names = {float(i): f"along $𝐳{sub(i + 1)}$, $λ$ = {num(value, 3)}" for i, value in enumerate(values)}
         plot = stage.plot(
-            "shares", "Way gone", Axis("", -0.6, 1.6, ticks=names), Axis("", 0, 1.3, ticks={0: "0", 1: "1"})
+            "shares", "Progress to $𝐱ᴹᴸ$", Axis("", -0.6, 1.6, ticks=names), Axis("", 0, 1.3, ticks={0: "0", 1: "1"})
         )
         for side, share, color, name in zip(
             (-0.18, 0.18), shares, ("second", "accent"), ("$1 − (1 − αλ)ᵏ$", "$λ/(λ + 2ρ)$"), strict=True

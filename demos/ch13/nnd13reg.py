@@ -153,9 +153,8 @@ class Regularization(NoisyFit[Damped]):
         if rho == self.rho:
             plot.boxes(*corners, "accent", 0.1)
         plot.dots(self.data.rows, "faint", 4)
-        if fit := at.later(self.finished_fit, rho):
-            p = plot.across(101)
-            plot.curve(p, self.output(fit.x, p[:, None]), "accent", 1.6)
+        if fit := at.lately(self.finished_fit, rho):
+            plot.line(fit.curve, "accent", 1.6)
             plot.note(f"$γ$ = {num(fit.gamma, 2)}", "ink", "above left")
             if self.show_truth:
                 plot.note(f"test {num(fit.test_error, 2)}", "ink", "below right")

@@ -41,7 +41,7 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
         canvas.text((x, y), num(round(value, 4), 3), color, 0.9, "below", gap=2, fit=46)
 
     canvas.arrow((total, middle), (total + 80, middle), "ink", 1.6)
-    canvas.line([(total, middle), (total, middle - 36)], "ink", 1.6)
+    canvas.line([(total, middle), (total + 30, middle - 40)], "ink", 1.6)
     for y, color in zip(rows, colors, strict=True):
         canvas.line([(80, middle), (100, y), (total - 48, y), (total, middle)], color, 1.6)
         if hanging:
@@ -64,5 +64,5 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
         signal(dist + 48, y, "", distances[i], color)
         signal(times + 34, y, "n¹" + tag, distances[i] * net.b1[i], color)
         signal(box + 38, y, "a¹" + tag, a1[i], color)
-    chip(("b", 1, 0, 0), total + 8, middle - 44, "b²", net.b2, "ink")
+    chip(("b", 1, 0, 0), total + 34, middle - 44, "b²", net.b2, "ink")
     signal(total + 42, middle, "a²", float(net.a2(p)), "ink")

@@ -30,7 +30,7 @@ from ._response_view import bias_for, colors_of, draw_errors, draw_response, res
 
 TEST_INPUTS = np.linspace(-2, 2, 201)[:, None]
 FIGURE = {"samples": 6, "frequency": 0.125, "phase": 0, "bias_rule": "manual"}
-NOISY = {"hidden": 9, "frequency": 0.25, "noise": 0.5}
+NOISY = {"hidden": 9, "frequency": 0.25, "noise": 0.5, "seed": 3}
 
 
 class LinearLeastSquares(SineFit[None]):
@@ -66,14 +66,14 @@ class LinearLeastSquares(SineFit[None]):
             {"hidden": 10, "bias_rule": "manual", "bias": 10},
         ),
         Challenge(
-            "Choose “Fitting noise”, and bring the test error below 0.1 with ρ.",
-            lambda d, r: d.noise >= 0.5 and d.rho > 0 and r["test_error"] < 0.1,
+            "Choose “Fitting noise”, and bring the test error below 0.13 with ρ.",
+            lambda d, r: d.noise >= 0.5 and d.rho > 0 and r["test_error"] < 0.13,
             NOISY | {"rho": 0.2},
         ),
     )
 
     def follow(self, changes: dict[str, Any]) -> Changes:
-        grid = {"w1": []} if changes.keys() & {"hidden", "first_center"} else {}
+        grid: dict[str, Any] = {"w1": []} if changes.keys() & {"hidden", "first_center"} else {}
         return grid | ({"bias_rule": "manual"} if "bias" in changes else {}) | changes
 
     def adjust(self) -> dict[str, Adjust]:

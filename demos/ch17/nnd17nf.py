@@ -112,5 +112,6 @@ class RadialNetworkFunction(ByHand):
         symbol = {"b1": "b¹", "w1": "w¹", "w2": "w²", "b2": "b²"}[name] + sub(i + 1) * (name != "b2")
         legend = f"${symbol}$ = {', '.join(map(num, SWEEPS[name]))}"
         for value in SWEEPS[name]:
-            other = net._replace(**{name: replaced(getattr(net, name), () if name == "b2" else i, value)})
+            varied: Any = replaced(getattr(net, name), () if name == "b2" else i, value)
+            other = net._replace(**{name: varied})
             plot.curve(p, other.a2(p[:, None]), "purple", 1.4, alpha=0.5, name=legend)

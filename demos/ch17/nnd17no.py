@@ -68,8 +68,8 @@ class NonlinearOptimization(Fitted[Step]):
     }
     challenges = (
         Challenge(
-            "Choose “Stuck”, then find a start from which four hills bring F below 1.",
-            lambda d, r: d.difficulty == 5 and len(r["w1"]) == 4 and r["sse"] < 1,
+            "Choose “Stuck”, then find a start from which four hills bring F below 0.1.",
+            lambda d, r: d.difficulty == 5 and len(r["w1"]) == 4 and r["sse"] < 0.1,
             STUCK | {"init": "ols"},
         ),
         Challenge(
@@ -154,11 +154,15 @@ class NonlinearOptimization(Fitted[Step]):
             return Verdict(f"Step {at.k}: {f}.")
         if at.step.f <= self.goal:
             return Verdict(f"Reached the goal in {steps}: {f}.", "good")
+        idle = int((unpacked(at.step.x).a1(self.data.p).max(axis=0) < 1e-3).sum())
+        lost = f" {count(idle, 'hill reaches', 'hills reach')} no point." if idle else ""
         return {
-            "converged": Verdict(f"\\bold{{A local minimum:}} after {steps} the gradient is gone, at {f}.", "warn"),
-            "stalled": Verdict(f"\\bold{{Stuck}} after {steps} at {f}: $μ$ passed 10¹⁰.", "warn"),
+            "converged": Verdict(
+                f"\\bold{{A local minimum:}} after {steps} the gradient is gone, at {f}.{lost}", "warn"
+            ),
+            "stalled": Verdict(f"\\bold{{Stuck}} after {steps} at {f}: $μ$ passed 10¹⁰.{lost}", "warn"),
             "diverged": Verdict(f"\\bold{{Diverged}} after {steps}: the steps are too long.", "bad"),
-        }.get(at.status, Verdict(f"Out of steps: after {steps}, {f} is still above the goal.", "warn"))
+        }.get(at.status, Verdict(f"After {steps}, {f} is still above the goal.{lost}", "warn"))
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
         stage.layout("response response", "hills hills", "centres errors", heights=(2.9, 0.7, 2))
@@ -171,6 +175,8 @@ class NonlinearOptimization(Fitted[Step]):
             plot.curve(p, term, color, 1, alpha=0.35)
         plot.curve(p, start.a2(p[:, None]), "faint", 2, name="at the start")
         draw_response(plot, net, strip=strip_plot(stage, plot))
+        if at.status == "diverged":
+            plot.note("The network's curve has left the plot.", "bad", "above")
         edit_hills(plot, start, lambda new: new.weights)
 
         centres = at.series("x")[:, : len(net.w1)]
@@ -180,7 +186,7 @@ class NonlinearOptimization(Fitted[Step]):
         self.draw_errors(stage, at)
 
     def draw_errors(self, stage: Stage, at: Moment[Step]) -> None:
-        others = {init: at.later(self.errors_from, init) for init in ("lls", "ols", "random") if init != self.init}
+        others = {init: at.lately(self.errors_from, init) for init in ("lls", "ols", "random") if init != self.init}
         trace = Trace(at.series("f"), START_COLORS[self.init], STARTS[self.init])
         least = (max(self.goal / 2, 1e-6), 100)
         plot = history(stage, at, "errors", "", [trace], "$F$", log=True, least=least)

@@ -61,13 +61,17 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         "Problem P17.1": P17_1,
         "P17.1's printed order": P17_1 | {"output_bias": False, STEP: END},
         "Stop before the noise": {"samples": 20, "noise": 0.3, "bias": 2, "tolerance": 0.03, STEP: END},
-        "A typed matrix": {"regressors": [[1, 0, 1], [1, 1, 0], [0, 2, 1], [1, -1, 2]], "targets": [1, 2, 3, 1]},
+        "A typed matrix": {
+            "regressors": [[1, 0, 1], [1, 1, 0], [0, 2, 1], [1, -1, 2]],
+            "targets": [1, 2, 3, 1],
+            STEP: 1,
+        },
     }
     challenges = (
         Challenge(
             "Keep δ at 0.001, and find a bias that gets there with at most six columns.",
-            lambda d, r: r["status"] == "converged" and d.tolerance <= 0.001 and d.bias != 1 and len(r["x"]) <= 6,
-            {"bias": 1.3},
+            lambda d, r: r["status"] == "converged" and d.tolerance <= 0.001 and len(r["x"]) <= 6,
+            {"bias": 1.6},
         ),
         Challenge("Make the hills very narrow. Which candidate is chosen first, and why?"),
     )
@@ -157,7 +161,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         if len(self.regressors):
             stage.layout("u left", "candidates choices", widths=(1.8, 1), heights=(1.2, 1))
             columns = np.arange(self.u.shape[1])
-            draw_regressors(stage, self.u, [self.color(step, i) for i in columns])
+            draw_regressors(stage, self.u, [self.color(step, i) for i in columns.tolist()])
             across = Axis("column", 0.5, len(columns) + 0.5, whole=True)
             self.draw_candidates(stage.plot("candidates", "", across, scale), step, columns + 1.0)
         else:
@@ -173,7 +177,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         delta = max(self.tolerance, plot.bottom)
         plot.level("tolerance", delta, lambda y: {"tolerance": float(f"{y:.2g}")}, "second", label="$δ$")
         x = self.weights(step.selected)
-        stage.table(
+        table = stage.table(
             "choices",
             "",
             ["$k$", "column", "$o$", "weight"],
@@ -183,6 +187,8 @@ class OrthogonalLeastSquares(SineFit[Selection]):
             colors=lambda k: self.color(step, step.selected[k]),
             shares=[1, 2.8, 2.5, 2.8],
         )
+        if not at.k:
+            table.note("Nothing is chosen yet.")
 
     def color(self, step: Selection, column: int) -> str:
         return series(step.selected.index(column)) if column in step.selected else "muted"
@@ -199,10 +205,10 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         draw_response(plot, self.network(step.selected), [series(k) for k, _ in chosen], strip)
         for k, i in chosen:
             strip.badge((inputs[i, 0], 0.92), str(k + 1), 19, series(k))
-        if (i := stage.hovered("candidate")) is not None and i < len(step.o) and step.o[i]:
-            preview = self.network([*step.selected, i]).a2(p[:, None])
+        if (j := stage.hovered("candidate")) is not None and j < len(step.o) and step.o[j]:
+            preview = self.network([*step.selected, j]).a2(p[:, None])
             plot.curve(p, preview, "second", 2.4, dash="dash")
-            plot.note(f"with {self.named(i)}: $o$ = {num(step.o[i], 3)}", "second", "above left")
+            plot.note(f"with {self.named(j)}: $o$ = {num(step.o[j], 3)}", "second", "above left")
         return plot
 
     def draw_candidates(self, plot: Plot, step: Selection, places: Array) -> None:
@@ -212,7 +218,9 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         colors = ["second" if i == step.winner else "faint" for i in range(len(places))]
         plot.bars(places, heights, colors, 0.7 * width)
         plot.grip_areas("candidate", pairs(places - width / 2, 0), pairs(places + width / 2, plot.top))
-        if step.winner is not None:
+        if step.winner is None:
+            plot.note("No usable candidate is left.")
+        else:
             plot.label((places[step.winner], 1), num(step.o[step.winner], 3), "second", side="above", gap=1)
         if self.output_bias and not len(self.regressors):
             plot.label((places[-1], heights[-1] / 2), "$b²$", "muted", side="above", gap=1)

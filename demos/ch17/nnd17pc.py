@@ -9,20 +9,19 @@ Topics: RBF, XOR, decision region, Gaussian, local
 Order: 2
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, replaced
 from nndgui.engine.radial import HALF_HEIGHT
-from nndgui.model.demo import Challenge, Changes, Verdict, derived
+from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, derived
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
+from nndgui.picture import Plot, Space, Stage, span
 from nndgui.picture.contours import grid
 from nndgui.picture.editing import edit_points
-from nndgui.picture.space import Sheet
+from nndgui.picture.plot import Function
 
 from ..ch13._data import FAR, MOST_POINTS
 from ._diagram_view import diagram_share
@@ -37,11 +36,24 @@ P17_2 = {
     "points": [[1, 0.5], [0.5, 1], [1.5, 1], [1, 1.5], [2.5, 2.5]]
     + [[0, 0], [2, 0], [0, 2], [2, 2], [3, 2], [2, 3], [3, 3]],
     "targets": [1] * 5 + [-1] * 7,
+    VIEW: {"plane": [-0.5, 3.5, -0.5, 3.5]},
+    "@camera": {"surface": [30, 26]},
 }
 
 
-def zero(p: Array) -> Array:
-    return np.zeros(p.shape[:-1])
+def draw_cut_surface(box: Space, function: Function) -> None:
+    """The surface, the plane a² = 0 over it, and once more the part that is on the viewer's side of that plane."""
+    side = 1.0 if box.toward[2] >= 0 else -1.0
+
+    def in_front(p: Array) -> Array:
+        a = side * function(p)
+        there = np.pad(a > 0, 1)
+        kept = there[1:-1, 1:-1] | there[:-2, 1:-1] | there[2:, 1:-1] | there[1:-1, :-2] | there[1:-1, 2:]
+        return np.where(kept, side * np.maximum(a, 0), np.nan)
+
+    box.surface(function)
+    box.plane(np.array([0.0, 0.0, 1.0]), 0.0, "faint", 0.3)
+    box.surface(in_front, key=(function, side))
 
 
 class RadialClassification(ByHand):
@@ -71,7 +83,7 @@ class RadialClassification(ByHand):
     )
 
     @derived
-    def response(self) -> Callable[[Array], Array]:
+    def response(self) -> Function:
         return self.net.a2
 
     @derived
@@ -105,8 +117,10 @@ class RadialClassification(ByHand):
         self.draw_centres(plot)
         plot.handle("probe", self.p, lambda p: {"p": p}, "ink", shape="diamond", size=11, label="$𝐩$")
 
-        box = stage.space("surface", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$a²$", *span(peaks, least=(-2, 1.01))))
-        box.surface(Sheet(self.response), Sheet(zero, "faint", 0.35), cells=24)
+        left, right, bottom, top = (plot.left, plot.right, plot.bottom, plot.top) if plot.zoomed else (lo, hi, lo, hi)
+        height = ("$a²$", *span(peaks, least=(-2, 1.01)))
+        box = stage.space("surface", "", ("$p₁$", left, right), ("$p₂$", bottom, top), height)
+        draw_cut_surface(box, self.response)
         self.draw_network(stage)
 
     def draw_patterns(self, plot: Plot) -> None:

@@ -67,9 +67,9 @@ class CentresByClustering(Fitted[Pass]):
             {"w1": [[-1.5], [-0.25], [1], [1.5]], "method": "kmeans"},
         ),
         Challenge(
-            "On the sparse data, bring the squared error below 0.1.",
-            lambda d, r: d.dataset == "sparse" and r["sse"] < 0.1,
-            {"dataset": "sparse", "hidden": 25, "spread": 3},
+            "On the sparse data, bring the squared error below 0.25.",
+            lambda d, r: d.dataset == "sparse" and r["sse"] < 0.25,
+            {"dataset": "sparse", "hidden": 18},
         ),
     )
 
@@ -103,9 +103,9 @@ class CentresByClustering(Fitted[Pass]):
         if self.dataset == "square":
             p = rng.uniform((0, 2), (1, 3), (q, 2))
         else:
-            share, left, right = (1 / 2, (-2, -1), (0.5, 2)) if self.dataset == "clumps" else (5 / 6, (-2, 0), (0, 2))
+            share, left_end, right_start = (1 / 2, -1, 0.5) if self.dataset == "clumps" else (5 / 6, 0, 0.0)
             n = round(share * q)
-            p = rng.permutation(np.append(rng.uniform(*left, n), rng.uniform(*right, q - n)))[:, None]
+            p = rng.permutation(np.append(rng.uniform(-2, left_end, n), rng.uniform(right_start, 2, q - n)))[:, None]
         return Examples(p, self.truth(p) + self.noise * stream(self.seed, "noise").standard_normal(q))
 
     def steps(self) -> Steps[Pass]:

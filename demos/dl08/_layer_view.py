@@ -44,7 +44,9 @@ class Grid(NamedTuple):
 
     def head(self, canvas: Canvas, text: str) -> None:
         (left, top), (right, _) = self.corners()
-        canvas.text(((left + right) / 2, top), text, size=0.92, side="above", fit=max(right - left, 40) + GAP)
+        canvas.text(
+            ((left + right) / 2, top), text, size=0.92, side="above", fit=max(right - left, 3 * self.cell, 40) + GAP
+        )
 
 
 def maps_of(layer: Layer) -> dict[str, Array]:
@@ -230,7 +232,7 @@ def draw_kernels(stage: Stage, maps: Mapping[str, Array], current: Array) -> Non
         canvas.text((left + pitch / 2 - 3, canvas.height - 10), name, size=0.92)
         Grid(left + 6, tall / 2 + 20, 11, (3, 3)).draw(canvas, np.array(kernel))
         if values.size:
-            cell = max(min(tall / len(values), (pitch - 60) / values.shape[1]), 0.1)
+            cell = max(min(tall / len(values), (pitch - 60) / values.shape[1], 20), 0.1)
             Grid(left + 47, (tall + cell * len(values)) / 2 + 4, cell, values.shape).draw(canvas, values, size)
         canvas.grip_areas(f"{name} kernel", *corners, click=partial(taken, kernel))
     for n, (name, other) in enumerate(OTHERS.items()):

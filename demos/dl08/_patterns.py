@@ -13,7 +13,7 @@ LINES = {
     "backslash": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
 }
 """The four kernels of Figure 8.5."""
-OTHERS = {
+OTHERS: dict[str, list[list[float]]] = {
     "box blur": [[1 / 9] * 3] * 3,
     "plus": [[0, 1, 0], [1, 1, 1], [0, 1, 0]],
     "Sobel ↔": [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],

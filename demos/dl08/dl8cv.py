@@ -17,7 +17,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.convolution import correlate, margins, pool
 from nndgui.engine.transfer import TRANSFERS
-from nndgui.model.demo import STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
+from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import count, num, par, signed, sub
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
@@ -54,6 +54,7 @@ class Convolution(Demo[int]):
         "Square and horizontal kernel (Figure 8.8)": {
             "image": outline("square", 15),
             "kernel": LINES["horizontal"],
+            STEP: END,
             "b": 0,
         },
         "Stride 2 (Figure 8.3)": SMALL
@@ -62,6 +63,7 @@ class Convolution(Demo[int]):
         "Shift (P8.2)": {
             "kernel": [[0, 0, 1], [0, 0, 0], [0, 0, 0]],
             "operation": "convolution",
+            STEP: END,
             "b": 0,
             "pool": "none",
         },
@@ -85,9 +87,9 @@ class Convolution(Demo[int]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A built-in outline is drawn again at a new size. A drawing of the user's stays."""
-        for shape in ("diamond", "square") if changes.get("image_size") in range(6, 21) else ():
+        for shape in ("diamond", "square") if "image_size" in changes else ():
             if np.array_equal(self.image, outline(shape, self.image_size)):
-                return {"image": outline(shape, changes["image_size"])} | changes
+                return {"image": outline(shape, Convolution.image_size.clean(changes["image_size"]))} | changes
         return changes
 
     @action("Diamond")

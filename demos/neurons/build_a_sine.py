@@ -121,8 +121,8 @@ class BuildASine(Demo[int]):
         """Add a small piece where the error is largest."""
         net = self.net
         place, w1 = self.inputs[self.errors(net).argmax()], 1.0 if net.transfer == "poslin" else 5.0
-        grown = (np.append(old, new) for old, new in zip(net, (w1, round(-w1 * place, 2), 0.2), strict=False))
-        return self.by_hand(Pieces(*grown, net.b2, net.transfer))
+        grown = np.column_stack([net[:3], (w1, round(-w1 * place, 2), 0.2)])
+        return self.by_hand(net._replace(w1=grown[0], b1=grown[1], w2=grown[2]))
 
     @action("Remove neuron", enabled=lambda demo: len(demo.net.w1))
     def remove_neuron(self, at: Moment[int]) -> Changes:
@@ -181,8 +181,8 @@ class BuildASine(Demo[int]):
         def shaped(i: int, to: Array) -> Changes:
             way = to[0] - places[i]
             w = n / np.copysign(max(abs(way), 0.02), way)
-            new = (replaced(old, i, value) for old, value in zip(net, (w, -w * places[i], to[1] / f(n)), strict=False))
-            return self.by_hand(Pieces(*new, net.b2, net.transfer), solve_output=False)
+            new = replaced(np.array(net[:3]), (slice(None), i), (w, -w * places[i], to[1] / f(n)))
+            return self.by_hand(net._replace(w1=new[0], b1=new[1], w2=new[2]), solve_output=False)
 
         def removed(i: int, _: Array) -> Changes:
             return self.by_hand(net.only(np.arange(len(w1)) != i))

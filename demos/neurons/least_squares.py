@@ -56,8 +56,9 @@ class LeastSquares(Demo[None]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """The guess has a slider for each coefficient."""
-        degree = changes.get("degree")
-        return {"guess": padded(self.guess, degree + 1)} | changes if degree in range(13) else changes
+        if "degree" not in changes:
+            return changes
+        return {"guess": padded(self.guess, LeastSquares.degree.clean(changes["degree"]) + 1)} | changes
 
     @action("Copy the answer")
     def copy_answer(self, at: Moment[None]) -> Changes:

@@ -69,7 +69,7 @@ class Regularizers(Demo[None]):
         Challenge(
             "Keep exactly two of the twelve weights.",
             lambda d, r: d.degree == 12 and r["zeros"] == 10,
-            {"method": "l1", "strength": 0.2},
+            {"method": "l1", "strength": 0.5},
         ),
         Challenge(
             "With no penalty, find a degree whose expected error is below 0.125.",

@@ -52,4 +52,5 @@ class Prior(NamedTuple):
 
         # No posterior is wider than its likelihood, and the grid crowds toward the peak for those that are narrower.
         grid = peak + np.sqrt(spread) * np.concatenate([-_AROUND[::-1], [0.0], _AROUND])
+        grid = np.union1d(grid, np.clip(self.peak + np.array([-1e-12, 0]), grid[0], grid[-1]))  # a corner or jump
         return relative(x) / np.trapezoid(relative(grid), grid)

@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+
+import nndgui
+from driver import RIGHT
+
+HALF = np.sqrt(np.log(2))
+
+
+def near(values):
+    return pytest.approx(np.ravel(values), abs=0.03)
+
+
+def test_a_hill_is_shaped_by_hand(drive):
+    d = drive("nnd17nf")
+    d.drag("peak", (-0.5, 2))
+    d.drag("shoulder", (-0.5 + HALF, 0))
+    d.drag("baseline", (0, -0.5))
+    d.drag("probe", (-1.5, 0))
+    p = d.parameters
+    assert [*p["w1"][0], p["w2"][0], p["b1"][0], p["b2"], p["p"]] == near([-0.5, 2, 1, -0.5, -1.5])
+    d.type_in_place("b¹₂", "3")
+    d.type_in_place("w¹₂", "1.5")
+    assert (d.parameters["b1"][1], d.parameters["w1"][1]) == (3, [1.5])
+
+
+def test_neurons_and_points_come_and_go(drive):
+    d = drive("nnd17nf")
+    d.button("Add neuron")
+    d.click("peak", 0, RIGHT)
+    assert d.parameters["w1"] == [[1], [0]]
+    d.click(("response", (-1.5, 2)))
+    assert d.results["sse"] == pytest.approx(4, abs=0.1)
+    d.set(w1=[[0], [1], [2]])
+    assert len(d.parameters["b1"]) == 3
+    d.button("Random")
+    assert d.parameters["w1"] != [[0], [1], [2]]
+
+
+def test_centres_rings_and_patterns_are_dragged_even_where_they_coincide(drive):
+    d = drive("nnd17pc")
+    d.drag("centre", by=d.where(("plane", (1, 0))) - d.where(("plane", (0, 0))))
+    assert d.parameters["w1"][0] == [0, 1] and d.results["errors"] == 1
+    d.drag("ring", (2 * HALF, 1))
+    assert d.parameters["b1"][0] == pytest.approx(0.5, abs=0.02)
+    d.drag(("plane", (1, -1)), (2, -2))
+    assert d.parameters["points"][2] == near([2, -2])
+    d.button("Add ■ −1")
+    d.click(("plane", (-2, -2)))
+    d.double_click(("plane", (-1, -1)))
+    assert d.parameters["targets"] == [1, 1, 1, -1, -1]
+    d.drag("probe", (2, 2))
+    assert d.parameters["p"] == near([2, 2])
+    d.set(b2=2)
+    assert "No boundary" in d.texts("plane")
+
+
+def test_the_grid_its_centres_and_their_width_are_dragged(drive):
+    d = drive("nnd17lls")
+    d.drag("grid", (0.5, 0))
+    assert d.parameters["first_center"] == pytest.approx(-1.5, abs=0.02) and not d.parameters["w1"]
+    d.drag("shoulder", (-1.5 + HALF / 4, 0.5))
+    assert d.parameters["bias_rule"] == "manual" and d.parameters["bias"] == pytest.approx(4, abs=0.4)
+    d.drag("centre", (-2, 1))
+    assert np.ravel(d.parameters["w1"]) == near([-2, -0.5, 0.5, 1.5, 2.5])
+    d.set(hidden=12)
+    assert len(d.results["w1"]) == 12 and "Many solutions" in d.texts("")
+    d.drag("point", (-2, 3))
+    assert d.parameters["targets"][0] == pytest.approx(3, abs=0.03)
+
+
+def test_the_normal_equations_show_the_books_numbers(drive):
+    shown = drive("nnd17lls", preset="Figure 17.7").texts("equations")
+    assert all(number in shown for number in ("2.07", "3.09", "−1.03", "4.41"))
+
+
+def test_candidates_are_previewed_and_added_until_the_tolerance_is_met(drive):
+    d = drive("nnd17ols", preset="Problem P17.1", steps=0)
+    d.hover("candidate", 4)
+    assert "with column 5: $o$ = 0.0804" in d.texts("response")
+    d.button("Add neuron")
+    assert d.results["selected"] == [0]
+    d.drag("tolerance", (1, 0.1))
+    d.seek(21)
+    assert (d.results["selected"], d.results["status"]) == ([0, 1, 4], "converged")
+
+
+def test_typed_regressors_and_zero_targets():
+    got = nndgui.run("nnd17ols", regressors=[[1, 0], [0, 2], [0, 0]], targets=[1, 4, 1])
+    assert (got["selected"], got["x"], got["sse"]) == ([1, 0], pytest.approx([2, 1]), pytest.approx(1))
+    assert nndgui.run("nnd17ols", points=[[0], [1]], targets=[0, 0])["selected"] == []
+    with pytest.raises(ValueError, match="one for each row of regressors"):
+        nndgui.run("nnd17ols", regressors=[[1, 0], [0, 2]], targets=[1])
+
+
+def test_clustering_never_looks_at_the_targets():
+    assert nndgui.run("rbf-clustering", steps=3, noise=0.5)["w1"] == nndgui.run("rbf-clustering", steps=3)["w1"]
+
+
+def test_starts_are_dragged_centres_selected_and_points_painted(drive):
+    d = drive("rbf-clustering", w1=[[-1.5], [1], [1.5]], method="kmeans")
+    d.click("centre", 2)
+    assert any("Centre 3" in line for line in d.page.side.working.lines)
+    d.set(w1=[[-1.5], [0.6], [1.5], [0.2]])
+    d.drag("start", (-0.3, 0), index=3)
+    assert d.parameters["w1"][3] == near(-0.3) and "wins nothing" in d.texts("hills")
+    d.drag(("response", (-0.6, 3)), (0.2, 3))
+    assert len(d.parameters["targets"]) > 65 and d.parameters["targets"][-1] == pytest.approx(3, abs=0.05)
+    assert "wins nothing" not in d.texts("hills")
+    d.set(dataset="square", max_steps=2)
+    d.click(("plane", (-0.1, 2.5)))
+    (p1, p2), t = d.parameters["points"][60], d.parameters["targets"][60]
+    assert t == pytest.approx(np.sin(2 * np.pi * p1) * np.cos(2 * np.pi * p2))
+
+
+def test_dragging_a_starting_hill_copies_the_start(drive):
+    d = drive("nnd17no", max_steps=3, steps=0)
+    before = d.results
+    d.drag("peak", (0.6, 3), index=3)
+    assert d.parameters["init"] == "manual" and d.parameters["b1"] == before["b1"]
+    assert [*d.results["w1"][3], d.results["w2"][3]] == near([0.6, 3])
+    d.button("New random start")
+    assert d.parameters["init"] == "random" and np.abs(d.results["w1"]).max() <= 1
+
+
+def test_a_better_start_escapes_the_local_minimum():
+    assert nndgui.run("nnd17no", preset="Stuck")["sse"] > 10 > 0.1 > nndgui.run("nnd17no", preset="Better")["sse"]
