@@ -58,4 +58,4 @@ def draw_span(panel: Panel, vectors: Array, color: str) -> None:
     elif len(ways) == 1 and isinstance(panel, Space):
         panel.line(panel.inside(np.outer(np.linspace(-2, 2, 201) * np.ptp(panel.view), ways[0])), color, 1.3, alpha=0.6)
     elif len(ways) == 2 and isinstance(panel, Space):
-        panel.plane(np.cross(*ways), 0.0, color, 0.1)
+        panel.plane(np.cross(ways[0], ways[1]), 0.0, color, 0.1)

@@ -82,7 +82,7 @@ class GramSchmidt(VectorSpace):
 
     def verdict(self, at: Moment[None]) -> Verdict:
         y, v = self.vectors, self.found.v
-        for k in np.flatnonzero(~v.any(axis=1)):
+        for k in np.flatnonzero(~v.any(axis=1)).tolist():
             place = "on the line of" if v[:k].any(axis=1).sum() == 1 else "in the plane of"
             why = f"lies {place} the earlier vector{'s' * int(k > 1)}" if norm(y[k]) else "is zero"
             return Verdict(

@@ -76,7 +76,7 @@ class EigenvectorGame(Demo[Round]):
 
     @derived
     def turns(self) -> Array:
-        return np.array([self.turn_at(theta) for theta in ANGLES])
+        return np.array([self.turn_at(theta) for theta in ANGLES.tolist()])
 
     def turn_at(self, theta: float) -> float:
         return turn(direction(theta), self.a @ direction(theta))

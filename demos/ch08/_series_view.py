@@ -77,7 +77,7 @@ class SeriesView:
             "error", title, Axis("", left, right, ticks={}), Axis("error", 1e-6, 10, True, ticks=marks)
         )
         plot.hline(GOOD)
-        rows = {-i: f"$F{sub(n)}$" for i, n in enumerate(orders)}
+        rows: dict[float, str] = {-i: f"$F{sub(n)}$" for i, n in enumerate(orders)}
         across = Axis("$x$", left, right, ticks=dict(ticks(left, right, 8, False, False)))
         bars = self.stage.plot(
             "reach", "", across, Axis("< 0.1", 0.3 - max(len(orders), 1), 0.7, ticks=rows or {0: ""})

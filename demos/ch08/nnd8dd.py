@@ -162,7 +162,7 @@ class DirectionalDerivatives(FunctionDemo[None]):
         for i, value in enumerate(local.eigen.values if local.eigen else ()):
             turn.hline(value, EIGEN_COLORS[i], label=f"$λ{sub(i + 1)} = {num(value, 3)}$")
 
-        marks = {-1: num(-most, 3), 0: "0", 1: num(most, 3)}
+        marks = {-1.0: num(-most, 3), 0: "0", 1: num(most, 3)}
         gauge = stage.plot("gauge", "Slope along $𝐩$", Axis("", -1.1, 1.1, ticks=marks), Axis(ticks={}))
         gauge.boxes((0, 0.15), (slope / most if most else 0, 0.85), sign_color(slope))
         gauge.vline(slope / most if most else 0, "ink", 3, dash="")

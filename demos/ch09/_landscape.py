@@ -17,15 +17,16 @@ from nndgui.model.notation import count, num, tup
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
+from nndgui.picture.axes import nice
 from nndgui.picture.contours import grid
 from nndgui.picture.history import path
 
 from ..ch08._function import FunctionDemo
 from ._search import Route, Search, route, run_out
 
-MAP_SIDES = (30, 150)
+MAP_SIDES = (30, 180)
 """A rough map comes first, so that there is something to see at once."""
-BATCH = 4500
+BATCH = 5400
 KNOWN = {"global minimum": "blue", "local minimum": "green", "saddle": "paint_yellow"}
 PLACES = ("blue", "green", "paint_yellow", "purple", "teal")
 FAILURES = {THROWN_OUT: ("diverged", "bad"), UNSETTLED: ("never settles", "muted"), SINGULAR: ("singular", "brown")}
@@ -95,7 +96,8 @@ class Landscape(Search, FunctionDemo[Point]):
 
     def colored(self, outcomes: Array, ends: Array) -> BasinMap:
         places, labels = gather(ends, max(0.03, self.tolerance), len(PLACES))
-        found, legend = np.zeros(len(ends)), []
+        found = np.zeros(len(ends))
+        legend: list[tuple[str, str]] = []
         for i in sorted(range(len(places)), key=lambda i: (round(self.formula.value(places[i]), 3), *places[i])):
             name, found[labels == i] = self.place_name(places[i]), len(legend)
             own = (f"{name} {tup(np.round(places[i], 2), 3)}", PLACES[len(legend)])
@@ -120,9 +122,9 @@ class Landscape(Search, FunctionDemo[Point]):
             heights.insert(1, 0.33)
         stage.layout(*rows, widths=(2, 1, 1, 2), heights=heights)
         plot = self.plane(stage, "contours", "The function $F$", 2)
-        if self.basins and (basins := at.lately(self.basin_map, *np.round(plot.view, 10).tolist())):
+        if self.basins and (basins := at.lately(self.basin_map, *(box := mapped_area(plot)))):
             colors = [color for _, color in basins.legend]
-            plot.image(basins.cells, (plot.left, plot.bottom), (plot.right, plot.top), colors, alpha=0.38)
+            plot.image(basins.cells, box[::2], box[1::2], colors, alpha=0.38)
             draw_legend(stage, basins.legend)
         elif self.basins:
             draw_legend(stage, [])
@@ -140,6 +142,13 @@ class Landscape(Search, FunctionDemo[Point]):
             self.draw_model(stage, at)
         self.draw_progress(stage, at, routes)
         self.draw_table(stage, at.k, routes[-1])
+
+
+def mapped_area(plot: Plot) -> list[float]:
+    """The view, widened to round numbers so that a small change of size does not start the map afresh."""
+    step = nice(min(plot.right - plot.left, plot.top - plot.bottom) / 30)
+    outward = np.array([-1, 1, -1, 1])
+    return (outward * np.ceil(outward * np.array(plot.view) / step + 0.1) * step).tolist()
 
 
 def draw_legend(stage: Stage, legend: list[tuple[str, str]]) -> None:

@@ -26,8 +26,8 @@ def angle_of(u: Array) -> float:
 def hidden_matrix(seed: int) -> Array:
     """A = ZΛZ⁻¹, with eigenvectors on multiples of 10° and at least 40° apart, and one small and one large |λ|."""
     rng = stream(seed, "matrix")
-    first = 10 * rng.integers(18)
-    z = np.column_stack([direction(first), direction(first + 10 * rng.integers(4, 15))])
+    first, gap = (10 * rng.integers((0, 4), (18, 15))).tolist()
+    z = np.column_stack([direction(first), direction(first + gap)])
     values = rng.uniform((0.3, 0.8), (0.5, 1.0)).round(2) * rng.choice([-1, 1], 2)
     return z * values @ np.linalg.inv(z)
 

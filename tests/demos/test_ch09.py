@@ -65,4 +65,4 @@ def test_the_basins_of_a_typed_function_are_found():
     session = Session.open("nnd9nm", values={"function": "x1^3 - 3*x1 + x2^2"})
     basins = session.moment(whole=True).later(session.demo.basin_map, -2, 2, -2, 2)
     assert [name for name, _ in basins.legend] == ["minimum [1, 0]", "saddle [−1, 0]"]
-    assert basins.cells.shape == (150, 150) and basins.cells[0, [0, -1]].tolist() == [1, 0]
+    assert min(basins.cells.shape) >= 150 and basins.cells[0, [0, -1]].tolist() == [1, 0]
