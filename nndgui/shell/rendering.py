@@ -16,7 +16,7 @@ from nndgui.picture import Stage
 
 def magnification(width: int, height: int) -> float:
     """Very small and very large pictures are an ordinary one, scaled."""
-    return min(width / 640, height / 480, max(min(width / 1280, height / 800), 1.0))
+    return min(width / 740, height / 540, max(min(width / 1280, height / 800), 1.0))
 
 
 def paint(
