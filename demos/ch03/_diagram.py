@@ -23,7 +23,7 @@ def _matrix(canvas: Canvas, x: float, y: float, symbol: str, values: Array, widt
 
 def _signal(canvas: Canvas, x: float, symbol: str, values: Array, width: float = 40) -> None:
     canvas.text((x, _Y), f"${symbol}$", "ink", 0.95, "above", gap=2)
-    canvas.text((x, _Y), f"${mat(values[:, None], 3)}$", "ink", 0.85, "below", gap=4, fit=width)
+    canvas.text((x, _Y), f"${mat(values[:, None].round(4), 3)}$", "ink", 0.85, "below", gap=4, fit=width)
 
 
 def hamming_diagram(stage: Stage, p: Array, w1: Array, a1: Array, w2: Array, a2: Array, t: int) -> None:

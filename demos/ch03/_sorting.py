@@ -198,7 +198,7 @@ class Sorter(Demo[Sorting]):
 
 
 class RecurrentSorter(Sorter):
-    max_iterations = Integer(60, "most iterations per fruit", 1, 500, group="More")
+    max_iterations = Integer(60, "most iterations per fruit", 1, 500, limits=(1, 2000), group="More")
     pace = 1.6
 
     def network(self) -> Recurrent:
@@ -218,7 +218,7 @@ class RecurrentSorter(Sorter):
     def space(self, stage: Stage) -> Room:
         room = super().space(stage)
         if isinstance(room, Plot):
-            room.field(self.decision, COLORS, alpha=0.15, cells=100 if self.max_iterations <= 100 else 56)
+            room.field(self.decision, COLORS, alpha=0.15, cells=min(round(800 / self.max_iterations**0.5), 104))
         return room
 
     def state(self, at: Moment[Sorting]) -> Array:

@@ -79,7 +79,8 @@ class HammingClassification(RecurrentSorter):
         if not step.t:
             return Verdict(f"Fruit {step.q + 1} is scored against each prototype. Now the scores compete.")
         if not step.done:
-            return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have. {alive} still on.")
+            left = f"{count(alive, 'neuron')} still on"
+            return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have, leaving {left}.")
         if step.winner is not None:
             after = count(step.t, "iteration")
             return Verdict(f"After {after} only one neuron is left on: \\bold{{{self.name(step.winner)}}}.", "good")
@@ -90,7 +91,7 @@ class HammingClassification(RecurrentSorter):
         elif not step.settled:
             why = f"the contest is not over after {count(step.t, 'iteration')}"
         else:
-            why = "without inhibition nobody loses" if alive else "the inhibition is so strong that every neuron died"
+            why = "without inhibition no neuron loses" if alive else "the inhibition has silenced every neuron"
         return Verdict(f"\\bold{{Undecided:}} {why}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:

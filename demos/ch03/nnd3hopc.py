@@ -13,7 +13,7 @@ from typing import Any
 
 from nndgui.engine.recurrent import Recurrent, hopfield
 from nndgui.model.demo import Challenge, Verdict
-from nndgui.model.notation import col, count, mat, tup
+from nndgui.model.notation import col, count, tup
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent
@@ -48,7 +48,7 @@ class HopfieldClassification(RecurrentSorter):
             {"points": [[1, 0, -1]]},
         ),
         Challenge(
-            "Change one weight so that the state swings for ever.",
+            "Change one weight so that the state swings forever.",
             lambda d, r: r["iteration"] == d.max_iterations and d.swings(r["p"]),
             {"w": [[0.2, 0, 0], [0, -1.2, 0], [0, 0, 0.2]]},
         ),
@@ -79,11 +79,13 @@ class HopfieldClassification(RecurrentSorter):
         if not step.t:
             return Verdict(f"Fruit {step.q + 1} sets the network's first state, {state}.")
         if not step.done:
-            return Verdict(f"Iteration {step.t}: the state has been pulled to {state}.")
+            return Verdict(f"Iteration {step.t}: the state has moved to {state}.")
         if step.winner is not None:
             return Verdict(f"Settled after {after} on {state}: \\bold{{{self.name(step.winner)}}}.", "good")
         if step.settled:
             return Verdict(f"\\bold{{Undecided:}} the state has settled on {state}, which is no prototype.", "warn")
+        if self.swings(self.points[step.q]):
+            return Verdict("\\bold{Undecided:} the state swings back and forth, and will never settle.", "warn")
         return Verdict(f"\\bold{{Undecided:}} the state is still moving after {after}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
@@ -103,6 +105,7 @@ class HopfieldClassification(RecurrentSorter):
             return [f"$𝐚(0) = 𝐩 = {col(step.a)}$", "$𝐚(t + 1) = satlins(𝐖𝐚(t) + 𝐛)$"]
         old = step.states[step.t - 1]
         return [
-            f"$𝐧 = 𝐖𝐚({step.t - 1}) + 𝐛 = {mat(self.w, 3)}{col(old, 3)} + {col(self.b, 3)}$",
-            f"$𝐚({step.t}) = satlins{col(self.w @ old + self.b)} = {col(step.a)}$",
+            f"$𝐚({step.t}) = satlins(𝐖𝐚({step.t - 1}) + 𝐛)$",
+            f"$𝐖𝐚({step.t - 1}) + 𝐛 = {col(self.w @ old)} + {col(self.b)}$",
+            f"$𝐚({step.t}) = {col(step.a)}$",
         ]

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular, unit
+from nndgui.engine.perceptron import foot
 from nndgui.engine.transfer import hardlims
 from nndgui.model.demo import Challenge, Changes, Verdict, action
 from nndgui.model.notation import col, num, row, signed
@@ -24,7 +25,6 @@ from nndgui.picture.fruit import FRUIT
 from nndgui.picture.grips import Reaction
 from nndgui.picture.network import Stack, editing, network_diagram
 
-from ..ch04._plane import foot
 from ._sorting import COLORS, NUMBERED, OBLONG, Sorter, Sorting
 from ._space import Room
 
@@ -97,7 +97,7 @@ class PerceptronClassification(Sorter):
         return Verdict(f"Fruit {at.k + 1} lies {side}, $n = {num(n, 3)}$: {name}.", "good")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        stage.layout("belt belt", "space network", widths=(1.2, 1), heights=(1, 1.8))
+        stage.layout("belt belt", "space network", widths=(1.05, 1), heights=(1, 1.8))
         p, n = self.points[at.step.q], at.step.a[0]
         self.draw_belt(stage, at, f"$a = {num(hardlims(n))}$, {self.name(at.step.winner)}")
         room = self.space(stage)
@@ -149,5 +149,5 @@ class PerceptronClassification(Sorter):
             f"# Fruit {at.k + 1}",
             f"$n = {row(self.w, 3)}{col(self.points[at.step.q], 3)} {signed(self.b)} = {num(n)}$",
             f"$a = hardlims({num(n)}) = {num(hardlims(n))}$",
-            f"−1 means {self.name(0)}, and 1 {self.name(1)}.",
+            f"−1 means {self.name(0)}; +1 means {self.name(1)}.",
         ]

@@ -1,27 +1,26 @@
-"""What the two perceptron demos share: the data set, the input plane, and dragging a boundary."""
+"""What the two perceptron demos share: the data set and the input plane."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, padded, perpendicular, replaced, unit
-from nndgui.engine.perceptron import separable
+from nndgui.engine.perceptron import foot, separable
 from nndgui.engine.transfer import hardlim
 from nndgui.model.demo import Adjust, Changes, Demo, action, derived
-from nndgui.model.notation import num, sub
+from nndgui.model.notation import num, sub, tup
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Panel, Plot, Stage, extent
+from nndgui.picture import Panel, Plot, Space, Stage, extent
 from nndgui.picture.marks import Markers
 from nndgui.picture.table import Edit
 
+from ._grips import COLORS, NAMES, BoundaryGrips
+
 S = TypeVar("S")
-COLORS = ("accent", "second")
-NAMES = (("w", "b"), ("w_second", "b_second"))
 MOST_POINTS = 200
 
 FOUR_CLASSES = {
@@ -47,8 +46,8 @@ class Perceptron(Demo[S]):
     w = Numbers([2, 2], "weights w", -3, 3, shape=[2])
     b = Number(-1, "bias b", -6, 6)
     neurons = Choice(1, "neurons", [1, 2], help="Two neurons tell four classes apart.")
-    w_second = Numbers([1, -2], "second neuron's weights w", -3, 3, shape=[2])
-    b_second = Number(0, "second neuron's bias b", -6, 6)
+    w_second = Numbers([1, -2], "weights ₂w", -3, 3, shape=[2], symbol="w", help="The second neuron's weights.")
+    b_second = Number(0, "bias b₂", -6, 6, help="The second neuron's bias.")
     points = Numbers(
         XOR["points"], "points p", -3, 3, shape=[(0, MOST_POINTS), 2], beside=["targets", "targets_second"]
     )
@@ -76,6 +75,11 @@ class Perceptron(Demo[S]):
     def start(self) -> Layer:
         count = self.neurons
         return Layer(np.array([self.w, self.w_second][:count]), np.array([self.b, self.b_second][:count]))
+
+    @derived
+    def marks(self) -> Array:
+        """Each point's first target plus twice its second."""
+        return self.wanted @ (1, 2)[: self.neurons]
 
     @derived
     def separable(self) -> bool:
@@ -110,7 +114,7 @@ class Perceptron(Demo[S]):
         return self.data([*self.points, p], np.vstack([wanted, [mark % 2, mark // 2][: wanted.shape[1]]]))
 
     def relabelled(self, q: int) -> Changes:
-        mark = int(self.wanted[q] @ (1, 2)[: self.neurons]) + 1
+        mark = int(self.marks[q]) + 1
         targets = replaced(self.both_targets, (q, slice(self.neurons)), [mark % 2, mark // 2 % 2][: self.neurons])
         return self.data(self.points, targets)
 
@@ -124,25 +128,30 @@ class Perceptron(Demo[S]):
 
     # The picture
 
-    def plane(self, stage: Stage, layer: Layer, *more: Array) -> Plot:
-        """The input plane, wide enough for the points and, within reason, for `more`."""
-        lo, hi = extent(self.points * 1.1, *(np.clip(one, -5, 5) for one in more), least=3)
-        plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
+    @derived
+    def reach(self) -> float:
+        """A little over 3, so that nothing within a slider's range lies on the edge, or more to hold the points."""
+        return extent(1.1 * self.points, least=3.3)[1]
+
+    def plane(self, stage: Stage, layer: Layer, least: float = 0.0) -> Plot:
+        """The input plane, shaded where the output is 1."""
+        reach = max(self.reach, least)
+        plot = stage.plot("plane", "", ("$p₁$", -reach, reach), ("$p₂$", -reach, reach), equal=True)
         for w, b, color in zip(*layer, COLORS, strict=False):
             plot.halfplane(w, b + 1e-9, color)
         return plot
 
-    def draw_points(self, panel: Panel, layer: Layer) -> None:
-        points, marks = self.points, self.wanted @ (1, 2)[: self.neurons]
+    def draw_points(self, panel: Panel, wrong: Array) -> None:
+        points = self.points.reshape(-1, panel.dimensions)
         few = len(points) <= 30
-        size, wrong = 15 if few else 10, points[self.wrong(layer)]
-        panel.dots(wrong, "bad", size * 2, shape="ring")
+        size = 15 if few else 10
+        panel.dots(points[wrong], "bad", size * 2, shape="ring")
         for mark in range(2 * self.neurons):
-            panel.dots(points[marks == mark], "ink", size, **marker(mark))
-        corner = panel.px(wrong) + np.array([-0.75, 0.75]) * size * panel.scale
+            panel.dots(points[self.marks == mark], "ink", size, **marker(mark))
+        corner = panel.px(points[wrong]) + np.array([0.75, -0.75]) * size * panel.scale
         panel.marks.append(Markers(corner.tobytes(), "sign cross", 0.9 * size * panel.scale, "bad"))
         for q, p in enumerate(points if few else ()):
-            panel.label(p, f"$𝐩{sub(q + 1)}$", "ink", 1.0, gap=size + 1)
+            panel.label(p, f"$𝐩{sub(q + 1)}$", "ink", 1.0, "above left" if p.any() else "below left", gap=size + 1)
         panel.handles(
             "point",
             points,
@@ -154,52 +163,58 @@ class Perceptron(Demo[S]):
             remove=lambda q, _: self.reordered(np.arange(len(points)) != q),
         )
 
-    def palette(self, plot: Plot, at: Moment[S]) -> None:
-        """The class that a click adds. Its dots can also be dragged into the plane."""
-        count = 2 * self.neurons
+    def palette(self, panel: Panel, at: Moment[S]) -> None:
+        """The class that a click adds. Its dots can also be dragged into the picture."""
+        count, area, s = 2 * self.neurons, panel.area, panel.scale
         chosen = at.display.get("class", 1) % count
-        corner = (plot.left, plot.top)
-        spots = np.array([plot.offset(corner, 66 + 34 * mark, -24) for mark in range(count)])
-        far = plot.offset(corner, 54 + 34 * count, -55)
-        plot.box(plot.offset(corner, 8, -7), far, "paper", 0.92, outline="edge", width=1, radius=8)
-        plot.text(plot.offset(corner, 29, -24), "add", "muted", 0.92)
-        plot.text(plot.offset(corner, 29, -45), "$t$", "muted", 0.85)
-        plot.dots(spots[chosen], "accent", 29, alpha=0.3)
-        for mark, spot in enumerate(spots):
-            plot.dots(spot, "ink", 15, **marker(mark))
-            plot.text(spot, ", ".join(map(str, (mark % 2, mark // 2)[: self.neurons])), "muted", 0.85, "below", gap=14)
-        plot.handles(
-            "class to add",
-            spots,
-            lambda mark, p: self.added(p, mark),
-            None,
-            snap=self.snap,
-            click=lambda m, _: {"@class": m},
-        )
-        plot.background(
-            "add a point",
-            click=lambda p: self.added(p, chosen),
-            right=lambda p: self.added(p, chosen ^ 1),
-            snap=self.snap,
-        )
+
+        def spot(across: float, down: float) -> Array:
+            return panel.locate(area.x + across * s, area.y + down * s)
+
+        def added(mark: int, p: Array) -> Changes | None:
+            if panel.rect(*corners).holds(*panel.px(p)[0]):  # it would be hidden
+                return None
+            return self.added(np.clip(p, panel.lo, panel.hi) if isinstance(panel, Space) else p, mark)
+
+        corners, spots = (spot(8, 7), spot(54 + 34 * count, 55)), [spot(66 + 34 * mark, 24) for mark in range(count)]
+        panel.box(*corners, "paper", 0.92, outline="edge", width=1, radius=8)
+        panel.text(spot(29, 24), "add", "muted", 0.92)
+        panel.text(spot(29, 45), "$t$", "muted", 0.85)
+        panel.dots(spots[chosen], "accent", 29, alpha=0.3)
+        for mark, place in enumerate(spots):
+            targets = ", ".join(map(str, (mark % 2, mark // 2)[: self.neurons]))
+            panel.dots(place, "ink", 15, **marker(mark))
+            panel.text(place, targets, "muted", 0.85, "below", gap=14)
+        panel.handles("class to add", spots, added, None, snap=self.snap, click=lambda mark, _: {"@class": mark})
+        panel.background("add a point", click=partial(added, chosen), right=partial(added, chosen ^ 1), snap=self.snap)
+
+    def tag(self, k: int) -> str:
+        """The subscript of neuron k, which a lone neuron does not need."""
+        return sub(k + 1) if self.neurons == 2 else ""
 
     def draw_boundaries(self, plot: Plot, layer: Layer) -> None:
+        corners = np.array([(x, y) for x in (plot.left, plot.right) for y in (plot.bottom, plot.top)])
         for k, (w, b, color) in enumerate(zip(*layer, COLORS, strict=False)):
+            name = f"{self.tag(k)}𝐰"
+            if not norm(w):
+                output = f"hardlim(b{self.tag(k)}) = {num(hardlim(b))}"
+                plot.note(f"With ${name} = 0$ there is no line: every output is ${output}$.", color, "below")
+                continue
             plot.boundary(w, b, color, 3, pin=True)
-            if norm(w):
-                middle = np.array([plot.left + plot.right, plot.top + plot.bottom]) / 2
-                if not in_view(plot, w, b):
-                    plot.pointer_to(foot(w, b, middle), color, "the boundary is out there")
-                else:
-                    plot.line([(0, 0), base := foot(w, b, np.zeros(2))], color, 1.2, dash="dot")
-                    plot.right_angle(base, unit(w), perpendicular(unit(w)), color)
-            long = "" if plot.area.holds(*plot.px(w)[0]) else f" = [{num(w[0])}, {num(w[1])}]"
-            plot.arrow((0, 0), w, color, 3, label=f"${sub(k + 1) if self.neurons == 2 else ''}𝐰{long}$")
+            if 0 < np.count_nonzero(corners @ w + b >= 0) < 4:
+                plot.line([(0, 0), base := -b / (w @ w) * w], color, 1.2, dash="dot")
+                plot.right_angle(base, along := unit(w), perpendicular(along), color)
+            else:
+                plot.pointer_to(foot(w, b, corners.mean(axis=0)), color, "the boundary is out there")
+            long = "" if plot.area.holds(*plot.px(w)[0]) else f" = {tup(w)}"
+            plot.arrow((0, 0), w, color, 3, label=f"${name}{long}$")
 
     def draw_table(self, stage: Stage, layer: Layer, *, reorder: bool = False) -> None:
         """p, t, n and a of each point. With `reorder`, typing over a point's number moves it in the order."""
-        n, wrong, count, size = self.nets(layer), self.wrong(layer), self.neurons, layer.w.shape[1]
-        tags = [sub(k + 1) if count == 2 else "" for k in range(count)]
+        n, count, size = self.nets(layer), self.neurons, layer.w.shape[1]
+        a, tags = hardlim(n), [self.tag(k) for k in range(count)]
+        wrong = (a != self.wanted).any(axis=1).tolist()
+        rows = np.column_stack([np.arange(len(n)) + 1, self.points.reshape(-1, size), self.wanted, n, a]).tolist()
         edit: list[Edit | None] = [self._moved if reorder else None]
         edit += [partial(self._typed_point, j) for j in range(size)] + [
             partial(self._typed_target, k) for k in range(count)
@@ -209,11 +224,11 @@ class Perceptron(Demo[S]):
             "",
             ["$q$", *(f"$p{sub(j + 1)}$" for j in range(size)), *(f"${s}{tag}$" for s in "tna" for tag in tags)],
             len(n),
-            lambda q: [q + 1, *self.points[q], *self.wanted[q], *n[q], *hardlim(n[q])],
+            rows.__getitem__,
             current=stage.lit("point"),
             edit={column: change for column, change in enumerate(edit) if change},
             colors=lambda q: "bad" if wrong[q] else "ink",
-            shares=[1.7, *[3] * size, *[1.7] * count, *[3] * count, *[1.7] * count],
+            shares=[1.7, *[3] * size, *[2.1] * count, *[3] * count, *[2.1] * count],
             digits=3,
         )
 
@@ -229,94 +244,14 @@ class Perceptron(Demo[S]):
         return self.data(self.points, replaced(self.both_targets, (q, k), value))
 
     def grips(self, plot: Plot, at: Moment[S], *, bias: bool = True) -> None:
+        """The handles of the starting boundaries. A point that lies on one is drawn again, so that its class shows."""
         for k, (w, b) in enumerate(zip(*self.start, strict=True)):
-            BoundaryGrips(plot, k, w, float(b), self.snap, at.display.get(f"handles {k}")).add(bias)
+            grips = BoundaryGrips(plot, k, w, float(b), self.snap, at.display.get(f"handles {k}"))
+            for q in np.flatnonzero(grips.add(self.points, bias=bias, faded=at.k > 0)):
+                xy, look = plot.px(self.points[q]).tobytes(), marker(self.marks[q])
+                plot.over.append(Markers(xy, look["shape"], 15 * plot.scale, "ink", 1.0, look["hollow"]))
 
 
 def marker(mark: int) -> dict[str, Any]:
     """The book's four marks: filled for first target 1, square for second target 1."""
     return {"shape": "square" if mark >= 2 else "circle", "hollow": mark % 2 == 0}
-
-
-def foot(w: Array, b: float, p: Array) -> Array:
-    """The point of the boundary that is nearest to p, or to each row of p."""
-    return p - np.multiply.outer((p @ w + b) / (w @ w), w)
-
-
-def in_view(plot: Plot, w: Array, b: float) -> bool:
-    corners = np.array([(x, y) for x in (plot.left, plot.right) for y in (plot.bottom, plot.top)])
-    shaded = corners @ w + b >= 0
-    return bool(shaded.any() and not shaded.all())
-
-
-class BoundaryGrips:
-    """The two handles on a line, the line itself and the tip of its weight vector.
-
-    The handles are not parameters. Going from the first to the second, the shaded side is on the left.
-    """
-
-    def __init__(self, plot: Plot, k: int, w: Array, b: float, snap: float, earlier: Any) -> None:
-        self.plot, self.k, self.w, self.b, self.snap = plot, k, w, b, snap
-        self.ends = self._place(earlier) if norm(w) else np.zeros((2, 2))
-
-    def _place(self, earlier: Any) -> Array:
-        plot, along = self.plot, -perpendicular(unit(self.w))
-        if np.shape(earlier) == (2, 2):
-            earlier = np.array(earlier, dtype=float)
-            ends = foot(self.w, self.b, earlier)
-            unmoved = np.allclose(ends, earlier, rtol=0, atol=1e-9)
-            ends = earlier if unmoved else ends
-            gap = (ends[1] - ends[0]) @ along
-            if plot.area.grown(1).mask(plot.px(ends)).all() and abs(gap) >= (1e-9 if unmoved else 0.5):
-                return ends if gap > 0 else ends[::-1]
-        middle = foot(self.w, self.b, np.array([plot.left + plot.right, plot.top + plot.bottom]) / 2)
-        reach = min(1.5, 0.4 * min(plot.right - plot.left, plot.top - plot.bottom))
-        return middle + np.outer((-reach, reach), along)
-
-    def changes(self, w: Array, b: float, ends: Array) -> Changes:
-        weights, bias = NAMES[self.k]
-        return {weights: w, bias: round(b, 12), f"@handles {self.k}": ends.tolist()}
-
-    def turned(self, which: int, p: Array) -> Changes | None:
-        ends = replaced(self.ends, which, p)
-        if norm(ends[1] - ends[0]) < 1e-6:
-            return None
-        w = np.round(norm(self.w) * perpendicular(unit(ends[1] - ends[0])), 12)
-        return self.changes(w, -w @ ends[0], ends)
-
-    def shifted(self, p: Array) -> Changes:
-        b = -float(self.w @ p)
-        return self.changes(self.w, b, foot(self.w, b, self.ends))
-
-    def aimed(self, p: Array) -> Changes | None:
-        if not norm(p):
-            return None
-        middle, half = self.ends.mean(axis=0), norm(self.ends[1] - self.ends[0]) / 2
-        return self.changes(p, -p @ middle, middle + np.outer((half, -half), perpendicular(unit(p))))
-
-    def stretched(self, p: Array) -> Changes | None:
-        return {NAMES[self.k][0]: p} if norm(p) else None
-
-    def add(self, bias: bool) -> None:
-        plot, color, suffix = self.plot, COLORS[self.k], " (second neuron)" * self.k
-        steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
-        tip: Callable[[Array], Changes | None] = self.aimed if bias and norm(self.w) else self.stretched
-        if norm(self.w) and bias:
-            start, end = plot.reach(self.ends[0], perpendicular(self.w))
-            plot.grip_line("boundary" + suffix, start, end, self.shifted, color, **steps)
-            plot.grips[-1].anchors = self.ends.mean(axis=0)[None]
-            plot.handles("handle" + suffix, self.ends, self.turned, color, size=18, **steps)
-        elif norm(self.w):  # without a bias the line can only turn about the origin
-            ends = np.outer((1.5, -1.5), perpendicular(unit(self.w)))
-            turn = [-norm(self.w), norm(self.w)]
-            plot.handles(
-                "handle" + suffix,
-                ends,
-                lambda i, p: self.stretched(turn[i] * perpendicular(unit(p))),
-                color,
-                size=18,
-                **steps,
-            )
-        plot.handle(
-            "weight vector" + suffix, self.w, tip, color, shape="diamond", size=12, shift=self.stretched, **steps
-        )

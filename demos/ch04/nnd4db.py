@@ -14,15 +14,17 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import norm
-from nndgui.engine.perceptron import margin
+from nndgui.engine.arrays import Array, norm
+from nndgui.engine.perceptron import foot, margin
 from nndgui.engine.transfer import hardlim
-from nndgui.model.demo import Challenge, Changes, Verdict, action
+from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, frac, num, par, row, signed, sub, terms, tint, tup
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage
+from nndgui.picture.sketch import Side
 
-from ._plane import COLORS, FOUR_CLASSES, NAMES, XOR, Perceptron, foot
+from ._grips import COLORS, NAMES
+from ._plane import FOUR_CLASSES, XOR, Layer, Perceptron
 
 RING = [[-2, 2], [0, 2], [2, 2], [-2, 0], [2, 0], [-2, -2], [0, -2], [2, -2]]
 
@@ -61,62 +63,106 @@ class DecisionBoundaries(Perceptron[None]):
             "separable": self.separable,
         }
 
+    @derived
+    def missed(self) -> Array:
+        return self.wrong(self.start)
+
+    @derived
+    def margins(self) -> list[float | None]:
+        """Each neuron's margin, once every point is right."""
+        neurons = zip(*self.start, self.wanted.T, strict=True)
+        return [None if self.missed.any() else margin(w, b, self.points, t) for w, b, t in neurons]
+
     def verdict(self, at: Moment[None]) -> Verdict:
-        errors, total = self.wrong(self.start).sum(), len(self.points)
+        errors, total = self.missed.sum(), len(self.points)
         if not total:
             return Verdict("No points yet. Click in the plane to add some.")
         if errors:
-            hopeless = "" if self.separable else " No line can separate these classes."
-            return Verdict(f"\\bold{{{errors} of {total} wrong.}}{hopeless}", "bad" if hopeless else "warn")
-        margins = [margin(w, b, self.points, t) for w, b, t in zip(*self.start, self.wanted.T, strict=True)]
-        least = min((one for one in margins if one is not None), default=None)
-        return Verdict(
-            f"\\bold{{All {total} right.}}" + ("" if least is None else f" The margin is {num(least, 3)}."), "good"
-        )
+            wrong = f"\\bold{{{errors} of {total} wrong.}}"
+            if not self.separable:
+                return Verdict(f"{wrong} No line can separate these classes.", "bad")
+            aim = "Filled points belong on the shaded side, hollow ones on the other."
+            both = "Filled points belong on the blue side, and square ones on the orange side."
+            return Verdict(f"{wrong} {aim if self.neurons == 1 else both}", "warn")
+        right = f"\\bold{{All {total} right.}}" if total > 1 else "\\bold{The point is right.}"
+        least = min((one for one in self.margins if one is not None), default=None)
+        if least is None:
+            return Verdict(right, "good")
+        if least < 1e-9:
+            return Verdict(f"{right} The margin is 0: a point on the line counts as class 1.", "good")
+        return Verdict(f"{right} The margin, from the line to the nearest point, is {num(least, 3)}.", "good")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("plane line", "plane points", widths=(2.1, 1), heights=(self.neurons, 2.6))
-        plot = self.plane(stage, self.start)
-        self.draw_boundaries(plot, self.start)
-        for axis, w in zip(np.eye(2), self.w, strict=True):
+        layer = self.start
+        stage.layout("plane line", "plane points", widths=(2.1, 1), heights=(0.6 + self.neurons, 2.6))
+        plot = self.plane(stage, layer)
+        self.draw_boundaries(plot, layer)
+        for axis, w in zip(np.eye(2), self.w.tolist(), strict=True):
             if w and (self.b or axis[0] or not self.w[0]):
-                plot.dots(-self.b / w * axis, "accent", 7)
-                plot.label(-self.b / w * axis, num(-self.b / w, 3), "accent", side="below left")
-        if not norm(self.w):
-            plot.note(
-                f"With $𝐰 = 0$ there is no line: every output is $hardlim(b) = {num(hardlim(self.b))}$.", side="below"
-            )
-        self.draw_points(plot, self.start)
+                plot.dots(cut := -self.b / w * axis, "accent", 7)
+                plot.label(cut, num(-self.b / w, 3), "accent", side="below" if axis[0] else "left")
+        if self.neurons == 1 and norm(self.w):
+            self.draw_margin(plot)
+            self.name_sides(plot)
+        self.draw_points(plot, self.missed)
         if (q := stage.lit("point")) is not None and q < len(self.points):
-            self.explain(plot, q)
+            self.explain(plot, layer, q)
         self.palette(plot, at)
         self.grips(plot, at)
+        self.draw_numbers(stage, layer)
+        self.draw_table(stage, layer)
 
-        lines = []
-        for w, b, color in zip(*self.start, COLORS, strict=False):
-            equation = terms([(w[0], "p₁"), (w[1], "p₂"), (b, "")], 3) + " = 0"
-            lines += [f"$𝐰 = {tup(w, 3)}$", f"$b = {num(b, 3)}$", f"${tint(color, equation)}$"]
-        stage.lines("line", "", lines, 1.5)
-        self.draw_table(stage, self.start)
+    def draw_margin(self, plot: Plot) -> None:
+        """The empty lane on both sides of a line that succeeds."""
+        if room := self.margins[0]:
+            for side in (-room, room):
+                plot.boundary(self.w, self.b + side * norm(self.w), "good", 1.3, dash="dash")
 
-    def explain(self, plot: Plot, q: int) -> None:
-        p, n = self.points[q], self.points[q] @ self.w + self.b
-        if norm(self.w):
-            plot.line([p, foot(self.w, self.b, p)], "ink", 1.6, dash="dash")
-        products = " + ".join(f"{par(w, 3)}·{par(x, 3)}" for w, x in zip(self.w, p, strict=True))
-        plot.label(p, f"$n = {products} {signed(self.b, 3)} = {num(n, 3)}$", size=1.05, side="below", gap=24)
+    def name_sides(self, plot: Plot) -> None:
+        """Each side's output, in the corner that lies deepest in it. The fourth corner has the palette."""
+        corners = np.array([(plot.right, plot.top), (plot.right, plot.bottom), (plot.left, plot.bottom)])
+        n = corners @ self.w + self.b
+        sides: tuple[Side, ...] = ("below left", "above left", "above right")
+        for i, a in ((n.argmax(), 1), (n.argmin(), 0)):
+            if (n[i] >= 0) == a and not (plot.zoomed and i == 1):
+                plot.text(corners[i], f"$a = {a}$", "accent" if a else "muted", 1.3, sides[i], gap=14)
+
+    def draw_numbers(self, stage: Stage, layer: Layer) -> None:
+        """The score, the weights, the bias and the line's equation, for the back of the room."""
+        canvas = stage.canvas("line", "", 200, 48 + 92 * self.neurons)
+        errors, total, top = self.missed.sum(), len(self.points), canvas.height
+        if total:
+            color = "bad" if errors else "good"
+            score = f"{errors} of {total} wrong" if errors else f"{total} of {total} right"
+            canvas.dots((18, top - 21), color, 26, shape="sign cross" if errors else "sign tick")
+            canvas.text((36, top - 21), score, color, 1.55, "right", bold=True, fit=158)
+        for k, (w, b, color) in enumerate(zip(layer.w.tolist(), layer.b.tolist(), COLORS, strict=False)):
+            equation = f"${terms([(w[0], 'p₁'), (w[1], 'p₂'), (b, '')], 3)} = 0$" if any(w) else "no line"
+            lines = f"${self.tag(k)}𝐰 = {tup(w, 3)}$", f"$b{self.tag(k)} = {num(b, 3)}$", tint(color, equation)
+            for j, line in enumerate(lines):
+                canvas.text((2, top - 62 - 92 * k - 29 * j), line, "ink", 1.5, "right", fit=194)
+
+    def explain(self, plot: Plot, layer: Layer, q: int) -> None:
+        p = self.points[q]
+        for k, (w, b) in enumerate(zip(*layer, strict=True)):
+            if norm(w):
+                plot.line([p, foot(w, b, p)], "ink", 1.6, dash="dash")
+            products = " + ".join(f"{par(weight, 3)}·{par(x, 3)}" for weight, x in zip(w, p, strict=True))
+            text = f"$n{self.tag(k)} = {products} {signed(b, 3)} = {num(w @ p + b, 3)}$"
+            plot.label(p, text, size=1.05, side="below", gap=24 + 22 * k)
 
     def working(self, at: Moment[None]) -> list[str]:
         lines = ["$a = hardlim(𝐰ᵀ𝐩 + b)$"]
-        if len(self.points):
-            q = int(np.argmax(self.wrong(self.start)))
-            n = self.points[q] @ self.w + self.b
-            lines += [
-                f"# Point {q + 1}, with target {self.targets[q]}",
-                f"$n = {row(self.w, 3)}{col(self.points[q], 3)} {signed(self.b, 3)} = {num(n)}$",
-                f"$a = hardlim({num(n)}) = {num(hardlim(n))}$",
+        for k, (w, b) in enumerate(zip(*self.start, strict=True)) if len(self.points) else ():
+            q = int(self.missed.argmax())
+            n, tag, t = w @ self.points[q] + b, self.tag(k), self.wanted[q, k]
+            a = hardlim(n)
+            lines += [f"# Point {q + 1}"] * (not k) + [
+                f"$n{tag} = {row(w, 3)}{col(self.points[q], 3)} {signed(b, 3)} = {num(n)}$",
+                f"$a{tag} = hardlim({num(n)}) = {num(a)}$, {'and' if a == t else 'but'} $t{tag} = {t}$",
             ]
         cuts = [
             f"$p{sub(j + 1)} = −{frac('b', 'w' + sub(j + 1))} = {num(-self.b / w)}$" for j, w in enumerate(self.w) if w
         ]
-        return lines + (["# Where the line meets the axes", ",  ".join(cuts)] if cuts else [])
+        heading = f"# Where the {'first ' * (self.neurons == 2)}line meets the axes"
+        return lines + ([heading, *cuts] if cuts else [])

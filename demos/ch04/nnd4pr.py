@@ -2,14 +2,14 @@
 
 Each mistake adds the input to the weights or subtracts it. This finds a separating line if one exists.
 
-Do: Press play or step. At step 0, drag the starting boundary. Click to add a point; drag, double-click or right-click
-one to move, relabel or remove it.
+Do: Press play or step. Drag the starting boundary by its handles. Click to add a point; drag, double-click or
+right-click one to move, relabel or remove it.
 Book: p. 4-15
 Topics: perceptron, learning rule, training, convergence, XOR
 Order: 2
 """
 
-from itertools import count as counting
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +17,14 @@ import numpy as np
 from nndgui.engine.arrays import Array, padded, stream
 from nndgui.engine.perceptron import perceptron_rule, separable
 from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import col, count, num, par, sub, tup
+from nndgui.model.notation import col, count, num, par, row, signed, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Seed, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Panel, Stage, extent
 from nndgui.picture.history import Trace, history
 
-from ._plane import COLORS, FOUR_CLASSES, MOST_POINTS, NAMES, XOR, Layer, Perceptron
+from ._grips import COLORS, NAMES
+from ._plane import FOUR_CLASSES, MOST_POINTS, XOR, Layer, Perceptron
 
 BIASED = {"use_bias": True}
 
@@ -43,14 +44,15 @@ class PerceptronRule(Perceptron[Step]):
     b = Perceptron.b.but(0, label="initial bias b", lo=-3, hi=3)
     use_bias = Switch(False, "use a bias", help="Without one, the boundary always passes through the origin.")
     learning_rate = Number(1, "learning rate α", 0.05, 2, step=0.05)
-    w_second = Perceptron.w_second.but(shape=[(2, 3)])
+    w_second = Perceptron.w_second.but(label="initial weights ₂w", shape=[(2, 3)])
+    b_second = Perceptron.b_second.but(label="initial bias b₂", lo=-3, hi=3)
     points = Perceptron.points.but([[1, 2], [-1, 2], [0, -1]], shape=[(0, MOST_POINTS), (2, 3)])
     targets = Perceptron.targets.but([1, 0, 0])
-    max_steps = Integer(200, "most steps", 1, 5000, group="More")
+    max_steps = Integer(200, "most steps", 1, 5000, limits=(1, 50_000), group="More")
     seed = Seed(group="More", help="For Random weights.")
     listing = Choice("log", "table", {"log": "Log", "points": "Points"}, place="stage")
 
-    first = ("w", "b", "use_bias", "learning_rate", "neurons", "w_second", "b_second")
+    first = ("w", "use_bias", "b", "learning_rate", "neurons", "w_second", "b_second")
     opens_at = 0
     presets = {
         "Test problem (p. 4-9)": {},
@@ -85,7 +87,8 @@ class PerceptronRule(Perceptron[Step]):
 
     @property
     def start(self) -> Layer:
-        return Layer(super().start.w, super().start.b * self.use_bias)
+        w, b = super().start
+        return Layer(w, b * self.use_bias)
 
     @derived
     def separable_without_bias(self) -> bool:
@@ -94,7 +97,7 @@ class PerceptronRule(Perceptron[Step]):
     def steps(self) -> Steps[Step]:
         updates = errors = 0
         rule = perceptron_rule(*self.start, self.points, self.wanted, self.learning_rate, self.use_bias)
-        for k, step in zip(counting(), rule):
+        for k, step in enumerate(rule):
             if (missed := bool(step.e.any())) or not k:
                 errors, updates = int(self.wrong(Layer(step.w, step.b)).sum()), updates + missed
             yield Step(*step, errors, updates)
@@ -117,8 +120,8 @@ class PerceptronRule(Perceptron[Step]):
         """Start from weights and a bias drawn from −1 to 1."""
         drawn = stream(self.seed, "weights").uniform(-1, 1, (2, len(self.w) + 1)).round(2)
         changes = {"seed": self.seed + 1, STEP: 0}
-        for (w, b), row in zip(NAMES[: self.neurons], drawn, strict=False):
-            changes |= {w: row[:-1], b: row[-1]}
+        for (w, b), numbers in zip(NAMES[: self.neurons], drawn, strict=False):
+            changes |= {w: numbers[:-1], b: numbers[-1]}
         return changes
 
     def results(self, at: Moment[Step]) -> dict[str, Any]:
@@ -138,7 +141,8 @@ class PerceptronRule(Perceptron[Step]):
         if not total:
             return Verdict("No points yet. Click in the plane to add some.")
         if not step.errors:
-            return Verdict(f"\\bold{{All {total} right}} after {count(step.updates, 'update')}.", "good")
+            when = f"after {count(step.updates, 'update')}" if step.updates else "from the start, so nothing is learned"
+            return Verdict(f"\\bold{{All {total} right}} {when}.", "good")
         wrong = f"\\bold{{{step.errors} of {total} wrong}}"
         if at.status == "max_steps":
             if not self.separable:
@@ -152,25 +156,10 @@ class PerceptronRule(Perceptron[Step]):
         return Verdict(f"$𝐩{sub(step.q + 1)}$ {did}. {wrong} now.", "warn" if step.e.any() else "plain")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        stage.layout("plane errors", "plane points", widths=(1.45, 1), heights=(1, 1.7))
+        stage.layout("plane errors", "plane points", widths=(1.6, 1), heights=(1, 1.7))
         now, moving = Layer(at.step.w, at.step.b), Layer(at.glide("w"), at.glide("b"))
-        if len(self.w) == 3:
-            self.draw_cube(stage, at, moving)
-        else:
-            plot = self.plane(stage, moving, at.series("w").reshape(-1, 2)[:200])
-            for w, b, e, color in zip(at.previous.w, at.previous.b, at.step.e, COLORS, strict=False):
-                if e:
-                    plot.boundary(w, b, color, 2, dash="dash", alpha=0.9 - 0.55 * at.phase)
-            self.draw_update(plot, at)
-            self.draw_boundaries(plot, moving)
-            self.draw_points(plot, now if at.phase > 0.6 else Layer(at.previous.w, at.previous.b))
-            self.palette(plot, at)
-            if at.k:
-                plot.button(
-                    "back to the start", plot.offset((plot.right, plot.top), -62, -18), "Edit the start", {STEP: 0}
-                )
-            else:
-                self.grips(plot, at, bias=self.use_bias)
+        wrong = self.wrong(now if at.phase > 0.6 else Layer(at.previous.w, at.previous.b))
+        (self.draw_cube if len(self.w) == 3 else self.draw_plane)(stage, at, moving, wrong)
         errors = Trace(at.series("errors"), "bad")
         history(
             stage, at, "errors", "Points wrong", [errors], least=(-0.15, max(len(self.points), 1) + 0.15), whole=True
@@ -179,6 +168,22 @@ class PerceptronRule(Perceptron[Step]):
             self.draw_log(stage, at)
         else:
             self.draw_table(stage, now, reorder=True)
+
+    def draw_plane(self, stage: Stage, at: Moment[Step], layer: Layer, wrong: Array) -> None:
+        longest = min(np.abs(at.series("w")[:200]).max(), 5)
+        plot = self.plane(stage, layer, math.ceil(2 * longest + 0.5) / 2 if longest > 3 else 0)
+        for w, b in zip(*self.start, strict=True) if at.k else ():
+            plot.boundary(w, b, "muted", 1.2, dash="dot")
+            plot.line([(0, 0), w], "muted", 1.2, dash="dot")
+            plot.label(w, "start", "muted", side="below", gap=10)
+        for w, b, e, color in zip(at.previous.w, at.previous.b, at.step.e, COLORS, strict=False):
+            if e:
+                plot.boundary(w, b, color, 2, dash="dash", alpha=0.9 - 0.55 * at.phase)
+        self.draw_update(plot, at)
+        self.draw_boundaries(plot, layer)
+        self.draw_points(plot, wrong)
+        self.palette(plot, at)
+        self.grips(plot, at, bias=self.use_bias)
 
     def draw_update(self, panel: Panel, at: Moment[Step]) -> None:
         """The presented point, and the change tip to tail: old w, then ±αp, which ends at the new w."""
@@ -192,50 +197,49 @@ class PerceptronRule(Perceptron[Step]):
                 panel.arrow(old, new, "purple", 2.5, dash="dash")
                 panel.label((old + new) / 2, f"${'+' if e > 0 else '−'}{rate}𝐩{sub(q + 1)}$", "purple", 1.1)
 
-    def draw_cube(self, stage: Stage, at: Moment[Step], layer: Layer) -> None:
+    def draw_cube(self, stage: Stage, at: Moment[Step], layer: Layer, wrong: Array) -> None:
         lo, hi = extent(self.points, at.series("w")[:200], least=1.5)
         cube = stage.space(
             "plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$p₃$", lo, hi), height=1, camera=(-68, 18)
         )
-        for w, b, color in zip(*layer, COLORS, strict=False):
+        for k, (w, b, color) in enumerate(zip(*layer, COLORS, strict=False)):
             cube.plane(w, b, color)
-            cube.arrow((0, 0, 0), w, color, 3, label="$𝐰$")
+            cube.arrow((0, 0, 0), w, color, 3, label=f"${self.tag(k)}𝐰$")
         self.draw_update(cube, at)
-        if len(self.points):
-            self.draw_points(cube, Layer(at.step.w, at.step.b))
-        if not at.k:
-            colors = COLORS[: self.neurons]
-            cube.handles(
-                "weight vector", layer.w, lambda i, w: {NAMES[i][0]: w}, colors, shape="diamond", snap=self.snap
-            )
+        self.draw_points(cube, wrong)
+        self.palette(cube, at)
+        start, colors = self.start.w, "faint" if at.k else COLORS[: self.neurons]
+        for w in start if at.k else ():
+            cube.line([(0, 0, 0), w], "muted", 1.2, dash="dot")
+        cube.handles(
+            "weight vector", start, lambda i, w: {NAMES[i][0]: w}, colors, shape="diamond", size=12, snap=self.snap
+        )
 
     def draw_log(self, stage: Stage, at: Moment[Step]) -> None:
-        def joined(values: Any) -> str:
-            return " ".join(num(value, 3) for value in values)
+        """A row for each neuron at each step."""
+        steps, size = at.run.steps, self.neurons
 
-        def entry(k: int) -> list[str]:
-            step = at.run.steps[k]
-            seen = (
-                [] if step.q is None else [f"$𝐩{sub(step.q + 1)}$", *map(joined, (self.wanted[step.q], step.a, step.e))]
-            )
-            return [str(k), *(seen or [""] * 4), " ".join(tup(w, 3) for w in step.w), joined(step.b)]
+        def entry(index: int) -> list[Any]:
+            k, i = divmod(index, size)
+            w, b, q, a, e, *_ = steps[k]
+            seen = [""] * 4 if q is None else ["" if i else f"$𝐩{sub(q + 1)}$", self.wanted[q, i], a[i], e[i]]
+            return ["" if i else str(k), *seen, tup(w[i], 3), b[i]]
+
+        def color(index: int) -> str:
+            k, i = divmod(index, size)
+            return "muted" if k > at.k else "purple" if steps[k].e[i] else "ink"
 
         stage.table(
             "points",
             "",
             ["$k$", "$𝐩$", "$t$", "$a$", "$e$", "$𝐰$", "$b$"],
-            at.count,
+            at.count * size,
             entry,
-            current=at.k,
-            click=lambda k: {STEP: k},
-            colors=lambda k: "muted" if k > at.k else "purple" if at.run.steps[k].e.any() else "ink",
-            shares=[
-                1.2,
-                1.2,
-                *[0.6 + 0.5 * self.neurons] * 3,
-                3.6 * self.neurons + len(self.w) - 2,
-                0.7 + 0.7 * self.neurons,
-            ],
+            current=at.k * size,
+            click=lambda index: {STEP: index // size},
+            colors=color,
+            shares=[1.4, 1.2, 0.9, 0.9, 1.1, 1.6 * len(self.w) + 0.4, 1.5],
+            digits=3,
         )
 
     def working(self, at: Moment[Step]) -> list[str]:
@@ -244,8 +248,10 @@ class PerceptronRule(Perceptron[Step]):
             return ["$e = t − a$", "$𝐰^{new} = 𝐰^{old} + αe𝐩$", *(["$b^{new} = b^{old} + αe$"] * self.use_bias)]
         p, lines = self.points[step.q], []
         for i, e in enumerate(step.e):
+            n, bias = old.w[i] @ p + old.b[i], f" {signed(old.b[i], 3)}" * self.use_bias
             lines += [f"# Neuron {i + 1}"] * (self.neurons == 2) + [
-                f"$a = hardlim({num(old.w[i] @ p + old.b[i])}) = {num(step.a[i])}$",
+                f"$n = {row(old.w[i], 3)}{col(p, 3)}{bias} = {num(n)}$",
+                f"$a = hardlim({num(n)}) = {num(step.a[i])}$",
                 f"$e = t − a = {self.wanted[step.q, i]} − {num(step.a[i])} = {num(e)}$",
                 f"$𝐰 = {col(old.w[i], 3)} + {par(alpha * e)}{col(p, 3)} = {col(step.w[i], 3)}$",
             ]

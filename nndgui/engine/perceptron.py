@@ -42,6 +42,11 @@ def margin(w: Array, b: float, points: Array, targets: Array) -> float | None:
     return float(np.min(np.where(targets > 0, 1, -1) * (points @ w + b))) / norm(w) + 0.0
 
 
+def foot(w: Array, b: float, p: Array) -> Array:
+    """The point of the boundary wᵀp + b = 0 that is nearest to p, or to each row of p."""
+    return p - np.multiply.outer((p @ w + b) / (w @ w), w)
+
+
 def nearest_in_hull(points: Array) -> Array:
     """The point of the rows' convex hull that is nearest the origin (Wolfe's algorithm, 1976)."""
     chosen, share = np.array([0]), np.ones(1)

@@ -33,11 +33,11 @@ class Recurrent(NamedTuple):
         return np.array(states), False
 
     def classify(self, points: Array, most: int) -> Array:
-        """The class of every row. Rows are only looked at every few iterations, which costs more than making them."""
+        """The class of every row. Looking at them costs more than an iteration, so it is done ever more seldom."""
         classes, moving, a = np.full(len(points), UNDECIDED), np.arange(len(points)), self.start(points)
         for t in range(1, most + 1):
             before, a = a, self.update(a)
-            if t % 10 == 0 or t == most:
+            if t == most or (t >= 4 and t.bit_count() == 1):
                 still = np.abs(a - before).max(axis=1) < STILL
                 classes[moving[still]] = self.judge(a[still])
                 moving, a = moving[~still], a[~still]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+import nndgui
 from driver import RIGHT, SHIFT
 
 
@@ -168,3 +169,77 @@ def test_the_weight_vector_is_dragged_in_the_cube(drive):
     d = drive("nnd4pr", preset="Orange")
     d.drag("weight vector", (0.5, 1.5, 0.5))
     assert d.parameters["w"] == [0.5, 1.5, 0.5]
+
+
+def test_the_start_is_dragged_at_any_step_and_the_whole_run_follows(drive):
+    d = drive("nnd4pr", steps=99)
+    d.drag("weight vector", (1, -1.5))
+    assert d.parameters["w"] == [1, -1.5]
+    assert (d.results["updates"], d.results["converged"]) == (1, True)
+
+
+def test_every_update_of_the_test_problem_is_in_view(drive):
+    plot = drive("nnd4pr", steps=2).panel("plane")
+    assert plot.area.grown(-8).holds(*plot.px((3, -0.8))[0])
+
+
+def test_points_are_added_in_the_cube_even_when_it_is_empty(drive):
+    d = drive("nnd4pr", preset="Orange")
+    d.click(("plane", (0, 1, 1)))
+    d.click(("plane", (0, -1, 1)), button=RIGHT)
+    assert (d.parameters["points"][2:], d.parameters["targets"][2:]) == ([[0, 1, 1], [0, -1, 1]], [1, 0])
+    d.button("Clear points")
+    d.drag("class to add", (0, 0.5, -1), index=0)
+    assert (d.parameters["points"], d.parameters["targets"]) == ([[0, 0.5, -1]], [0])
+
+
+def test_the_log_has_a_row_for_each_neuron(drive):
+    d = drive("nnd4pr", preset="Four classes")
+    d.click("points row", 5)
+    assert d.page.session.moment().k == 2
+
+
+def test_an_arrow_that_is_cut_at_the_edge_is_taken_there(drive):
+    d = drive("nnd4db", w=[40, 10])
+    d.drag("weight vector", (2, -2))
+    assert d.parameters["w"] == [2, -2]
+
+
+def test_a_point_under_the_tip_still_shows_its_class(drive):
+    plot = drive("nnd4db", preset="P4.1 (c)").panel("plane")
+    top = plot.over[-1]
+    assert (top.xy, top.shape, top.hollow) == (plot.px((2, -2)).tobytes(), "circle", False)
+
+
+def test_no_point_is_hidden_under_the_palette(drive):
+    d = drive("nnd4db", snap=0)
+    d.drag("class to add", by=(9, 0))
+    assert len(d.parameters["points"]) == 4
+
+
+def test_the_read_out_has_the_score_and_no_false_equation(drive):
+    d = drive("nnd4db", w=[0, 0])
+    assert "1 of 4 wrong" in d.texts("line") and "no line" in d.texts("line")
+    d.set(w=[2, 2], b=-4)
+    assert "4 of 4 right" in d.texts("line") and "The margin is 0:" in d.texts("")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_neurons_learn_as_the_rule_does_number_by_number(seed):
+    rng, bias = np.random.default_rng(seed), seed % 2
+    points, t = rng.integers(-2, 3, (5, 2 + seed % 3 // 2)).tolist(), rng.integers(0, 2, (2, 5)).tolist()
+    w, b = rng.integers(-2, 3, (2, len(points[0]))).tolist(), [1, -1]
+    values = {"w": w[0], "w_second": w[1], "b": 1, "b_second": -1, "targets": t[0], "targets_second": t[1]}
+    got = nndgui.run("nnd4pr", steps=23, points=points, neurons=2, learning_rate=0.5, use_bias=bias, **values)
+
+    def error(i, q):
+        return t[i][q] - (np.dot(w[i], points[q]) + b[i] * bias >= 0)
+
+    for k in range(23):
+        if not any(error(i, q) for i in (0, 1) for q in range(5)):
+            break
+        for i in (0, 1):
+            e = error(i, k % 5)
+            w[i], b[i] = [x + 0.5 * e * p for x, p in zip(w[i], points[k % 5], strict=True)], b[i] + 0.5 * e
+    assert [got["w"], got["w_second"], got["b"], got["b_second"]] == [*w, b[0] * bias, b[1] * bias]
+    assert got["errors"] == sum(any(error(i, q) for i in (0, 1)) for q in range(5))

@@ -1,0 +1,110 @@
+"""Dragging a decision boundary."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
+from nndgui.engine.perceptron import foot
+from nndgui.model.demo import Changes
+from nndgui.picture import Plot
+from nndgui.picture.clipping import clip_segments
+
+COLORS = ("accent", "second")
+NAMES = (("w", "b"), ("w_second", "b_second"))
+AROUND = 28
+"""The size of a handle that has a point on it, and must show all around that."""
+
+
+class BoundaryGrips:
+    """The two handles on the line of neuron k, the line itself and the tip of its weight vector.
+
+    The handles are not parameters. Going from the first to the second, the shaded side is on the left.
+    """
+
+    def __init__(self, plot: Plot, k: int, w: Array, b: float, snap: float, earlier: Any) -> None:
+        self.plot, self.k, self.w, self.b, self.snap = plot, k, w, b, snap
+        self.length = norm(w)
+        self.ends = self._place(earlier) if self.length else np.zeros((2, 2))
+
+    def _place(self, earlier: Any) -> Array:
+        plot, along = self.plot, perpendicular(self.w) / -self.length
+        if earlier is not None and np.shape(earlier) == (2, 2):
+            earlier = np.array(earlier, dtype=float)
+            ends = foot(self.w, self.b, earlier)
+            unmoved = np.abs(ends - earlier).max() <= 1e-9
+            ends = earlier if unmoved else ends
+            gap = (ends[1] - ends[0]) @ along
+            if plot.area.grown(1).mask(plot.px(ends)).all() and abs(gap) >= (1e-9 if unmoved else 0.5):
+                return ends if gap > 0 else ends[::-1]
+        middle = foot(self.w, self.b, np.array([plot.left + plot.right, plot.top + plot.bottom]) / 2)
+        reach = min(1.5, 0.4 * min(plot.right - plot.left, plot.top - plot.bottom))
+        return middle + np.outer((-reach, reach), along)
+
+    def changes(self, w: Array, b: float, ends: Array) -> Changes:
+        weights, bias = NAMES[self.k]
+        return {weights: w, bias: round(b, 12), f"@handles {self.k}": ends.tolist()}
+
+    def turned(self, which: int, p: Array) -> Changes | None:
+        ends = replaced(self.ends, which, p)
+        if norm(ends[1] - ends[0]) < 1e-6:
+            return None
+        w = np.round(self.length * perpendicular(unit(ends[1] - ends[0])), 12)
+        return self.changes(w, -w @ ends[0], ends)
+
+    def pivoted(self, which: int, p: Array) -> Changes | None:
+        """Without a bias the line can only turn about the origin."""
+        return self.stretched(np.round((2 * which - 1) * self.length * perpendicular(unit(p)), 12))
+
+    def shifted(self, p: Array) -> Changes:
+        b = -float(self.w @ p)
+        return self.changes(self.w, b, foot(self.w, b, self.ends))
+
+    def aimed(self, p: Array) -> Changes | None:
+        if not norm(p):
+            return None
+        middle, half = self.ends.mean(axis=0), norm(self.ends[1] - self.ends[0]) / 2
+        return self.changes(p, -p @ middle, middle + np.outer((half, -half), perpendicular(unit(p))))
+
+    def stretched(self, p: Array) -> Changes | None:
+        return {NAMES[self.k][0]: p} if norm(p) else None
+
+    def tip(self) -> Array:
+        """Where the arrow ends: at w, or where the edge cuts it, so that a long one can still be taken."""
+        plot = self.plot
+        origin, tip = plot.px([(0, 0), self.w])
+        if not plot.area.holds(*tip):
+            for cut in clip_segments(origin[None], tip[None], plot.area.grown(-2))[1]:
+                return plot.locate(*cut)
+        return self.w
+
+    def add(self, points: Array, *, bias: bool, faded: bool) -> Array:
+        """Draw the handles, `faded` if the line is no longer the present one. Returns which points lie on a handle."""
+        plot, suffix = self.plot, " (second neuron)" * self.k
+        color, size = ("faint", 12) if faded else (COLORS[self.k], 18)
+        ends = self.ends if bias else np.outer((1.5, -1.5), perpendicular(unit(self.w)))
+        tip = self.tip()
+        on = np.abs(plot.px(points)[:, None] - plot.px([tip, *ends])).max(axis=2) < 7 * plot.scale
+        steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
+        if self.length and bias:
+            plot.grip_line(
+                "boundary" + suffix, *plot.reach(ends[0], perpendicular(self.w)), self.shifted, color, **steps
+            )
+            plot.grips[-1].anchors = (ends[:1] + ends[1:]) / 2
+        if self.length:
+            turn = self.turned if bias else self.pivoted
+            plot.handles("handle" + suffix, ends, turn, color, size=AROUND if on[:, 1:].any() else size, **steps)
+        plot.handle(
+            "weight vector" + suffix,
+            tip,
+            self.aimed if bias and self.length else self.stretched,
+            color,
+            shape="diamond",
+            size=AROUND if on[:, 0].any() else 12,
+            shift=self.stretched,
+            **steps,
+        )
+        plot.grips[-1].anchors = self.w[None]
+        return on[:, : 3 if self.length else 1].any(axis=1)
