@@ -11,7 +11,7 @@ Order: 1
 
 from typing import Any
 
-from nndgui.model.demo import Challenge
+from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import frac, num, par, signed
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
@@ -44,6 +44,12 @@ class OneInputNeuron(Neuron):
     def results(self, at: Moment[None]) -> dict[str, Any]:
         return {"n": self.n, "a": self.a, "crossing": -self.b / self.w if self.w else None}
 
+    def verdict(self, at: Moment[None]) -> Verdict:
+        if not self.w:
+            return Verdict(f"With $w = 0$ the input has no effect: the output is always {num(self.a, 3)}.", "warn")
+        way = "rises" if self.w > 0 else "is mirrored: it falls"
+        return Verdict(f"The curve {way} with $p$, and the net input is zero at $p = {num(-self.b / self.w, 3)}$.")
+
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         w, b = self.w, self.b
         stage.layout("neuron neuron", "transfer response", heights=(1, 2.4))
@@ -56,8 +62,12 @@ class OneInputNeuron(Neuron):
         self.draw_operating_point(plot, self.p, self.a)
         plot.handle("operating point", (self.p, self.a), lambda q: {"p": q[0]}, "second", axis="x")
         if w:
-            plot.handle("crossing", (-b / w, 0), lambda q: {"b": -w * q[0]}, shape="triangle", size=13, axis="x")
-            plot.label((-b / w, 0), f"$−b/w = {num(-b / w, 3)}$", "accent", side="below right", gap=10)
+            plot.handle(
+                "crossing", (-b / w, 0), lambda q: {"b": round(-w * q[0], 6)}, shape="triangle", size=13, axis="x"
+            )
+            text = f"$−b/w = {num(-b / w, 3)}$"
+            if not plot.pointer_to((-b / w, 0), "accent", text):
+                plot.label((-b / w, 0), text, "accent", side="below right" if w > 0 else "below left", gap=10)
         # The tilting handle sits on the part of the line that is in view, as far from the pivot (0, b) as it can be.
         ends = [(level - b) / w for level in (0.8 * plot.bottom, 0.8 * plot.top)] if w else [3.0]
         x = max((min(max(end, -3.4), 3.4) for end in ends), key=abs)
@@ -67,6 +77,4 @@ class OneInputNeuron(Neuron):
 
     def working(self, at: Moment[None]) -> list[str]:
         lines = [f"$n = wp + b = {num(self.w)}·{par(self.p)} {signed(self.b)} = {num(self.n)}$", self.output_line()]
-        if self.w:
-            return [*lines, f"$n = 0$ at $p = −{frac('b', 'w')} = {num(-self.b / self.w)}$"]
-        return [*lines, "With $w = 0$ the input has no effect."]
+        return [*lines, f"$n = 0$ at $p = −{frac('b', 'w')} = {num(-self.b / self.w)}$"] if self.w else lines

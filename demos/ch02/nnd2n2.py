@@ -16,11 +16,11 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular, unit
 from nndgui.engine.transfer import TRANSFERS
-from nndgui.model.demo import Challenge, derived
+from nndgui.model.demo import Challenge, Verdict, derived
 from nndgui.model.notation import col, num, par, row, signed
 from nndgui.model.parameters import Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, extent, ramp
+from nndgui.picture import Axis, Stage, extent, ramp, span
 from nndgui.picture.plot import Function
 from nndgui.picture.space import Sheet
 
@@ -55,10 +55,19 @@ class TwoInputNeuron(Neuron):
     def results(self, at: Moment[None]) -> dict[str, Any]:
         return {"terms": self.w * self.p, "n": self.n, "a": self.a}
 
+    def verdict(self, at: Moment[None]) -> Verdict:
+        output = f"$a = {num(self.a, 3)}$"
+        if not self.w.any():
+            return Verdict(f"With $𝐰 = 0$ the inputs have no effect: {output} everywhere.", "warn")
+        side = "on the side to which $𝐰$ points" if self.n > 0 else "on the side away from $𝐰$"
+        side = "on the line" if abs(self.n) < 1e-9 else side
+        return Verdict(f"$𝐩$ lies {side}, so $n = {num(self.n, 3)}$ and {output}.")
+
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("neuron neuron", "plane sum", "plane transfer", widths=(1.5, 1), heights=(1.15, 1, 1.15))
+        stage.layout("neuron sum", "plane transfer", widths=(1.65, 1), heights=(1, 1.7))
         self.draw_neuron(stage)
-        (self.draw_surface if self.show_surface else self.draw_plane)(stage, *extent(self.p * 1.1, least=2))
+        reach = extent(1.1 * self.p, np.clip(1.1 * self.w, -4, 4), least=2)
+        (self.draw_surface if self.show_surface else self.draw_plane)(stage, *reach)
         self.draw_sum(stage)
         self.draw_transfer(stage)
 
@@ -103,7 +112,9 @@ class TwoInputNeuron(Neuron):
         ends = np.append(terms.cumsum(), self.n)
         starts = np.array([0, *ends[:2], 0])
         rows = Axis("", -0.6, 3.6, ticks={3: "$w₁p₁$", 2: "$w₂p₂$", 1: "$b$", 0: "$n$"})
-        plot = stage.plot("sum", "", ("", *extent(1.5 * ends, least=3)), rows)
+        plot = stage.plot(
+            "sum", "The terms add up to $n$", ("", *span(ends, ends + 0.3 * np.ptp(starts), least=(-2, 3))), rows
+        )
         places, colors = np.arange(3, -1, -1), [*("positive" if term >= 0 else "negative" for term in terms), "ink"]
         plot.bars(places, ends, colors, 0.62, base=starts, sideways=True)
         plot.segments(np.column_stack([ends[:3], places[:3]]), np.column_stack([ends[:3], places[1:]]), "muted")

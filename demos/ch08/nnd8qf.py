@@ -14,11 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import replaced
+from nndgui.engine.arrays import Array, replaced
 from nndgui.model.demo import VIEW, Challenge, Changes, Tone, Verdict, action
 from nndgui.model.notation import col, frac, mat, num, sub, tup
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, span
+from nndgui.picture import Axis, Plot, Stage
+from nndgui.picture.axes import nice
 from nndgui.picture.contours import grid
 
 from ._quadratic import EIGEN_COLORS, QuadraticDemo
@@ -33,6 +34,12 @@ KINDS: dict[str, tuple[str, Tone]] = {
     "flat": ("$𝐀$ and $𝐝$ are zero, so the function is \\bold{flat}", "plain"),
 }
 CENTRED = {"d": [0, 0], "c": 0}
+
+
+def steady(values: Array, lo: float, hi: float) -> tuple[float, float]:
+    """An axis that grows from lo…hi in a few large steps, so that it mostly holds still while a slider moves."""
+    low, high = float(values.min()), float(values.max())
+    return lo if low >= lo else -nice(-low), hi if high <= hi else nice(high)
 
 
 class QuadraticFunction(QuadraticDemo[None]):
@@ -60,7 +67,7 @@ class QuadraticFunction(QuadraticDemo[None]):
         ),
     )
 
-    @action("Centre", enabled=lambda demo: demo.quadratic.stationary is not None)
+    @action("Center", enabled=lambda demo: demo.quadratic.stationary is not None)
     def centre(self, at: Moment[None]) -> Changes:
         """Bring the stationary point into the middle of the view."""
         return {VIEW: {"contours": np.add.outer(self.quadratic.centre, (-2, 2)).ravel().tolist()}}
@@ -83,18 +90,18 @@ class QuadraticFunction(QuadraticDemo[None]):
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         stage.layout("contours surface", "eigenvalues slices", heights=(2.2, 1))
         plot = stage.plot("contours", f"$F = {self.polynomial}$", ("$x₁$", -2, 2), ("$x₂$", -2, 2), square=True)
-        plot.contours(self.quadratic)
+        plot.contours(self.quadratic, 10, cells=48)
         self.draw_eigenvectors(plot)
         self.draw_surface(stage, plot)
         self.draw_eigenvalues(stage)
 
-        quadratic, t = self.quadratic, np.linspace(-2, 2, 41)
+        quadratic, t = self.quadratic, np.linspace(-2, 2, 25)
         slices = [quadratic(quadratic.centre + np.outer(t, z)) for z in quadratic.eigen.vectors]
         plot = stage.plot(
-            "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *span(slices, least=(-2, 6)))
+            "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *steady(np.array(slices), -2, 5))
         )
         for i, (heights, color) in enumerate(zip(slices, EIGEN_COLORS, strict=True)):
-            plot.curve(t, heights, color, 2.5, name=f"$𝐳{sub(i + 1)}$", pin=True)
+            plot.curve(t, heights, color, 4 - 2 * i, name=f"$𝐳{sub(i + 1)}$", pin=True)
 
     def draw_surface(self, stage: Stage, plot: Plot) -> None:
         quadratic = self.quadratic
@@ -102,10 +109,10 @@ class QuadraticFunction(QuadraticDemo[None]):
         axes = (
             ("$x₁$", plot.left, plot.right),
             ("$x₂$", plot.bottom, plot.top),
-            ("$F$", *span(heights, least=(0, 10), pad=0)),
+            ("$F$", *steady(heights, 0, 10)),
         )
         box = stage.space("surface", "Surface", *axes)
-        box.surface(quadratic)
+        box.surface(quadratic, cells=14)
         reach = np.linspace(-1, 1, 61) * (plot.right - plot.left)
         for z, color in zip(quadratic.eigen.vectors, EIGEN_COLORS, strict=True):
             x = quadratic.centre + np.outer(reach, z)
@@ -116,7 +123,7 @@ class QuadraticFunction(QuadraticDemo[None]):
     def draw_eigenvalues(self, stage: Stage) -> None:
         values, vectors = self.quadratic.eigen
         rows = Axis("", -0.6, 1.6, ticks={1: "$λ₁$", 0: "$λ₂$"})
-        plot = stage.plot("eigenvalues", "Eigenvalues", ("curvature", *span(values, least=(-5, 5))), rows)
+        plot = stage.plot("eigenvalues", "Eigenvalues", ("curvature", *steady(values, -5, 5)), rows)
         catch = 0.015 * (plot.right - plot.left)
 
         def slid(i: int, q: Any) -> Changes:
@@ -130,9 +137,10 @@ class QuadraticFunction(QuadraticDemo[None]):
     def working(self, at: Moment[None]) -> list[str]:
         quadratic = self.quadratic
         lines = [f"$F = {frac(1, 2)}𝐱ᵀ{mat(quadratic.a, 3)}𝐱 + 𝐝ᵀ𝐱 + c$"]
+        lines.append("# Eigenvalues and eigenvectors")
         for i, (value, z) in enumerate(zip(*quadratic.eigen, strict=True)):
-            lines.append(f"$λ{sub(i + 1)} = {num(value)}$,  $𝐳{sub(i + 1)} = {tup(z, 3)}ᵀ$")
+            lines.append(f"$λ{sub(i + 1)} = {num(value)}$,   $𝐳{sub(i + 1)} = {col(z)}$")
         if (x := quadratic.stationary) is not None:
             inverse = "⁺" if quadratic.eigen.kind == "singular" else "⁻¹"
-            lines.append(f"$𝐱^* = −𝐀{inverse}𝐝 = {col(x)}$,  $F = {num(quadratic.value(x))}$")
+            lines += ["# Stationary point", f"$𝐱^* = −𝐀{inverse}𝐝 = {col(x)}$", f"$F(𝐱^*) = {num(quadratic.value(x))}$"]
         return lines

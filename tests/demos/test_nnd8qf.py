@@ -31,5 +31,5 @@ def test_one_off_diagonal_entry_changes_the_other(drive):
 def test_the_axes_stay_until_centre_is_pressed(drive):
     d = drive("nnd8qf", hessian=[[1, 0], [0, 1]], d=[-5, 0])
     assert d.panel("contours").right == pytest.approx(2, abs=0.02)
-    d.button("Centre")
+    d.button("Center")
     assert d.panel("contours").right == pytest.approx(7, abs=0.02)
