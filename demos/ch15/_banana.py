@@ -13,7 +13,7 @@ from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 
-from ._belt import Conditioning, entries
+from ._belt import SIGNED, Conditioning, entries
 from ._diagram import Link, neuron_diagram
 from ._plots import against_q, draw_firing, draw_weight
 
@@ -37,8 +37,8 @@ def hebb_working(at: Moment[Association], alpha: float, gamma: float | None, w0:
 
 class BananaAssociator(Conditioning):
     learning_rate = Number(0.2, "learning rate α", 0, 1)
-    w = Number(0, "initial smell weight w", 0, 2)
-    w0 = Number(1, "fixed sight weight w⁰", 0, 3)
+    w = Number(0, "initial smell weight w", 0, 2, limits=SIGNED)
+    w0 = Number(1, "fixed sight weight w⁰", 0, 3, limits=SIGNED)
     b = Number(-0.5, "bias b", -2, 0)
 
     own = "banana"
@@ -70,11 +70,12 @@ class BananaAssociator(Conditioning):
             return Verdict(f"No banana, no response. The weight {'fades to' if self.gamma else 'stays at'} {w}.")
         if not step.a:
             forgot = any(self.knows(one.w) for one in at.steps[: at.k])
-            why = "it has forgotten the smell" if forgot else "the smell is not enough, and a miss teaches nothing"
+            weak = "sight and smell together are" if step.p0 else "the smell alone is"
+            why = "it has forgotten the smell" if forgot else f"{weak} not enough, and a miss teaches nothing"
             return Verdict(f"\\bold{{Banana missed:}} {why}. Now {w}.", "bad")
         if step.p0:
             return Verdict(f"Seen and smelled together: the neuron fires, and the smell weight becomes {w}.")
-        return Verdict(f"\\bold{{Recognized by smell alone.}} Firing feeds the weight again: {w}.", "good")
+        return Verdict(f"\\bold{{Recognized by smell alone.}} The neuron fires, so it goes on learning: {w}.", "good")
 
     def draw_network(self, stage: Stage, at: Moment[Association]) -> None:
         step, w = at.step, self.learning(at)

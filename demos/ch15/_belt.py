@@ -12,7 +12,7 @@ from nndgui.engine.associative import Association
 from nndgui.model.demo import END, PLAY, STEP, Changes, Demo, Steps, action
 from nndgui.model.notation import num
 from nndgui.model.numbers import nearest, quoted
-from nndgui.model.parameters import Data, Numbers, Seed
+from nndgui.model.parameters import LARGEST, Data, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 from nndgui.picture.conveyor import BINNED, SCANNED, Bin, Conveyor
@@ -20,6 +20,8 @@ from nndgui.picture.fruit import FRUIT, draw_fruit
 from nndgui.picture.sketch import pairs
 
 MOST_FRUIT = 200
+SIGNED = (-LARGEST, LARGEST)
+"""The limits of a weight whose slider starts at 0."""
 Entries = Sequence[tuple[str, int]]
 MEASUREMENTS = Numbers(
     list(FRUIT.values()),
@@ -149,7 +151,7 @@ class Conditioning(Demo[Association]):
         canvas = belt.canvas
         canvas.grip_areas("first scanner", *belt.scanner(self.scanners[0], 1, dead=dead), click=lambda *_: switch)
         belt.scanner(self.scanners[1])
-        canvas.text((24, 20), f"{self.scanners[0]} for the next fruit", "muted", 0.92, "right")
+        canvas.text((24, 20), f"send the next fruit with {self.scanners[0]}", "muted", 0.92, "right")
         canvas.button("switch", (belt.split - 56, 20), "off" if off else "on", switch, "teal", on=not off)
         values = self.readings(at.step) if k and progress >= SCANNED else ("", "")
         for y, sense, symbol, value in zip((66, 45), self.scanners, ("p⁰", "p"), values, strict=True):

@@ -40,26 +40,27 @@ def _weight(canvas: Canvas, at: Any, symbol: str, w: float, new: float | None, c
 
 
 def _neuron(canvas: Canvas, at: Array, transfer: str, tag: str, n: Any, a: Any, color: str) -> None:
-    canvas.arrow(at, at + (112, 0), color, 1.6)
+    canvas.arrow(at, at + (126, 0), color, 1.6)
     canvas.badge(at, "Σ", 26, color)
-    transfer_box(canvas, at + (64, 0), transfer, 27, color)
-    for x, symbol, value in ((32, "n", n), (96, "a", a)):
+    transfer_box(canvas, at + (72, 0), transfer, 27, color)
+    for x, symbol, value in ((36, "n", n), (105, "a", a)):
         canvas.text(at + (x, 0), f"${symbol}{tag}$", "muted", 0.95, "above")
-        canvas.text(at + (x, 0), num(value, 3), color, 0.95, "below", gap=5, fit=36)
+        shown = num(value if value is None else round(value, 3), 3)
+        canvas.text(at + (x, 0), shown, color, 0.95, "below", gap=5, fit=40)
 
 
 def neuron_diagram(stage: Stage, links: Sequence[Link], b: float, n: Any, a: Any, reach: float) -> Canvas:
     """One hard-limit neuron. A link of weight `reach` is as thick as links get."""
     canvas = stage.canvas("network", "", 350, 190, stretch=True)
-    node = np.array([236.0, 105.0])
+    node = np.array([222.0, 105.0])
     levels = np.linspace(168, 22, len(links)) if len(links) > 2 else (148, 62)
     for link, y in zip(links, levels, strict=True):
         w = link.w if link.new is None else link.new
         color = "muted" if link.new is None else sign_color(w)
-        canvas.line([(66, y), (190, y), node], color, 1.5 * link_width(w, reach) - 0.5, alpha=0.75)
+        canvas.line([(66, y), (184, y), node], color, 1.5 * link_width(w, reach) - 0.5, alpha=0.75)
     for link, y in zip(links, levels, strict=True):
         _input(canvas, np.array([66, y]), link.sense, link.symbol, link.p)
-        _weight(canvas, (130, y + 12), link.weight, link.w, link.new, "muted" if link.new is None else "accent")
+        _weight(canvas, (126, y + 12), link.weight, link.w, link.new, "muted" if link.new is None else "accent")
     canvas.line([node - (0, 48), node], "muted", link_width(b, reach), alpha=0.75)
     canvas.text(node + (8, -58), f"$b = {num(b, 3)}$", "muted", 0.95)
     _neuron(canvas, node, "hardlim", "", n, a, "good" if a else "ink")
@@ -68,7 +69,7 @@ def neuron_diagram(stage: Stage, links: Sequence[Link], b: float, n: Any, a: Any
 
 def outstar_diagram(stage: Stage, senses: Sequence[str], p0: Any, p: Any, w: Array, new: Array, n: Any, a: Any) -> None:
     """Three neurons that each get one measurement, and all the one signal p."""
-    canvas = stage.canvas("network", "", 350, 200, stretch=True)
+    canvas = stage.canvas("network", "", 364, 200, stretch=True)
     nodes, source = np.array([(236.0, y) for y in (182, 126, 70)]), np.array([74.0, 16.0])
     for j, (node, color) in enumerate(zip(nodes, ELEMENT_COLORS, strict=True)):
         canvas.line([(74, node[1]), node], "muted", 1.4, alpha=0.75)

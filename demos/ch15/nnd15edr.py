@@ -10,7 +10,7 @@ Topics: associative learning, Hebb rule with decay, forgetting, maximum weight, 
 Order: 2
 """
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from nndgui.picture import Axis, Stage, span
 from nndgui.picture.sketch import pairs
 
 from ._banana import hebb_working
+from ._belt import SIGNED
 from ._plots import against_q, draw_firing, draw_weight
 
 LEVELS = (0.25, 0.5, 1, 2, 5, 10)
@@ -33,6 +34,19 @@ LEVELS = (0.25, 0.5, 1, 2, 5, 10)
 
 def height(alternating: bool, rates: Array) -> Array:
     return ceiling(np.maximum(rates[..., 1], 0), np.clip(rates[..., 0], 1e-3, 1), alternating)
+
+
+@cache
+def level_spots(alternating: bool) -> list[tuple[float, float]]:
+    """Where each contour of the map is labeled: near the edge at which it leaves."""
+    gamma = np.linspace(0.01, 0.93, 93)
+    alphas = np.divide.outer(LEVELS, ceiling(1, gamma, alternating))
+    highest = np.linspace(0.93, 0.72, len(LEVELS))  # staggered, since the steep ones lie close together
+    return [
+        (gamma[k], alpha[k])
+        for alpha, top in zip(alphas, highest, strict=True)
+        for k in np.flatnonzero(alpha <= top)[-1:]
+    ]
 
 
 class EffectOfDecayRate(Demo[Association]):
@@ -44,10 +58,10 @@ class EffectOfDecayRate(Demo[Association]):
         ["steady", "alternating", "paired"],
         help="Steady: p always, p⁰ on even steps. Alternating: both on even steps. Paired: both always.",
     )
-    w = Number(0, "initial weight w", 0, 10)
+    w = Number(0, "initial weight w", 0, 10, limits=SIGNED)
     b = Number(-0.5, "bias b", -2, 0)
-    stop_after = OptionalInteger(None, "last step with input", 0, 200, group="More")
-    max_steps = Integer(30, "steps", 1, 200, group="More")
+    stop_after = OptionalInteger(None, "last step with input", 0, 200, limits=(0, 5000), group="More")
+    max_steps = Integer(30, "steps", 1, 200, limits=(1, 5000), group="More")
 
     trails = 3
     presets = {
@@ -112,12 +126,13 @@ class EffectOfDecayRate(Demo[Association]):
             if known.any() and not known[-1]:
                 return Verdict(f"\\bold{{Forgotten:}} without input the weight has faded to {w}, below $−b$.", "warn")
             return Verdict(f"The inputs have stopped, and the weight loses {num(100 * self.decay)}% a step: {w}.")
+        if not self.learning_rate:
+            return Verdict(f"With $α = 0$ nothing is learned: {w}.", "warn")
         if not at.series("a")[1:].any():
             return Verdict(f"The neuron never fires, so nothing is learned: {w}.", "warn")
         if self.stimulus == "steady" and not hardlim(at.series("w") + self.b).any():
-            return Verdict(
-                "$w$ never reaches $−b$, so the neuron fires on even steps only and stays below $α/γ$.", "warn"
-            )
+            below = ", and $w$ stays below $α/γ$" if self.w_max and self.w < self.w_max else ""
+            return Verdict(f"$w$ does not reach $−b$, so the neuron fires on even steps only{below}.", "warn")
         if self.w_max is None:
             return Verdict(f"Without decay nothing caps the weight: {w}.", "warn")
         return Verdict(f"{w} after step {at.k}. Gain and loss balance at the ceiling, {num(self.w_max, 3)}.")
@@ -128,15 +143,17 @@ class EffectOfDecayRate(Demo[Association]):
     def draw(self, stage: Stage, at: Moment[Association]) -> None:
         stage.layout("weight map", "ticks map", widths=(1.7, 1), heights=(3.6, 1))
         w = at.series("w")
-        top = span(w, least=(0, 10.5))[1]
-        plot = against_q(stage, at, "weight", "", ("$w$", -0.03 * top, top), "")
+        bottom, top = span(w, least=(0, 10.5))
+        plot = against_q(stage, at, "weight", "", ("$w$", bottom - 0.03 * top, top), "")
         stop = self.max_steps + 0.02 * self.max_steps if self.stop_after is None else self.stop_after + 0.5
         plot.probe("stop", min(stop, 1.02 * self.max_steps), self.stopped)
         plot.label((min(stop, plot.right), 0.2 * top), "inputs stop", "muted", 0.88, "left")
-        plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good", label="$−b$")
+        plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good")
+        plot.label((0.85 * plot.right, -self.b), "$−b$", "good", side="above", gap=2)
         plot.curve(np.arange(len(self.without_decay)), self.without_decay, "muted", 1.0, dash="dash", name="$γ = 0$")
         if self.w_max is not None and not plot.pointer_to((plot.right / 2, self.w_max), "second", "ceiling"):
-            plot.hline(self.w_max, "second", 1.6, label="ceiling")
+            plot.hline(self.w_max, "second", 1.6)
+            plot.label((0, self.w_max), "ceiling", "second", side="below right", gap=4)
         draw_firing(plot, at, draw_weight(plot, at, w, "accent", 1.0))
 
         rows = Axis(" ", -0.6, 2.6, ticks={2: "$p⁰$", 1: "$p$", 0: "$a$"})
@@ -151,11 +168,8 @@ class EffectOfDecayRate(Demo[Association]):
         alternating = self.stimulus == "alternating"
         plot = stage.plot("map", "The ceiling", ("decay rate $γ$", 0, 1), ("learning rate $α$", 0, 1.05))
         plot.contours(partial(height, alternating), LEVELS, key=alternating)
-        gamma = np.linspace(0.01, 0.93, 93)
-        for level in LEVELS:
-            alpha = level / ceiling(1, gamma, alternating)
-            k = np.flatnonzero(alpha <= 0.82)[-1]
-            plot.text((gamma[k], alpha[k]), num(level), "muted", 0.85, plate=True)
+        for level, spot in zip(LEVELS, level_spots(alternating), strict=True):
+            plot.text(spot, num(level), "muted", 0.85, plate=True)
 
         def placed(p: Array) -> Changes:
             gamma, alpha = np.clip(p, 0, 1).round(2)

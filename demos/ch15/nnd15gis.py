@@ -23,6 +23,7 @@ from nndgui.model.parameters import Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, extent, span
 
+from ._belt import SIGNED
 from ._plots import against_q, draw_weight
 
 MOST_INPUTS = 100
@@ -42,7 +43,7 @@ class GraphicalInstar(Demo[Association]):
         whole=True,
         help="0s and 1s that repeat, one for each step. While there are none, the instar is always active.",
     )
-    w0 = Number(3, "fixed weight w⁰", 0, 5)
+    w0 = Number(3, "fixed weight w⁰", 0, 5, limits=SIGNED)
     b = Number(-2, "bias b", -3, 0)
 
     opens_at = 0

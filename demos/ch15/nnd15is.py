@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, extent
 from nndgui.picture.fruit import FRUIT, SENSORS, draw_fruit
 
-from ._belt import MEASUREMENTS, Conditioning, entries
+from ._belt import MEASUREMENTS, SIGNED, Conditioning, entries
 from ._diagram import Link, neuron_diagram
 from ._plots import draw_elements
 
@@ -33,13 +33,13 @@ TOLERANT = {"w0": 1, "b": -0.5, "learning_rate": 0.2, "sequence": entries("orang
 class Instar(Conditioning):
     learning_rate = Number(0.4, "learning rate α", 0, 1, limits=(0, 2))
     b = Number(-2, "bias b", -3, 0)
-    w0 = Number(3, "fixed sight weight w⁰", 0, 5)
+    w0 = Number(3, "fixed sight weight w⁰", 0, 5, limits=SIGNED)
     w = Numbers([0, 0, 0], "initial weights w", -1, 1, shape=[3])
     measurements = MEASUREMENTS.but()
     sequence = Conditioning.sequence.but(entries("orange- orange+ " * 3 + "orange- apple+ banana+"))
 
     own = "orange"
-    scanners = ("sight", "measure")
+    scanners = ("sight", "sensors")
     presets = {
         "Slow learning (P15.2)": {},
         "Book example, Eqs. (15.39) to (15.45)": {"learning_rate": 1, "sequence": entries("orange- orange+ orange-")},
@@ -112,11 +112,13 @@ class Instar(Conditioning):
         lines = ["$a = hardlim(w⁰p⁰ + 𝐰ᵀ𝐩 + b)$", "$𝐰 ← 𝐰 + αa(𝐩 − 𝐰)$"]
         if q:
             n = f"{num(self.w0)}·{step.p0} {signed(old @ step.p)} {signed(self.b)}"
-            change = f"{num(self.learning_rate)}·{step.a}·{col(step.p - old, 3)}"
+            change = f"{num(self.learning_rate)}·{step.a}·{col(step.p - old)}"
             lines = [
                 lines[0],
                 f"$a({q}) = hardlim({n}) = {step.a}$",
-                f"$𝐰({q}) = {col(old, 3)} + {change} = {col(step.w)}$",
+                f"$𝐰({q}) = 𝐰({q - 1}) + αa(𝐩 − 𝐰({q - 1}))$",
+                f"$= {col(old)} + {change}$",
+                f"$= {tup(step.w)}ᵀ$",
             ]
         if (theta := self.angle(step.w)) is not None:
             lines += [f"$θ = arccos {frac('−b', '√3 ‖𝐰‖')} = {num(theta)}°$"]

@@ -2,7 +2,7 @@
 
 An outstar learns to recall a whole vector, the pineapple's measurements, from one signal.
 
-Do: Send pineapples, then click the first scanner to switch it off and send another. Drag the initial weights to plant
+Do: Send pineapples, then click the sensors to switch them off and send another. Drag the initial weights to plant
 a false memory.
 Book: p. 15-20
 Also: nnd13os
@@ -45,7 +45,7 @@ class Outstar(Conditioning):
     )
 
     own = "pineapple"
-    scanners = ("measure", "sight")
+    scanners = ("sensors", "sight")
     presets = {
         "Book example, Eqs. (15.57) to (15.64)": {
             "learning_rate": 1,
@@ -114,17 +114,18 @@ class Outstar(Conditioning):
                 plot.text((x, 0), num(a, 2), ELEMENT_COLORS[x], 0.92, "above" if a < 0 else "below", plate=True)
         belt = self.draw_belt(stage, at)
         if source(step) == "recalled" and at.phase > 0.5:
-            draw_fruit(belt.canvas, (belt.split - 62, 34), step.a, 17)
-            belt.canvas.text((belt.split - 84, 56), "in its mind:", "accent", 0.92, "left")
+            draw_fruit(belt.canvas, (belt.split - 56, 37), step.a, 16)
+            belt.canvas.text((belt.split - 84, 56), "recalled:", "accent", 0.92, "left")
         self.draw_strip(stage, at)
 
     def working(self, at: Moment[Association]) -> list[str]:
         step, old, q = at.step, at.previous.w, at.k
         if not q:
             return ["$𝐚 = satlins(𝐩⁰ + 𝐰p)$", "$𝐰 ← 𝐰 + α(𝐚 − 𝐰)p$"]
-        change = f"{num(self.learning_rate)}{col(step.a - old, 3)}·{step.p}"
         return [
-            f"$𝐧 = 𝐩⁰ + 𝐰p = {col(step.p0, 3)} + {col(old, 3)}·{step.p}$",
+            f"$𝐧 = 𝐩⁰ + 𝐰p = {col(step.p0, 3)} + {col(old)}·{step.p}$",
             f"$𝐚({q}) = satlins(𝐧) = {col(step.a)}$",
-            f"$𝐰({q}) = 𝐰 + α(𝐚 − 𝐰)p = {col(old, 3)} + {change} = {col(step.w)}$",
+            f"$𝐰({q}) = 𝐰({q - 1}) + α(𝐚 − 𝐰({q - 1}))p$",
+            f"$= {col(old)} + {num(self.learning_rate)}{col(step.a - old)}·{step.p}$",
+            f"$= {tup(step.w)}ᵀ$",
         ]

@@ -9,13 +9,13 @@ import numpy as np
 from nndgui.engine.arrays import Array, diverged, replaced
 from nndgui.engine.competitive import Lesson, lvq, net_inputs, winner
 from nndgui.model.demo import Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import count, row, tint, tup
+from nndgui.model.notation import count, tint, tup
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, extent, series, shape_of
 from nndgui.picture.history import Trace, history
 
-from ._presenting import Presenting, fresh, kohonen_line, symbol
+from ._presenting import Presenting, fresh, kohonen_lines, symbol
 from ._regions import adds_prototypes, palette, shade_winners
 
 CLASSES = 4
@@ -120,7 +120,7 @@ class Quantizer(Presenting[Lesson]):
         if not total:
             return Verdict("Each prototype claims the inputs nearest to it for its class. Drag the probe around.")
         if step.winner is None:
-            return Verdict(f"Before learning: {wrong}")
+            return Verdict(f"Before learning, {wrong} Each point goes to the class of its nearest prototype.")
         if at.status != "running" and step.errors:
             return Verdict(f"\\bold{{{wrong}}} The winners of the ringed points are of another class.", "warn")
         if at.status != "running":
@@ -154,7 +154,7 @@ class Quantizer(Presenting[Lesson]):
         plot.dots(w, colors, 25, shape="plus")
         for i, color in enumerate(colors):
             if not plot.pointer_to(w[i], color, f"${symbol(i, '¹')}$"):
-                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.0, gap=13)
+                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, "below right", gap=17)
         self.draw_move(plot, at, w)
         self.grips(plot, at, colors)
         history(stage, at, "errors", "Points wrong", traces, limits=(-0.3, max(len(self.points), 1) + 0.3), whole=True)
@@ -232,11 +232,11 @@ class Quantizer(Presenting[Lesson]):
             return ["$n¹_i = −‖{}_i𝐰¹ − 𝐩‖$", "$𝐚¹ = compet(𝐧¹)$", "$𝐚² = 𝐖²𝐚¹$"]
         p, j = self.points[step.q], step.second
         lines = [
-            f"$𝐧¹ = {row(step.n, 3, 4)}ᵀ$",
+            f"$𝐧¹ = {tup(step.n, 3)}ᵀ$",
             f"# Neuron {i + 1} says class {self.classes[i] + 1}: " + ("right, pull" if step.correct else "wrong, push"),
-            kohonen_line(symbol(i, "¹"), old[i], p, alpha, step.w[i], "+" if step.correct else "−"),
+            *kohonen_lines(symbol(i, "¹"), old[i], p, alpha, step.w[i], "+" if step.correct else "−"),
         ]
         if j is not None:
             lines += [f"# Pull the nearest of class {self.classes[j] + 1}"]
-            lines += [kohonen_line(symbol(j, "¹"), old[j], p, alpha, step.w[j])]
+            lines += kohonen_lines(symbol(j, "¹"), old[j], p, alpha, step.w[j])
         return lines

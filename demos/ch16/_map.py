@@ -25,9 +25,9 @@ from nndgui.model.notation import count, num, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers
 from nndgui.model.run import Moment
 
-from ._presenting import NET_INPUT, Presenting, kohonen_line, symbol
+from ._presenting import NET_INPUT, Presenting, kohonen_lines, symbol
 
-MOST_INPUTS = 6000
+MOST_INPUTS, MOST_NEURONS, MOST_STEPS = 10_000, 400, 100_000
 REGIONS: dict[str, Callable[[Array, Array], Array]] = {
     "square": lambda x, y: np.isfinite(x),
     "l_shape": lambda x, y: (x < 0) | (y > 0),
@@ -79,11 +79,11 @@ class FeatureMap(Presenting[Tick]):
     rate_decay = Number(0.998, "α's factor per step", 0.99, 1, limits=(0, 1), group="More")
     radius_decay = Number(0.995, "d's factor per step", 0.99, 1, limits=(0, 1), group="More")
     net_input = NET_INPUT.but("distance", group="More")
-    samples = Integer(1000, "inputs drawn", 10, 5000, group="More")
+    samples = Integer(1000, "inputs drawn", 10, 5000, limits=(1, MOST_INPUTS), group="More")
     points = Numbers([], "own inputs p", -0.6, 0.6, shape=[(0, MOST_INPUTS), (2, 3)], group="More")
-    w = Numbers([], "own initial prototypes W", -0.6, 0.6, shape=[(0, 225), (2, 3)], symbol="w", group="More")
-    max_steps = Presenting.max_steps.but(3000, hi=20000)
-    order = Presenting.order.but(shape=[(0, 20000)])
+    w = Numbers([], "own initial prototypes W", -0.6, 0.6, shape=[(0, MOST_NEURONS), (2, 3)], symbol="w", group="More")
+    max_steps = Presenting.max_steps.but(3000, hi=20000, limits=(1, MOST_STEPS))
+    order = Presenting.order.but(shape=[(0, MOST_STEPS)])
     tool = Choice(
         "point",
         "tool",
@@ -199,7 +199,7 @@ class FeatureMap(Presenting[Tick]):
         if at.status == "running" or at.k < 10:
             others = count(len(state.neighbors) - 1, "neighbor")
             return Verdict(f"Neuron {state.winner + 1} wins, and takes {others} along toward the input.")
-        error = f"An input is on average {num(state.error, 2)} from its prototype."
+        error = f"An input is on average {num(at.step.errors[-1][1], 2)} from its prototype."
         if crossed := len(state.crossings):
             fault = "Tangled" if min(self.grid) == 1 or crossed > len(self.links) else "Twisted"
             return Verdict(f"\\bold{{{fault}:}} links cross in {count(crossed, 'place')}. {error}", "warn")
@@ -213,6 +213,7 @@ class FeatureMap(Presenting[Tick]):
         near = tup(state.neighbors[:7] + 1)[1:-1] + ", …" * (len(state.neighbors) > 7)
         return [
             f"$α = {num(rates[at.k - 1], 3)}$,  $d = {num(radii[at.k - 1], 3)}$",
-            f"Neighborhood of {i + 1}: {near}",
-            kohonen_line(symbol(i), state.before[i], state.p, rates[at.k - 1], state.w[i]),
+            f"# Neuron {i + 1} wins. Its neighborhood:",
+            near,
+            *kohonen_lines(symbol(i), state.before[i], state.p, rates[at.k - 1], state.w[i]),
         ]

@@ -9,12 +9,13 @@ import numpy as np
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.competitive import shuffled_passes
 from nndgui.model.demo import END, PLAY, STEP, Adjust, Changes, Demo, action, derived
-from nndgui.model.notation import col, num, sub
+from nndgui.model.notation import col, num, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Plot
 
 S = TypeVar("S")
+MOST_STEPS = 10_000
 NET_INPUT = Choice(
     "inner",
     "net input",
@@ -28,8 +29,13 @@ def symbol(i: int, layer: str = "") -> str:
     return f"{sub(i + 1)}𝐰{layer}"
 
 
-def kohonen_line(name: str, old: Array, p: Array, alpha: float, new: Array, sign: str = "+") -> str:
-    return f"${name} ← {col(old, 3)} {sign} {num(alpha, 3)}{col(p - old, 3)} = {col(new)}$"
+def kohonen_lines(name: str, old: Array, p: Array, alpha: float, new: Array, sign: str = "+") -> list[str]:
+    """The rule, its numbers and its result."""
+    return [
+        f"${name} ← {name} {sign} α(𝐩 − {name})$",
+        f"$= {col(old.round(4))} {sign} {num(alpha, 3)}{col((p - old).round(4))}$",
+        f"$= {tup(new.round(4))}ᵀ$",
+    ]
 
 
 def fresh(seed: int, at: Moment[Any]) -> tuple[np.random.Generator, Changes]:
@@ -40,13 +46,13 @@ def fresh(seed: int, at: Moment[Any]) -> tuple[np.random.Generator, Changes]:
 
 class Presenting(Demo[S]):
     learning_rate = Number(0.5, "learning rate α", 0, 1, limits=(0, 2))
-    max_steps = Integer(40, "steps", 1, 1000, group="More")
+    max_steps = Integer(40, "steps", 1, 1000, limits=(1, MOST_STEPS), group="More")
     order = Numbers(
         [],
         "order of presentation",
         0,
         7,
-        shape=[(0, 1000)],
+        shape=[(0, MOST_STEPS)],
         whole=True,
         limits=(0, 10**6),
         sliders=False,

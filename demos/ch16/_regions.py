@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, norm
 from nndgui.engine.competitive import TIE
-from nndgui.picture import Panel, Plot
+from nndgui.picture import Panel, Plot, Space
 from nndgui.picture.clipping import clip_to_side
 from nndgui.picture.marks import Mark
 from nndgui.picture.sketch import pairs
@@ -28,11 +29,31 @@ def kept(panel: Panel, key: Hashable, draw: Callable[[], object]) -> None:
     panel.marks += made
 
 
-def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> None:
-    """Either net input ranks the neurons as a linear function does, so each one's region is a convex polygon."""
+def biases(w: Array, kind: str) -> Array:
+    """The b with which Wp + b ranks the neurons as this kind of net input does. So each one's region is convex."""
+    return -(w * w).sum(axis=1) / 2 * (kind == "distance") - TIE * np.arange(len(w))
 
+
+def draw_walls(cube: Space, w: Array, kind: str) -> None:
+    """The part of each plane between two neurons on which no third one beats them."""
+
+    def walls() -> None:
+        b, eye = biases(w, kind), np.eye(3)
+        for i, j in combinations(range(len(w)), 2):
+            if length := norm(normal := w[i] - w[j]):
+                u, v = np.linalg.svd(normal[None])[2][1:] * norm(cube.hi - cube.lo)
+                wall = (b[j] - b[i]) / length * normal / length + np.array([u + v, v - u, -u - v, u - v])
+                rivals = [(w[i] - w[k], b[i] - b[k]) for k in range(len(w)) if k not in (i, j)]
+                for side in (*zip(eye, TIE - cube.lo, strict=True), *zip(-eye, TIE + cube.hi, strict=True), *rivals):
+                    wall = clip_to_side(wall, *side)
+                cube.polygon(wall, "muted", 0.12, outline="muted", width=1)
+
+    kept(cube, ("walls", w.tobytes(), kind, cube.camera), walls)
+
+
+def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> None:
     def shade() -> None:
-        b = -(w * w).sum(axis=1) / 2 * (kind == "distance") - TIE * np.arange(len(w))
+        b = biases(w, kind)
         box = pairs([plot.left, plot.right, plot.right, plot.left], [plot.bottom, plot.bottom, plot.top, plot.top])
         borders: list[Any] = []
         for i, color in enumerate(colors):

@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced, stream, unit
-from nndgui.engine.competitive import Contest, competitive_learning
+from nndgui.engine.arrays import Array, norm, replaced, stream, unit
+from nndgui.engine.competitive import TIE, Contest, competitive_learning
 from nndgui.model.demo import END, PLAY, STEP, Challenge, Changes, Demo, Steps, Verdict, action
-from nndgui.model.notation import col, mat, num, sub
+from nndgui.model.notation import col, mat, num, sub, tup
 from nndgui.model.parameters import Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent, series, shape_of, span
@@ -26,7 +26,7 @@ from nndgui.picture.fruit import FRUIT
 
 from ..ch03._space import draw_input, held, input_space
 from ._presenting import NET_INPUT, symbol
-from ._regions import shade_winners
+from ._regions import draw_walls, shade_winners
 
 MOST_FRUIT = 100
 _TURN = np.radians(np.arange(0, 360, 30))
@@ -135,14 +135,19 @@ class CompetitiveClassification(Demo[Contest]):
         lengths = np.linalg.norm(self.w, axis=1)
         unequal = self.net_input == "inner" and np.ptp(lengths) > 1e-3 * lengths.max()
         flag = " The prototypes differ in length, which favors the longer." if unequal else ""
-        if (i := at.step.winner) is None:
+        if (i := at.step.winner) is None or at.step.n is None:
             return Verdict(f"The neuron with the largest net input will win.{flag}", "warn" if flag else "plain")
         p, won = self.points[at.k - 1], f"\\bold{{{self.name(i).capitalize()} wins}}"
         if (nearest := self.nearest(p, i)) != i:
             return Verdict(f"{won}, although {self.name(nearest)} is nearer.{flag}", "warn")
-        if unit(self.w[i]) @ unit(p) < 0.5:
+        distance, tied = norm(self.w[i] - p), np.flatnonzero(at.step.n >= at.step.n.max() - TIE)
+        if len(tied) > 1:
+            return Verdict(f"{won} a tie with {self.name(tied[1])}, because it comes first.{flag}", "warn")
+        if distance > max(norm(self.w[i]), 1):
             return Verdict(f"{won}, although the input is far from every prototype: some neuron must.{flag}", "warn")
-        return Verdict(f"{won}: its prototype is {self.angles(p)[i]} from the input.{flag}", "warn" if flag else "good")
+        angle = self.angles(p)[i]
+        how_far = angle if self.net_input == "inner" and angle != "–" else num(distance, 3)
+        return Verdict(f"{won}: its prototype is {how_far} from the input.{flag}", "warn" if flag else "good")
 
     def draw(self, stage: Stage, at: Moment[Contest]) -> None:
         stage.layout("belt belt", "space bars", widths=(1.25, 1), heights=(1, 1.8))
@@ -165,12 +170,12 @@ class CompetitiveClassification(Demo[Contest]):
         if isinstance(room, Plot):
             shade_winners(room, self.w, self.net_input, colors)
             room.circle(origin, 1)
-        else:  # of many boundaries, the one that decides the current input
-            a, b = self.w[np.argsort(at.step.n)[-2:] if at.step.n is not None and size > 2 else [0, 1]]
-            room.plane(a - b, (b @ b - a @ a) / 2 * (self.net_input == "distance"), "faint", 0.2)
+        else:
+            draw_walls(room, self.w, self.net_input)
         for j, w in enumerate(self.w):
             room.dots(sorted_[j], colors[j], 10, shape=shape_of(j))
-            room.arrow(origin, w, colors[j], 4 if j == i else 2.2, label=f"${symbol(j)}$")
+            room.arrow(origin, w, colors[j], 4 if j == i else 2.2)
+            room.label(w, f"${symbol(j)}$", colors[j], 1.15, "above left" if w[-2] < 0 else "above right", gap=14)
         room.handles(
             "prototype",
             self.w,
@@ -205,5 +210,5 @@ class CompetitiveClassification(Demo[Contest]):
             return ["$𝐧 = 𝐖𝐩$" if inner else "$n_i = −‖{}_i𝐰 − 𝐩‖$", "$𝐚 = compet(𝐧)$"]
         p, n = self.points[at.k - 1], at.step.n
         lines = [f"$n{sub(j + 1)} = −‖{symbol(j)} − 𝐩‖ = {num(value)}$" for j, value in enumerate(n)]
-        first = [f"$𝐧 = 𝐖𝐩 = {mat(self.w, 3)}{col(p, 3)} = {col(n)}$"] if inner else lines
-        return [*first, f"$𝐚 = compet(𝐧) = {col(self.results(at)['a'])}$"]
+        first = [f"$𝐧 = 𝐖𝐩 = {mat(self.w, 3)}{col(p, 3)}$", f"$= {tup(n)}ᵀ$"] if inner else lines
+        return [*first, f"$𝐚 = compet(𝐧) = {tup(self.results(at)['a'])}ᵀ$"]

@@ -14,15 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced, unit
+from nndgui.engine.arrays import Array, perpendicular, replaced, unit
 from nndgui.engine.competitive import Contest, competitive_learning, net_inputs, winner
 from nndgui.model.demo import Challenge, Changes, Steps, Verdict, action
-from nndgui.model.notation import count, num, row
+from nndgui.model.notation import count, num, tup
 from nndgui.model.parameters import Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent, series, shape_of, span
 
-from ._presenting import NET_INPUT, Presenting, fresh, kohonen_line, symbol
+from ._presenting import NET_INPUT, Presenting, fresh, kohonen_lines, symbol
 from ._regions import adds_prototypes, shade_winners
 
 
@@ -123,6 +123,8 @@ class CompetitiveLearning(Presenting[Contest]):
         if dead:
             names = ", ".join(f"${symbol(i)}$" for i in dead)
             return Verdict(f"\\bold{{Dead:}} {names} never won, and so never learned.", "warn")
+        if not self.learning_rate:
+            return Verdict("With $α = 0$ the winners do not move, so nothing is learned.", "warn")
         if self.learning_rate > 0.8:
             return Verdict("At this rate the prototypes never rest: each jumps to the last point that it won.", "warn")
         groups = count(len(set(self.clusters(step.w).tolist())), "cluster")
@@ -151,7 +153,8 @@ class CompetitiveLearning(Presenting[Contest]):
             plot.dots(p, "ink", 25, shape="ring")
         for i, color in enumerate(colors):
             plot.arrow((0, 0), w[i], color, 3)
-            plot.label(0.62 * w[i], f"${symbol(i)}$" + " dead" * (i in dead), color, 1.1)
+            beside = 0.62 * w[i] + (0.17 if i in dead else 0.09) * hi * perpendicular(unit(w[i]))
+            plot.label(beside, f"${symbol(i)}$" + " dead" * (i in dead), color, 1.2, "center")
         self.grips(plot, at, colors)
 
         names = Axis("neuron", -0.6, size - 0.4, ticks={i: str(i + 1) for i in range(size)})
@@ -193,8 +196,8 @@ class CompetitiveLearning(Presenting[Contest]):
         if step.q is None or (i := step.winner) is None:
             return [f"$𝐚 = compet({net})$", "# The winner learns", "${}_i𝐰 ← {}_i𝐰 + α(𝐩 − {}_i𝐰)$"]
         return [
-            f"$𝐧 = {net} = {row(step.n, 3, 8)}ᵀ$",
+            f"$𝐧 = {net}$",
+            f"$= {tup(step.n, 3)}ᵀ$",
             f"# Neuron {i + 1} wins",
-            f"${symbol(i)} ← {symbol(i)} + α(𝐩 − {symbol(i)})$",
-            kohonen_line(symbol(i), at.previous.w[i], self.points[step.q], self.learning_rate, step.w[i]),
+            *kohonen_lines(symbol(i), at.previous.w[i], self.points[step.q], self.learning_rate, step.w[i]),
         ]

@@ -15,14 +15,14 @@ from nndgui.model.parameters import Integer
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
-from ._map import FeatureMap, Tick
+from ._map import MOST_NEURONS, FeatureMap, Tick
 from ._mapview import MapView, folded
 
 _RIGHT = [[0.41, 0.41, 0.82], [0.45, 0, 0.89], [0.41, -0.41, 0.82]]
 
 
 class OneDimensionalFeatureMap(FeatureMap):
-    hidden = Integer(20, "neurons", 2, 100)
+    hidden = Integer(20, "neurons", 2, 100, limits=(1, MOST_NEURONS))
 
     presets = {
         "No neighbors": {"radius": 0, "learning_rate": 0.3, "start": "random"},

@@ -24,8 +24,8 @@ LARGE = {"rows": 10, "columns": 10, "radius": 10}
 
 class TwoDimensionalFeatureMap(FeatureMap):
     radius = FeatureMap.radius.but(6)
-    rows = Integer(6, "rows", 1, 15)
-    columns = Integer(6, "columns", 1, 15)
+    rows = Integer(6, "rows", 1, 15, limits=(1, 20))
+    columns = Integer(6, "columns", 1, 15, limits=(1, 20))
     start = FeatureMap.start.but(options={name: name for name in ("center", "random", "twisted")})
 
     first = ("radius", "learning_rate", "neighbor_share", "region", "start")

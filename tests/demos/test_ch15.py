@@ -102,3 +102,11 @@ def test_a_false_memory_is_planted_and_recalled(drive):
 def test_a_bad_sequence_is_refused_by_name(sequence):
     with pytest.raises(ValueError, match=r"^sequence: "):
         nndgui.run("nnd15uh", sequence=sequence)
+
+
+def test_a_negative_weight_and_a_long_run_can_be_typed(drive):
+    d = drive("nnd15edr", w=-3, max_steps=400, stimulus="paired")
+    assert d.results["w"] == pytest.approx(10)
+    assert d.panel("weight").bottom < -3
+    d.set(learning_rate=0)
+    assert "nothing is learned" in d.texts("")

@@ -3,6 +3,7 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.picture.marks import Fill
 
 SHORT = {"max_steps": 140, "samples": 200}
 
@@ -163,3 +164,22 @@ def test_a_class_without_a_prototype_pushes_until_the_run_stops():
 def test_values_that_do_not_fit_are_named(demo, values, name):
     with pytest.raises(ValueError, match=f"^{name}: "):
         nndgui.run(demo, **values)
+
+
+def test_the_cube_has_a_wall_between_every_two_prototypes_that_meet(drive):
+    d = drive("nnd16cc", w=[[1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    assert sum(type(mark) is Fill and mark.color == "muted" for mark in d.panel("space").marks) == 3
+    d.set(w=[[-1, 0, 0], [0, 0, 0], [1, 0, 0]], net_input="distance")  # the middle one keeps the others apart
+    assert sum(type(mark) is Fill and mark.color == "muted" for mark in d.panel("space").marks) == 2
+
+
+def test_the_verdict_names_a_tie_and_never_calls_a_near_input_far(drive):
+    d = drive("nnd16cc", points=[[1, 0, -1]])
+    assert "a tie with apple" in d.texts("")
+    d.set(w=[[0, 0], [1, 1]], points=[[0.1, 0]], net_input="distance")
+    assert "is 0.1 from the input" in d.texts("")
+
+
+def test_counts_can_be_typed_beyond_their_sliders():
+    assert sum(nndgui.run("nnd16cl", max_steps=1500)["wins"]) == 1500
+    assert len(nndgui.run("nnd16fm2", rows=20, columns=16, samples=6000, max_steps=2)["w"]) == 320
