@@ -153,12 +153,7 @@ class Demo(Generic[S]):
         self.reads: set[str] = set()
         self.changed: set[str] = set()
         for name, value in (values or {}).items():
-            if name not in self.parameters:
-                raise ValueError(f"{self.card.id} has no parameter {quoted(name)}; {nearest(name, self.parameters)}")
-            try:
-                value = value if value is self.values[name] else self.parameters[name].clean(value)
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
+            value = self.cleaned(name, value)
             if not same(value, self.values[name]):
                 self.values[name] = value
                 self.changed.add(name)
@@ -167,6 +162,14 @@ class Demo(Generic[S]):
         }
         with np.errstate(all="ignore"):
             self.check()
+
+    def cleaned(self, name: str, value: Any) -> Any:
+        if name not in self.parameters:
+            raise ValueError(f"{self.card.id} has no parameter {quoted(name)}; {nearest(name, self.parameters)}")
+        try:
+            return value if value is self.values[name] else self.parameters[name].clean(value)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
 
     def read(self, name: str) -> Any:
         self.reads.add(name)

@@ -118,9 +118,14 @@ class Session:
         before = self.state
         if any(not name.startswith("@") for name in changes):
             with np.errstate(all="ignore"):
-                changes = self.demo.follow(dict(changes))
+                changes = self.demo.follow({name: self._read(name, value) for name, value in changes.items()})
         self._apply(changes)
         self._remember(before)
+
+    def _read(self, name: str, value: Any) -> Any:
+        """A single typed value in its stored form, so that `follow` need not know how it was typed."""
+        single = isinstance(value, str | int | float) and name in self.demo.parameters
+        return self.demo.cleaned(name, value) if single else value
 
     def load(self, changes: Changes) -> None:
         """Start afresh from the defaults and `changes`, as Reset and presets do. Pins stay, to compare against."""

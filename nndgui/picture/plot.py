@@ -51,14 +51,15 @@ class Plot(Flat):
         zoom = stage.display.get("view", {}).get(self.link)
         view = stage.hand.frozen.get(name) or zoom or (*x.limits, *y.limits)
         x0, x1, y0, y1 = map(float, view)
-        if self.equal:
+        if square:
             gain = min(area.w / abs(x1 - x0), area.h / abs(y1 - y0))
             w, h = gain * abs(x1 - x0), gain * abs(y1 - y0)
-            if square:
-                area = Rect(area.x + (area.w - w) / 2, area.y + (area.h - h) / 2, w, h)
-        self.area = Rect(round(area.x), round(area.y), max(round(area.w), 1), max(round(area.h), 1))
-        if self.equal:
-            more_x, more_y = (self.area.w / w - 1) * (x1 - x0) / 2, (self.area.h / h - 1) * (y1 - y0) / 2
+            area = Rect(area.x + (area.w - w) / 2, area.y + (area.h - h) / 2, w, h)
+        self.area = area = Rect(round(area.x), round(area.y), max(round(area.w), 1), max(round(area.h), 1))
+        # How much too wide the area is. A view that already fits stays the same to the last bit, and so stays cached.
+        excess = area.w / area.h * abs((y1 - y0) / (x1 - x0))
+        if self.equal and abs(excess - 1) > 1e-9:
+            more_x, more_y = max(excess - 1, 0) * (x1 - x0) / 2, max(1 / excess - 1, 0) * (y1 - y0) / 2
             x0, x1, y0, y1 = x0 - more_x, x1 + more_x, y0 - more_y, y1 + more_y
         self.look_at((x0, x1, y0, y1))
         (self.left, self.top), (self.right, self.bottom) = self._corners().tolist()

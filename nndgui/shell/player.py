@@ -136,6 +136,7 @@ class Player(QObject):
     def refresh(self) -> None:
         """Compute what fits before a frame, and draw."""
         self.error = None
+        self.halt()  # an overdue slice must not come before this frame
         with self.guard():
             if self.session.run.status is None:
                 fresh, started = not self.session.run.steps, perf_counter()
