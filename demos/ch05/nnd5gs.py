@@ -138,8 +138,8 @@ class GramSchmidt(VectorSpace):
         for k, projection in enumerate(self.found.projections):
             start, name = (1 - slid) * projection, f"𝐯{sub(k + 1)}" + ("" if v[k].any() else " = 0")
             end = start + v[k] + slid * (self.v[k] - v[k])
+            panel.offer([origin, self.v[k]], COLORS[k])
             panel.arrow(start, end, COLORS[k], 3, label=f"${name}$")
-            panel.curves.append((np.array([origin, self.v[k]]), COLORS[k]))
 
     def working(self, at: Moment[None]) -> list[str]:
         y, (v, coefficients) = self.vectors, self.found

@@ -172,6 +172,8 @@ class EigenvectorGame(Demo[Round]):
         if over or self.practice:
             near = (np.abs((ANGLES[:, None] - tried + 90) % 180 - 90) <= 10).any(axis=1)
             plot.curve(ANGLES, np.where(over | near | ((aim or -1) >= ANGLES), self.turns, np.nan), "gold", 2)
+        if not rounds and not over and not self.practice:
+            plot.note("Each guess leaves a dot here. Look for 0°.")
         colors = ["accent" if one.hit is None else EIGEN_COLORS[one.hit] for one in rounds]
         plot.dots(np.column_stack([tried, [self.turn_at(theta) for theta in tried]]), colors, 8)
         if aim is not None:

@@ -17,7 +17,7 @@ from nndgui.picture.sketch import Dash, pairs
 
 GOOD = 0.1
 """An error below this counts as a good approximation."""
-DASHES: tuple[Dash, ...] = ("dot", "dashdot", "dash", "dashdot", "", "dot", "dash")
+DASHES: tuple[Dash, ...] = ("dot", "dashdot", "dash", "", "", "dot", "dashdot")
 
 
 def order_color(n: int) -> str:

@@ -16,7 +16,7 @@ from nndgui.model.demo import END, Verdict, derived
 from nndgui.model.notation import count, num, tup
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.picture import Plot, Stage
 from nndgui.picture.axes import nice
 from nndgui.picture.contours import grid
 from nndgui.picture.history import path
@@ -41,7 +41,7 @@ class BasinMap(NamedTuple):
 
 class Landscape(Search, FunctionDemo[Point]):
     x0 = Search.x0.but([1.5, 0], lo=-2, hi=2)
-    basins = Switch(False, "Basins", place="stage", help="Colour every start by where its search ends.")
+    basins = Switch(False, "Basins", place="stage", help="Color every start by where its search ends.")
     compare = Switch(False, "Compare", place="stage")
 
     rival_name = ""

@@ -3,8 +3,8 @@
 With exact line searches steepest descent zigzags at right angles, while conjugate gradient finishes a two-variable
 quadratic in two steps.
 
-Do: Drag the start in either plot, and step through the first moves. Drag the minimum or an eigenvector to move or turn
-the bowl.
+Do: Drag the start in either plot, and step through the first moves. Drag the minimum, an eigenvector or an
+eigenvalue to move, turn or bend the bowl.
 Book: pp. 9-10, 9-20
 Topics: conjugate gradient, steepest descent, line search, Newton, Fletcher-Reeves, Polak-Ribière, Hestenes-Stiefel
 Order: 2
@@ -24,8 +24,8 @@ from nndgui.picture import Axis, Plot, Stage, span
 from nndgui.picture.history import path
 
 from ..ch08._function import low_ground
-from ..ch08._quadratic import QuadraticDemo
-from ._search import Route, Searches, route, run_out
+from ._bowl import Bowl
+from ._search import Route, route, run_out
 
 RULES = {"fletcher_reeves": "Fletcher-Reeves", "polak_ribiere": "Polak-Ribière", "hestenes_stiefel": "Hestenes-Stiefel"}
 QUOTIENTS = {
@@ -64,13 +64,13 @@ class Method(NamedTuple):
         return max(self.made(k) - 1, 0)
 
 
-class MethodComparison(Searches[Tick], QuadraticDemo[Tick]):
-    x0 = Searches.x0.but([0.8, -0.25])
-    hessian = QuadraticDemo.hessian.but([[2, 1], [1, 2]])
+class MethodComparison(Bowl[Tick]):
+    x0 = Bowl.x0.but([0.8, -0.25])
+    hessian = Bowl.hessian.but([[2, 1], [1, 2]])
     beta_rule = Choice("fletcher_reeves", "rule for β", RULES, help="On a quadratic all three agree.")
-    max_steps = Searches.max_steps.but(200, hi=1000)
+    max_steps = Bowl.max_steps.but(200, hi=1000)
     show_newton = Switch(False, "Newton", place="stage", help="Newton's single step, −A⁻¹g.")
-    table = Choice("", "table", {"": "no table", "sd": "steepest descent", "cg": "conjugate gradient"})
+    table = Choice("none", "table of steps", {"none": "none", "sd": "steepest descent", "cg": "conjugate gradient"})
 
     presets = {
         "Figures 9.4 and 9.10": {},
@@ -142,22 +142,22 @@ class MethodComparison(Searches[Tick], QuadraticDemo[Tick]):
         top = "sd sd cg cg surface surface" if self.show_surface else "sd sd sd cg cg cg"
         rest = (
             "progress progress table table table table"
-            if self.table
+            if self.table != "none"
             else "sd_line sd_line progress progress cg_line cg_line"
         )
         stage.layout(top, rest, heights=(1.5 if self.show_surface else 2.1, 1))
         routes = [method.route for method in self.methods.values()]
         for key, method in self.methods.items():
             plot = self.plane(stage, key, method.route.name, 1)
-            plot.contours(self.quadratic)
+            plot.contours(self.quadratic, 9, cells=56)
             if key == "sd":
-                self.draw_eigenvectors(plot)
+                self.draw_bowl(plot)
             self.draw_search(plot, at, method)
             self.draw_start(plot, f"start of {key}", method.route.color)
         if self.show_surface:
             self.draw_surface(stage, at.k, routes, self.quadratic, plot, low_ground(self.quadratic, plot))
         self.draw_progress(stage, at, routes)
-        if self.table:
+        if self.table != "none":
             self.draw_table(stage, at.k, self.methods[self.table].route)
         else:
             for key, method in self.methods.items():
@@ -169,7 +169,7 @@ class MethodComparison(Searches[Tick], QuadraticDemo[Tick]):
         if line.p.any():
             plot.straight(line.x, line.p, color, 1.2, dash="dash", alpha=0.7)
         if j + 1 < len(lines):
-            plot.contours(self.quadratic, [lines[j + 1].f], color, 1.0, fill="")
+            plot.contours(self.quadratic, [lines[j + 1].f], color, 1.0, fill="", cells=56)
         if self.show_newton and self.quadratic.eigen.kind != "singular":
             plot.arrow(self.x0, self.quadratic.centre, "teal", 2, name="Newton")
         if plot.name == "sd":

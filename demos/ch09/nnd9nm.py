@@ -4,7 +4,7 @@ Newton's method jumps to the stationary point of the local quadratic: very fast 
 with a saddle.
 
 Do: Drag the start, then step along the timeline to see each quadratic. Switch on Basins and watch the destination jump
-as the start crosses a colour.
+as the start crosses a color.
 Book: p. 9-15
 Topics: Newton, Hessian, quadratic approximation, saddle point, basin of attraction, local minimum
 Order: 3

@@ -2,8 +2,8 @@
 
 The largest curvature limits the learning rate, and the smallest then sets how slowly the search creeps in.
 
-Do: Drag the start or slide the learning rate, and the whole path follows. Drag the minimum or an eigenvector to move
-or turn the bowl.
+Do: Drag the start or slide the learning rate, and the whole path follows. Drag the minimum, an eigenvector or an
+eigenvalue to move, turn or bend the bowl.
 Book: p. 9-8
 Topics: gradient descent, learning rate, stability, eigenvalues, Hessian
 Order: 1
@@ -23,11 +23,12 @@ from nndgui.picture import Stage, extent
 from nndgui.picture.history import Trace, history
 
 from ..ch08._function import low_ground
-from ..ch08._quadratic import EIGEN_COLORS, QuadraticDemo
+from ..ch08._quadratic import EIGEN_COLORS
+from ._bowl import Bowl
 from ._search import Search, descent_lines
 
 
-class SteepestDescentOnAQuadratic(Search, QuadraticDemo[Point]):
+class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
     learning_rate = Number(0.035, "learning rate α", 0, 0.06)
 
     presets = {
@@ -113,7 +114,7 @@ class SteepestDescentOnAQuadratic(Search, QuadraticDemo[Point]):
             )
         plot = self.plane(stage, "contours", "", 1)
         plot.contours(self.quadratic)
-        self.draw_eigenvectors(plot)
+        self.draw_bowl(plot)
         route = self.draw_path(plot, at)
         if self.show_surface:
             self.draw_surface(stage, at.k, [route], self.quadratic, plot, low_ground(self.quadratic, plot))

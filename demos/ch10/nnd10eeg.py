@@ -61,7 +61,7 @@ class EEGNoiseCancellation(NoiseCanceller):
     def adjust(self) -> dict[str, Adjust]:
         return {"samples": Adjust(enabled=not len(self.signal))}
 
-    @action("Centre and rescale", enabled=lambda demo: len(demo.signal))
+    @action("Center and rescale", enabled=lambda demo: len(demo.signal))
     def rescale(self, at: Moment[Update]) -> Changes:
         """Take the mean out of your signal and give it the size of the synthetic one."""
         return {"signal": scaled_to(self.signal - self.signal.mean(), self.signal_rms or 0.25)}
@@ -94,7 +94,7 @@ class EEGNoiseCancellation(NoiseCanceller):
     def verdict(self, at: Moment[Update]) -> Verdict:
         said, needed = super().verdict(at), 4 if self.harmonic else 2
         if len(self.signal) and (np.abs(self.signal).max() > 4 or abs(self.signal.mean()) > 1):
-            return Verdict("Your signal lies far outside ±2. \\bold{Centre and rescale} makes it fit.", "warn")
+            return Verdict("Your signal lies far outside ±2. \\bold{Center and rescale} makes it fit.", "warn")
         if not at.k or at.status == "diverged":
             return said
         if self.frequency == RATE / 4 and self.harmonic:

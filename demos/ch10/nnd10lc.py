@@ -103,7 +103,10 @@ class LinearPatternClassification(Adaline):
             return Verdict(text + stuck, "warn" if stuck or at.status != "running" else "plain")
         like = self.wanted[np.abs(self.points - self.test).sum(axis=1).argmin()]
         if (self.wanted[np.abs(self.wanted - a).sum(axis=1).argmin()] != like).any():
-            return Verdict(f"\\bold{{Misled:}} the meter reads {self.listed(a)} for a near {self.listed(like)}.", "bad")
+            return Verdict(
+                f"\\bold{{Misled:}} the meter reads {self.listed(a)}; the nearest pattern has {self.listed(like)}.",
+                "bad",
+            )
         return Verdict(f"{text} The meter reads \\bold{{{self.listed(a)}}}.", "good")
 
     def listed(self, values: Any, single: Callable[[Any, int], str] = num) -> str:

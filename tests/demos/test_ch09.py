@@ -20,6 +20,11 @@ def test_the_bowl_is_moved_and_turned_by_hand(drive):
     assert d.results["x"] == pytest.approx([-0.4, -0.3], abs=0.01)
     d.drag("eigenvector", (0.1, -0.8), index=0)
     assert d.parameters["hessian"] == pytest.approx(np.array([[26, 24], [24, 26]]), abs=1)
+    d.type_in_place("eigenvalue 1", "-1")
+    assert d.results["eigenvalues"] == pytest.approx([-1, 50]) and "no minimum" in d.texts("")
+    d.set(d=[5, 5])
+    d.button("Center")
+    assert d.panel("contours").area.holds(*d.where("stationary point"))
     d.click("table row", 0)
     assert d.results["status"] == "running"
 

@@ -32,8 +32,8 @@ def test_drawing_makes_the_signal_ones_own(drive):
 
 def test_a_large_signal_gets_the_offer_to_rescale(drive):
     d = drive("nnd10eeg", signal=500 + 80 * np.sin(np.arange(3000) / 5))
-    assert "Centre and rescale" in d.texts("")
-    d.button("Centre and rescale")
+    assert "Center and rescale" in d.texts("")
+    d.button("Center and rescale")
     assert (np.mean(d.parameters["signal"]), np.std(d.parameters["signal"])) == pytest.approx((0, 0.25))
     d.set(frequency=50)
     assert "cannot be cancelled" in d.texts("")
