@@ -62,7 +62,7 @@ class LinearLeastSquares(SineFit[None]):
     challenges = (
         Challenge(
             "Hit every point exactly, yet miss the function badly in between.",
-            lambda d, r: r["sse"] < 1e-6 and r["test_error"] > 0.1,
+            lambda d, r: d.show_truth and r["sse"] < 1e-6 and r["test_error"] > 0.1,
             {"hidden": 10, "bias_rule": "manual", "bias": 10},
         ),
         Challenge(
