@@ -93,7 +93,9 @@ class FunctionApproximation(Training):
                 f"\\bold{{Unstable:}} in {steps} the error has grown to {f}. Lower the learning rate.", "bad"
             )
         if fit.status == "max_steps":
-            return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{self.standings(at)}", "warn")
+            level = fit.f > 0.99 * at.run.steps[fit.k // 2].fits[0].f
+            more = " It has stopped improving: try more neurons." if level and fit.k > 100 else self.standings(at)
+            return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{more}", "warn")
         return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")
 
     def standings(self, at: Moment[Round]) -> str:
@@ -102,14 +104,19 @@ class FunctionApproximation(Training):
         return f" Rivals at the goal: {there} of {len(rivals)}." if rivals else ""
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        stage.layout("fit error", "fit network", widths=(1.9, 1), heights=(1.15 if self.compare else 1, 1))
+        below, height = ("shares", 1.55) if self.show_shares else ("fit", 1.15)
+        stage.layout("fit error", f"{below} network", widths=(1.9, 1), heights=(height, 1))
         x, (p, t) = self.gliding(at, 0), self.data.T
         plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))
         plot.curve(FINE, self.truth, "second", 2.2, name="target $g(p)$")
         plot.dots(self.data, "second", 7 if len(p) <= 81 else 4, name="data")
         edit_target(plot, self)
         self.draw_earlier(plot, at)
-        self.draw_shares(plot, x, stage.hovered("layer 1 neuron"))
+        pointed = stage.hovered("layer 1 neuron")
+        if pointed is not None and pointed < len(x) // 3:
+            self.highlight(plot, self.shares(x)[pointed], pointed)
+        if self.show_shares:
+            self.draw_shares(stage, at, x, pointed)
         for index, algorithm in enumerate(self.algorithms[1:], 1):
             plot.curve(FINE, self.response(self.gliding(at, index)), RIVALS[algorithm], 2)
         if self.show_errors:
@@ -129,27 +136,35 @@ class FunctionApproximation(Training):
         network_diagram(stage, "network", f"1-{len(b1)}-1 network", layers, compact=True)
 
     def draw_earlier(self, plot: Plot, at: Moment[Round]) -> None:
-        """The responses after 0, 1, 2, 4, 8, … steps, fading with age."""
+        """The responses after 0, 1, 2, 4, 8, … steps (fewer of them in a long run), fading with age."""
         now = at.step.fits[0].k
-        if (earlier := [k for k in (0, *(2**n for n in range(15))) if k < now][-6:]) and not self.compare:
+        doubling = (0, *(2**n for n in range(15)))[:: at.last.fits[0].k.bit_length() // 7 + 1]
+        if (earlier := [k for k in doubling if k < now]) and not self.compare:
             responses = self.response(np.array([at.run.steps[k].fits[0].x for k in earlier]))
             for age, response in enumerate(responses[::-1]):
-                plot.curve(FINE, response, "accent", 1.0, alpha=0.5 - 0.06 * age, name="earlier")
+                plot.curve(FINE, response, "accent", 1.0, alpha=0.6 - 0.06 * age, name="earlier")
 
-    def draw_shares(self, plot: Plot, x: Array, pointed: int | None) -> None:
-        if not self.show_shares and pointed is None:
-            return
+    def shares(self, x: Array) -> Array:
+        """A row w²ⱼa¹ⱼ for each hidden neuron."""
         _, second = self.network(x).forward(x, FINE[:, None])
-        for j, share in enumerate((second.w * second.p).T):
-            if j == pointed:
-                plot.curve(FINE, share, neuron_color(j), 3.2)
-                seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(FINE))
-                spot = (FINE[seen], share[seen])
-                label = f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
-                if not plot.pointer_to(spot, neuron_color(j), label):
-                    plot.label(spot, label, neuron_color(j), 1.1)
-            elif self.show_shares:
-                plot.curve(FINE, share, neuron_color(j), 1.5, alpha=1.0 if pointed is None else 0.3)
+        return (second.w * second.p).T
+
+    def draw_shares(self, stage: Stage, at: Moment[Round], x: Array, pointed: int | None) -> None:
+        """They get a scale of their own, because large shares often cancel each other."""
+        shares = self.shares(x)
+        up = ("", *span(shares, self.shares(at.last.fits[0].x), least=(-1, 1)))
+        title = f"The response is the sum of these shares and $b² = {num(x[-1], 3)}$"
+        plot = stage.plot("shares", title, ("", -2.04, 2.04), up)
+        for j, share in enumerate(shares):
+            faded = pointed not in (None, j)
+            plot.curve(FINE, share, neuron_color(j), 3.2 if j == pointed else 2, alpha=0.3 if faded else 1.0)
+
+    def highlight(self, plot: Plot, share: Array, j: int) -> None:
+        color, label = neuron_color(j), f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
+        plot.curve(FINE, share, color, 3.2)
+        seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(FINE))
+        if not plot.pointer_to(spot := (FINE[seen], share[seen]), color, label):
+            plot.label(spot, label, color, 1.1)
 
     def draw_errors(self, stage: Stage, at: Moment[Round]) -> None:
         errors, named = at.series("errors"), len(self.algorithms) > 1

@@ -50,6 +50,11 @@ class Look(NamedTuple):
         """Rows (λ, φ) of every c and d so far."""
         return np.reshape([((one.c, one.f_c), (one.d, one.f_d)) for one in self.brackets], (-1, 2))
 
+    @property
+    def lowest(self) -> float:
+        """The least φ that the whole search finds."""
+        return min(self.start.f, *self.search.brackets[-1][4:])
+
     def at(self, distances: object) -> Array:
         return self.start.x + np.reshape(np.asarray(distances), (-1, 1)) * self.search.u
 

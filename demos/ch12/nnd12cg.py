@@ -68,7 +68,7 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
     def open_leg(self, at: Moment[Leg]) -> Changes:
         """Follow the latest line search, one evaluation at a time."""
         leg, settings = at.previous, {name: self.read(name) for name in OF_SEARCH}
-        direction = leg.p if leg.p.any() else []
+        direction = leg.p if leg.p.any() else None
         return {OPEN: self.shared_with("nnd12ls", x0=leg.x, direction=direction, searches=1, **settings)}
 
     def results(self, at: Moment[Leg]) -> dict[str, Any]:

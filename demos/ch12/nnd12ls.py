@@ -15,7 +15,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, replaced, unit
 from nndgui.engine.line_search import TAU, Search
 from nndgui.engine.optimizers import conjugate_gradient, until
-from nndgui.model.demo import STEP, Challenge, Changes, Steps, Verdict, action
+from nndgui.model.demo import STEP, Challenge, Changes, Steps, Verdict, action, derived
 from nndgui.model.notation import col, count, num
 from nndgui.model.parameters import Integer, Numbers
 from nndgui.model.run import Moment
@@ -45,13 +45,13 @@ class LineSearch(LineSearching[Look]):
     challenges = (
         Challenge(
             "Choose ε so that the first search brackets its minimum in three probes.",
-            lambda d, r: d.first_probes == 3,
+            lambda d, r: len(d.first_look.search.probes) == 3,
             {"epsilon": 1.5},
         ),
         Challenge(
-            "Aim the first direction so that one search ends below F = 0.05.",
-            lambda d, r: d.on_network and d.searches == 1 and r["f"] < 0.05,
-            {"searches": 1, "x0": [4, -2], "direction": [2, 1]},
+            "Place the start and aim the arrow so that the first search takes F from above 1 to below 0.05.",
+            lambda d, r: d.first_look.start.f > 1 and d.first_look.lowest < 0.05,
+            {"x0": [10, 6], "direction": [0, -1]},
         ),
     )
 
@@ -67,10 +67,9 @@ class LineSearch(LineSearching[Look]):
         """Search along −g again, and locate the interval."""
         return {"direction": [], "interval": []}
 
-    @property
-    def first_probes(self) -> int:
-        look = next(self.steps())
-        return len(look.search.probes) if look else 0
+    @derived
+    def first_look(self) -> Look | None:
+        return next(self.steps())
 
     def steps(self) -> Steps[Look]:
         made: list[Search] = []

@@ -93,7 +93,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
         across, up = (f"${symbol}$" for symbol in self.symbols)
         z = ("$F$", *span(heights(self, plot), pad=0))
         box = stage.space("surface", "", (across, left, right), (up, bottom, top), z)
-        box.surface(self.objective, cells=30)
+        box.surface(self.objective, cells=26)
         for track in tracks:
             self.draw_track(box, at, track, box.inside(np.column_stack([track.x, track.f])))
         path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k, dots=False)

@@ -64,20 +64,26 @@ def network_diagram(
 ) -> Canvas:
     """Every number on its wire where there is room, and otherwise circles and links whose width follows the weights.
 
-    With `change`, weights, biases and inputs are dragged sideways (by `reach` over a hand's width) or typed in place.
+    With `change`, weights, biases and inputs are dragged sideways (by `reach` over a hand's width) or typed in place,
+    and a small network keeps its numbers however little room there is.
     Pointing at neuron i of layer m (from 1) makes `stage.hovered(f"layer {m} neuron")` i.
     """
     layers = [layer._replace(w=np.reshape(layer.w, (np.size(layer.b), -1)), b=np.ravel(layer.b)) for layer in layers]
     sizes = [layers[0].w.shape[1], *(len(layer.b) for layer in layers)]
     width, height = stage.room(name)
-    spans = [(span, min(width / (span * len(layers) + 150), height / (_ROW * max(sizes) + 26))) for span in (290, 215)]
-    span = next((span for span, fit in spans if fit > (0.92 if span > 250 else 0.66)), 0)
-    if compact or not span or max(a * b for a, b in pairwise(sizes)) > 9:
+    # From the middle line up to the highest label, and down to the lowest input or hanging bias.
+    inputs, neurons = _ROW * (sizes[0] - 1) / 2, _ROW * (max(sizes[1:]) - 1) / 2
+    above, below = max(inputs + 32, neurons + 26), max(inputs + 20, neurons + 68)
+    tall = (height + (0 if title else 24)) / (above + below)
+    wide, narrow = (min(width / (span * len(layers) + 150), tall) for span in (290, 215))
+    span = 290 if wide >= min(0.92, narrow) else 215
+    shrinks = change and max(sizes) <= 3
+    if compact or (narrow < 0.66 and not shrinks) or max(a * b for a, b in pairwise(sizes)) > 9:
         canvas = stage.canvas(name, title, max(width, 60), max(height, 40))
         _compact(canvas, layers, sizes, p, lit)
     else:
-        canvas = stage.canvas(name, title, span * len(layers) + 150, _ROW * max(sizes) + 26, stretch=True)
-        _Detailed(canvas, span, len(layers), change, reach, lit).draw(layers, sizes, p)
+        canvas = stage.canvas(name, title, span * len(layers) + 150, above + below, stretch=True)
+        _Detailed(canvas, span, below, len(layers), change, reach, lit).draw(layers, sizes, p)
     return canvas
 
 
@@ -110,13 +116,14 @@ def link_width(weight: float, largest: float) -> float:
 class _Detailed(NamedTuple):
     canvas: Canvas
     span: int
+    middle: float
     depth: int
     change: Change | None
     reach: float
     lit: Collection[Place]
 
     def column(self, x: float, count: int) -> Array:
-        return pairs(x, self.canvas.height / 2 + 20 + _ROW * ((count - 1) / 2 - np.arange(count)))
+        return pairs(x, self.middle + _ROW * ((count - 1) / 2 - np.arange(count)))
 
     def chip(self, place: Place, at: Any, symbol: str, value: float, color: str) -> None:
         change, text = self.change, f"${symbol} = {num(value, 3)}$" if self.span > 250 else num(value, 3)

@@ -40,7 +40,7 @@ def test_the_sine_turns_into_knots_and_shapes_fill_the_curve(drive):
 
 
 def test_continuing_keeps_the_weights_until_a_new_start_is_asked_for(drive):
-    d = drive("nnd11fa", steps=5)
+    d = drive("nnd11fa", steps=5, show_shares=True)
     before = d.results
     d.button("Continue from here")
     assert (d.results["iterations"], d.results["mse"], d.parameters["w1"]) == (0, before["mse"], before["w1"])
