@@ -56,8 +56,24 @@ def _check_display(display: dict[str, Any]) -> None:
         raise ValueError(f"its display state “{name}” is damaged")
 
 
-def restore(record: Any) -> Session:
-    """The demo that a slide's record describes, or a ValueError."""
+def _cleaned_once(record: dict[str, Any], seen: dict[Any, Any]) -> dict[str, Any]:
+    """A slide's values, in which a long list that other slides share is checked and converted only once."""
+    values, declared = dict(record.get("parameters") or {}), find(record["demo"]).load().parameters
+    for name, value in values.items():
+        if isinstance(value, list) and len(value) > 50 and name in declared:
+            if (key := (id(value), declared[name])) not in seen:
+                try:
+                    seen[key] = declared[name].clean(value)
+                except ValueError as error:
+                    seen[key] = ValueError(f"{name}: {error}")
+            if isinstance(seen[key], ValueError):
+                raise seen[key]
+            values[name] = seen[key]
+    return values
+
+
+def restore(record: Any, seen: dict[Any, Any] | None = None) -> Session:
+    """The demo that a slide's record describes, or a ValueError. The slides of one file share `seen`."""
     if not isinstance(record, dict) or "demo" not in record:
         raise ValueError("it names no “demo”")
     for key, kind, form in (
@@ -70,7 +86,7 @@ def restore(record: Any) -> Session:
             raise ValueError(f"“{key}” must be {form}, not {quoted(record[key])}")
     step, display = record.get("step"), record.get("display") or {}
     step = END if step == "end" else int(step) if isinstance(step, float) and step.is_integer() else step
-    session = Session.open(record["demo"], None, step, record.get("parameters"))
+    session = Session.open(record["demo"], None, step, _cleaned_once(record, {} if seen is None else seen))
     _check_display(display)
     session.display = dict(display)
     return session
@@ -79,13 +95,13 @@ def restore(record: Any) -> Session:
 class Slide:
     """A record, and once it has been shown, the live demo whose edits go into it."""
 
-    def __init__(self, record: Any) -> None:
+    def __init__(self, record: Any, seen: dict[Any, Any] | None = None) -> None:
         self.stored = record
         self.session: Session | None = None
         self._opened: Any = None
         self.problem = ""
         try:
-            self.stored = record | {"parameters": restore(record).demo.values}
+            self.stored = record | {"parameters": restore(record, seen).demo.values}
         except ValueError as error:
             self.problem = str(error)
 
@@ -116,7 +132,7 @@ class Slide:
     def edited(self) -> bool:
         """Whether its demo has been changed. Moving along the timeline does not count, though it is saved."""
         session = self.session
-        if session is None:
+        if session is None or (session.demo.values is self._opened.values and session.display is self._opened.display):
             return False
         kept = [
             {k: v for k, v in d.items() if not k.startswith("scroll ")} for d in (session.display, self._opened.display)
@@ -141,7 +157,8 @@ class Slide:
 class Lesson:
     def __init__(self, content: dict[str, Any] | None = None, path: Path | None = None) -> None:
         content = content or {"slides": []}
-        self.slides = [Slide(record) for record in content["slides"]]
+        seen: dict[Any, Any] = {}
+        self.slides = [Slide(record, seen) for record in content["slides"]]
         self.extras = {key: value for key, value in content.items() if key not in ("format", "slides")}
         self.path = path
         self.rearranged = False

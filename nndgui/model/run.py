@@ -71,14 +71,16 @@ class Run(Job, Generic[S]):
     def _keep(self, item: Any) -> None:
         for value in item if isinstance(item, tuple) else ():
             if type(value) is np.ndarray:
-                value.setflags(False)
+                value.setflags(write=False)
         self.steps.append(item)
 
     def reach(self, k: int, deadline: float = math.inf) -> None:
         """Compute through step k and one further, which tells whether k is the last."""
         if self._thread and deadline == math.inf:
             self.stop(wait=True)
-        if not self._thread:
+        if self._thread:
+            self._thread.join(max(deadline - perf_counter(), 0))
+        else:
             self.advance(deadline, lambda: len(self.steps) > k + 1)
         if self._failure:
             raise self._failure

@@ -1,4 +1,4 @@
-"""Exports. Each is a generator that yields its progress from 0 to 1; closing it leaves no file and the old one whole."""
+"""Exports. Each is a generator that yields its progress from 0 to 1; closing it early leaves any old file whole."""
 
 from __future__ import annotations
 
@@ -57,13 +57,16 @@ def _pdf(device: QBuffer, title: str, size: QPageSize) -> QPdfWriter:
 
 def _ready(session: Session, progress: float = 0.0) -> Generator[float, None, Moment[Any]]:
     """The session's moment, once the whole run and the picture's side computations are done."""
-    while True:
-        while session.busy:
-            session.work(0.02)
-            yield progress
-        Stage().compose(session.moment(), 1280, 800)  # which asks for side computations
-        if not session.busy:
-            return session.moment(whole=True)
+    try:
+        while True:
+            while session.busy:
+                session.work(0.02)
+                yield progress
+            Stage().compose(session.moment(), 1280, 800)  # which asks for side computations
+            if not session.busy:
+                return session.moment(whole=True)
+    finally:
+        session.pause()
 
 
 def export_demo(session: Session, path: Path, width: int = 1280, height: int = 800, dark: bool = False) -> Export:

@@ -65,6 +65,7 @@ class Player(QObject):
     def fail(self, error: Exception) -> None:
         self.stop()
         self.error = error
+        self.session.rest()  # a run that has raised would seem to have ended
         if isinstance(error, CannotCompute):
             self.failed.emit(f"Cannot compute: {error}")
         else:

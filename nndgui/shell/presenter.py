@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,11 @@ class Presenter(QObject):
         own = QGuiApplication.primaryScreen()
         self.screen = next((one for one in (window.screen(), *screens) if one is not own), own)
         self.notes = Notes(window, own) if self.screen is not own and window.documents.lesson.slides else None
-        keys = {"PgDown": partial(self.turn, 1), "PgUp": partial(self.turn, -1), "B": self.toggle_blank}
+        keys: dict[str, Callable[[], None]] = {
+            "PgDown": partial(self.turn, 1),
+            "PgUp": partial(self.turn, -1),
+            "B": self.toggle_blank,
+        }
         keys |= {".": self.toggle_blank, "P": self.toggle_pen, "H": self.toggle_highlight, "E": self.erase}
         self._keys = [QShortcut(QKeySequence(key), window, act) for key, act in keys.items()]
         for key in self._keys:

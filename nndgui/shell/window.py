@@ -6,7 +6,7 @@ import gc
 import sys
 from collections import deque
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -122,8 +122,7 @@ class Window(QMainWindow):
             self._content = self.page = page = Page(self.session, presenting=self.presenter is not None)
             page.player.opened.connect(self._open_with)
             page.changed.connect(self._edited)
-            if self.slide:
-                page.title.setText(" ".join(self.slide.title[:300].split()))
+            self.show_title()
             if self.presenter:
                 self.presenter.dress(page)
             else:
@@ -147,6 +146,8 @@ class Window(QMainWindow):
 
     def show_title(self) -> None:
         lesson = self.documents.lesson
+        if self.page and self.slide:
+            self.page.title.setText(" ".join(self.slide.title[:300].split()))
         parts = [self.session.demo.card.title] if self.page and self.session else []
         parts += [lesson.name.replace("[*]", "[*][*]") + "[*]"] if lesson.slides else []
         self.setWindowTitle(" – ".join([*parts, "nndgui"]))
@@ -200,7 +201,7 @@ class Window(QMainWindow):
         if not (self.page and self.session and self.session.demo.card is card):
             self.open_demo(card.id)
         if self.page:
-            self.page.player.change(lambda: self.session and self.session.become(other.state))
+            self.page.player.change(partial(self.page.session.become, other.state))
 
     def _open_with(self, code: str, values: Changes) -> None:
         try:

@@ -95,4 +95,5 @@ def test_repainting_only_what_changed_leaves_no_stale_pixels(drive, demo):
         viewport = d.view.viewport()
         corner = viewport.mapTo(d.window, viewport.rect().topLeft())
         on_screen = d.window.screen().grabWindow(d.window.winId(), *corner.toTuple(), *viewport.size().toTuple())
-        assert np.count_nonzero(np.abs(pixels(on_screen) - pixels(viewport.grab())) > 40) < 200  # a cut shifts a few edge pixels
+        stale = np.abs(pixels(on_screen) - pixels(viewport.grab())) > 40
+        assert stale.sum() < 200  # painting inside a cut shifts a few edge pixels
