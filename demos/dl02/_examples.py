@@ -1,4 +1,4 @@
-"""Examples of two classes in the plane, and the gestures that edit them."""
+"""The plane of two inputs: its range, examples of two classes in it, and the gestures that edit them."""
 
 from __future__ import annotations
 
@@ -13,6 +13,11 @@ from nndgui.picture import Plot
 from nndgui.picture.editing import edit_points
 
 Classes = tuple[int, int]
+
+
+def check_limits(limits: Array) -> None:
+    if not limits[1] - limits[0] >= 1e-3:
+        raise ValueError("limits: the second must be at least 0.001 above the first")
 
 
 def check_targets(points: Array, targets: Array) -> None:

@@ -13,6 +13,7 @@ from nndgui.picture import Plot, Stage, series
 from nndgui.picture.axes import nice
 from nndgui.picture.contours import grid
 from nndgui.picture.history import Trace, history
+from nndgui.picture.plot import Function
 
 from ._radial import draw_links
 
@@ -38,7 +39,7 @@ def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
         return
     lower = "progress deep_error shallow_error" if demo.view == "errors" else "map cut cut"
     stage.layout("target deep shallow", lower, heights=(1, 1.05))
-    functions = [demo.target, *(partial(demo.response, step, i) for i in range(2))]
+    functions: list[Function] = [demo.target, *(partial(demo.response, step, i) for i in range(2))]
     keys = [demo.frequency, *((network, fit.x.tobytes()) for network, fit in zip(networks, step, strict=True))]
     for name, title, function, key in zip(("target", *NAMES), ("Target", *titles), functions, keys, strict=True):
         box = stage.space(name, title, *AXES, ("", -1.1, 1.1), height=0.8, link="surfaces")

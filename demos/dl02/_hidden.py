@@ -31,8 +31,6 @@ class HiddenLayer(Demo[None]):
     w2 = Numbers([-1, 1], "output weights W²", -2, 2, shape=[(1, MOST)], symbol="w²", sliders=True)
     b2 = Number(0, "output bias b²", -2, 2)
 
-    first = ("transfer", "w1", "b1", "w2", "b2")
-
     def check(self) -> None:
         for name in PER_NEURON[1:]:
             if len(self.values[name]) != len(self.w1):
@@ -81,4 +79,4 @@ class HiddenLayer(Demo[None]):
             Stack(self.w1, self.b1, self.transfer, hidden.n, hidden.a, self.colors),
             Stack(self.w2, self.b2, output, last.n, a),
         ]
-        network_diagram(stage, "network", "", layers, p, editing(self, "w1", "b1", "w2", "b2", p="p"))
+        network_diagram(stage, "network", "Network", layers, p, editing(self, "w1", "b1", "w2", "b2", p="p"))

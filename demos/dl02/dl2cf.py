@@ -159,7 +159,7 @@ class CascadedFunction(Demo[Step]):
         network_diagram(stage, "network", count(self.layers, "layer"), layers, compact=True)
         inner = [f"inner $𝐖 = {mat(block.inner, 3)}$"] if self.layers > 2 else []
         lines = [
-            f"$𝐖¹ = {col(block.w1, 3)}$,  each $𝐛 = {col(block.b1, 3)}$",
+            f"$𝐖¹ = {col(block.w1, 3)}$,  each $𝐛 = {col(block.b1)}$",
             *inner,
             f"$𝐖{last} = {row(block.w2, 3)}$",
         ]
@@ -174,9 +174,7 @@ class CascadedFunction(Demo[Step]):
 
     def working(self, at: Moment[Step]) -> list[str]:
         path, slopes = self.block.cascade(self.p, at.k)
-        lines = [
-            f"$f(p) = {row(self.block.w2, 3)} {self.transfer}({col(self.block.w1, 3)}p + {col(self.block.b1, 3)})$"
-        ]
+        lines = [f"$f(p) = {row(self.block.w2, 3)} {self.transfer}(𝐖¹p + 𝐛)$"]
         lines += [f"$f({num(path[m])}) = {num(path[m + 1])}$" for m in range(at.k)]
         factors = " · ".join(par(own, 3) for own in self.block.cascade(path[:-1], 1)[1][1])
         return lines + (["# The chain rule", f"$da/dp = {factors} = {num(slopes[-1])}$"] if at.k else [])

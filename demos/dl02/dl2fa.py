@@ -60,6 +60,7 @@ class DeepAgainstShallow(Demo[Step]):
 
     presets = {
         "Equal budgets (Figures 2.22, 2.23)": {},
+        "A lucky start": {"seed": 3},
         "Larger shallow network": {"hidden": 7},
         "Built by hand (Figure 2.20)": {"start": "book", "hidden": 6},
     }

@@ -23,17 +23,12 @@ from nndgui.picture import Plot, Stage, extent
 from nndgui.picture.contours import grid
 from nndgui.picture.space import Sheet
 
-from ._examples import check_targets, draw_examples, edit_examples
+from ._examples import check_limits, check_targets, draw_examples, edit_examples
 from ._hidden import MOST, HiddenLayer
 
 CLASSES = (-1, 1)
 XOR = {"points": [[1, 1], [-1, -1], [1, -1], [-1, 1]], "targets": [-1, -1, 1, 1], "limits": [-2, 2], "p": [0, 0]}
 BAND = {"w1": [[1, 1], [-1, -1]], "b1": [0, 0], "w2": [-1, -1], "b2": 1}
-
-
-def check_limits(limits: Array) -> None:
-    if not limits[1] - limits[0] >= 1e-3:
-        raise ValueError("limits: the second must be above the first")
 
 
 class PoslinDecisionRegions(HiddenLayer):
@@ -111,7 +106,7 @@ class PoslinDecisionRegions(HiddenLayer):
             stage.layout("plane surface", "parts network", widths=(1.1, 1), heights=(2.3, 1))
         else:
             main = "plane" if self.view == "2d" else "surface"
-            stage.layout(f"{main} network", "parts network", widths=(1, 1.15), heights=(2.4, 1))
+            stage.layout(f"{main} network", f"{main} parts", widths=(1.4, 1), heights=(2.6, 1))
         key, reach = (self.x.tobytes(), self.transfer), extent(self.n2(self.cell_centres(24)), least=0.5)[1]
         axes = ("$p₁$", self.limits[0], self.limits[1]), ("$p₂$", self.limits[0], self.limits[1])
         if self.view != "3d":
@@ -146,7 +141,7 @@ class PoslinDecisionRegions(HiddenLayer):
 
             def turned(p: Array, i: int = i, foot: Array = foot) -> Changes | None:
                 new = np.round(norm(self.w1[i]) * unit(p - foot), 2)
-                changes = {"w1": replaced(self.w1, i, new), "b1": replaced(self.b1, i, round(-new @ foot, 2))}
+                changes = {"w1": replaced(self.w1, i, new), "b1": replaced(self.b1, i, np.round(-new @ foot, 2))}
                 return changes if new.any() else None
 
             def shifted(way: Array, i: int = i) -> Changes:

@@ -103,7 +103,8 @@ class PoslinNetworkFunction(HiddenLayer):
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         size = len(self.w1)
         lower = "table" if size <= 4 else "network"
-        stage.layout("response network", f"parts {lower}", widths=(1, 1.35), heights=(1.9, 1))
+        rows = "response network", "parts network", f"parts {lower}"
+        stage.layout(*rows, widths=(1, 1.35), heights=(1.9, 0.12 * max(4 - size, 0), 0.52 + 0.12 * min(size, 4)))
         plot = stage.plot("response", "Response", ("", -2, 2), ("$a$", -3, 3), link="p")
         self.draw_variations(plot)
         p, (hidden, last) = self.curve(plot)

@@ -19,7 +19,7 @@ from nndgui.engine.arrays import DIVERGED, Array, norm, stream
 from nndgui.engine.classifier import CrossEntropy
 from nndgui.engine.lockstep import held
 from nndgui.engine.network import Network
-from nndgui.engine.optimizers import Point, steepest_descent, until
+from nndgui.engine.optimizers import Iterate, Point, steepest_descent, until
 from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, derived
 from nndgui.model.notation import frac, num, par, tint
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
@@ -42,6 +42,10 @@ RULES, NAMES, COLORS = ("gd", "adam"), ("Gradient descent", "Adam"), ("purple", 
 class Step(NamedTuple):
     gd: Point
     adam: AdamPoint
+
+    @property
+    def points(self) -> tuple[Iterate, Iterate]:
+        return self.gd, self.adam
 
 
 class AdamAlgorithm(GivenStart[Step]):
@@ -116,14 +120,14 @@ class AdamAlgorithm(GivenStart[Step]):
 
     def results(self, at: Moment[Step]) -> dict[str, Any]:
         found: dict[str, Any] = {"m": at.step.adam.adam.m, "v": at.step.adam.adam.v}
-        for rule, point in zip(RULES, at.step, strict=True):
+        for rule, point in zip(RULES, at.step.points, strict=True):
             correct = round(4 * float(self.xor.accuracy(point.x))) if self.problem == "xor" else None
             found |= {f"f_{rule}": point.f, f"x_{rule}": point.x, f"correct_{rule}": correct}
         return found
 
     def verdict(self, at: Moment[Step]) -> Verdict:
         gd, adam = at.step
-        if lost := [name for name, point in zip(NAMES, at.step, strict=True) if norm(point.x) > DIVERGED]:
+        if lost := [name for name, point in zip(NAMES, at.step.points, strict=True) if norm(point.x) > DIVERGED]:
             return Verdict(f"\\bold{{{' and '.join(lost)} diverged:}} the rate is too large.", "bad")
         if not at.k:
             return Verdict(f"Both start at $F = {num(gd.f, 3)}$.")
@@ -146,7 +150,7 @@ class AdamAlgorithm(GivenStart[Step]):
         traces = [Trace(at.series(f"{rule}.f"), color) for rule, color in zip(RULES, COLORS, strict=True)]
         if self.problem == "xor":
             stage.layout("gd adam progress", "changes changes weight", heights=(1.1, 1))
-            for rule, name, color, point in zip(RULES, NAMES, COLORS, at.step, strict=True):
+            for rule, name, color, point in zip(RULES, NAMES, COLORS, at.step.points, strict=True):
                 self.draw_map(stage, rule, tint(color, name), point.x)
             history(stage, at, "progress", "Error $F$", traces, log=True, least=(0.01, 1)).hline(
                 np.log(2), label="ln 2: guessing"
@@ -197,14 +201,14 @@ class AdamAlgorithm(GivenStart[Step]):
         plot.handle("start", self.x0, lambda x: {"x0": x}, "ink", label="$𝐱₀$")
 
     def draw_changes(self, stage: Stage, at: Moment[Step]) -> None:
-        changes = np.array([new.x - old.x for new, old in zip(at.step, at.previous, strict=True)])
+        changes = np.array([new.x - old.x for new, old in zip(at.step.points, at.previous.points, strict=True)])
         size, s, i = changes.shape[1], self.neurons, self.chosen(at)
         ticks = {s - 0.5: "$𝐖¹$", 2.5 * s - 0.5: "$𝐛¹$", 4 * s - 0.5: "$𝐖²$", 5 * s + 0.5: "$𝐛²$"}
         x = Axis("", -0.7, size - 0.3, ticks=ticks if size > 2 else {0: "$x₁$", 1: "$x₂$"})
         lo, hi = extent(changes, least=1e-12 if changes.any() else self.adam_rate or 1)
         plot = stage.plot("changes", "Each weight's last change", x, ("", lo, hi))
         index = np.arange(size)
-        plot.boxes((i - 0.5, lo), (i + 0.5, hi), "paint_yellow", 0.35)
+        plot.boxes((i - 0.5, lo), (i + 0.5, hi), "paint_yellow", 0.22)
         for side, values, color, name in zip((-0.21, 0.21), changes, COLORS, ("descent", "Adam"), strict=True):
             plot.bars(index + side, values, color, 0.42, name=name)
         corners = pairs(index - 0.5, plot.bottom), pairs(index + 0.5, plot.top)

@@ -59,8 +59,8 @@ def draw(demo: Scaling, stage: Stage, at: Moment[None]) -> None:
 
 def _cloud(demo: Scaling, stage: Stage, name: str, title: str, p: Array, chosen: tuple[int, int]) -> Plot:
     raw = name == "before"
-    least = ((-6, 18), (-7, 3)) if raw or demo.normalize == "none" else ((-3, 3), (-3, 3))
-    least = ((-1.5, 1.5), (-1.5, 1.5)) if demo.normalize == "range" and not raw else least
+    reach = 1.5 if demo.normalize == "range" else 3.0
+    least = [(-6.0, 18.0), (-7.0, 3.0)] if raw or demo.normalize == "none" else [(-reach, reach)] * 2
     bulk = p[:20] if not len(demo.points) else p
     x, y = (span(bulk[:, j], least=least[j]) for j in range(2))
     plot, color = stage.plot(name, title, ("$p₁$", *x), ("$p₂$", *y), equal=True), "muted" if raw else "accent"
@@ -123,10 +123,10 @@ def _layer(
             edges = np.flatnonzero(np.diff(slope < saturation_level(demo.f), prepend=False, append=False))
             ends = xs[np.minimum(edges, len(n) - 1)]
             canvas.boxes(pairs(ends[::2], base), pairs(ends[1::2], base + tall), "bad", 0.1, name=demo.stuck)
-            canvas.curve(xs, base + 0.95 * tall * slope / slope.max(), "ink", 1, name="$f′$")
         both = [getattr(tally, symbol)[rows].mean(axis=0) for tally in (raw, treated)]
         for values, color, name in zip(both, ("faint", "accent"), ("raw copy", "as set"), strict=True):
             draw_histogram(canvas, left, right, 0.95 * tall * values / values.max(), color, base, alpha=0.7, name=name)
+    canvas.curve(xs, 36 + tall * (1 + 0.95 * slope / slope.max()), "ink", 1, name="$f′$")
 
     pitch = min((right - left) / size, 20)
     spots = pairs(middle + pitch * (np.arange(size) - (size - 1) / 2), top - 28)

@@ -11,7 +11,6 @@ Order: 3
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -43,11 +42,17 @@ class Pair:
 
     def __init__(self, k: int, x: tuple[Array, Array], sets: tuple[CrossEntropy, CrossEntropy]) -> None:
         self.k, self.x, self._sets = k, x, sets
+        self._scores: dict[int, list[tuple[float, float]]] = {}
 
-    @cached_property
+    def score(self, i: int) -> list[tuple[float, float]]:
+        if i not in self._scores:
+            self._scores[i] = [examples.score(self.x[i]) for examples in self._sets]
+        return self._scores[i]
+
+    @property
     def scores(self) -> Array:
         """Indexed by network, then training or test set, then loss or error rate."""
-        return np.array([[examples.score(x) for examples in self._sets] for x in self.x])
+        return np.array([self.score(0), self.score(1)])
 
 
 class Step(NamedTuple):
@@ -140,6 +145,9 @@ class DropoutDemo(GivenStart[Step]):
         for pair, mask in islice(self.training(), last + 1):
             if keeps_all or pair.k in scored:
                 kept = pair
+            for i in range(2 * (pair.k in scored)):
+                pair.score(i)
+                yield None
             yield Step(kept, pair.scores if pair.k in scored else UNSCORED, mask)
         return "max_steps"
 

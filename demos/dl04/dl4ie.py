@@ -19,7 +19,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.signal_flow import Passage, distinct_rows, histogram, rms, saturated, there_and_back, unit_noise
 from nndgui.model.demo import Adjust, Challenge, Verdict
-from nndgui.model.notation import frac, num, sup
+from nndgui.model.notation import count, frac, num, sup
 from nndgui.model.parameters import Integer, Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, span
@@ -202,6 +202,7 @@ class InitializationEffect(RandomLayers):
             middle, edges = np.arange(1, depth + 1)[:, None], np.linspace(lo, hi, BINS + 1)
             seen = half.ravel() > 0.01
             plot.boxes(pairs(middle - half, edges[:-1])[seen], pairs(middle + half, edges[1:])[seen], "accent", 0.8)
+            plot.note(f"{count(survey.distinct, 'distinct neuron')} in layer 1", side="above right")
             self.inspect(stage, survey, m)
         self.cursor(plot, "layer cursor on the outputs", m)
 
@@ -234,5 +235,4 @@ class InitializationEffect(RandomLayers):
             f"Each $𝐖$ multiplies by about $\\sqrt{{{size}}}·{num(w, 3)} = {num(size**0.5 * w, 3)}$",
             f"Forward: ${ratio} = {num(survey.forward_ratio ** (1 / depth), 3)}^{{{depth}}}$",
             f"Layer {m}: {survey.saturated[m - 1]:.0%} {self.stuck}",
-            f"Distinct neurons in layer 1: {survey.distinct} of {size}",
         ]

@@ -22,9 +22,9 @@ from nndgui.model.parameters import Choice, Integer, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
+from ..dl02._examples import check_limits
 from ..dl02._hidden import transfer_names
 from ..dl02._radial import RADIAL
-from ..dl02.dl2pdr import check_limits
 from . import _explaining_view as view
 from ._explaining_view import FLAT, METHODS
 
@@ -151,7 +151,7 @@ class LinearizedResponse(Demo[None]):
     def verdict(self, at: Moment[None]) -> Verdict:
         if norm(self.tangent[0]) < FLAT:
             return Verdict(
-                "\\bold{The response is flat here,} so the gradient explains nothing. Ask a baseline.", "warn"
+                "\\bold{The response is flat here,} so the gradient explains nothing. Try a baseline elsewhere.", "warn"
             )
         return Verdict(f"Near $𝐩 = {tup(self.p, 3)}$ the network acts like one neuron: $\\bold{{a ≈ {self.linear}}}$")
 

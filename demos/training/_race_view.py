@@ -13,7 +13,7 @@ from nndgui.engine.race import METHODS, Lap, frozen
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, series, shape_of, span
+from nndgui.picture import Plot, Stage, shape_of, span
 from nndgui.picture.history import Trace, history
 from nndgui.picture.sketch import pairs
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .optimizers import Optimizers
 
 NAMES = ("Descent", "Momentum", "AdaGrad", "RMSprop", "AdaDelta", "Adam")
+COLORS = ("muted", "orange", "green", "purple", "gold", "blue")
 GOAL = 0.001
 RIM = 2.0
 """The valley's handles lie on the contour at this height."""
@@ -36,7 +37,7 @@ def draw(demo: Optimizers, stage: Stage, at: Moment[Lap]) -> None:
     _map(demo, stage, at, shown, errors)
     _order(demo, stage, at, errors[at.k])
 
-    traces = [Trace(errors[:, i], series(i)) for i in shown]
+    traces = [Trace(errors[:, i], COLORS[i]) for i in shown]
     top = span(errors[0], least=(1, 10), log=True)[1]
     history(stage, at, "errors", "", traces, "$F$", log=True, limits=(1e-7, 10 * top)).hline(GOAL)
     factor = at.series("factor")
@@ -45,7 +46,7 @@ def draw(demo: Optimizers, stage: Stage, at: Moment[Lap]) -> None:
     else:
         j = int(demo.detail == "x2")
         rates = at.series("gain")[..., j] * factor[:, None] * demo.learning_rates
-        traces, label = [Trace(rates[:, i], series(i)) for i in shown], f"effective rate of $x{'₁₂'[j]}$"
+        traces, label = [Trace(rates[:, i], COLORS[i]) for i in shown], f"effective rate of $x{'₁₂'[j]}$"
         history(stage, at, "detail", "", traces, label, log=True, limits=(1e-3, 10))
 
 
@@ -57,18 +58,18 @@ def _map(demo: Optimizers, stage: Stage, at: Moment[Lap], shown: list[int], erro
         box.surface(f)
         for i in shown:
             way = box.inside(np.column_stack([paths[:, i], errors[: at.k + 1, i]]))
-            box.line(way, series(i), pin=True)
-            box.dots(way[-1], series(i), 11, shape=shape_of(i))
+            box.line(way, COLORS[i], pin=True)
+            box.dots(way[-1], COLORS[i], 11, shape=shape_of(i))
         return
     plot = stage.plot("map", "", ("$x₁$", -3, 3), ("$x₂$", -1.7, 1.7), equal=True)
     plot.contours(f, 10, "edge")
     plot.dots(MINIMA[demo.surface], "ink", 16, shape="plus")
     plot.background("place the start", place=lambda x: {"x0": x})
     for i in shown:
-        plot.line(np.vstack([paths[:-1, i], tips[i]]), series(i), 1 if demo.noise else 2, pin=True)
+        plot.line(np.vstack([paths[:-1, i], tips[i]]), COLORS[i], 1 if demo.noise else 2, pin=True)
     for i in shown:
-        plot.dots(tips[i], series(i), 11, shape=shape_of(i))
-        plot.pointer_to(tips[i], series(i), NAMES[i] + " diverged" * bool(frozen(tips[i])))
+        plot.dots(tips[i], COLORS[i], 11, shape=shape_of(i))
+        plot.pointer_to(tips[i], COLORS[i], NAMES[i] + " diverged" * bool(frozen(tips[i])))
     if isinstance(f, Valley):
         _valley_handles(plot, f.a)
     plot.handle("start", demo.x0, lambda x: {"x0": x}, "ink", label="$𝐱₀$")
@@ -96,7 +97,7 @@ def _order(demo: Optimizers, stage: Stage, at: Moment[Lap], errors: Array) -> No
     canvas = stage.canvas("order", f"First to $F < {GOAL}$", 240, 216, stretch=True)
     heights = 198 - 36 * np.argsort(order)
     for i, y in enumerate(heights):
-        color = series(i) if METHODS[i] in demo.shown else "faint"
+        color = COLORS[i] if METHODS[i] in demo.shown else "faint"
         state = (
             "diverged" if lost[i] else f"$F = {num(errors[i], 2)}$" if arrivals[i] is None else f"step {arrivals[i]}"
         )

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 NAMES = ("gradient", "random", "genetic")
 COLORS = ("orange", "purple", "green")
 GOAL = 0.1
-TAIL = 150
+TAIL = 1000
 """How many of the walker's latest moves are drawn."""
 
 
@@ -36,12 +36,14 @@ def draw(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
         plot = stage.plot("curves", "$a = sin(x₁p + x₂)$", ("$p$", -2, 2), ("", -1.2, 1.2))
         p = plot.across(121)
         plot.dots(np.column_stack([SineNeuron.p, SineNeuron.t]), "ink", 6, name="targets")
-        for best, color, width in zip(at.step, COLORS, (2, 3.5, 1.6), strict=True):
+        for best, color, width in zip(at.step.bests, COLORS, (2, 3.5, 1.6), strict=True):
             plot.curve(p, np.sin(best.x[0] * p + best.x[1]), color, width)
     if "starts" in lower:
         _shares(stage, at.later(demo.from_many_starts))
     cost = _evaluations(demo, np.array([at.k]))[:, 0]
-    table = [[name, best.f, *np.round(best.x, 2), str(n)] for name, best, n in zip(NAMES, at.step, cost, strict=True)]
+    table = [
+        [name, best.f, *np.round(best.x, 2), str(n)] for name, best, n in zip(NAMES, at.step.bests, cost, strict=True)
+    ]
     columns = ["", "$F$", "$x₁$", "$x₂$", "evaluations"]
     stage.table(
         "standing", "", columns, 3, table.__getitem__, colors=COLORS.__getitem__, shares=[3, 4, 2, 2, 4], digits=3

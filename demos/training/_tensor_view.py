@@ -33,7 +33,7 @@ def _cell(index: int, y: Array) -> Cell:
 
 def moved(y: Array, display: Mapping[str, Any]) -> Array | None:
     """Which outputs the last edit changed, if it was an edit of the input."""
-    before = display.get("before")
+    before = display.get("before", ())
     return np.abs(y - before) > 1e-9 if np.shape(before) == y.shape else None
 
 
@@ -53,7 +53,7 @@ def draw(demo: Normalization, stage: Stage, at: Moment[None]) -> None:
         "input cell", "area", places, (corners + opposite) / 2, CHIP, values=x.ravel().tolist(), rate=0.04,
         number=lambda i, value: edited(replaced(x, _cell(i, x), value), i),
     )  # fmt: skip
-    canvas.text((32, canvas.height - 9), "mean", "muted", 0.85)
+    canvas.text((40, corners[0, 1] + 12), "mean", "muted", 0.85)
     for n, middle in enumerate(((corners + opposite)[:, 1] / 2).reshape(len(x), -1).mean(axis=1)):
         mean = float(x[n].mean())
 
@@ -80,14 +80,15 @@ def _grid(
     canvas = stage.canvas(name, title, width, height)
     samples, channels, rows, columns = values.shape
     pitch = np.array([(width - margin) / channels, -min((height - 18) / samples, 110)])
-    tile, origin = pitch - (7, -7), np.array([margin + 3, height - 21])
+    tile, origin = pitch - (7, -7), np.array([margin + 3, (height - 24 - samples * pitch[1]) / 2])
+    digits = 3 if tile[0] / columns >= 16 else 0
     reach = extent(values, least=2)[1]
     shown = np.round(values, 1)
     for n, c in np.ndindex(samples, channels):
         corner = origin + pitch * (c, n)
-        canvas.cells(shown[n, c], corner, corner + tile, "soft", (-reach, reach), digits=3)
+        canvas.cells(shown[n, c], corner, corner + tile, "soft", (-reach, reach), digits=digits)
     for c in range(channels):
-        canvas.text((origin[0] + pitch[0] * c + tile[0] / 2, height - 9), f"$c = {c + 1}$", "muted", 0.85)
+        canvas.text((origin[0] + pitch[0] * c + tile[0] / 2, origin[1] + 12), f"$c = {c + 1}$", "muted", 0.85)
     for n in range(samples):
         canvas.text((6, origin[1] + pitch[1] * n + tile[1] / 2), f"$n_{n + 1}$", "muted", 0.8)
     for n, c in np.argwhere(pool):

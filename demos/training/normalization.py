@@ -50,7 +50,7 @@ class Normalization(Demo[None]):
     inference = Switch(False, "inference", help="Use the running values in place of the batch's statistics.")
     running_mean = PerChannel(0, "running mean", -5, 5, symbol="μ")
     running_variance = PerChannel(1, "running variance", 0, 10, symbol="σ²")
-    shape = Numbers([4, 4, 2, 2], "shape", 1, 6, shape=[4], whole=True, names="NCHW")
+    shape = Numbers([4, 4, 2, 2], "shape", 1, 6, shape=[4], whole=True, names="NCHW", help="H and W go up to 4.")
     epsilon = Number(1e-5, "ε", 1e-8, 1, log=True, group="More")
     x = Numbers(None, "input x", -9, 9, shape=[(1, most) for most in MOST], optional=True, place="none")
     seed = Seed(group="More")
@@ -80,7 +80,7 @@ class Normalization(Demo[None]):
     def tensor(self) -> Array:
         if len(self.x):
             return self.x
-        n, c = np.indices(self.shape)[:2]
+        n, c = np.indices(self.shape.tolist())[:2]
         noise = stream(self.seed, "data").standard_normal(MOST)[tuple(map(slice, self.shape))]
         return n + 2 * c - 4 + 0.5 * (c + 1) * noise
 
@@ -96,6 +96,8 @@ class Normalization(Demo[None]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A new size makes new data, and what depends on the number of channels follows."""
+        if np.shape(changes.get("shape", ())) == (4,):
+            changes["shape"] = np.minimum(changes["shape"], MOST)
         if changes.keys() & {"shape", "seed"}:
             changes.setdefault("x", [])
         x, shape = changes.get("x", self.x), changes.get("shape", self.shape)

@@ -1,6 +1,6 @@
 """A race of optimisers.
 
-Momentum and a rate for each weight cross valleys and saddles that stall plain descent, and a schedule calms noise.
+Momentum and a rate for each weight cross valleys and saddles that stall plain descent. Schedules calm noise.
 
 Do: Drag the start. Drag a diamond to turn and stretch the valley. Click a method in the list to hide it, or point at it
 to pick out its trail.
@@ -20,10 +20,10 @@ from nndgui.model.demo import Adjust, Challenge, Demo, Steps, Verdict, derived
 from nndgui.model.notation import num, terms, tint, tup
 from nndgui.model.parameters import Choice, Choices, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, series
+from nndgui.picture import Stage
 
 from . import _race_view as view
-from ._race_view import GOAL, NAMES
+from ._race_view import COLORS, GOAL, NAMES
 
 RULES = ("−αg", "γΔx − (1 − γ)αg", *["−αg/(\\sqrt{s} + ε)"] * 2, "αd", "−α\\hat{m}/(\\sqrt{\\hat{s}} + ε)")
 MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999999), group="More: memory")
@@ -132,5 +132,5 @@ class Optimizers(Demo[Lap]):
         lines = [f"$F = {formula}$", f"# Update {at.k}, at {num(at.step.factor, 3)} × α" if at.k else "# Δx of each"]
         for i, dx in enumerate(at.step.x - at.previous.x):
             if METHODS[i] in self.shown:
-                lines.append(f"{tint(series(i), NAMES[i])}: ${RULES[i]}{f' = {tup(dx, 2)}' if at.k else ''}$")
+                lines.append(f"{tint(COLORS[i], NAMES[i])}: ${RULES[i]}{f' = {tup(dx, 2)}' if at.k else ''}$")
         return lines

@@ -39,6 +39,10 @@ class Step(NamedTuple):
     random: Walk
     genetic: Generation
 
+    @property
+    def bests(self) -> list[Best]:
+        return [self.gradient, Best(self.random.x, self.random.f), Best(self.genetic.x, self.genetic.f)]
+
 
 class RandomSearch(Demo[Step]):
     step_size = Number(1, "step size", 0.01, 3, help="The standard deviation of a random change.")
@@ -111,7 +115,7 @@ class RandomSearch(Demo[Step]):
         ends = []
         for attempt, x in enumerate(stream(self.seed, "starts").uniform(-BOUND, BOUND, (100, 2)), 1):
             for step in self.search(x, np.empty((0, 2)), attempt):
-                last = [method.f for method in step]
+                last = [method.f for method in step.bests]
                 yield None
             ends.append(last)
             yield np.array(ends)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .arrays import Array
-from .network import Layer, Network, pack
+from .network import Network, pack
 from .transfer import cross_entropy
 
 
@@ -15,32 +15,33 @@ class CrossEntropy:
     def __init__(self, network: Network, p: Array, t: Array) -> None:
         self.network, self.p, self.t = network, p, t
 
-    def _loss(self, last: Layer) -> float:
+    def _loss(self, n: Array) -> float:
         if self.network.transfers[-1].name == "softmax":
-            return cross_entropy(last.n, self.t) / len(self.t)
-        right = np.log1p(np.exp(-np.abs(last.n))) + np.maximum(last.n, 0) - self.t * last.n
-        return float(right.sum()) / len(self.t)
+            return cross_entropy(n, self.t) / len(self.t)
+        losses = np.log1p(np.exp(-np.abs(n))) + np.maximum(n, 0) - self.t * n
+        return float(losses.sum()) / len(self.t)
 
     def value(self, x: Array) -> float:
-        return self._loss(self.network.forward(x, self.p)[-1])
+        return self._loss(self.network.forward(x, self.p)[-1].n)
 
     def evaluate(self, x: Array) -> tuple[float, Array]:
         """F and its gradient. For both kinds of output, the last sensitivity is a − t."""
         layers = self.network.forward(x, self.p)
         s = self.network.sensitivities(layers, (layers[-1].a - self.t) / len(self.t), at_net_input=True)
-        return self._loss(layers[-1]), self.network.gradient(layers, s)
+        return self._loss(layers[-1].n), self.network.gradient(layers, s)
 
-    def _right(self, last: Layer) -> Array:
-        return np.mean(last.n.argmax(axis=-1) == self.t.argmax(axis=-1), axis=-1)
+    def _right(self, n: Array) -> Array:
+        return np.mean(n.argmax(axis=-1) == self.t.argmax(axis=-1), axis=-1)
 
     def accuracy(self, x: Array) -> Array:
         """The share of examples whose largest output is the right one, for one vector x or a stack of them."""
-        return self._right(self.network.forward(x, self.p)[-1])
+        return self._right(self.network.forward(x, self.p)[-1].n)
 
     def score(self, x: Array) -> tuple[float, float]:
         """F, and the share of examples that are wrong."""
-        last = self.network.forward(x, self.p)[-1]
-        return self._loss(last), 1 - float(self._right(last))
+        pieces = np.array_split(self.p, 1 + len(self.p) * max(self.network.sizes) // 50_000)  # these fit the cache
+        n = np.vstack([self.network.forward(x, p)[-1].n for p in pieces])
+        return self._loss(n), 1 - float(self._right(n))
 
 
 def outgoing(network: Network, factors: Array | float) -> Array:

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+import nndgui
+from driver import RIGHT
+
+
+def test_dragging_a_bend_the_curve_and_the_probe(drive):
+    d = drive("dl2pnf")
+    d.drag("bend", (1.5, 2), index=0)
+    assert d.parameters["b1"] == [-1.5, 1] and d.results["breakpoints"] == [-1, 1.5]
+    d.drag(("response", (-1.6, 0)), (-1.6, -1))
+    assert d.parameters["b2"] == pytest.approx(-1, abs=0.03)
+    d.drag("probe", (-0.5, -2))
+    assert d.results["a"] == pytest.approx(-0.5, abs=0.05)
+    d.type_in_place("b²", "1")
+    d.click("bend", 1)
+    assert (d.parameters["b2"], d.parameters["vary"]) == (1, "b1_2") and "+0.5, +1" in d.texts("response")
+
+
+def test_neurons_come_and_go(drive):
+    d = drive("dl2pnf")
+    d.button("Add neuron")
+    assert d.results["breakpoints"] == [-1, 0, 1]
+    d.click("bend", 0, RIGHT)
+    d.button("Remove neuron")
+    assert d.parameters["b1"] == [1]
+    d.button("Random")
+    first = d.parameters["w1"]
+    d.button("Random")
+    assert d.parameters["w1"] != first != [[1]]
+
+
+def test_folds_shift_and_turn_and_the_camera_stays(drive):
+    d = drive("dl2pdr")
+    d.drag(("surface", (1, 1, 0)), by=(30, 10))
+    camera = d.panel("surface").camera
+    d.drag(("plane", (1.8, -0.8)), (2.3, -0.8))
+    assert d.parameters["b1"][0] == pytest.approx(-1.5, abs=0.03)
+    foot = d.grip("arrow 1").anchors[0] - 0.4 * np.sqrt([0.5, 0.5])
+    d.drag("arrow 1", foot + (1, 0))
+    assert d.parameters["w1"][0] == pytest.approx([2**0.5, 0], abs=0.03)
+    assert foot @ d.parameters["w1"][0] + d.parameters["b1"][0] == pytest.approx(0, abs=0.01)
+    d.drag("probe", (2.8, 2.8))
+    assert d.results["a"] == -1 and d.panel("surface").camera == camera != (-32, 26)
+
+
+def test_examples_of_either_class(drive):
+    d = drive("dl2pdr", view="2d")
+    d.click(("plane", (2.7, 2.7)))
+    assert (d.parameters["targets"], d.results["correct"]) == ([1], 0)
+    d.double_click("example")
+    assert (d.parameters["targets"], d.results["correct"]) == ([-1], 1)
+    d.click("example class -1")
+    d.click(("plane", (-0.7, -0.7)))
+    d.drag("example", (1.3, 1), index=1)
+    d.click("example", 0, RIGHT)
+    assert (d.parameters["points"], d.parameters["targets"], d.results["correct"]) == ([[1.3, 1]], [-1], 0)
+    assert nndgui.run("dl2pdr", preset="XOR")["correct"] == 4
+
+
+def test_the_cobweb_follows_the_input_the_peak_and_the_sweep(drive):
+    d = drive("dl2cf")
+    d.drag("input", (0.8, 0))
+    assert d.results["path"] == pytest.approx([0.8, 0.4, 0.8], abs=0.01)
+    d.drag("peak", (0.5, 0.3))
+    assert d.parameters["height"] == 0.3 and (d.results["flat_share"], d.results["shallow_neurons"]) == (1, None)
+    d.button("Sweep")
+    assert d.page.session.phase < 1 and d.grip("input").anchors[0, 0] == d.page.session.phase
+
+
+def test_probe_budgets_and_views_of_the_two_fits(drive):
+    d = drive("dl2fa", max_steps=3, start="book")
+    deep = d.page.session.demo.deep_run
+    d.drag("probe on the deep error", (0, 2))
+    assert d.results["target"] == pytest.approx(-1, abs=0.01)
+    d.button("Equal budgets")
+    assert d.results["shallow_parameters"] == d.results["deep_parameters"] == 25
+    assert d.page.session.demo.deep_run is deep
+    d.button("Cut")
+    d.click(("map", (-1, 0)))
+    assert d.results["deep_a"] == pytest.approx(0, abs=0.06)
+    d.button("Neurons")
+    assert "2-4-2-1" in d.texts("deep")

@@ -1,0 +1,33 @@
+import pytest
+
+import nndgui
+
+
+def test_dragging_the_input_and_the_baseline(drive):
+    d = drive("dl9lnr")
+    assert "0.4p₂ + 0.9" in d.texts("")
+    d.drag("baseline", (0, -1.8))
+    d.drag("input", (0, 0))
+    assert (d.parameters["p"], d.parameters["baseline"]) == ([0, 0], [0, -1.8])
+    assert "flat here" in d.texts("") and d.results["deeplift"][1] > 1
+    d.button("Along the gradient")
+    assert "along $p₁$" in d.texts("cut")
+
+
+def test_a_method_shows_what_it_passes_back(drive):
+    d = drive("dl9lnr", preset="XOR (P9")
+    d.click("method", 3)
+    assert "Multipliers" in d.texts("network") and "0.833" in d.texts("network")
+
+
+def test_a_new_row_of_weights_is_a_new_neuron(drive):
+    d = drive("dl9lnr", preset="XOR (P9")
+    d.set(w1=[[1, -1], [-1, 1], [1, 1]])
+    assert (d.parameters["b1"], d.parameters["w2"]) == ([-0.5, -0.5, 0], [[1, 1, 0], [-1, -1, 0]])
+    with pytest.raises(ValueError, match="w3: needs 1 number in each row"):
+        nndgui.run("dl9lnr", w2=[[1, 1, 1, 1]], b2=[0])
+
+
+def test_relevance_is_lost_at_a_zero_denominator():
+    results = nndgui.run("dl9lnr", preset="XOR valley")
+    assert (results["winner"], results["n"], results["lrp"]) == (1, 1, [0, 0])
