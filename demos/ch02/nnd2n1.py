@@ -25,6 +25,7 @@ class OneInputNeuron(Neuron):
     b = Number(-2, "bias b", -3, 3)
     p = Number(1.5, "input p", -4, 4)
 
+    first = ("w", "b", "transfer")
     presets = {
         "Log-sigmoid neuron (like Figure 2.4)": {},
         "P2.2": {"w": 2.3, "b": -3, "p": 2},

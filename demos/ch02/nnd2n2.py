@@ -38,6 +38,7 @@ class TwoInputNeuron(Neuron):
     transfer = Neuron.transfer.but("tansig")
     show_surface = Switch(False, "Surface", place="stage", help="Show the output as a surface over the input plane.")
 
+    first = ("w", "b", "transfer")
     presets = {
         "P2.3": {"w": [3, 2], "b": 1.2, "p": [-5, 6]},
         "E2.3": {"w": [3, 2], "b": 0, "p": [-5, 7], "transfer": "purelin"},

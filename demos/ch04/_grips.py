@@ -10,7 +10,7 @@ from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
 from nndgui.engine.perceptron import foot
 from nndgui.model.demo import Changes
 from nndgui.picture import Plot
-from nndgui.picture.clipping import clip_segments
+from nndgui.picture.vectors import kept_in_view
 
 COLORS = ("accent", "second")
 NAMES = (("w", "b"), ("w_second", "b_second"))
@@ -71,21 +71,12 @@ class BoundaryGrips:
     def stretched(self, p: Array) -> Changes | None:
         return {NAMES[self.k][0]: p} if norm(p) else None
 
-    def tip(self) -> Array:
-        """Where the arrow ends: at w, or where the edge cuts it, so that a long one can still be taken."""
-        plot = self.plot
-        origin, tip = plot.px([(0, 0), self.w])
-        if not plot.area.holds(*tip):
-            for cut in clip_segments(origin[None], tip[None], plot.area.grown(-2))[1]:
-                return plot.locate(*cut)
-        return self.w
-
     def add(self, points: Array, *, bias: bool, faded: bool) -> Array:
         """Draw the handles, `faded` if the line is no longer the present one. Returns which points lie on a handle."""
         plot, suffix = self.plot, " (second neuron)" * self.k
         color, size = ("faint", 12) if faded else (COLORS[self.k], 18)
         ends = self.ends if bias else np.outer((1.5, -1.5), perpendicular(unit(self.w)))
-        tip = self.tip()
+        tip = kept_in_view(plot, (0, 0), self.w)
         on = np.abs(plot.px(points)[:, None] - plot.px([tip, *ends])).max(axis=2) < 7 * plot.scale
         steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
         if self.length and bias:

@@ -52,7 +52,10 @@ class QuadraticDemo(Demo[S]):
         (values, vectors), centre = quadratic.eigen, quadratic.centre
         length = 0.27 * min(plot.right - plot.left, plot.top - plot.bottom)
         if quadratic.kind.startswith("weak"):
-            plot.straight(centre, vectors[np.argmin(np.abs(values))], "ink", 2.5, name="stationary points")
+            plot.straight(centre, along := vectors[np.argmin(np.abs(values))], "ink", 2.5)
+            plot.label(
+                centre - length * along, "stationary points", side="below right" if along[1] > 0 else "below left"
+            )
         for i, (value, z, color) in enumerate(zip(values, vectors, EIGEN_COLORS, strict=True)):
             plot.arrow(centre, centre + length * z, color, 2.2, label=f"$λ{sub(i + 1)} = {num(value, 3)}$")
         if quadratic.stationary is not None:

@@ -96,12 +96,16 @@ class QuadraticFunction(QuadraticDemo[None]):
         self.draw_eigenvalues(stage)
 
         quadratic, t = self.quadratic, np.linspace(-2, 2, 25)
-        slices = [quadratic(quadratic.centre + np.outer(t, z)) for z in quadratic.eigen.vectors]
+        slices = quadratic(self.along_eigenvectors(t))
         plot = stage.plot(
-            "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *steady(np.array(slices), -2, 5))
+            "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *steady(slices, -2, 5))
         )
         for i, (heights, color) in enumerate(zip(slices, EIGEN_COLORS, strict=True)):
             plot.curve(t, heights, color, 4 - 2 * i, name=f"$𝐳{sub(i + 1)}$", pin=True)
+
+    def along_eigenvectors(self, distances: Array) -> Array:
+        """For each eigenvector, the points at these distances from the center."""
+        return self.quadratic.centre + distances[:, None] * self.quadratic.eigen.vectors[:, None]
 
     def draw_surface(self, stage: Stage, plot: Plot) -> None:
         quadratic = self.quadratic
@@ -113,10 +117,9 @@ class QuadraticFunction(QuadraticDemo[None]):
         )
         box = stage.space("surface", "Surface", *axes)
         box.surface(quadratic, cells=14)
-        reach = np.linspace(-1, 1, 61) * (plot.right - plot.left)
-        for z, color in zip(quadratic.eigen.vectors, EIGEN_COLORS, strict=True):
-            x = quadratic.centre + np.outer(reach, z)
-            box.line(box.inside(np.column_stack([x, quadratic(x)])), color, 2)
+        x = self.along_eigenvectors(np.linspace(-0.75, 0.75, 49) * (plot.right - plot.left))
+        for curve, color in zip(np.dstack([x, quadratic(x)]), EIGEN_COLORS, strict=True):
+            box.line(box.inside(curve), color, 2)
         if (x0 := quadratic.stationary) is not None:
             box.dots(box.inside((*x0, quadratic.value(x0))), "ink", 10)
 

@@ -28,9 +28,9 @@ def against_q(stage: Stage, at: Moment[Association], name: str, title: str, y: A
 def draw_weight(plot: Plot, at: Moment[Association], w: Array, color: str, width: float = 2.0) -> Array:
     """The whole run faintly, and firmly up to the current step. Returns the points that have been reached."""
     xy = pairs(np.arange(len(w)), w)
+    plot.offer(xy, color)
     if at.k < len(w) - 1 or at.phase < 1:
         plot.line(xy, color, 1.4, alpha=0.3)
-    plot.curves.append((xy, color))
     tip = xy[at.k] + (xy[max(at.k - 1, 0)] - xy[at.k]) * (1 - at.phase)
     plot.line(np.vstack([xy[: at.k], tip]), color, width)
     return xy[: at.k + (at.phase >= 1)]

@@ -153,7 +153,7 @@ class EffectOfDecayRate(Demo[Association]):
         plot.curve(np.arange(len(self.without_decay)), self.without_decay, "muted", 1.0, dash="dash", name="$γ = 0$")
         if self.w_max is not None and not plot.pointer_to((plot.right / 2, self.w_max), "second", "ceiling"):
             plot.hline(self.w_max, "second", 1.6)
-            plot.label((0, self.w_max), "ceiling", "second", side="below right", gap=4)
+            plot.label((0, self.w_max), "ceiling", "second", gap=3)
         draw_firing(plot, at, draw_weight(plot, at, w, "accent", 1.0))
 
         rows = Axis(" ", -0.6, 2.6, ticks={2: "$p⁰$", 1: "$p$", 0: "$a$"})

@@ -100,7 +100,7 @@ class GraphicalInstar(Demo[Association]):
     def draw(self, stage: Stage, at: Moment[Association]) -> None:
         stage.layout("plane distance", "plane table", widths=(2.1, 1))
         trail, w = at.series("w"), at.glide("w")
-        lo, hi = extent(trail, self.points, least=1.2)
+        lo, hi = extent(trail, self.points, least=1.3)
         plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
         plot.circle((0, 0), 1)
         if len(self.p0):
@@ -159,7 +159,9 @@ class GraphicalInstar(Demo[Association]):
         elif np.abs(plot.px(p) - plot.px(start)).max() > 30:
             tip = start + self.learning_rate * way
             plot.arrow(w, tip, "second", 5)
-            plot.label((start + tip) / 2, "$α(𝐩 − 𝐰)$", "second", 1.0, "right", gap=12)
+            plot.label(
+                (start + tip) / 2, "$α(𝐩 − 𝐰)$", "second", 1.1, "left" if start[0] + tip[0] > 0 else "right", gap=14
+            )
 
             def aimed(to: Array) -> Changes:
                 return {"learning_rate": round(min(max((to - start) @ way / (way @ way), 0), 1), 2)}

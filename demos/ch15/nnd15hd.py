@@ -69,7 +69,7 @@ class HebbWithDecay(BananaAssociator):
         self.draw_network(stage, at)
 
         near = self.w_max is not None and self.w_max < 10 * max(at.series("w").max(), 1)
-        plot = self.weight_plot(stage, at, self.w_max or 0 if near else 0)
+        plot = self.weight_plot(stage, at, 1.15 * (self.w_max or 0) * near)
         free = [step.w for step in self.rule(decays=False)]
         plot.curve(range(len(free)), free, "muted", 1.4, dash="dash", name="no decay")
         if self.w_max is not None:

@@ -137,7 +137,7 @@ class Quantizer(Presenting[Lesson]):
         return [Trace(at.series("errors"), "ink")]
 
     def draw(self, stage: Stage, at: Moment[Lesson]) -> None:
-        stage.layout("plane errors", "plane probe", widths=(2.1, 1))
+        stage.layout("plane errors" if len(self.points) else "plane probe", "plane probe", widths=(2.1, 1))
         w, trails, colors = at.glide("w"), at.series("w"), [series(c) for c in self.classes]
         near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
         reach = min(extent(trails[: at.k + 1], least=near)[1], 4 * near)  # one that runs away is pointed at instead
@@ -157,7 +157,8 @@ class Quantizer(Presenting[Lesson]):
                 plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, "below right", gap=17)
         self.draw_move(plot, at, w)
         self.grips(plot, at, colors)
-        history(stage, at, "errors", "Points wrong", traces, limits=(-0.3, max(len(self.points), 1) + 0.3), whole=True)
+        if len(self.points):
+            history(stage, at, "errors", "Points wrong", traces, limits=(-0.3, len(self.points) + 0.3), whole=True)
 
         n = net_inputs(at.step.w, self.p)
         i = int(winner(n))
@@ -224,7 +225,7 @@ class Quantizer(Presenting[Lesson]):
             remove=lambda i, _: {"w1": np.delete(w1, i, axis=0), "w2": np.delete(self.w2, i, axis=1)},
         )
         plot.background("add", click=added)
-        self.offer(plot, at)
+        self.offer_to_present(plot, at)
 
     def working(self, at: Moment[Lesson]) -> list[str]:
         step, old, alpha = at.step, at.previous.w, self.learning_rate

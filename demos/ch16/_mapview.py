@@ -51,9 +51,9 @@ class MapView:
             self.neighbors = self.training.neighborhood(self.winner, self.at.k)
 
         size = 12 if demo.size <= 49 else 9 if demo.size <= 120 else 7
-        draw_mesh(plot, xy, *demo.grid, size)
         if min(demo.grid) == 1:
-            plot.curves.append((xy, "accent"))
+            plot.offer(xy, "accent")
+        draw_mesh(plot, xy, *demo.grid, size)
         calm = self.training.rates[self.at.k] < 0.25 or self.at.status != "running"  # before that, all is in uproar
         if calm and 0 < len(state.crossings) <= len(demo.links):
             crossed = demo.links[np.unique(state.crossings)]
@@ -84,7 +84,7 @@ class MapView:
         plot.background(
             "choose an input", click=lambda p: demo.choose(int(winner(net_inputs(demo.inputs[:, :2], p))), at)
         )
-        demo.offer(plot, at)
+        demo.offer_to_present(plot, at)
 
     def brushed(self, way: Array, radius: float) -> Changes | None:
         """A stroke so far. It is sampled by its length, so that the speed of the hand does not matter."""
@@ -143,18 +143,21 @@ class MapView:
     def draw_film(self) -> None:
         width, height = self.stage.room("film")
         canvas = self.stage.canvas("film", "", max(width, 80), max(height + 24, 30))
-        pitch, steps = (
-            canvas.width / FRAMES,
-            np.linspace(0, len(self.training.order), FRAMES).round().astype(int).tolist(),
-        )
+        pitch = canvas.width / FRAMES
+        steps = [round(frame * len(self.training.order) / (FRAMES - 1)) for frame in range(FRAMES)]
         side = min(pitch - 5, canvas.height - 15)
         corners = pairs(pitch * (np.arange(FRAMES) + 0.5) - side / 2, 14)
-        for corner, k in zip(corners, steps, strict=True):
-            canvas.box(corner, corner + side, "grid", 0.6)
-            canvas.text(corner + (side / 2, -7), str(k), "muted", 0.85)
+
+        def blanks() -> None:
+            for corner, k in zip(corners, steps, strict=True):
+                canvas.box(corner, corner + side, "grid", 0.6)
+                canvas.text(corner + (side / 2, -7), str(k), "muted", 0.85)
+
+        kept(canvas, ("film", steps[-1]), blanks)
         for corner, k in zip(corners, steps, strict=True):
             if k < self.at.count:
-                kept(canvas, (self.training, k, corner[0]), partial(self.draw_frame, canvas, corner, side, k))
+                shows = self.training if k else (self.training.start.tobytes(), self.demo.grid, self.reach)
+                kept(canvas, (shows, k, corner[0]), partial(self.draw_frame, canvas, corner, side, k))
         now = corners[np.searchsorted(steps, self.at.k, "right") - 1]
         canvas.box(now, now + side, outline="accent", width=2)
         labels = [f"step {k}" for k in steps]

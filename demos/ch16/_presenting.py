@@ -109,7 +109,7 @@ class Presenting(Demo[S]):
     def choose(self, q: int, at: Moment[S]) -> Changes:
         return {"@chosen": None if at.display.get("chosen") == q else q}
 
-    def offer(self, plot: Plot, at: Moment[S]) -> None:
+    def offer_to_present(self, plot: Plot, at: Moment[S]) -> None:
         """A button beside the point that was clicked."""
         if (q := at.display.get("chosen")) is None or q >= len(self.inputs):
             return

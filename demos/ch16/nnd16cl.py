@@ -188,7 +188,7 @@ class CompetitiveLearning(Presenting[Contest]):
         )
         name, old = ("w", w) if adds_prototypes(plot, at.display) else ("points", points)
         plot.background("add", click=lambda p: {name: [*old, self.placed(p)]})
-        self.offer(plot, at)
+        self.offer_to_present(plot, at)
 
     def working(self, at: Moment[Contest]) -> list[str]:
         step, net = at.step, "𝐖𝐩" if self.net_input == "inner" else "−‖{}_i𝐰 − 𝐩‖"

@@ -89,7 +89,7 @@ class Conveyor:
             beam = [(x - 9, HEAD), (x + 9, HEAD), (x + 36, BELT), (x - 36, BELT)]
             canvas.polygon(beam, "teal", 0.13)
             canvas.box((x - 10, HEAD - 4), (x + 10, HEAD + 2), "teal", radius=2)
-        canvas.box(corners[0], corners[1], "faint" if dead else "teal", radius=5)
+        canvas.box(corners[0], corners[1], "muted" if dead else "teal", radius=5)
         canvas.text(corners.mean(axis=0), text, "paper", 0.92, bold=True, fit=86)
         if dead:
             canvas.dots((x, HEAD - 13), "bad", 24, shape="cross")
