@@ -37,7 +37,7 @@ class Documents:
         """Show a lesson from its first good slide on, and say which slides are bad."""
         self.lesson, window = lesson, self.window
         good = [slide for slide in lesson.slides[max(first, 0) :] + lesson.slides if not slide.problem]
-        window.sidebar.show_lesson(len(lesson.slides) > 1)
+        window.sidebar.show_lesson(len(lesson.slides) > 1 or lesson.unsaved)
         window.open_slide(good[0]) if good else window.leave_slide()
         if problems := lesson.problems():
             window.notice.say(problems)

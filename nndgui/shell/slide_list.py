@@ -72,9 +72,9 @@ class SlideList(QWidget):
         slide = self.lesson.slides[index]
         return f"{index + 1}.  {' '.join(slide.title[:200].split())}" + ("  (cannot open)" if slide.problem else "")
 
-    def refresh(self) -> None:
-        """Show the lesson, with the window's slide selected."""
-        slides, shown = self.lesson.slides, self.main.slide
+    def refresh(self, chosen: Slide | None = None) -> None:
+        """Show the lesson, with the window's slide selected, or another that is to get its title and notes."""
+        slides, shown = self.lesson.slides, chosen or self.main.slide
         self.name.setText(self.lesson.name)
         self.empty.setHidden(bool(slides))
         self.list.blockSignals(True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nndgui.kit.table_dialog import open_table
+from nndgui.model.table_parameters import TableParameter
 
 if TYPE_CHECKING:
     from .window import Window
@@ -15,7 +16,7 @@ def offer_table(window: Window, path: Path) -> None:
     """The demo on screen takes it if it can. Otherwise a last column of labels is classified, and numbers fitted."""
 
     def take(table: Any) -> str:
-        if not (window.page and "table" in window.page.session.demo.parameters):
+        if not (window.page and isinstance(window.page.session.demo.parameters.get("table"), TableParameter)):
             rows = table.tolist()
             values = {row[-1] for row in rows[1:]} - {None}
             labels = any(isinstance(value, str) for value in values) or len(values) <= min(10, len(rows) // 5)

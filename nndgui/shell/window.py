@@ -74,7 +74,10 @@ class Window(QMainWindow):
         self.documents = Documents(self, interactive)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        room = self.screen().availableSize() - QSize(0, 40)  # the title bar needs some too
+        self.resize(room.boundedTo(QSize(1280, 800)))
+        if interactive and room.height() < 800:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setCentralWidget(QWidget())
         self.sidebar = Sidebar(self)
         self._row = box(False, self.sidebar, gap=0, on=self.centralWidget())
@@ -248,6 +251,7 @@ class Window(QMainWindow):
             self.open_slide(slide)
         if not stay:
             self.sidebar.show_lesson(True)
+            self.sidebar.slides.refresh(slide)
             self.notice.say(f"Added as slide {lesson.slides.index(slide) + 1} of {len(lesson.slides)}.", good=True)
         self._edited()
 
