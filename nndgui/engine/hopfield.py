@@ -11,10 +11,13 @@ import numpy as np
 
 from .arrays import Array
 from .integrator import Rate, Tolerance, Vector, solve
+from .laps import circle
 
 EDGE = 0.999
 """At finite gain a start is kept this far inside the cube, whose border lies at n = ±∞."""
 _QUARTER = math.pi / 2
+_MANY_TURNS = 300
+"""Radians of circling beyond which a path is followed lap by lap."""
 
 
 class Hopfield(NamedTuple):
@@ -47,11 +50,15 @@ class Hopfield(NamedTuple):
         if not self.gain:
             yield np.zeros((len(t), len(a0)))
         elif self.gain == math.inf:
-            yield from (np.clip(a, -1, 1) for a in solve(self._descent(), a0.tolist(), t, Tolerance(2e-7, 0)))
+            yield from (np.clip(a, -1, 1) for a in self._descend(a0, t))
         else:
-            error = max(1e-7 / (1 + self.gain * np.abs(self.w - self.w.T).max() * t[-1]), 1e-12)  # it may circle
-            blocks = solve(self._rate(), np.tan(_QUARTER * a0).tolist(), t, Tolerance(error / 10, error))
-            yield from (np.arctan(x) / _QUARTER for x in blocks)
+            error = max(1e-7 / (1 + self.gain * np.abs(self.w - self.w.T).max() * t[-1]), 1e-13)  # it may circle
+            x0, rate = np.tan(_QUARTER * a0).tolist(), self._rate()
+            if any(rate(x0)) and (focus := self._focus(t[-1])):
+                blocks = circle(self._rate_around(focus), np.subtract(x0, focus).tolist(), t, error)
+                yield from (np.arctan(x + focus) / _QUARTER for x in blocks)
+            else:
+                yield from (np.arctan(x) / _QUARTER for x in solve(rate, x0, t, Tolerance(error / 10, error)))
 
     def _rate(self) -> Rate:
         w, b, atan = self.gain * self.w, self.gain * _QUARTER * self.b, math.atan
@@ -66,16 +73,20 @@ class Hopfield(NamedTuple):
 
         return rate
 
-    def _descent(self) -> Rate:
+    def _descend(self, a0: Array, t: Array) -> Iterator[Array]:
         """Steepest descent inside the cube: an element at ±1 stays there while its rate points outward."""
         w, b = self.w, self.b
+        if len(b) == 2 and w[0, 1] * w[1, 0] < 0 and np.linalg.det(w) * t[-1] ** 2 > _MANY_TURNS**2:
+            focus = np.linalg.solve(w, -b)
+            if np.abs(focus).max() < 1:
+                return (y + focus for y in circle(self._descent_around(focus), (a0 - focus).tolist(), t, 1e-11))
 
         def rate(y: Vector) -> Vector:
             a = np.array([1.0 if v > 1 else -1.0 if v < -1 else v for v in y])
             slopes = ((w * a).sum(axis=1) + b).tolist()
             return [0.0 if abs(v) >= 1 and v * slope > 0 else slope for v, slope in zip(y, slopes, strict=True)]
 
-        return rate
+        return solve(rate, a0.tolist(), t, Tolerance(2e-7 if (w == w.T).all() else 1e-9, 0))  # errors add up on a cycle
 
     # Two neurons
 
@@ -84,23 +95,62 @@ class Hopfield(NamedTuple):
         points = self._resting_faces() if self.gain == math.inf else self._stable_roots()
         return np.array(sorted({(round(a1, 3) + 0.0, round(a2, 3) + 0.0) for a1, a2 in points})).reshape(-1, 2)
 
+    def falls_from(self, a: Array) -> bool:
+        """Whether V curves downward in some direction at a, as on a saddle or a top."""
+        hessian = np.diag(1 / (self.gain * np.cos(_QUARTER * np.clip(a, -EDGE, EDGE)) ** 2)) - self.w
+        return bool(np.linalg.eigvalsh(hessian)[0] < -1e-9)
+
     def _stable_roots(self) -> Iterator[Vector]:
-        """Newton's method, with each neuron starting at rest, at its knee or saturated."""
+        for determinant, trace, x in self._roots():
+            if determinant > 0 > trace:
+                yield math.atan(x[0]) / _QUARTER, math.atan(x[1]) / _QUARTER
+
+    def _roots(self, close: float = 1e-6) -> Iterator[tuple[float, float, Vector]]:
+        """The Jacobian's determinant and trace at equilibria x, from starts at rest, at the knee or saturated."""
         rate, ((w11, w12), (w21, w22)) = self._rate(), (self.gain * self.w).tolist()
         for x1, x2 in product((-1e9, -1.5, 0.0, 1.5, 1e9), repeat=2):
-            for _ in range(60):
+            for _ in range(60):  # Newton's method
                 s1, s2 = 1 / (1 + x1 * x1), 1 / (1 + x2 * x2)
                 a, b, c, d = w11 * s1 - 1, w12 * s2, w21 * s1, w22 * s2 - 1
                 (f, g), determinant = rate((x1, x2)), a * d - b * c
                 if not determinant:
                     break
                 d1, d2 = (d * f - b * g) / determinant, (a * g - c * f) / determinant
-                if abs(d1) * s1 + abs(d2) * s2 < 1e-6 and abs(f) + abs(g) < 1e-4 * (1 + abs(x1) + abs(x2)):
-                    if determinant > 0 > a + d:
-                        yield math.atan(x1 - d1) / _QUARTER, math.atan(x2 - d2) / _QUARTER
+                if abs(d1) * s1 + abs(d2) * s2 < close and abs(f) + abs(g) < 1e-4 * (1 + abs(x1) + abs(x2)):
+                    yield determinant, a + d, (x1 - d1, x2 - d2)
                     break
                 # A full step through the middle of an arctangent overshoots, so stop there first.
-                x1, x2 = (0.0 if abs(x) > 0.5 and x * (x - step) < 0 else x - step for x, step in ((x1, d1), (x2, d2)))
+                x1 = 0.0 if abs(x1) > 0.5 and x1 * (x1 - d1) < 0 else x1 - d1
+                x2 = 0.0 if abs(x2) > 0.5 and x2 * (x2 - d2) < 0 else x2 - d2
+
+    def _focus(self, end: float) -> Vector | None:
+        """An equilibrium that two neurons may circle very many times before the end."""
+        if len(self.b) > 2 or self.w[0, 1] * self.w[1, 0] >= 0:
+            return None
+        determinant, _, x = max(self._roots(1e-10), default=(0.0, 0.0, None))
+        return x if determinant * end * end > _MANY_TURNS**2 else None
+
+    def _rate_around(self, focus: Vector) -> Rate:
+        """The rate of x − focus, with arctangents subtracted so that the smallest circles keep all their digits."""
+        (c1, c2), ((w11, w12), (w21, w22)), atan2 = focus, (self.gain * self.w).tolist(), math.atan2
+
+        def rate(y: Vector) -> Vector:
+            y1, y2 = y
+            a1, a2 = atan2(y1, 1 + c1 * (c1 + y1)), atan2(y2, 1 + c2 * (c2 + y2))
+            return w11 * a1 + w12 * a2 - y1, w21 * a1 + w22 * a2 - y2
+
+        return rate
+
+    def _descent_around(self, focus: Array) -> Rate:
+        """The rate of a − focus at high gain."""
+        ((w11, w12), (w21, w22)), (low1, low2), (high1, high2) = (x.tolist() for x in (self.w, -1 - focus, 1 - focus))
+
+        def rate(y: Vector) -> Vector:
+            y1, y2 = min(max(y[0], low1), high1), min(max(y[1], low2), high2)
+            g1, g2 = w11 * y1 + w12 * y2, w21 * y1 + w22 * y2
+            return g1 * (y1 != (high1 if g1 > 0 else low1)), g2 * (y2 != (high2 if g2 > 0 else low2))
+
+        return rate
 
     def _resting_faces(self) -> Iterator[Vector]:
         """On each corner, edge and the inside: where the free elements are at a stable rest and the others push out."""

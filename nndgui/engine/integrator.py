@@ -23,7 +23,7 @@ Piece = tuple[float, float, Vector, Vector, Vector, Vector, Vector]
 """A quartic over one step: its start, its length, y at both ends, dy/dt at both ends, and its bulge over the cubic."""
 
 MOST_STEPS = 100_000
-_BLOCK_SECONDS = 0.004
+_BLOCK_SECONDS = 0.0014
 
 
 class TooFast(ArithmeticError):
@@ -48,31 +48,32 @@ def solve(
     rate: Rate, y: Vector, times: Array, tolerance: Tolerance, bound: float = math.inf
 ) -> Generator[Array, None, Vector]:
     """From y at t = 0, yields blocks of rows for ascending `times`, each a few ms of work. Returns the last y."""
-    pieces: list[Piece] = []
+    recent: list[Piece] = []
     done, end, pause = 0, float(times[-1]), perf_counter() + _BLOCK_SECONDS
     if end <= 0:
         yield np.tile(y, (len(times), 1))
         return y
     t = 0.0
-    for piece in _pieces(rate, y, end, tolerance):
-        pieces.append(piece)
+    for piece in pieces(rate, y, end, tolerance):
+        recent.append(piece)
         t, y = piece[0] + piece[1], piece[3]
         if bound < math.inf and max(map(abs, y)) > bound:
             break
         if perf_counter() > pause:
             ready = int(np.searchsorted(times, t))
-            yield _read(pieces, times[done:ready])
-            done, pieces, pause = ready, [piece], perf_counter() + _BLOCK_SECONDS
+            yield read(recent, times[done:ready])
+            done, recent, pause = ready, [piece], perf_counter() + _BLOCK_SECONDS
     whole = t >= end * (1 - 1e-12) and max(map(abs, y)) <= bound
-    if pieces:
-        yield _read(pieces, times[done : None if whole else np.searchsorted(times, t)])
+    if recent:
+        yield read(recent, times[done : None if whole else np.searchsorted(times, t)])
     if not whole:
         raise Escaped(t, y)
     return y
 
 
-def _read(pieces: list[Piece], times: Array) -> Array:
-    table = np.array([[t, h, *y0, *y1, *g0, *g1, *bulge] for t, h, y0, y1, g0, g1, bulge in pieces])
+def read(steps: list[Piece], times: Array) -> Array:
+    """The solution at times within consecutive steps."""
+    table = np.array([[t, h, *y0, *y1, *g0, *g1, *bulge] for t, h, y0, y1, g0, g1, bulge in steps])
     rows = table[np.maximum(np.searchsorted(table[:, 0], times, "right") - 1, 0)].T
     h, s = rows[1], (times - rows[0]) / rows[1]
     y0, y1, g0, g1, bulge = rows[2:].reshape(5, (len(rows) - 2) // 5, len(times))
@@ -81,7 +82,7 @@ def _read(pieces: list[Piece], times: Array) -> Array:
     return (y0 + s * (rise + (1 - s) * (lead + s * (rise - h * g1 - lead + (1 - s) * h * bulge)))).T
 
 
-def _pieces(rate: Rate, y: Vector, end: float, tolerance: Tolerance) -> Iterator[Piece]:
+def pieces(rate: Rate, y: Vector, end: float, tolerance: Tolerance) -> Iterator[Piece]:
     """Accepted steps up to `end`, or up to where no step is short enough."""
     t, h, g = 0.0, end / 200, rate(y)
     implicit, limited = False, 0

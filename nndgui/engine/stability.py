@@ -44,6 +44,17 @@ class Pendulum(NamedTuple):
         """The largest angle in the part of {V < level} around the origin, if that part is bounded."""
         return 2 * math.asin(math.sqrt(level / self.barrier)) if level < self.barrier else None
 
+    def contour(self, level: float, left: float, right: float) -> Array:
+        """Outlines of {V < level}, parted by NaN, over at least the angles from `left` to `right`."""
+        centers = 2 * np.pi * np.arange(round(left / (2 * np.pi)), round(right / (2 * np.pi)) + 1)
+        limit = self.z_limit(level)
+        x = np.pi * np.linspace(-1, 1, 25) if limit is None else limit * np.sin(np.linspace(-np.pi / 2, np.pi / 2, 21))
+        y = np.sqrt(np.maximum(level - self.barrier * np.sin(x / 2) ** 2, 0) * 2 / self.mass) / self.length
+        if limit is None:
+            x, y, centers = (centers[:, None] + x).ravel(), np.tile(y, len(centers)), np.zeros(1)
+        x, y = np.concatenate([x, x[::-1], [np.nan]]), np.concatenate([y, -y[::-1], [np.nan]])
+        return np.column_stack([(centers[:, None] + x).ravel(), np.tile(y, len(centers))])
+
     def path(self, a0: Array, t: Array) -> Iterator[Array]:
         pull, drag, sin = self.gravity / self.length, self.damping / (self.mass * self.length), math.sin
 

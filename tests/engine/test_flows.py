@@ -11,6 +11,7 @@ from nndgui.engine.formula import formula
 from nndgui.engine.grossberg import Competition, Shunting, adaptive_weights, difference_equation, feedback
 from nndgui.engine.hopfield import Hopfield
 from nndgui.engine.integrator import Escaped, Tolerance, TooFast, solve
+from nndgui.engine.laps import circle
 from nndgui.engine.stability import Pendulum, Typed
 
 TICKS = np.linspace(0, 1, 501)
@@ -139,6 +140,14 @@ def test_the_pendulum(pendulum, a0, duration):
     assert pendulum.dv_dt(a) == pytest.approx((pendulum.v(a + step) - pendulum.v(a - step)) / 2e-6, abs=1e-4)
 
 
+@pytest.mark.parametrize("level", [0, 30, 192.08, 400])
+def test_the_pendulums_contours_keep_to_their_level(level):
+    pendulum = Pendulum(1, 9.8, 9.8, 0)
+    points = pendulum.contour(level, -15, 15)
+    assert pendulum.v(points[np.isfinite(points[:, 0])]) == pytest.approx(level, abs=1e-9)
+    assert np.nanmax(points[:, 0]) >= 4 * np.pi
+
+
 def test_a_typed_system_and_its_equilibria():
     system = Typed(*(formula(text, "a1", "a2") for text in ("a2", "a1 - a1^3 - 0.2*a2", "a2^2/2 - a1^2/2 + a1^4/4")))
     a = whole(system.path(np.array([2.0, 2]), 50 * TICKS))
@@ -173,6 +182,30 @@ def test_the_hopfield_network(w, b, gain, duration):
     a = whole(network.path(a0, duration * TICKS, 0.1))
     assert a == pytest.approx(hopfield_reference(network.w, network.b, gain, a0, duration * TICKS / 0.1), abs=1e-4)
     assert (np.diff(network.v(a)) < 1e-6).all() == (network.w == network.w.T).all()
+
+
+@pytest.mark.parametrize(("w", "b"), [([[0, 3], [-3, 0]], [0, 0]), ([[0.4, 3], [-2, 0]], [0.5, -0.3])])
+def test_laps_that_are_read_off_polynomials_are_those_of_the_equations(w, b):
+    network, a0 = Hopfield(np.array(w, float), np.array(b, float), 12), np.array([-0.5, 0.7])
+    exact = hopfield_reference(network.w, network.b, 12, a0, 30 * TICKS)
+    assert whole(network.path(a0, 30 * TICKS, 1)) == pytest.approx(exact, abs=1e-5)
+
+
+def test_a_hundred_thousand_laps_are_followed_to_the_end():
+    def rate(y):
+        growth = 1 - y[0] * y[0] - y[1] * y[1]
+        return growth * y[0] + 1200 * y[1], growth * y[1] - 1200 * y[0]
+
+    t = 500 * TICKS
+    radius = 1 / np.sqrt(1 + 99 * np.exp(-2 * t))
+    exact = radius[:, None] * np.column_stack([np.sin(1200 * t), np.cos(1200 * t)])
+    assert whole(circle(rate, [0.0, 0.1], t, 1e-12)) == pytest.approx(exact, abs=1e-5)
+
+
+@pytest.mark.parametrize(("w", "gain"), [([[0.02, 12], [-12, 0.01]], 100), ([[3, 12], [-12, 3]], math.inf)])
+def test_the_fastest_oscillations_of_the_sliders_end(w, gain):
+    a = whole(Hopfield(np.array(w, float), np.zeros(2), gain).path(np.array([-0.95, 0.7]), 50 * TICKS, 0.1))
+    assert len(a) == len(TICKS) and np.ptp(a[-100:]) > 1
 
 
 def test_a_start_on_the_ridge_stays_on_it_at_any_gain():
