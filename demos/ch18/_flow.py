@@ -15,7 +15,8 @@ from nndgui.model.demo import STEP, CannotCompute, Changes, Demo, Steps, action
 from nndgui.model.notation import num
 from nndgui.model.parameters import Number, OptionalNumber, plain
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Space, Stage
+from nndgui.picture import Plot, Space, Stage, span
+from nndgui.picture.axes import nice
 from nndgui.picture.sketch import Dash, pairs
 
 STEPS = 500
@@ -41,7 +42,7 @@ Now = Moment[Course]
 class Flow(Demo[Course]):
     duration = Number(5, "duration", 0.5, 20, group="More", **POSITIVE)
 
-    pace = 80
+    pace = 62.5
     trails = 3
     chance: Mapping[str, tuple[float, float]] = {}
     """The parameters that Random draws, and from which range."""
@@ -111,6 +112,12 @@ def states(at: Now) -> Array:
 
 def moment_of(at: Now) -> str:
     return f"At $t = {num(at.step.t[at.k], 3)}$"
+
+
+def roomy(*values: Any, least: tuple[float, float]) -> tuple[float, float]:
+    """A range around 0 that widens in long strides, so that a slider is seen to move the curve and not the axis."""
+    lo, hi = span(*values, least=least, pad=0)
+    return -nice(-lo) if lo < least[0] else lo, nice(hi) if hi > least[1] else hi
 
 
 def bends(y: Array, size: Any) -> Array:

@@ -12,6 +12,7 @@ from nndgui.picture import Axis, Plot, Stage, series
 
 from ._flow import Now, draw_cursor, draw_curves, states
 
+COMPETITION = "$ε\\dot{n}_i = −n_i + (b⁺~−~n_i)(f(n_i)~+~u_i) −~(n_i~+~b⁻)Σ_{k≠i}f(n_k)$".replace("~", "\u00a0")
 MOST_NAMED = 4
 """Beyond so many neurons the legend leaves them out; their bars show the colours."""
 
@@ -36,7 +37,7 @@ def bar_plot(
 ) -> Plot:
     """A bar for each neuron, at 1, 2, …"""
     size = len(values)
-    ticks = {float(i): str(i) for i in range(1, size + 1, 1 if size <= 6 else 3)}
+    ticks = {float(i): str(i) for i in range(1, size + 1, 1 if stage.room(name)[0] > 40 + 20 * size else 3)}
     plot = stage.plot(name, title, Axis("", 0.4, size + 0.6, ticks=ticks), ("", *limits))
     plot.bars(np.arange(size) + 1, values, color or colors_of(size))
     return plot

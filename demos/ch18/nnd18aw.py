@@ -18,7 +18,7 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.grossberg import adaptive_weights
-from nndgui.model.demo import Adjust, Challenge, Verdict
+from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import mat, num, sub
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.picture import Plot, Stage, span
@@ -62,9 +62,6 @@ class AdaptiveWeights(Flow):
         ),
     )
 
-    def adjust(self) -> dict[str, Adjust]:
-        return {"decay": Adjust(enabled=self.rule == "hebb")}
-
     def weights(self, t: Array, hebb: bool) -> Array:
         return adaptive_weights(t, self.points, self.w, self.period, self.learning_rate, self.decay if hebb else None)
 
@@ -97,12 +94,15 @@ class AdaptiveWeights(Flow):
         rival = "Hebb" if self.rule == "instar" else "instar"
         stage.layout("weights plane", "weights network", widths=(1.45, 1), heights=(1.9, 1))
         lo, hi = span(w, self.points, least=(0, 1))
-        plot = self.time_plot(stage, "weights", "", "$w$", (lo, hi + 0.08 * (hi - lo)))
+        plot = self.time_plot(
+            stage, "weights", "The bands show which pattern is on", "$w$", (lo, hi + 0.08 * (hi - lo))
+        )
         self.draw_bands(plot)
         for value, color in zip(self.points.ravel(), COLORS, strict=True):
             plot.hline(value, color, 1.0, dash="dot")
         draw_curves(plot, at, other.reshape(-1, 4), COLORS, (), DASHES, faint=True)
         draw_curves(plot, at, w.reshape(-1, 4), COLORS, NAMES, DASHES)
+        plot.key(f"{rival}, to compare", "muted", "", 0.4)
         draw_cursor(plot, at, w[at.k].ravel(), COLORS)
 
         self.draw_network(stage, at)
@@ -148,7 +148,6 @@ class AdaptiveWeights(Flow):
                 plot.boxes(pairs(starts[i::2], plot.bottom), pairs(starts[i::2] + period, plot.top), color, 0.08)
             for turn in range(turns if plot.area.w / turns > 11 * plot.scale else 0):
                 plot.text(((turn + 0.5) * period, plot.top), str(turn % 2 + 1), ROWS[turn % 2], 0.85, "below")
-        plot.key("pattern presented", "faint", "fill", 0.4)
         plot.probe("period", period, lambda t: {"period": max(t, self.duration / 200)})
 
     def working(self, at: Now) -> list[str]:

@@ -86,11 +86,13 @@ class GrossbergLayer1(Flow):
         steady = self.layer(self.brightness).steady
         if not self.p.any():
             return Verdict("No input, so no response.")
+        if not self.b_plus:
+            return Verdict("With $b⁺ = 0$ no neuron can rise above zero.")
         if self.b_minus:
             return Verdict("With $b⁻ > 0$ the response is no longer proportional: weak elements can sink below zero.")
         total = num(self.brightness * self.p.sum(), 3)
         return Verdict(
-            f"The input totals {total} and the response only {num(steady.sum(), 3)}, in the same proportions."
+            f"The input totals {total}. The response settles at {num(steady.sum(), 3)} in all, in the same proportions."
         )
 
     def draw(self, stage: Stage, at: Now) -> None:
@@ -132,11 +134,11 @@ class GrossbergLayer1(Flow):
         """Shares of the total mean nothing once some values are negative."""
         if values.any() and values.min() >= 0:
             room = plot.area.w / plot.scale / len(values)
-            if room <= 26:
+            if room <= 34:
                 plot.note("shares in %", side="above left")
             for i, value in enumerate(values.tolist()):
                 share = f"{value / values.sum():.0%}"
-                plot.text((i + 1, value), share if room > 26 else share[:-1], "ink", 0.9, "above", gap=6, fit=room)
+                plot.text((i + 1, value), share if room > 34 else share[:-1], "ink", 0.9, "above", gap=6, fit=room)
 
     def draw_diagram(self, stage: Stage) -> None:
         size, colors = len(self.p), colors_of(len(self.p))
@@ -146,11 +148,11 @@ class GrossbergLayer1(Flow):
         source, target = np.nonzero(~np.eye(size, dtype=bool))
         ends = pairs(x[target] + np.sign(source - target) * 0.75 * radius, 140 - 0.95 * radius)
         canvas.segments(
-            pairs(x[source], 30), ends, "negative", 1.4 if size < 5 else 1.0, alpha=min(1, 4 / size), name="inhibits"
+            pairs(x[source], 30), ends, "bad", 1.4 if size < 5 else 1.0, alpha=min(1, 4 / size), name="inhibits"
         )
-        canvas.dots(ends, "negative", 0.45 * radius)
+        canvas.dots(ends, "bad", 0.45 * radius)
         for i, color in enumerate(colors):
-            canvas.arrow((x[i], 30), (x[i], 140 - radius), "positive", 2.2 if size < 7 else 1.4, name="excites")
+            canvas.arrow((x[i], 30), (x[i], 140 - radius), "ink", 2.2 if size < 7 else 1.4, name="excites")
             canvas.badge((x[i], 30), f"$p{sub(i + 1)}$", 2 * radius, color, round=False)
             canvas.badge((x[i], 140), f"$n{sub(i + 1)}$", 2 * radius, color)
 
@@ -158,7 +160,7 @@ class GrossbergLayer1(Flow):
         layer = self.layer(self.brightness)
         formula = frac("b⁺p_i − b⁻(P − p_i)" if self.b_minus else "b⁺p_i", "1 + P")
         return [
-            "$ε\\dot{n}_i = −n_i + (b⁺ − n_i)p_i − (n_i + b⁻)(P − p_i)$",
+            "$ε\\dot{n}_i = −n_i + (b⁺\u00a0−\u00a0n_i)p_i −\u00a0(n_i\u00a0+\u00a0b⁻)(P\u00a0−\u00a0p_i)$",
             f"$P = Σp_i = {num(layer.excitation.sum())}$",
             f"$n_i(∞) = {formula} = {col(layer.steady)}$",
         ]

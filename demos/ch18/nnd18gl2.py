@@ -24,8 +24,8 @@ from nndgui.picture import Axis, Stage, span
 from nndgui.picture.editing import edit_values
 from nndgui.picture.sketch import pairs
 
-from ._flow import B_MINUS, B_PLUS, EPSILON, INPUT_OFF, Flow, Now, draw_input_off, draw_levels, now, states
-from ._layer import bar_plot, colors_of, draw_responses
+from ._flow import B_MINUS, B_PLUS, EPSILON, INPUT_OFF, Flow, Now, draw_input_off, draw_levels, now, roomy, states
+from ._layer import COMPETITION, MOST_NAMED, bar_plot, colors_of, draw_responses
 
 MOST = 12
 KINDS = {"sigmoid": "sigmoid", "linear": "linear", "faster": "faster than linear", "slower": "slower than linear"}
@@ -50,6 +50,7 @@ class GrossbergLayer2(Flow):
     epsilon = EPSILON.but(0.1, lo=0.05, hi=1, group="More")
     duration = Flow.duration.but(0.5, lo=0.1, hi=10)
 
+    first = ("transfer", "gain", "input_off", "knee")
     chance = {"a1": (0, 1)}
     presets = {
         "Figure 18.17": {},
@@ -135,26 +136,37 @@ class GrossbergLayer2(Flow):
             return Verdict("The input is on, and each neuron excites itself and inhibits the others.")
         if not len(held):
             return Verdict("There is no input, and the feedback holds nothing.", "warn")
-        if (np.abs(n) < 0.97 * np.abs(at.step.y[max(at.k - 25, 0)]))[held].all() and at.k:
+        if not at.k:
+            return Verdict("There is no input. Press play to see what the feedback makes of this pattern.")
+        if (np.abs(n) < 0.97 * np.abs(at.step.y[max(at.k - 25, 0)]))[held].all():
             return Verdict("There is no input, and the whole pattern is fading.")
         if len(held) == 1:
             return Verdict(f"With no input, neuron {held[0] + 1} alone stays on, at {num(n.max(), 3)}.", "good")
-        how = "all at one level" if np.ptp(n[held]) < 0.02 * n.max() else "at different levels"
-        return Verdict(f"With no input, {len(held)} of {len(n)} neurons stay on, {how}.", "good")
+        how = "at one level" if np.ptp(n[held]) < 0.02 * n.max() else "at different levels"
+        which = f"{len(held)} of {len(n)}" if len(held) < len(n) else "both" if len(n) == 2 else f"all {len(n)}"
+        return Verdict(f"With no input, {which} neurons stay on, {how}.", "good")
 
     def draw(self, stage: Stage, at: Now) -> None:
         y, n, n0, u = states(at), now(at)[1], self.start(), self.w @ self.a1
         colors, until = colors_of(len(n)), min(self.off, self.duration)
-        stage.layout("response response contrast", "input state transfer", widths=(1, 1.3, 1), heights=(1.35, 1))
-        limits = span(y, n0, least=(0, 1))
-        plot = self.time_plot(stage, "response", "", "$n$", span(y.sum(axis=1), u * (until > 0), least=limits))
-        plot.boxes((0, plot.bottom), (until * u.any(), plot.top), "second", 0.07)
+        if len(n) > MOST_NAMED:  # a pattern of many neurons is read from its bars
+            stage.layout("state state transfer", "response input contrast", widths=(1.3, 1, 1), heights=(1.2, 1))
+        else:
+            stage.layout("response response contrast", "input state transfer", widths=(1, 1.2, 1), heights=(1.35, 1))
+        limits, driven = span(y.round(6), n0, least=(0, 1)), until > 0 and u.any()
+        near = u <= 2 * limits[1]
+        plot = self.time_plot(
+            stage, "response", "", "$n$", span(y.sum(axis=1).round(6), u[near] * driven, least=limits)
+        )
+        plot.boxes((0, plot.bottom), (until * driven, plot.top), "second", 0.07)
         draw_input_off(plot, self.input_off, self.duration)
-        if until > 0 and u.any():
+        if driven:
             draw_levels(plot, u, colors, "inputs $u$", until)
+        if driven and not near.all():
+            plot.note(f"↑ inputs up to {num(u.max(), 3)}", side="above left")
         draw_responses(plot, at, total=True)
 
-        plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, span(1.1 * self.a1, least=(0, 1)), "faint")
+        plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, roomy(self.a1, least=(0, 1)), "faint")
         places = np.arange(len(self.a1)) + 1
         plot.dots(pairs(places, self.a1), "ink", 9, hollow=True)
         edit_values(plot, "a1", places, self.a1, lambda new: {"a1": new}, limits=(0, np.inf), snap=0.01)
@@ -169,30 +181,30 @@ class GrossbergLayer2(Flow):
 
         f, x = self.layer.f, np.append(limits[0], limits[1] * np.linspace(0, 1, 33) ** 2)
         heights = list(map(f, x.tolist()))
-        plot = stage.plot("transfer", "Feedback $f(n)$", ("$n$", *limits), ("", *span(heights, least=(0, 1))))
+        plot = stage.plot("transfer", "Feedback $f(n)$", ("$n$", *limits), ("", *roomy(heights, least=(0, 1))))
         plot.curve(x, heights, "muted", 2.0)
         plot.dots(pairs(n, list(map(f, n.tolist()))), colors, 10)
-        self.draw_contrast(stage, u, n)
+        self.draw_contrast(stage, *(("input $𝐮$", u) if driven else ("$𝐧(0)$", n0)), n)
 
-    def draw_contrast(self, stage: Stage, u: Array, n: Array) -> None:
+    def draw_contrast(self, stage: Stage, name: str, source: Array, n: Array) -> None:
         """Both patterns scaled to their largest element."""
-        ticks = {0.0: "input $𝐮$", 1.0: "$𝐧$ now"}
+        ticks = {0.0: name, 1.0: "$𝐧$ now"}
         plot = stage.plot(
             "contrast", "Contrast: largest ÷ smallest", Axis("", -0.55, 1.55, ticks=ticks), Axis("", 0, 1.2, ticks={})
         )
-        for place, values in enumerate((u, n)):
+        for place, values in enumerate((source, n)):
             width, largest = 0.8 / len(values), values.max()
             shares = np.maximum(values, 0) / largest if largest >= 1e-6 else 0 * values
             plot.bars(
                 place - 0.4 + width * (np.arange(len(values)) + 0.5), shares, colors_of(len(values)), 0.88 * width
             )
             ratio = contrast(values)
-            plot.text((place, 1.1), num(ratio, 3) if ratio else "complete" if largest >= 1e-6 else "–", bold=True)
+            plot.text((place, 1.1), num(ratio, 3) if ratio else "∞" if largest >= 1e-6 else "–", bold=True)
 
     def working(self, at: Now) -> list[str]:
         formula = FORMULAS[self.transfer].replace("{c}", num(self.gain)).replace("{knee}", num(self.knee**2))
         return [
-            "$ε\\dot{n}_i = −n_i + (b⁺ − n_i)(f(n_i) + u_i) − (n_i + b⁻)Σ_{k≠i}f(n_k)$",
+            COMPETITION,
             f"$f(n) = {formula}$",
-            f"$𝐮 = 𝐖²𝐚¹ = {col(self.w @ self.a1, most=4)}$   $𝐧 = {col(now(at)[1].round(6), most=4)}$",
+            f"$𝐮 = 𝐖²𝐚¹ = {col(self.w @ self.a1, most=4)}$   $𝐧 = {col(now(at)[1].round(4), most=4)}$",
         ]

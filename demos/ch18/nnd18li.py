@@ -23,7 +23,19 @@ from nndgui.picture import Plot, Stage, span
 from nndgui.picture.blocks import block, wire
 from nndgui.picture.sketch import pairs
 
-from ._flow import EPSILON, INPUT_OFF, Flow, Now, draw_cursor, draw_curves, draw_input_off, moment_of, now, states
+from ._flow import (
+    EPSILON,
+    INPUT_OFF,
+    Flow,
+    Now,
+    draw_cursor,
+    draw_curves,
+    draw_input_off,
+    moment_of,
+    now,
+    roomy,
+    states,
+)
 
 MOST_CIRCLES = 250
 
@@ -48,13 +60,13 @@ class LeakyIntegrator(Flow):
     }
     challenges = (
         Challenge(
-            "Make the response pass 2 at t = 1, within 0.05.",
+            "Make the response equal 2 at t = 1, to within 0.05.",
             lambda d, r: abs(d.response(1.0) - 2) < 0.05,
             {"p": 3.16},
         ),
         Challenge(
             "Find a step Δ for which the circles blow up.",
-            lambda d, r: d.euler_step > 2 * d.epsilon and d.n0 != d.p,
+            lambda d, r: d.circles_diverge,
             {"epsilon": 0.2, "euler_step": 0.5},
         ),
     )
@@ -69,6 +81,12 @@ class LeakyIntegrator(Flow):
     @property
     def off(self) -> float:
         return math.inf if self.input_off is None else self.input_off
+
+    @property
+    def circles_diverge(self) -> bool:
+        """Steps that are too long magnify any gap between n and the input."""
+        gap = (self.off > 0 and self.n0 != self.p) or (self.off < self.duration and self.n0 != 0)
+        return gap and self.euler_step > 2 * self.epsilon
 
     def response(self, t: Any) -> Array:
         return leaky_integrator(t, self.p, self.epsilon, self.n0, self.off)
@@ -86,7 +104,7 @@ class LeakyIntegrator(Flow):
 
     def verdict(self, at: Now) -> Verdict:
         t, (n,) = now(at)
-        if self.euler_step > 2 * self.epsilon:
+        if self.circles_diverge:
             return Verdict(
                 "With $Δ > 2ε$ each step overshoots more: the circles diverge, the true response does not.", "bad"
             )
@@ -102,7 +120,7 @@ class LeakyIntegrator(Flow):
         p, n0, epsilon, end = self.p, self.n0, self.epsilon, self.duration
         stage.layout("diagram", "response", heights=(1, 3.2))
         self.draw_diagram(stage, at)
-        lo, hi = span([1.2 * p, 1.2 * n0], least=(0, 1.25), pad=0)
+        lo, hi = roomy([1.05 * p, 1.05 * n0], least=(0, 1.25))
         circles = np.empty((0, 2))
         if self.euler_step:
             last = math.floor((end + 1e-9) / self.euler_step)
@@ -124,7 +142,7 @@ class LeakyIntegrator(Flow):
             plot.handle(
                 "63% mark", mark, lambda q: {"epsilon": max(q[0], end / 500)}, "green", shape="diamond", axis="x"
             )
-            plot.label(mark, "63% at $t = ε$", "green", side="below right", gap=11)
+            plot.label(mark, "63% at $t = ε$", "green", side="below right" if p >= n0 else "above right", gap=11)
         plot.handle("start", (0, n0), lambda q: {"n0": q[1]}, axis="y")
         draw_cursor(plot, at, now(at)[1], "accent")
 
@@ -167,10 +185,10 @@ class LeakyIntegrator(Flow):
         t, (n,) = now(at)
         lines = [f"$ε{frac('dn', 'dt')} = −n + p$"]
         if t < self.off:
-            put_in = f"{num(self.p)} {signed(self.n0 - self.p)}e^{{−{num(t / self.epsilon)}}}"
+            put_in = f"{num(self.p)} {signed(self.n0 - self.p)}·e^{{−{num(t / self.epsilon)}}}"
             lines += [f"$n(t) = p + (n(0) − p)e^{{−t/ε}} = {put_in} = {num(n)}$"]
         else:
-            put_in = f"{par(self.response(self.off))}e^{{−{num((t - self.off) / self.epsilon)}}}"
+            put_in = f"{par(self.response(self.off))}·e^{{−{num((t - self.off) / self.epsilon)}}}"
             lines += [f"$n(t) = n(t_{{off}})e^{{−(t − t_{{off}})/ε}} = {put_in} = {num(n)}$"]
         if self.euler_step:
             lines += [f"$n(t + Δ) = n(t) + {num(self.euler_step / self.epsilon)}(p − n(t))$"]

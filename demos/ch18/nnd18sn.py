@@ -19,9 +19,9 @@ from nndgui.engine.grossberg import Shunting, leaky_integrator
 from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import frac, num
 from nndgui.model.parameters import Number
-from nndgui.picture import Axis, Stage, extent, span
+from nndgui.picture import Axis, Stage, span
 
-from ._flow import B_MINUS, B_PLUS, EPSILON, Flow, Now, draw_cursor, draw_curves, draw_limits, now, states
+from ._flow import B_MINUS, B_PLUS, EPSILON, Flow, Now, draw_cursor, draw_curves, draw_limits, now, roomy, states
 
 TERMS = {0.0: "decay", 1.0: "excite", 2.0: "inhibit"}
 
@@ -64,10 +64,13 @@ class ShuntingNetwork(Flow):
     def verdict(self, at: Now) -> Verdict:
         said = f"It settles at {num(self.neuron.steady, 3)}"
         if not -self.b_minus <= self.n0 <= self.b_plus:
-            return Verdict(f"The start lies outside the limits, and the response is drawn inside. {said}.")
+            return Verdict(f"The start lies outside the limits, and the response is pulled inside. {said}.")
         if self.p_minus and not self.b_minus:
             return Verdict(f"{said}: with $b⁻ = 0$, inhibition lowers the response but cannot make it negative.")
-        return Verdict(f"{said}, {num(1 + self.p_plus + self.p_minus, 3)} times as fast as a leaky integrator would.")
+        if not self.p_plus + self.p_minus:
+            return Verdict("With no input it is a leaky integrator, and decays to 0.")
+        speed = num(1 + self.p_plus + self.p_minus, 3)
+        return Verdict(f"{said}, and gets there {speed} times as fast as a leaky integrator.")
 
     def draw(self, stage: Stage, at: Now) -> None:
         neuron, y, (_, (n,)) = self.neuron, states(at), now(at)
@@ -95,7 +98,7 @@ class ShuntingNetwork(Flow):
         plot.handle("input", (self.p_plus, steady), lambda q: {"p_plus": max(q[0], 0)}, "second", axis="x")
 
         terms = neuron.terms(n)
-        reach = extent(1.25 * np.array(terms), least=1.25)
+        reach = roomy(np.abs(terms).max() * np.array([-1.2, 1.2]), least=(-1.25, 1.25))
         plot = stage.plot("terms", "The terms of $ε dn/dt$", Axis("", -0.6, 2.6, ticks=TERMS), ("", *reach))
         plot.bars(range(3), terms, ["muted", "positive", "negative"])
         for i, term in enumerate(terms):
@@ -105,7 +108,7 @@ class ShuntingNetwork(Flow):
         neuron, total = self.neuron, num(1 + self.p_plus + self.p_minus)
         pull = num(self.b_plus * self.p_plus - self.b_minus * self.p_minus)
         return [
-            "$ε\\dot{n} = −n + (b⁺ − n)p⁺ − (n + b⁻)p⁻$",
+            "$ε\\dot{n} = −n + (b⁺\u00a0−\u00a0n)p⁺ −\u00a0(n\u00a0+\u00a0b⁻)p⁻$",
             f"$n_∞ = {frac('b⁺p⁺ − b⁻p⁻', '1 + p⁺ + p⁻')} = {frac(pull, total)} = {num(neuron.steady)}$",
             f"$τ = {frac('ε', '1 + p⁺ + p⁻')} = {num(neuron.time_constant)}$",
             f"$n({num(now(at)[0])}) = {num(now(at)[1][0])}$",

@@ -25,13 +25,13 @@ class Part(Flow):
 
 def draw_architecture(stage: Stage, lit: str) -> None:
     """Figure 19.1, with one part lit."""
-    canvas = stage.canvas("architecture", "ART1", 260, 150)
+    canvas = stage.canvas("architecture", "ART1", 260, 162)
     wire(canvas, [(2, 100), (42, 100)], "$𝐩$", "muted", 1.3)
     wire(canvas, [(108, 100), (186, 100)], "$𝐚¹$", "muted", 1.3, side="below")
     wire(canvas, [(220, 116), (220, 130), (88, 130), (88, 116)], "", "muted", 1.3)
     canvas.text((154, 130), "expectation", "muted", 0.85, "below", gap=1)
     wire(canvas, [(238, 116), (238, 146), (62, 146), (62, 116)], "", "muted", 1.3, dash="dash")
-    canvas.text((150, 144), "gain control", "muted", 0.8, plate=True)
+    canvas.text((154, 146), "gain control", "muted", 0.85, "above", gap=0)
     wire(canvas, [(16, 100), (16, 22), (88, 22)], "", "muted", 1.3)
     wire(canvas, [(126, 100), (126, 41)], "", "muted", 1.3)
     wire(canvas, [(178, 22), (220, 22), (220, 84)], "reset", "muted", 1.3, side="right")
@@ -81,6 +81,7 @@ def gauge(
     rho: float,
     change: Callable[[float], Changes],
     threshold: float | None = None,
+    decided: bool = True,
 ) -> None:
     """The match as a bar from 0 to 1, against the vigilance, which is dragged. Below `threshold` there is a reset."""
     x, y = start
@@ -92,7 +93,7 @@ def gauge(
     canvas.boxes((x, y - 11), (place(bar), y + 11), "bad", 0.14)
     canvas.boxes((place(bar), y - 11), (x + width, y + 11), "good", 0.14)
     if match is not None:
-        color = "bad" if match < bar - 1e-9 else "good"
+        color = "accent" if not decided else "bad" if match < bar - 1e-9 else "good"
         canvas.boxes((x, y - 6), (place(match), y + 6), color)
         canvas.label((place(match), y - 11), f"match {num(match, 2)}", color, side="below", gap=3)
     canvas.text((x, y), "0", "muted", 0.85, "left", gap=9)
@@ -107,7 +108,7 @@ def gauge(
         size=13,
         axis="x",
     )
-    canvas.label((place(rho), y + 19), f"$ρ = {num(rho, 3)}$", "ink", 1.0, "right", gap=12)
+    canvas.label((place(rho), y + 19), f"$ρ = {num(rho, 3)}$", "ink", 1.0, "right" if rho < 0.8 else "left", gap=12)
     if bar != rho:
         canvas.line([(place(bar), y - 14), (place(bar), y + 36)], "bad", 1.6, dash="dash")
         canvas.label((place(bar), y + 36), f"$ρb⁺/b⁻ = {num(bar, 3)}$", "bad", side="above", gap=1)

@@ -2,7 +2,8 @@
 
 ART1 searches its categories until one matches well enough; the vigilance decides how many it needs.
 
-Do: Press play to watch the search. Paint a pattern and press Present, or drag ρ and count the categories.
+Do: Press play, or Next round, to watch the search. Paint a pattern and press Present, or drag ρ and count the
+categories.
 Book: p. 19-23
 Also: nnd16a1
 Topics: adaptive resonance, ART1, vigilance, clustering, stability, plasticity
@@ -21,7 +22,8 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
 from ._parts import BINARY
-from ._search_view import COMPARED, MOST_PATTERNS, WON, SearchView
+from ._pattern_views import MOST_PATTERNS
+from ._search_view import COMPARED, WON, SearchView
 
 ROWS = (
     "10101 01110 11111 01110 10101",
@@ -38,7 +40,7 @@ class Art1Algorithm(Demo[Round]):
     vigilance = Number(0.6, "vigilance ρ", 0, 1, limits=(0, 1))
     hidden = Integer(3, "neurons at the start", 1, 10, limits=(1, 40))
     grow = Switch(True, "add neurons when needed")
-    zeta = Number(2, "normalization ζ", 1.1, 10, help="Above 1. The larger it is, the more a blank neuron is favoured.")
+    zeta = Number(2, "normalization ζ", 1.1, 10, help="Above 1. The larger it is, the more a blank neuron is favored.")
     points = Numbers(
         PATTERNS, "patterns", 0, 1, shape=[(1, MOST_PATTERNS), (2, 64)], symbol="p", group="More", **BINARY
     )
@@ -55,7 +57,7 @@ class Art1Algorithm(Demo[Round]):
         help="The patterns to present, by their index from 0.",
     )
 
-    pace = 0.45
+    pace = 0.35
     presets = {
         "P19.7": {},
         "P19.5": SMALL | {"vigilance": 0.4},
@@ -90,6 +92,11 @@ class Art1Algorithm(Demo[Round]):
         """Add presentations, and play them."""
         return {"order": [*self.order, *indices], STEP: at.count - 1, PLAY: END}
 
+    @action("Next round", enabled=lambda demo: len(demo.order))
+    def next_round(self, at: Moment[Round]) -> Changes:
+        """Play one competition and its test, then wait. After the last, start again."""
+        return {PLAY: at.k + 1} if at.status == "running" else {STEP: 0, PLAY: 1}
+
     @action("Another pass", enabled=lambda demo: len(demo.order) + len(demo.points) <= MOST_SHOWINGS)
     def another_pass(self, at: Moment[Round]) -> Changes:
         """Present every pattern once more."""
@@ -115,7 +122,8 @@ class Art1Algorithm(Demo[Round]):
     def verdict(self, at: Moment[Round]) -> Verdict:
         step = at.step
         if step.presentation < 0:
-            return Verdict("Every expectation is blank: all ones. Press play, or present a pattern.")
+            invitation = "Press play" if len(self.order) else "Present a pattern"
+            return Verdict(f"Every expectation starts blank: all ones. {invitation}.")
         pattern = f"pattern {self.order[step.presentation] + 1}"
         if step.winner is None:
             return Verdict(f"There is nothing in {pattern}, so it gets no category and nothing is learned.", "warn")
@@ -133,7 +141,9 @@ class Art1Algorithm(Demo[Round]):
         if at.status == "running":
             return Verdict(f"Resonance: {neuron} explains {match}, and keeps only what they share.", "good")
         used = count(len({one.category for one in at.steps} - {None, -1}), "category", "categories")
-        return Verdict(f"Resonance with {neuron}. At {rho} it took {used} and {count(step.resets, 'reset')}.", "good")
+        return Verdict(
+            f"Resonance with {neuron}. In all, {rho} led to {used} and {count(step.resets, 'reset')}.", "good"
+        )
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
         stage.layout("search history", "patterns history", widths=(2, 1), heights=(2.9, 1))

@@ -22,7 +22,7 @@ from nndgui.model.notation import col, count, frac, num, sub
 from nndgui.model.parameters import Numbers, OptionalInteger
 from nndgui.picture import Stage, span
 
-from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_levels, now
+from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_levels, now, roomy
 from ..ch18._layer import colors_of, draw_responses
 from ._parts import BINARY, Part, cell_row, draw_architecture, resizer
 
@@ -33,7 +33,7 @@ class Art1Layer1(Part):
     p = Numbers([0, 1], "input p", 0, 1, shape=[(2, 8)], **BINARY)
     w21 = Numbers(
         [[1, 1], [0, 1]],
-        "expectations W(2:1)",
+        "expectations W²:¹",
         0,
         1,
         shape=[(2, 8), (1, 4)],
@@ -122,9 +122,9 @@ class Art1Layer1(Part):
 
     def draw(self, stage: Stage, at: Now) -> None:
         steady = self.layer.steady
-        stage.layout("cells response response", "cells biases architecture", widths=(1.15, 1.05, 1))
+        stage.layout("cells response response", "cells biases architecture", widths=(1.1, 1, 1.15))
         self.draw_cells(stage, hardlim_plus(now(at)[1]))
-        plot = self.time_plot(stage, "response", "", "$n¹$", span(steady, least=(-0.2, 0.2)))
+        plot = self.time_plot(stage, "response", "", "$n¹$", roomy(1.05 * steady, least=(-0.2, 0.2)))
         plot.hline(0, "ink", 1.4, dash="")
         draw_levels(plot, steady, colors_of(len(steady)), "steady")
         draw_responses(plot, at, "n¹")
@@ -144,12 +144,12 @@ class Art1Layer1(Part):
 
     def draw_cells(self, stage: Stage, a: Array) -> None:
         p, w21, winner = self.p, self.w21, self.winner
-        (size, neurons), canvas = w21.shape, stage.canvas("cells", "", 250, 470)
-        side = min(34, 168 / size)
-        x = 80 + (168 - side * size) / 2
-        cell, top = min(36, 152 / size), 410
-        left, bottom = 164 - 18 * neurons, top - cell * size
-        canvas.text((125, 460), "Layer 2: click a neuron", "muted", 0.92)
+        (size, neurons), x = w21.shape, 86
+        side, cell = min(36, 168 / size), min(36, 152 / size)
+        width, left, bottom = x + 12 + max(side * size, 36 * neurons), x, 266
+        top = bottom + cell * size
+        canvas = stage.canvas("cells", "", width, top + 60)
+        canvas.text((width / 2, top + 50), "Layer 2: click a neuron", "muted", 0.92)
         canvas.text((left, (top + bottom) / 2), "$𝐖^{2:1}$", size=1.1, side="left", gap=12)
         corners = (left, bottom), (left + 36 * neurons, top)
         canvas.cells(w21, *corners, "shade", (0, 1), digits=1)
@@ -161,7 +161,7 @@ class Art1Layer1(Part):
                 canvas.box((head[0] - 18, bottom), (head[0] + 18, top), outline="accent", width=3.5, radius=1)
         fewer, more = {"w21": w21[:, :-1]}, {"w21": np.column_stack([w21, np.ones(size)])}
         resizer(canvas, "neuron", (left - 40, top + 22), fewer if neurons > 1 else None, more if neurons < 4 else None)
-        canvas.line([(5, 252), (245, 252)], "edge", 1.0)
+        canvas.line([(5, 252), (width - 5, 252)], "edge", 1.0)
         cell_row(canvas, "input", "input $𝐩$", p, (x, 226), side, lambda new: {"p": new})
         expected = 0 * p if winner is None else w21[:, winner]
         cell_row(canvas, "", "silent" if winner is None else f"$𝐰^{{2:1}}{sub(winner + 1)}$", expected, (x, 184), side)
@@ -183,7 +183,7 @@ class Art1Layer1(Part):
         formula = frac("b⁺E − b⁻I", "1 + E + I")
         signals = "𝐩" if self.winner is None else f"𝐩 + 𝐰^{{2:1}}{sub(self.winner + 1)}"
         return [
-            "$ε\\dot{n} = −n + (b⁺ − n)E − (n + b⁻)I$",
+            "$ε\\dot{n} = −n + (b⁺\u00a0−\u00a0n)E −\u00a0(n\u00a0+\u00a0b⁻)I$",
             f"$E = {signals} = {col(layer.excitation, most=4)}$,  $I = {layer.inhibition}$",
             f"$𝐧¹(∞) = {formula} = {col(layer.steady, most=4)}$",
             f"AND needs ${num(self.b_plus)} < b⁻ < {num(2 * self.b_plus)}$.",

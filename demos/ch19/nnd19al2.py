@@ -24,7 +24,7 @@ from nndgui.model.parameters import Number, Numbers
 from nndgui.picture import Stage, span
 
 from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_field, draw_levels, draw_limits, draw_path, moment_of, now, states
-from ..ch18._layer import bar_plot, colors_of, draw_responses
+from ..ch18._layer import COMPETITION, bar_plot, colors_of, draw_responses
 from ._parts import BINARY, Part, cell_row, draw_architecture, lamp
 
 
@@ -35,7 +35,7 @@ class Art1Layer2(Part):
     a1 = Numbers([1, 0], "output of layer 1, a¹", 0, 1, shape=[(2, 8)], symbol="a", **BINARY)
     w12 = Numbers(
         [[0.5, 0.5], [1, 0]],
-        "prototypes W(1:2)",
+        "prototypes W¹:²",
         0,
         1,
         shape=[(2, 6), (2, 8)],
@@ -94,6 +94,8 @@ class Art1Layer2(Part):
 
     def verdict(self, at: Now) -> Verdict:
         on, u = np.flatnonzero(hardlim_plus(now(at)[1])), (self.w12 @ self.a1).round(12)
+        if not u.any():
+            return Verdict("No prototype gets any input, so no neuron turns on.")
         if not len(on):
             return Verdict(f"{moment_of(at)} no neuron is on.")
         if len(on) == 1:
@@ -106,16 +108,16 @@ class Art1Layer2(Part):
             return Verdict(f"{len(on)} neurons are on: with $b⁻ = 0$ no loser can go below zero.", "warn")
         if at.status == "running":
             return Verdict(f"{moment_of(at)} {len(on)} neurons are still on, and inhibit each other.")
-        return Verdict(f"No single winner: the feedback has been too weak, and {len(on)} neurons are still on.", "warn")
+        return Verdict(f"No single winner: {len(on)} neurons are still on. It needs more gain or more time.", "warn")
 
     def draw(self, stage: Stage, at: Now) -> None:
         u, n = self.w12 @ self.a1, now(at)[1]
         stage.layout(
-            "response response plane", "neurons neurons architecture", widths=(1, 0.75, 1.1), heights=(1.55, 1)
+            "response response plane", "neurons neurons architecture", widths=(1, 0.55, 1.1), heights=(1.55, 1)
         )
         room = 0.1 * (self.b_plus + self.b_minus)
         limits = span([-self.b_minus - room, self.b_plus + room], least=(-0.2, 0.2), pad=0)
-        plot = self.time_plot(stage, "response", "", "$n²$", span(u, least=limits))
+        plot = self.time_plot(stage, "response", "", "$n²$", span(u[u <= 2 * limits[1]], least=limits))
         draw_limits(plot, self.b_plus, self.b_minus)
         plot.hline(0, "ink", 1.4, dash="")
         draw_levels(plot, u, colors_of(len(u)), "inputs $u$")
@@ -165,7 +167,7 @@ class Art1Layer2(Part):
 
     def working(self, at: Now) -> list[str]:
         return [
-            "$ε\\dot{n}_i = −n_i + (b⁺ − n_i)(f(n_i) + u_i) − (n_i + b⁻)Σ_{k≠i}f(n_k)$",
+            COMPETITION,
             f"$f(n) = {num(self.gain)}n²$ for $n ≥ 0$, else 0",
             f"$𝐮 = 𝐖^{{1:2}}𝐚¹ = {col(self.w12 @ self.a1)}$",
             f"$𝐧² = {col(now(at)[1])}$",

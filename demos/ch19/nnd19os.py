@@ -19,9 +19,9 @@ from nndgui.engine.grossberg import Shunting
 from nndgui.model.demo import Challenge, Changes, Verdict
 from nndgui.model.notation import frac, num
 from nndgui.model.parameters import Number, Numbers
-from nndgui.picture import Axis, Stage, span
+from nndgui.picture import Axis, Stage
 
-from ..ch18._flow import B_MINUS, B_PLUS, POSITIVE, Now, draw_cursor, draw_curves, now, states
+from ..ch18._flow import B_MINUS, B_PLUS, POSITIVE, Now, draw_cursor, draw_curves, now, roomy, states
 from ._parts import BINARY, Part, cell_row, draw_architecture, gauge, lamp, resizer
 
 MOST = 12
@@ -84,6 +84,8 @@ class OrientingSubsystem(Part):
         rho, fires = self.alpha / self.beta, hardlim_plus(self.neuron.steady)
         if self.match is None:
             return Verdict("With no input there is nothing to match, and no reset.")
+        if not self.b_plus:
+            return Verdict("With $b⁺ = 0$ the neuron cannot rise above zero, so no reset can ever fire.", "warn")
         bar = f"$ρ = {num(rho, 3)}$" if self.b_plus == self.b_minus else "the threshold $ρb⁺/b⁻$"
         relation = "is below" if fires else "exceeds" if self.neuron.steady < -1e-9 else "just reaches"
         said = f"{'Reset' if fires else 'Resonance'}: the match of {num(self.match, 3)} {relation} {bar}."
@@ -98,7 +100,7 @@ class OrientingSubsystem(Part):
         stage.layout("gauge gauge architecture", "response response forces", widths=(1, 0.9, 1), heights=(1, 1.3))
         self.draw_gauge(stage, bool(hardlim_plus(n[0])), at.k > 0)
         draw_architecture(stage, "Orienting subsystem")
-        plot = self.time_plot(stage, "response", "", "$n⁰$", span([neuron.steady], least=(-0.2, 0.2)))
+        plot = self.time_plot(stage, "response", "", "$n⁰$", roomy([1.05 * neuron.steady], least=(-0.2, 0.2)))
         plot.boxes((plot.left, 0), (plot.right, plot.top), "bad", 0.09)
         plot.text((plot.right, 0), "reset", "bad", side="above left", gap=7, bold=True)
         plot.hline(0, "ink", 1.4, dash="")
@@ -109,7 +111,7 @@ class OrientingSubsystem(Part):
         forces = [neuron.excitation, neuron.inhibition]
         sides = Axis("", -0.6, 1.6, ticks={0: "$E = α‖𝐩‖²$", 1: "$I = β‖𝐚¹‖²$"})
         plot = stage.plot(
-            "forces", "For and against a reset", sides, ("", *span(1.15 * np.array(forces), least=(0, 10)))
+            "forces", "For and against a reset", sides, ("", *roomy(1.15 * np.array(forces), least=(0, 10)))
         )
         plot.bars([0, 1], forces, ["bad", "good"], 0.6)
         for place, force in enumerate(forces):
@@ -117,20 +119,22 @@ class OrientingSubsystem(Part):
 
     def draw_gauge(self, stage: Stage, reset: bool, started: bool) -> None:
         p, a1, rho = self.p, self.a1, self.alpha / self.beta
-        canvas, side = stage.canvas("gauge", "", 470, 200), min(34, 280 / len(p))
+        canvas, side = stage.canvas("gauge", "", 470, 200), min(36, 228 / len(p))
         cell_row(canvas, "input", "$𝐩$", p, (34, 176), side, lambda new: {"p": new})
         cell_row(canvas, "a1", "$𝐚¹$", a1, (34, 134), side, lambda new: {"a1": new})
+        for symbol, cells, y in (("𝐩", p, 176), ("𝐚¹", a1, 134)):
+            canvas.text((34 + side * len(p), y), f"$‖{symbol}‖² = {cells.sum()}$", "muted", side="right", gap=8)
         shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
         resizer(
             canvas,
             "element",
-            (68 + side * len(p), 155),
+            (140 + side * len(p) - 8 * (len(p) > 6), 155),
             shorter if len(p) > 2 else None,
             longer if len(p) < MOST else None,
         )
         color = "bad" if reset else "good"
-        lamp(canvas, (422, 165), started, color, 42)
-        canvas.text((422, 120), ("reset" if reset else "resonance") * started, color, 1.05, bold=True)
+        lamp(canvas, (428, 165), started, color, 42)
+        canvas.text((428, 120), ("reset" if reset else "resonance") * started, color, 1.05, bold=True)
         threshold = rho * (self.b_plus / self.b_minus) if self.b_minus else np.inf if self.b_plus else 0.0
         gauge(canvas, (34, 42), 400, self.match, rho, lambda new: {"alpha": round(new * self.beta, 10)}, threshold)
 

@@ -8,38 +8,43 @@ from nndgui.engine.arrays import Array
 from nndgui.engine.stability import Pendulum, Typed
 from nndgui.model.demo import END, PLAY, STEP, Changes
 from nndgui.model.notation import num
-from nndgui.picture import Plot, Stage
+from nndgui.picture import Canvas, Plot, Stage
 from nndgui.picture.sketch import pairs
 
 from ..ch18._flow import Now, draw_field, states
 
-PIVOT, ROD = np.array([130.0, 168.0]), 104.0
+PIVOT, ROD = np.array([124.0, 126.0]), 106.0
+COLUMN, TOP = (254, 274), 272
+"""The sides of the column of energy, and where it is cut off."""
 STROBE = 7
 """How many earlier positions of the bob fade away behind it."""
+WIDEST = 130
+"""Contours are drawn for angles up to this far to each side; a view of more would be a blur."""
 
 
 def on_rod(angle: Array | float, radius: float = ROD) -> Array:
     return PIVOT + radius * pairs(np.sin(angle), -np.cos(angle))
 
 
-def draw_pendulum(stage: Stage, at: Now, model: Pendulum) -> None:
-    canvas, a = stage.canvas("pendulum", "", 260, 296), states(at)
-    (angle, rate), size = a[at.k], 20 + 9 * min(model.mass, 5) ** 0.5
-    bob, start = on_rod(angle)[0], on_rod(a[0, 0])[0]
+def draw_pendulum(stage: Stage, at: Now, model: Pendulum, level: float) -> None:
+    canvas, a = stage.canvas("pendulum", "", 306, TOP), states(at)
+    (angle, rate), size = a[at.k].tolist(), 22 + 9 * min(model.mass, 4) ** 0.5
+    bob, start = on_rod(np.array([angle, a[0, 0]]))
     canvas.circle(PIVOT, ROD, "edge", 1.2)
-    canvas.line([PIVOT, on_rod(0.0)[0]], "faint", 1.0, dash="dash")
+    canvas.line([PIVOT, PIVOT - (0, ROD)], "faint", 1.0, dash="dash")
+    draw_energy(canvas, model, a[0], a[at.k], level)
     canvas.line([PIVOT, start], "second", 1.2, dash="dot")
-    turns = np.linspace(0, np.clip(angle, -20, 20), 8 + int(min(abs(angle), 20) * 8))
+    turns = np.linspace(0, min(max(angle, -20), 20), 8 + int(min(abs(angle), 20) * 8))
     canvas.line(PIVOT + (24 + 1.3 * np.abs(turns))[:, None] * (on_rod(turns, 1) - PIVOT), "blue", 2.2)
     for age in range(min(STROBE, at.k), 0, -1):
         canvas.dots(on_rod(a[at.k - age, 0]), "second", size, alpha=round(0.3 * (1 - age / (STROBE + 1)), 2))
     canvas.line([PIVOT, bob], "paint_steel", 5.0)
     canvas.badge(PIVOT, "", 13, "ink", "paper")
-    canvas.arrow(bob, bob + np.clip(32 * rate, -80, 80) * np.array([np.cos(angle), np.sin(angle)]), "purple", 2.2)
+    canvas.arrow(bob, bob + min(max(32 * rate, -80), 80) * np.array([np.cos(angle), np.sin(angle)]), "purple", 2.2)
     canvas.dots(bob, "second", size)
-    canvas.dots(bob + size * np.array([-0.17, 0.17]), "paint_white", 0.3 * size, alpha=0.55)
-    canvas.text((0, 296), f"$a₁ = {num(round(angle, 2))}$", "blue", side="below right", gap=0)
-    canvas.text((260, 296), f"$a₂ = {num(round(rate, 2))}$", "purple", side="below left", gap=0)
+    canvas.dots(bob + size * np.array([-0.2, 0.2]), "paint_white", 0.26 * size, alpha=0.55)
+    canvas.text((0, TOP), f"$a₁ = {num(round(angle, 2))}$", "blue", 1.1, "below right", gap=0)
+    canvas.text((140, TOP), f"$a₂ = {num(round(rate, 2))}$", "purple", 1.1, "below right", gap=0)
 
     def lifted(point: Array) -> Changes:
         """The angle under the pointer, on the turn that the bob is on. A bob that is held stands still."""
@@ -49,33 +54,51 @@ def draw_pendulum(stage: Stage, at: Now, model: Pendulum) -> None:
 
     canvas.handle("bob", bob, lifted, "second", size=13, release=lambda _: {PLAY: END})
 
-    total = float(model.v(a[0]))
-    shares = np.array([model.kinetic(a[at.k]), model.v(a[at.k]), total]) / (total or 1)
-    edges = 4 + 252 * np.append(0, np.minimum(shares, 1))
-    for i, (name, color) in enumerate((("motion", "purple"), ("height", "blue"), ("lost to friction", "faint"))):
-        canvas.boxes((edges[i], 20), (edges[i + 1], 36), color)
-        canvas.text(((4, 88, 164)[i], 8), name, color.replace("faint", "muted"), 0.88, "right", gap=0)
+
+def draw_energy(canvas: Canvas, model: Pendulum, start: Array, a: Array, level: float) -> None:
+    """Energies as the heights to which they would lift the bob, so that V is a ceiling that can only sink."""
+    v, (left, right) = float(model.v(a)), COLUMN
+    energies = np.array([0, v - model.kinetic(a), v, max(model.v(start), v), level, model.barrier])
+    *edges, eta, top = np.minimum(PIVOT[1] + ROD * (2 * energies / model.barrier - 1), TOP).tolist()
+    canvas.box((left, edges[0]), (right, top), outline="edge", width=1, radius=0)
+    canvas.text((right, top), "$2mg\u200al$", "muted", 0.85, "right", gap=2)
+    if abs(eta - top) > 12 and eta < TOP - 6:
+        canvas.text((right + 4, eta), "$η$", "green", 1.0, "right")
+    reach = model.z_limit(v)
+    canvas.polygon(on_rod(np.linspace(-1, 1, 33) * (np.pi if reach is None else reach)), "second", 0.12)
+    for i, (name, color) in enumerate((("height", "blue"), ("motion", "purple"), ("lost to friction", "faint"))):
+        canvas.boxes((left, edges[i]), (right, edges[i + 1]), color, name=name)
+    if eta < TOP:
+        canvas.line([(left - 4, eta), (right + 4, eta)], "green", 2.4)
+    if (ceiling := edges[2]) < TOP - 20:
+        canvas.line([(14, ceiling), (left, ceiling)], "second", 1.6, dash="dash")
+        canvas.text((14, ceiling), "$V$", "second", 1.1, "left", gap=2)
 
 
 def pendulum_plane(stage: Stage, model: Pendulum, level: float, path: Array) -> Plot:
     """The view widens in long strides to hold the path, so that it seldom moves."""
     across, up = (15, 3) * 2 ** np.ceil(np.log2(np.fmax(np.abs(path).max(axis=0) / (15, 3), 1)))
-    plot = stage.plot("plane", "", ("angle $a₁$", -across, across), ("$a₂$", -up, up))
-    barrier, shape = model.barrier, model._replace(damping=0)
-    plot.contours(model.v, barrier * np.array([0.1, 0.3, 0.6, 1.5, 2.2, 3.0]), "edge", fill="", cells=120, key=shape)
-    plot.contours(model.v, [barrier], "muted", fill="", cells=120, key=shape)
-    plot.key("$V = 2mg\u200al$", "muted", "")
-    plot.contours(model.v, [level], "green", 0, fill=["green", ""], alpha=0.13, cells=120, key=shape)
-    plot.key("$V < η$", "green", "fill", 0.13)
+    plot = stage.plot("plane", "", ("angle $a₁$", -across, across), ("rate $a₂$", -up, up))
+    middle = min(max(0, plot.left), plot.right)
+    left, right = max(plot.left, middle - WIDEST), min(plot.right, middle + WIDEST)
+
+    def contours(*levels: float) -> Array:
+        return stage.keep(
+            (model._replace(damping=0), levels, left, right),
+            lambda: np.vstack([model.contour(one, left - 1, right + 1) for one in levels]),
+        )
+
+    plot.line(contours(*(model.barrier * share for share in (0.1, 0.45, 1.6, 2.6))), "edge", 1.0)
+    plot.line(contours(model.barrier), "muted", 1.0, name="$V = 2mg\u200al$")
+    plot.polygon(contours(level)[:-1], "green", 0.13, name="$V < η$")
     if limit := model.z_limit(level):
-        x = limit * np.sin(np.linspace(-np.pi / 2, np.pi / 2, 25))
-        y = np.sqrt(np.maximum(level - model.v(pairs(x, 0)), 0) * 2 / model.mass) / model.length
-        plot.band(x, -y, y, "green", 0.3)
+        plot.polygon(model.contour(level, 0, 0)[:-1], "green", 0.3)
         plot.key("$G$", "green", "fill", 0.55)
         plot.line([(-limit, 0), (limit, 0)], "green", 4.0, name="$Z$")
-    k = np.arange(np.ceil(plot.left / np.pi), plot.right / np.pi) if plot.right - plot.left < 300 else np.zeros(1)
-    plot.dots(pairs(np.pi * k[k % 2 == 0], 0), "ink", 8)
-    plot.dots(pairs(np.pi * k[k % 2 == 1], 0), "ink", 8, hollow=True)
+    k = np.arange(np.ceil(left / np.pi), right / np.pi)
+    size = 8 if len(k) < 24 else 4
+    plot.dots(pairs(np.pi * k[k % 2 == 0], 0), "ink", size)
+    plot.dots(pairs(np.pi * k[k % 2 == 1], 0), "ink", size, hollow=True)
     draw_field(plot, model.g)
     return plot
 

@@ -18,12 +18,12 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.formula import Formula, formula
 from nndgui.engine.stability import Pendulum, Typed
-from nndgui.model.demo import Adjust, Challenge, Verdict, derived
+from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, derived
 from nndgui.model.notation import col, frac, literal, num, terms
 from nndgui.model.parameters import Choice, Number, Numbers, Switch, Text
 from nndgui.picture import Stage, span
 
-from ..ch18._flow import POSITIVE, Flow, Now, draw_cursor, draw_curves, draw_path, now, states
+from ..ch18._flow import POSITIVE, Flow, Now, draw_cursor, draw_curves, draw_path, now, roomy, states
 from ._pendulum_view import draw_pendulum, pendulum_plane, typed_plane
 
 
@@ -51,7 +51,6 @@ class DynamicalSystem(Flow):
     duration = Flow.duration.but(40, lo=1, hi=200)
 
     opens_at = 0
-    pace = 40
     trails = 20
     chance = {"a0": (-3, 3)}
     presets = {
@@ -70,8 +69,8 @@ class DynamicalSystem(Flow):
     }
     challenges = (
         Challenge(
-            "Find a level η that proves that this start ends at the origin.",
-            lambda d, r: r["z_limit"] and abs(d.a0[0]) < np.pi and d.model.v(d.a0) < d.level,
+            "Find a level η that proves the pendulum ends at the origin.",
+            lambda d, r: r["z_limit"] and d.damping and abs(d.a0[0]) < np.pi and d.model.v(d.a0) < d.level,
             {"level": 170},
         ),
         Challenge(
@@ -82,6 +81,12 @@ class DynamicalSystem(Flow):
             {"a0": [2, 3]},
         ),
     )
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """Each kind of system starts from a level that suits the size of its V."""
+        if (system := changes.get("system", self.system)) != self.system:
+            return {"level": CUSTOM["level"] if system == "custom" else self.parameters["level"].default} | changes
+        return changes
 
     def adjust(self) -> dict[str, Adjust]:
         if isinstance(model := self.model, Pendulum):
@@ -117,19 +122,23 @@ class DynamicalSystem(Flow):
                 return Verdict(
                     f"Diverged: at $t = {num(t, 3)}$ the state is beyond 1000, or its rate has no value.", "bad"
                 )
+            if not np.isfinite(model.v(states(at))).all():
+                return Verdict("$V$ has no value somewhere along this path, so it proves nothing here.", "warn")
             if (model.dv_dt(states(at)) > 0).any():
                 return Verdict("$V$ rises somewhere along this path, so it proves nothing about this start.", "warn")
             return Verdict(f"$V$ never rises along this path; it is now {num(model.v(a), 3)}.")
         v, turns = float(model.v(a)), round(a[0] / (2 * np.pi))
         rest = "the origin" if not turns else f"$a₁ = {num(2 * turns)}π$"
         if not self.damping:
-            return Verdict(f"Without friction the energy stays at {num(v)}: the state keeps to one contour for ever.")
+            return Verdict(f"Without friction the energy stays at {num(v)}: the state keeps to one contour forever.")
         barrier = f"$2mg\u200al = {num(model.barrier, 3)}$"
         if v >= model.barrier:
             return Verdict(
                 f"The energy {num(v, 3)} is not below {barrier}: it may go over the top.",
                 "warn",
             )
+        if not v and not at.k:
+            return Verdict("It hangs at rest, at the lowest energy there is. Lift the bob.")
         if v < self.level < model.barrier and not turns:
             return Verdict(
                 f"Inside $G$: the energy {num(v, 3)} can only fall, so the pendulum must end at {rest}.", "good"
@@ -140,18 +149,18 @@ class DynamicalSystem(Flow):
         model, a = self.model, states(at)
         v = model.v(a)
         if isinstance(model, Pendulum):
-            below = "surface surface state energy" if self.show_surface else "state state energy energy"
-            stage.layout(
-                "pendulum plane plane plane",
-                below,
-                widths=(1.45, 0.3, 1.1, 1.1) if self.show_surface else (1.5, 0.4, 1, 1),
-                heights=(1.45, 1),
-            )
-            draw_pendulum(stage, at, model)
+            if self.show_surface:
+                rows = ["pendulum plane plane", "surface surface state", "surface surface energy"]
+                stage.layout(*rows, widths=(1.3, 0.3, 1.4), heights=(2, 1, 1))
+            else:
+                stage.layout("pendulum plane plane", "state state energy", widths=(1.3, 0.2, 1.5), heights=(1.65, 1))
+            draw_pendulum(stage, at, model, self.level)
             plot = pendulum_plane(stage, model, self.level, a)
         else:
             rows = ["plane surface"] * self.show_surface + ["plane state", "plane energy"]
-            stage.layout(*rows, widths=(1.5, 1), heights=(1.6, 1, 1) if self.show_surface else ())
+            stage.layout(
+                *rows, widths=(1.5 if self.show_surface else 2, 1), heights=(1.6, 1, 1) if self.show_surface else ()
+            )
             plot = typed_plane(stage, model, self.level)
         draw_path(plot, at, a)
         plot.background("place the start", place=lambda point: {"a0": point})
@@ -165,11 +174,11 @@ class DynamicalSystem(Flow):
             box.surface(model.v, key=model._replace(damping=0) if isinstance(model, Pendulum) else model.v)
             draw_path(box, at, np.column_stack([a, v]))
 
-        plot = self.time_plot(stage, "state", "", "", span(a, least=(-2, 2)))
+        plot = self.time_plot(stage, "state", "", "", roomy(a, least=(-2.5, 2.5)))
         draw_curves(plot, at, a, ["blue", "purple"], ["$a₁$", "$a₂$"], pin=False)
         draw_cursor(plot, at, a[at.k], ["blue", "purple"])
         barrier = model.barrier if isinstance(model, Pendulum) else 0
-        plot = self.time_plot(stage, "energy", "", "$V$", span(v, [1.15 * self.level, 1.15 * barrier], least=(0, 1)))
+        plot = self.time_plot(stage, "energy", "", "$V$", roomy(v, [1.1 * self.level], least=(0, 1.3 * barrier or 1)))
         if barrier:
             plot.hline(barrier, "muted", label="$2mg\u200al$")
         plot.level("level", self.level, lambda level: {"level": max(level, 0)}, "green", label="$η$")

@@ -31,11 +31,11 @@ def identity(network: Hopfield) -> tuple[bytes, bytes, float]:
 
 
 def draw_plane(
-    stage: Stage, at: Now, network: Hopfield, minima: Array, basins: Array, patterns: Array, a0: Array
+    stage: Stage, at: Now, network: Hopfield, minima: Array, basins: Array | None, patterns: Array, a0: Array
 ) -> None:
     plot = stage.plot("plane", "", ("$a₁$", -REACH, REACH), ("$a₂$", -REACH, REACH), square=True)
     if len(minima):
-        plot.image(basins, (-1, -1), (1, 1), BASINS, alpha=0.15, smooth=True)
+        plot.image([[0]] if basins is None else basins, (-1, -1), (1, 1), BASINS, alpha=0.15, smooth=True)
         plot.key("basins", BASINS[0], "fill", 0.15)
     if network.gain:
         edge = 2 if network.gain == math.inf else 0.995
@@ -49,7 +49,7 @@ def draw_plane(
         )
     plot.boxes([(-9, -9), (-9, 1), (-9, -1), (1, -1)], [(9, -1), (9, 9), (-1, 1), (9, 1)], "paper")
     plot.line([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], "muted", 1.0)
-    plot.dots(minima, "ink", 15, shape="cross", name="minimum")
+    plot.dots(minima, "ink", 19, shape="cross", name="minimum")
     draw_path(plot, at, states(at))
     for corner in product((-1.0, 1.0), repeat=2):
         stored = (patterns == corner).all(axis=1)
@@ -120,5 +120,5 @@ def draw_grids(stage: Stage, patterns: Array, a0: Array, a: Array) -> None:
     show("start", a0, np.array([200, 106]), 168, lambda new: {"a0": new}, (-1, 1, 0))
     show("output", a, np.array([500, 106]), 168, None, (-1, 1))
     wire(canvas, [(305, 106), (395, 106)], "downhill", "muted", 2.0)
-    canvas.text((200, 9), "start: click for on, unknown, off", "muted")
+    canvas.text((200, 9), "start: click cells; gray is unknown", "muted")
     canvas.text((500, 9), "output $𝐚$ now", "muted")

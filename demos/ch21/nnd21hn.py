@@ -22,9 +22,9 @@ from nndgui.engine.hopfield import Hopfield
 from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, frac, mat, num, tup
 from nndgui.model.parameters import Number, Numbers, Switch
-from nndgui.picture import Stage, span
+from nndgui.picture import Stage
 
-from ..ch18._flow import EPSILON, Flow, Now, draw_cursor, draw_curves, moment_of, now, states
+from ..ch18._flow import EPSILON, Flow, Now, draw_cursor, draw_curves, moment_of, now, roomy, states
 from ..ch18._layer import colors_of
 from ._hopfield_view import MOST_PATTERNS, draw_grids, draw_plane, draw_surface, draw_transfer
 
@@ -82,7 +82,7 @@ class HopfieldNetwork(Flow):
     def check(self) -> None:
         if not len(self.patterns) and self.w.shape[0] != self.w.shape[1]:
             raise ValueError("w: needs as many columns as rows")
-        for name in ("a0",) if len(self.patterns) else ("a0", "b"):
+        for name in ("a0",) if len(self.patterns) or not self.b.any() else ("a0", "b"):
             if len(self.values[name]) != self.size:
                 raise ValueError(f"{name}: needs {self.size} numbers, one for each neuron")
 
@@ -112,7 +112,8 @@ class HopfieldNetwork(Flow):
 
     @derived
     def network(self) -> Hopfield:
-        w, b = (self.patterns.T @ self.patterns, np.zeros(self.size)) if len(self.patterns) else (self.w, self.b)
+        w = self.patterns.T @ self.patterns if len(self.patterns) else self.w
+        b = np.zeros(len(w)) if len(self.patterns) else padded(self.b, len(w))
         gain = math.inf if self.high_gain else self.gain if self.gain > 1e-100 else 0.0
         return Hopfield(w - self.zero_diagonal * np.diag(np.diag(w)), b, gain)
 
@@ -124,9 +125,8 @@ class HopfieldNetwork(Flow):
     def eigenvalues(self) -> Array:
         return np.linalg.eigvalsh(-(self.network.w + self.network.w.T) / 2).round(12)
 
-    @derived
-    def basins(self) -> Array:
-        return self.network.basins(self.minima) if len(self.minima) > 1 else np.zeros((1, 1))
+    def basins(self) -> Iterator[Array]:
+        yield self.network.basins(self.minima)
 
     def start(self) -> Array:
         return self.network.start(self.a0)
@@ -148,18 +148,28 @@ class HopfieldNetwork(Flow):
             )
         if (network.w != network.w.T).any():
             return Verdict(
-                "$𝐖$ is not symmetric, so $V$ is no Lyapunov function: it may rise, and the state may circle.", "warn"
+                "$𝐖$ is not symmetric, so $V$ is not a Lyapunov function: it may rise, and the state may circle.",
+                "warn",
             )
+        if not at.k:
+            return Verdict(f"It starts at $V = {num(network.v(a), 3)}$. Press play to watch it run downhill.")
         if at.status == "running" or np.abs(a - at.previous.y[max(at.k - 10, 0)]).max() > 0.004:
-            return Verdict(f"{moment_of(at)} the state is on its way downhill, at $V = {num(network.v(a), 3)}$.")
+            return Verdict(f"{moment_of(at)} the state has run down to $V = {num(network.v(a), 3)}$.")
         near = self.minima[np.abs(self.minima - a).max(axis=1) < 0.1] if self.size == 2 else None
         if near is not None and not len(near):
-            return Verdict(f"It has come to rest at {tup(a.round(2))}, which is not an isolated minimum.", "warn")
+            where = tup(a.round(2))
+            if network.falls_from(a):
+                return Verdict(
+                    f"It is balanced at {where}, which is no minimum: a nudge would send it downhill.", "warn"
+                )
+            return Verdict(f"It has all but stopped at {where}, where $V$ is flat or nearly so.", "warn")
         if not len(self.patterns):
             return Verdict(
                 f"It has run down to {'rest' if near is None else 'the minimum at ' + tup(near[0])}.", "good"
             )
         signs = np.sign(a.round(3))
+        if not signs.any():
+            return Verdict("Every output has ended at 0, so nothing is recalled.", "warn")
         for q in np.flatnonzero((self.patterns == signs).all(axis=1)):
             return Verdict(f"It has recalled stored pattern {q + 1}.", "good")
         for q in np.flatnonzero((self.patterns == -signs).all(axis=1)):
@@ -179,14 +189,15 @@ class HopfieldNetwork(Flow):
                 )
             else:
                 stage.layout("plane state", "plane energy", "plane transfer", widths=(1.7, 1))
-            draw_plane(stage, at, network, self.minima, self.basins, self.patterns, self.a0)
+            basins = at.lately(self.basins) if len(self.minima) > 1 else np.zeros((1, 1))
+            draw_plane(stage, at, network, self.minima, basins, self.patterns, self.a0)
             if self.show_surface:
                 draw_surface(stage, at, network, v)
         colors = colors_of(2) if self.size == 2 else ["positive" if end > 0 else "negative" for end in a[-1]]
         plot = self.time_plot(stage, "state", "", "$𝐚$", (-1.1, 1.1))
         draw_curves(plot, at, a, colors, ["$a₁$", "$a₂$"] * (self.size == 2), pin=False)
         draw_cursor(plot, at, a[at.k], colors)
-        plot = self.time_plot(stage, "energy", "", "$V$", span(v, least=(-0.1, 0.1)))
+        plot = self.time_plot(stage, "energy", "", "$V$", roomy(v, least=(-0.2, 0.2)))
         draw_curves(plot, at, v[:, None], ["purple"], pin=False)
         draw_cursor(plot, at, v[at.k], "purple")
         draw_transfer(stage, network, a[at.k], colors)

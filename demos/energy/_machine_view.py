@@ -138,6 +138,10 @@ class MachineView:
         plot.segments(pairs(places - 0.42, energies), pairs(places + 0.42, energies), "purple", 3.0)
         plot.dots((step.state, energies[step.state]), "second", 12)
         plot.label((step.state, energies[step.state]), bits(step.state, self.units), "second", side="above")
+        if step.state != (lowest := int(energies.argmin())):
+            plot.label(
+                (lowest + 0.42, energies[lowest]), f"{bits(lowest, self.units)}, the lowest", "purple", side="right"
+            )
         title = "How often each state is visited"
         plot = self.draw_bars(
             title, self.units, [(results["exact"], "faint", "exact"), (results["sampled"], "accent", "sampled")]
@@ -146,11 +150,11 @@ class MachineView:
 
     def draw_learning(self, patterns: Array) -> None:
         at, visible, n = self.at, patterns.shape[1], self.units
-        canvas = self.stage.canvas("correlations", "", 330, 150)
+        canvas = self.stage.canvas("correlations", "", 350, 150)
         found = at.step.correlations if at.k or at.count < 2 else at.run.steps[1].correlations
-        for left, name, values in zip((15, 185), ("data", "free"), () if found is None else found, strict=False):
-            canvas.text((left + 65, 141), f"$⟨a_ia_j⟩_{{{name}}}$")
-            canvas.cells(values.round(2), (left, 0), (left + 130, 130), "amount", (0, 1), digits=2 * (n <= 5))
+        for left, name, values in zip((4, 182), ("data", "free"), () if found is None else found, strict=False):
+            canvas.text((left + 82, 141), f"$⟨a_ia_j⟩_{{{name}}}$")
+            canvas.cells(values.round(2), (left, 0), (left + 164, 130), "amount", (0, 1), digits=2 * (n <= 5))
         history(self.stage, at, "likelihood", "", [Trace(at.series("log_likelihood"), "green")], "log-likelihood")
 
         def marginal(shares: Array | None) -> Array | None:

@@ -36,14 +36,14 @@ class MemoryView:
     def draw_patterns(self, stable: Array, cue: int | None, start: Array) -> None:
         """The first patterns, each with its badge and buttons."""
         shown, patterns = self.stored[:MOST_SHOWN], self.patterns
-        slots, pitch = len(shown) + 1, 104
+        slots, pitch = len(shown) + 1, 112
         width = max(pitch * slots + 20, 300)
         canvas = self.stage.canvas("patterns", "", width, 104)
         middles = pairs(width / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch - 14, 61)
         for q, (p, middle) in enumerate(zip(shown, middles, strict=False)):
             pattern_grid(canvas, f"pattern {q + 1}", p, self.columns, middle + (-6, 0), 64, partial(self.repainted, q))
             canvas.text(middle + (-6, -46), *(("✓ stable", "good") if stable[q] else ("✗ unstable", "bad")), 0.95)
-            canvas.button(f"cue with pattern {q + 1}", middle + (46, 20), "cue", {"cue": q, "p": None}, on=q == cue)
+            canvas.button(f"cue with pattern {q + 1}", middle + (48, 20), "cue", {"cue": q, "p": None}, on=q == cue)
             if len(self.stored) > 1:
                 canvas.button(
                     f"remove pattern {q + 1}",
@@ -57,10 +57,10 @@ class MemoryView:
             return
         if unused := self.letters and [letter for letter in LETTERS if letter not in patterns]:
             canvas.button(
-                "add a letter", middles[-1] + (20, 18), f"+ Letter {unused[0]}", {"patterns": patterns + unused[0]}
+                "add a letter", middles[-1] + (14, 18), f"+ Letter {unused[0]}", {"patterns": patterns + unused[0]}
             )
         canvas.button(
-            "store the cue", middles[-1] + (20, -16), "+ The cue", {"patterns": np.vstack([self.stored, start])}
+            "store the cue", middles[-1] + (14, -16), "+ Store cue", {"patterns": np.vstack([self.stored, start])}
         )
 
     def repainted(self, q: int, new: Array) -> Changes:
@@ -94,11 +94,12 @@ class MemoryView:
 def draw_capacity(stage: Stage, overlaps: tuple[float, ...], size: int) -> None:
     title = f"Random patterns in {size} neurons, each recalled from itself"
     plot = stage.plot("capacity", title, ("load: patterns per neuron", 0, 0.32), ("mean final overlap", 0, 1.06))
-    plot.vline(0.138, "second", 1.6, label="0.138, the limit of the outer-product rule")
-    plot.hline(0.95, label="0.95")
+    plot.boxes((plot.left, 0.95), (plot.right, plot.top), "good", 0.1, name="recalled: overlap of 0.95 or more")
+    plot.vline(0.138, "second", 1.6)
+    plot.label((0.138, 0.08), "0.138: the limit of the outer-product rule", "second", 1.0, "right")
     points = pairs(LOADS[: len(overlaps)], overlaps)
     plot.line(points, "accent", 2.4, pin=True)
-    plot.dots(points, "accent", 9)
+    plot.dots(points, ["good" if overlap >= 0.95 else "bad" for overlap in overlaps], 11)
 
 
 def draw_transitions(stage: Stage, w: Array, b: Array, a: Array, synchronous: bool) -> None:
@@ -106,7 +107,7 @@ def draw_transitions(stage: Stage, w: Array, b: Array, a: Array, synchronous: bo
     states, canvas = 2 * binary_states(len(a)) - 1, stage.canvas("graph", "Every state and its energy", 280, 310)
     e, flips, here = energy(w, b, states), restless(w, b, states), int(state_index(a))
     places = np.arange(len(states))
-    turns = 2 * np.pi * (np.argsort(places ^ places >> 1) + 0.5) / len(states)  # neighbours differ in one neuron
+    turns = 2 * np.pi * (np.argsort(places ^ places >> 1) + 0.5) / len(states)  # neighbors differ in one neuron
     outward = pairs(np.sin(turns), np.cos(turns))
     spots = outward * (88, 108) + (140, 155)
     for source, (state, flipping) in enumerate(zip(states, flips, strict=True)):

@@ -56,7 +56,7 @@ class ToursView:
         if isinstance(picked, int) and 0 <= picked < len(self.cities):
             plot.line(stops[picked : picked + 2], "bad", 4.5, name="now click a second edge")
         elif inspecting:
-            plot.segments(stops[[i - 1, j]], stops[[i, j + 1]], "bad", 3.5, name="cut")
+            plot.segments(stops[[i - 1, j]], stops[[i, j + 1]], "bad", 3.5, name="proposal: cut")
             plot.segments(
                 stops[[i - 1, i]], stops[[j, j + 1]], "good", 2.0, dash="dash", name=f"join: $Δ = {num(delta, 3)}$"
             )
@@ -77,7 +77,7 @@ class ToursView:
 
     def draw_rivals(self, nearest: Tour) -> None:
         self.small_map("greedy", "Greedy", self.at.step.search.greedy, GREEDY)
-        self.small_map("nearest", "Nearest neighbour", nearest, NEAREST)
+        self.small_map("nearest", "Nearest neighbor", nearest, NEAREST)
 
     def draw_yours(self, rival: Array) -> None:
         mine, whole = rival.tolist(), len(rival) == len(self.cities)
@@ -99,7 +99,7 @@ class ToursView:
             Trace(at.series("search.greedy_length"), GREEDY, "greedy"),
             Trace(at.series("search.length"), ANNEALED, "annealing"),
         ]
-        traces += [Trace(at.series("length"), NETWORK, "network, while valid")] * network
+        traces += [Trace(at.series("length"), NETWORK, "network")] * network
         plot = history(self.stage, at, "lengths", "", traces, "length", least=(0, 1))
         plot.hline(length(self.d, nearest), NEAREST, name="nearest")
 
@@ -132,11 +132,11 @@ class ToursView:
             plot.dots(self.cities, ["ink" if visits == 1 else "bad" for visits in on.sum(axis=1)], 6)
         if not outputs:
             return
-        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position in the tour", "the city")]
-        plot = self.stage.plot("outputs", "$𝐕$", *sides, square=True)
+        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position in the tour", "city")]
+        plot = self.stage.plot("outputs", "Outputs $𝐕$", *sides, square=True)
         plot.image(v[::-1], (0.5, 0.5), (n + 0.5, n + 0.5), "shade", (0, 1))
         for sideways in (False, True):
             wrong = np.flatnonzero(on.sum(axis=int(sideways)) != 1) + 1
             plot.bars(wrong, 0.4, "bad", 1.0, base=-0.5, sideways=sideways)
         if not step.tour:
-            plot.key("not exactly one", "bad")
+            plot.key("not exactly one on", "bad")

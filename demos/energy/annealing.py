@@ -1,10 +1,10 @@
-"""The travelling salesman.
+"""The traveling salesman.
 
 Accepting some worse tours while cooling usually beats accepting none.
 
 Do: Drag a city, or click to add one. Click two edges to see what exchanging them would cost. Under Your tour, click
 out a route and try to win.
-Topics: simulated annealing, Metropolis, travelling salesman, Hopfield-Tank, optimization, 2-opt
+Topics: simulated annealing, Metropolis, travelling salesman, TSP, Hopfield-Tank, optimization, 2-opt
 Order: 2
 """
 
@@ -26,6 +26,7 @@ from ._tours_view import MOST, Race, ToursView
 
 VIEWS = {"tours": "Tours", "cooling": "Cooling", "network": "Hopfield-Tank", "yours": "Your tour"}
 HEAT: Any = {"log": True, "positive": True, "limits": (1e-6, 1000)}
+MOST_STEPS = 10_000
 INDICES: Any = {"whole": True, "sliders": False}
 
 
@@ -38,7 +39,7 @@ class Annealing(Demo[Race]):
     cities = Integer(30, "cities", 4, MOST)
     layout = Choice("random", "layout", ["random", "circle"])
     distance_weight = Number(0.6, "network's distance weight D", 0, 3)
-    seed = Seed()
+    seed = Seed(12)
     final_temperature = Number(0.005, "final temperature", 0.001, 10, group="More", **HEAT)
     moves = Integer(1000, "proposals per step", 1, 5000, group="More")
     iterations = Integer(20, "network iterations per step", 1, 100, group="More")
@@ -69,6 +70,7 @@ class Annealing(Demo[Race]):
     )
     rival = Numbers([], "your tour", 0, MOST - 1, shape=[(0, MOST)], place="none", **INDICES)
 
+    first = ("distance_weight", "cooling", "temperature", "cities")
     pace = 10
     presets = {
         "Slow cooling": {},
@@ -83,8 +85,12 @@ class Annealing(Demo[Race]):
             {"final_temperature": 0.2},
         ),
         Challenge(
-            "Click out a tour of your own that is as short as the best that annealing found.",
-            lambda d, r: len(d.rival) == d.size and salesman.length(d.distances, d.rival) < r["best_length"] + 1e-9,
+            "Click out a tour of your own that is as short as annealing's best.",
+            lambda d, r: (
+                r["status"] == "finished"
+                and len(d.rival) == d.size
+                and salesman.length(d.distances, d.rival) < r["best_length"] + 1e-9
+            ),
             {"layout": "circle", "cities": 6, "rival": range(6)},
         ),
     )
@@ -97,6 +103,8 @@ class Annealing(Demo[Race]):
         n, (i, j) = self.size, self.proposal
         if len(self.tour) and sorted(self.tour) != list(range(n)):
             raise ValueError(f"tour: must hold each of the cities 0 to {n - 1} once")
+        if self.temperature * self.cooling**MOST_STEPS >= self.final_temperature:
+            raise ValueError(f"cooling: would take over {MOST_STEPS} steps to reach the final temperature")
         if not i < j < n:
             raise ValueError(f"proposal: needs 1 ≤ i < j ≤ {n - 1}")
         if len(set(self.rival)) < len(self.rival) or (self.rival >= n).any():
@@ -228,11 +236,11 @@ class Annealing(Demo[Race]):
 
     def working(self, at: Moment[Race]) -> list[str]:
         search, (i, j), (delta, probability) = at.step.search, self.proposal, self.inspected(at)
-        chance = f"e^{{−Δ/T}} = {num(probability, 3)}$" if delta > 1e-12 else "1$, as it is no longer"
+        chance = f"e^{{−Δ/T}} = {num(probability, 3)}$" if delta > 1e-12 else "1$, since $Δ ≤ 0$"
         return [
             f"$T = {num(self.temperature)}·{num(self.cooling)}^{{{at.k}}} = {num(search.temperature)}$",
             f"Shortest tour so far: {num(search.best_length)}",
-            f"# Reversing stops {i + 1} to {j + 1}",
+            f"# Proposal: reverse positions {i + 1} to {j + 1}",
             f"$Δ = {num(delta)}$",
             f"$P(accept) = {chance}",
         ]

@@ -194,7 +194,7 @@ class Boltzmann(Demo[Machine]):
         if self.mode == "learn":
             shares = np.unique(self.patterns, axis=0, return_counts=True)[1] / len(self.patterns)
             best, now = shares @ np.log(shares), r["log_likelihood"]
-            said = f"the log-likelihood is {num(now, 3)}, of a possible {num(best, 3)}."
+            said = f"the log-likelihood is {num(now, 3)}, and {num(best, 3)} would be perfect."
             if now > best - 0.2:
                 return Verdict(f"It has learned the patterns: {said}", "good")
             return Verdict(f"After {count(at.k, 'update')} {said}", "plain" if at.status == "running" else "warn")
@@ -206,16 +206,16 @@ class Boltzmann(Demo[Machine]):
             said = f"At $T = {num(r['temperature'], 2)}$ it is in state {state}, {which} in energy."
             return Verdict(said, "plain" if at.status == "running" else "good" if lowest else "warn")
         sweeps = count(at.k * self.sweeps, "sweep")
-        said = f"After {sweeps} the counts are {num(r['distance'], 2)} from the exact distribution"
-        if r["distance"] > 0.2 and at.status != "running":
-            return Verdict(f"{said}: it has seldom left its valley.", "warn")
+        said = f"After {sweeps} the counts differ from the exact distribution by {r['distance']:.1%}"
+        if r["distance"] > 0.2 and at.k * self.sweeps >= 100 * len(r["exact"]):
+            return Verdict(f"{said}: it is stuck in a valley.", "warn")
         return Verdict(f"{said}.", "good" if r["distance"] < 0.05 else "plain")
 
     def draw(self, stage: Stage, at: Moment[Machine]) -> None:
         view = MachineView(stage, at, self.results(at))
         if self.mode == "learn":
             stage.layout(
-                "network correlations", "network likelihood", "bars bars", widths=(1, 1.1), heights=(1, 1, 1.15)
+                "network correlations", "network likelihood", "bars bars", widths=(1, 1.2), heights=(1.15, 0.95, 1.05)
             )
             view.draw_learning(self.patterns)
         else:

@@ -109,14 +109,18 @@ class HopfieldMemory(Demo[Recalled]):
         return first | {"cue": min(self.cue, len(rows) - 1)} | changes
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"size": Adjust(visible=self.view == "capacity"), "order": Adjust(enabled=self.update == "asynchronous")}
+        recalling = self.view == "recall"
+        return dict.fromkeys(("noise", "update", "patterns"), Adjust(visible=recalling)) | {
+            "size": Adjust(visible=not recalling),
+            "order": Adjust(enabled=self.update == "asynchronous"),
+        }
 
-    @action("Invert cue")
+    @action("Invert cue", enabled=lambda demo: demo.view == "recall")
     def invert(self, at: Moment[Recalled]) -> Changes:
         """Swap black and white in the start."""
         return {"p": -self.start}
 
-    @action("Erase half")
+    @action("Erase half", enabled=lambda demo: demo.view == "recall")
     def erase_half(self, at: Moment[Recalled]) -> Changes:
         """Blank the lower half of the start."""
         return {"p": replaced(self.start, slice(len(self.start) // 2, None), -1)}
@@ -185,7 +189,7 @@ class HopfieldMemory(Demo[Recalled]):
             most = capacity(found)
             amount = f"{num(most)} patterns per neuron: {round(most * self.size)} in {self.size} neurons"
             return Verdict(
-                f"Recall is still whole at {amount}." if most == LOADS[-1] else f"Recall breaks down beyond {amount}."
+                f"Recall still works at {amount}." if most == LOADS[-1] else f"Recall breaks down beyond {amount}."
             )
         overlaps = self.stored @ at.step.a
         like, unlike = self.name_of(overlaps.argmax()), self.name_of(overlaps.argmin())
@@ -193,10 +197,10 @@ class HopfieldMemory(Demo[Recalled]):
         return {
             "running": Verdict(f"The energy is {num(at.step.energy)}, and {waiting} would still flip."),
             "stored": Verdict(f"No neuron would flip: it has recalled {like}.", "good"),
-            "reversed": Verdict(f"It has settled on the negative of {unlike}, which is stored with it.", "warn"),
+            "reversed": Verdict(f"It has settled on the negative of {unlike}, which is always stored with it.", "warn"),
             "spurious": Verdict(f"It has settled on a memory that nobody stored. The nearest is {like}.", "bad"),
             "cycle": Verdict(
-                "It never settles: only with one neuron at a time and a symmetric $𝐖$ must the energy fall.", "bad"
+                "It never settles. The energy is sure to fall only if $𝐖$ is symmetric and neurons take turns.", "bad"
             ),
         }[at.status]
 

@@ -71,7 +71,7 @@ def test_painting_presenting_and_removing_patterns(drive):
     d.button("Another pass")
     d.play_out()
     assert len(d.results["categories"]) == 4
-    d.drag("vigilance", (30 + 280 * 0.9, 55))
+    d.drag("vigilance", (26 + 280 * 0.9, 53))
     assert d.parameters["vigilance"] == 0.9
     d.click("presentation", 0)
     assert d.results["categories"] == [0]
@@ -85,6 +85,16 @@ def test_a_round_unfolds_before_it_gives_its_verdict(drive):
         d.page.player.advance(0.1 / d.page.session.demo.pace)
         scenes.append(d.texts("").split()[0])
     assert list(dict.fromkeys(scenes)) == ["The", "Neuron", "Reset:"]
+
+
+def test_next_round_plays_one_round_and_waits(drive):
+    d = drive("nnd19a1", preset="P19.6")
+    for categories in ([0], [0, 1], [0, 1]):
+        d.button("Next round")
+        assert d.page.player.playing
+        d.play_out()
+        assert d.results["categories"] == categories
+    assert d.results["reset"] and "RESET" in d.texts("search")
 
 
 def test_a_fifth_prototype(drive):

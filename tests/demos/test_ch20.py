@@ -6,9 +6,9 @@ import nndgui
 
 def test_the_bob_is_lifted_and_swings_when_it_is_let_go(drive):
     d = drive("nnd20ds")
-    d.drag("bob", (26, 168), release=False)
+    d.drag("bob", (18, 126), release=False)
     assert d.parameters["a0"] == pytest.approx([-np.pi / 2, 0], abs=0.02) and not d.page.player.playing
-    d.release(d.where(("pendulum", (26, 168))))
+    d.release(d.where(("pendulum", (18, 126))))
     assert d.page.player.playing
     d.play_out()
     assert d.results["a"] == pytest.approx([0, 0], abs=0.05)
@@ -26,6 +26,14 @@ def test_the_start_and_the_level_are_dragged_and_paths_stay_until_cleared(drive)
     d.button("Clear")
     d.set(show_surface=True)
     assert "pins" not in d.page.session.display and d.panel("surface").marks
+
+
+def test_each_kind_of_system_starts_from_a_level_that_suits_it(drive):
+    d = drive("nnd20ds")
+    d.set(system="custom")
+    assert d.parameters["level"] == 1
+    d.set(lyapunov="a1^0.5", g1="-1")
+    assert "has no value" in d.texts("")
 
 
 def test_a_typed_system_diverges_as_a_lesson(drive):

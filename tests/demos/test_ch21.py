@@ -42,6 +42,20 @@ def test_an_asymmetric_matrix_is_warned_of(drive):
     assert "not symmetric" in d.texts("")
 
 
+def test_a_saddle_is_told_from_a_valley(drive):
+    d = drive("nnd21hn", preset="Saddle")
+    assert "a nudge" in d.texts("")
+    d.set(high_gain=True, w=[[-1, -1], [-1, -1]], a0=[0.5, 0.1])
+    assert "flat" in d.texts("")
+
+
+def test_zero_biases_fit_any_number_of_neurons():
+    ring = {"w": [[0, 1, 1], [1, 0, 1], [1, 1, 0]], "a0": [0.5, 0.2, -0.1]}
+    assert nndgui.run("nnd21hn", **ring)["a"] == pytest.approx(nndgui.run("nnd21hn", **ring, b=[0, 0, 0])["a"])
+    with pytest.raises(ValueError, match="b: needs 3"):
+        nndgui.run("nnd21hn", **ring, b=[1, 0])
+
+
 def test_recall_in_grids(drive):
     d = drive("nnd21hn", preset="Recall")
     assert d.results["a"] == d.parameters["patterns"][2] and "stored pattern 3" in d.texts("")

@@ -115,3 +115,8 @@ def test_boltzmann_presets_show_their_lessons():
     assert nndgui.run("boltzmann", preset="Annealed")["a"] == [0, 0, 1, 1]
     assert nndgui.run("boltzmann", preset="XOR")["log_likelihood"] > -1.6
     assert nndgui.run("boltzmann", preset="XOR", w=np.zeros((4, 4)), b=[0] * 4)["log_likelihood"] < -2
+
+
+def test_an_endless_cooling_is_refused():
+    with pytest.raises(ValueError, match="cooling: would take over"):
+        nndgui.run("annealing", cooling=0.999, temperature=1000, final_temperature=1e-6)
