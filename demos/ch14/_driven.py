@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,26 +14,37 @@ from nndgui.model.demo import Adjust, Changes, Demo, action, derived
 from nndgui.model.notation import num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, span
+from nndgui.picture import Axis, Plot, Stage
 from nndgui.picture.delays import INPUT, OUTPUT, Tap, delay_diagram
 from nndgui.picture.sequences import Clock, Strip
 
 from ._timed import Tick, Timed, latest
 
 S = TypeVar("S")
-FREQUENCIES = np.linspace(0, 0.5, 97)
+FREQUENCIES = np.linspace(0, 0.5, 73)
+LONGEST = 500
+
+
+def steady(values: Array, least: float) -> tuple[float, float]:
+    """A range of at least ±`least` that holds the values. It grows in few, large steps, so a drag seldom moves it."""
+
+    def edge(size: float) -> float:
+        return least * 1.5 ** math.ceil(math.log(max(1.04 * size / least, 1), 1.5))
+
+    values = values[np.abs(values) < 1e280]
+    return -edge(-float(values.min(initial=0))), edge(float(values.max(initial=0)))
 
 
 class Driven(Demo[S]):
     waveform = Choice("square", "input", ("square", "sine", "impulse", "step", "skyline"))
     period = Number(12, "period", 2, 24, step=1, limits=(2, 1000), help="In time steps. The frequency is 1/period.")
-    duration = Integer(24, "duration Q", 3, 100, limits=(1, 200), group="More")
+    duration = Integer(24, "duration Q", 3, 100, limits=(1, LONGEST), group="More")
     inputs = Numbers(
         [],
         "own input p",
         -2,
         2,
-        shape=[(0, 200)],
+        shape=[(0, LONGEST)],
         sliders=False,
         group="More",
         help="Replaces the waveform and sets Q.",
@@ -60,24 +72,27 @@ class Driven(Demo[S]):
         """Try other weights."""
         return {"seed": self.seed + 1}
 
-    @action("Undraw input", enabled=lambda demo: len(demo.inputs))
-    def undraw(self, at: Moment[S]) -> Changes:
+    @action("Restore waveform", enabled=lambda demo: len(demo.inputs))
+    def restore_waveform(self, at: Moment[S]) -> Changes:
         """Go back from your own input to the waveform."""
         return {"inputs": []}
 
     def draw_input(self, plot: Strip, name: str = "input $p$") -> None:
-        plot.sequence(self.p, INPUT, hollow=True, stems=False, given=True, name=name)
+        plot.sequence(self.p, INPUT, hollow=True, stems=False, size=1.35, given=True, name=name)
         reach = max(2.0, float(np.abs(self.p).max()))
         plot.edit("input", self.p, lambda p: {"inputs": p}, (-reach, reach))
 
 
 class LinearNeuron(Driven[Tick], Timed):
     lock_scale = Switch(False, "Lock scale", place="stage", help="Keep the time plots from growing to fit.")
-    first_time = 1
 
     @property
     def filter(self) -> Filter:
         raise NotImplementedError
+
+    @property
+    def length(self) -> int:
+        return len(self.p)
 
     def random_weights(self, rng: np.random.Generator) -> Changes:
         names = [name for name in ("iw", "lw") if name in self.parameters]
@@ -85,38 +100,38 @@ class LinearNeuron(Driven[Tick], Timed):
         return weights | {"waveform": rng.choice(["square", "sine"]), "period": rng.choice([8, 10, 12, 14, 16])}
 
     def clock(self, at: Moment[Tick]) -> Clock:
-        return super().clock(at)._replace(margin=1.4)
+        return Clock(self.length, at.k, 1, margin=1.4)
 
     def scale(self, *values: Any, least: float = 1.5) -> tuple[float, float]:
-        return (-least, least) if self.lock_scale else span(*values, least=(-least, least))
+        return (-least, least) if self.lock_scale else steady(np.concatenate(values), least)
 
     def draw_output(self, plot: Strip, at: Moment[Tick]) -> None:
         plot.sequence(self.output, OUTPUT, stems=False, name="output $a$", pin=True)
         if (a := latest(self.output, at)) is not None and not plot.bottom <= a <= plot.top:
             plot.label((at.k, min(max(a, plot.bottom), plot.top)), f"$a({at.k}) = {num(a)}$", OUTPUT, side="above left")
 
-    def impulse_plot(self, stage: Stage, h: Array, limits: tuple[float, float]) -> Plot:
-        x = Axis("delay", -0.5, max(len(h), 3) - 0.5, whole=True)
-        plot = stage.plot("impulse", "Impulse response", x, ("", *limits))
+    def impulse_plot(self, stage: Stage, h: Array) -> Plot:
+        x, reach = Axis("delay", -0.5, max(len(h), 3) - 0.5, whole=True), steady(np.abs(h), 1.2)[1]
+        plot = stage.plot("impulse", "Impulse response", x, ("", -reach, reach))
         plot.stems(np.arange(len(h)), h, OUTPUT)
         return plot
 
     def draw_gain(self, stage: Stage, stable: bool = True) -> None:
-        gains = self.filter.gain(FREQUENCIES) if stable else np.zeros(1)
-        y = ("", *span(gains, least=(0, 1.2)))
-        plot = stage.plot("gain", "Gain", ("frequency (cycles per step)", 0, 0.5), y)
-        if not stable:
-            plot.note("An unstable network never settles, so it has no gain.")
-            return
         frequency = 1 / self.period
+        gains = self.filter.gain(np.append(FREQUENCIES, frequency)) if stable else np.zeros(1)
+        x = (f"frequency (1/{num(self.period)} = {num(frequency, 3)} cycles per step)", 0, 0.5)
+        plot = stage.plot("gain", "Gain", x, ("", 0, steady(gains, 1.7)[1]))
+        if not stable:
+            plot.note("Only a stable network settles and has a gain.")
+            return
         plot.vline(frequency)
-        plot.curve(FREQUENCIES, gains, OUTPUT, 2, pin=True)
+        plot.curve(FREQUENCIES, gains[:-1], OUTPUT, 2, pin=True)
         plot.handle(
             "frequency",
-            (frequency, self.gain),
+            (frequency, gains[-1]),
             lambda point: {"period": min(max(round(1 / max(point[0], 1e-3)), 2), 24)},
             "second",
-            label=f"{num(self.gain, 3)} at 1/{num(self.period)} = {num(frequency, 3)}",
+            label=num(gains[-1], 3),
             size=12,
             axis="x",
         )

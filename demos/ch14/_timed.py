@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from nndgui.engine.arrays import Array, padded
 from nndgui.model.demo import Changes, Demo, Steps, action
-from nndgui.model.notation import num, par
+from nndgui.model.notation import par
 from nndgui.model.run import Moment
 from nndgui.picture.sequences import Clock
 
@@ -31,8 +29,6 @@ def products(weights: Array, values: Array) -> str:
 
 class Timed(Demo[Tick]):
     first_time: ClassVar[int] = 0
-    limit: ClassVar[float] = 1e100
-    """The run ends as diverged with the first output beyond this."""
     pace = 2.5
 
     @property
@@ -40,17 +36,16 @@ class Timed(Demo[Tick]):
         """The whole response."""
         raise NotImplementedError
 
+    @property
+    def length(self) -> int:
+        return len(self.output)
+
     def steps(self) -> Steps[Tick]:
-        beyond = np.flatnonzero(~(np.abs(self.output) <= self.limit))
-        yield from map(Tick, range((beyond[0] + 1 if len(beyond) else len(self.output)) + 1))
-        return "diverged" if len(beyond) else "finished"
+        yield from map(Tick, range(self.length + 1))
+        return "finished"
 
     def clock(self, at: Moment[Tick]) -> Clock:
-        return Clock(len(self.output), at.k, self.first_time)
-
-    def stopped(self, at: Moment[Tick]) -> str:
-        """What to say about a run that has diverged."""
-        return f"Stopped at $t = {self.clock(at).now}$: the output has grown past {num(self.limit)}."
+        return Clock(self.length, at.k, self.first_time)
 
 
 class Resizable(Timed):

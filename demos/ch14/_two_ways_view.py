@@ -93,7 +93,7 @@ def draw_two_ways(
     stage: Stage, demo: Demo[Any], study: Study, done: Progress, resized: Callable[[Size], Changes]
 ) -> None:
     rows = "diagram diagram size", "data data data", "unrolled unrolled unrolled", "bars side side"
-    stage.layout(*rows, widths=(4.4, 1, 1.75), heights=(1.1, 0.95, 1.1, 1.5))
+    stage.layout(*rows, widths=(4.4, 1, 1.75), heights=(1.3, 0.9, 1.05, 1.45))
     weights, now = _weights(demo), done.time(study.size.times)
     chosen = next((k for k in range(len(weights)) if k == stage.display.get("weight")), None)
 

@@ -146,7 +146,7 @@ class TwoWays(Demo[Progress]):
             return Verdict("Both gradients start at zero. Step forward: RTRL goes first.")
         if backward == q:
             return Verdict(
-                f"Both arrive at the same gradient, RTRL with {num(costs[0] / costs[1], 2)} times the arithmetic.",
+                f"Both reach the same gradient, but RTRL needs {num(costs[0] / costs[1], 2)} times the arithmetic.",
                 "good",
             )
         if backward:

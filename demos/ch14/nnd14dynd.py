@@ -20,11 +20,11 @@ from nndgui.model.demo import Challenge, Verdict, derived
 from nndgui.model.notation import frac, num, par, tint
 from nndgui.model.parameters import Number, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, span
+from nndgui.picture import Stage
 from nndgui.picture.delays import OUTPUT
 from nndgui.picture.sequences import Strip
 
-from ._driven import FeedbackNeuron
+from ._driven import FeedbackNeuron, steady
 from ._timed import Tick
 
 TOTAL, STATIC, CHANGED = "purple", "green", "second"
@@ -79,34 +79,39 @@ class DynamicDerivatives(FeedbackNeuron):
         return {name: values[: at.k] for name, values in found.items()}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
         if not self.lw:
             return Verdict("Without feedback there is no indirect effect: total and static derivatives agree.", "good")
         if abs(self.lw) > 1:
             return Verdict("With $|lw| > 1$ the indirect effect feeds on itself, and the derivatives explode.", "bad")
+        if abs(self.lw) == 1:
+            return Verdict(
+                "With $|lw| = 1$ the indirect effect never fades: every earlier step counts in full.", "warn"
+            )
         return Verdict("The static derivative misses the shaded part: the effect that comes back through the delay.")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         stage.layout("diagram input", "diw iw", "dlw lw", heights=(1, 1.3, 1.3))
         clock = self.clock(at)
         self.draw_diagram(stage, at)
-        self.draw_input(Strip(stage, "input", "Input $p$", clock, ("", *span(self.p, least=(-1.5, 1.5)))), "")
+        self.draw_input(Strip(stage, "input", "Input $p$", clock, ("", *steady(self.p, 1.5)), indent=44), "")
         for name, (static, total) in self.effects.items():
             y = ("", *self.scale(static, total, least=2.2))
-            plot = Strip(stage, f"d{name}", f"$∂a/∂{name}$", clock, y)
+            plot = Strip(stage, f"d{name}", f"$∂a/∂{name}$", clock, y, indent=44)
             plot.bars(clock.times, total, TOTAL, 0.7, base=static, alpha=0.2, name="indirect")
             plot.sequence(static, STATIC, shape="square", hollow=True, stems=False, name="static")
             plot.sequence(total, TOTAL, shape="diamond", stems=False, name="total", pin=True)
 
             a, changed = self.output, self.nudged[name]
-            plot = Strip(stage, name, "Response", clock, ("", *self.scale(a, changed)))
+            plot = Strip(stage, name, f"Changing ${name}$", clock, ("", *self.scale(a, changed)), indent=44)
             plot.sequence(a, OUTPUT, stems=False, name="$a$")
-            if self.predict_static:
-                plot.sequence(a + self.delta * static, STATIC, shape="square", hollow=True, stems=False)
-            if self.predict_total:
-                plot.sequence(a + self.delta * total, TOTAL, shape="diamond", hollow=True, stems=False)
-            plot.sequence(changed, CHANGED, shape="cross", stems=False, name=f"with ${name} + Δ$", pin=True)
+            for shown, slope, color, shape, word in (
+                (self.predict_static, static, STATIC, "square", "static"),
+                (self.predict_total, total, TOTAL, "diamond", "total"),
+            ):
+                if shown:
+                    predicted, label = a + self.delta * slope, f"$a + Δ$·{word}"
+                    plot.sequence(predicted, color, shape=shape, hollow=True, stems=False, size=1.25, name=label)
+            plot.sequence(changed, CHANGED, shape="cross", stems=False, name=f"${name} + Δ$", pin=True)
 
     def working(self, at: Moment[Tick]) -> list[str]:
         k, lines = at.k, ["# Total = direct + indirect"]

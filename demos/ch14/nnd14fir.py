@@ -1,7 +1,6 @@
 """Finite impulse response network.
 
-A delay line on the input gives a memory of fixed length: once the input is steady, so is the output, a few steps
-later.
+A delay line on the input gives a memory of fixed length: once the input is steady, the output soon is too.
 
 Do: Drag a stem of the impulse response, or a weight in the diagram. Sweep across the time plot to draw your own
 input, then play it through the delays.
@@ -20,11 +19,10 @@ from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import count, num
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, extent
-from nndgui.picture.delays import Tap, delay_diagram, earlier, entry
+from nndgui.picture import Stage
+from nndgui.picture.delays import OUTPUT, Tap, delay_diagram, earlier, entry
 from nndgui.picture.editing import edit_values
 from nndgui.picture.sequences import Strip
-from nndgui.picture.sketch import pairs
 
 from ._driven import LinearNeuron
 from ._timed import Tick, latest, products
@@ -96,16 +94,19 @@ class FiniteImpulseResponse(LinearNeuron):
         return {"a": self.a[: at.k], "gain": self.gain, "dc_gain": self.iw.sum()}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        taps = len(self.iw)
+        used = np.flatnonzero(self.iw).tolist()
+        if not used:
+            return Verdict("Every weight is 0, so nothing gets through.", "warn")
         if self.waveform == "sine" and not len(self.inputs) and self.gain < 1e-9:
             return Verdict(
                 f"The taps cancel at period {num(self.period)}: once the line is full, the output is 0.", "warn"
             )
-        if taps == 1:
+        if not used[-1]:
             return Verdict("Without a delay there is no memory: the output is the present input, scaled.")
-        return Verdict(
-            f"Each output mixes the last {taps} inputs, so it settles {count(taps - 1, 'step')} after they do."
-        )
+        lag = count(used[-1], "step")
+        if len(used) == 1:
+            return Verdict(f"Only one tap counts: the output is the input, scaled and {lag} late.")
+        return Verdict(f"The memory reaches {lag} back, so the output settles {lag} after the input does.")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         stage.layout("diagram diagram", "time time", "impulse gain", heights=(1, 1.45, 1.15))
@@ -116,14 +117,17 @@ class FiniteImpulseResponse(LinearNeuron):
         ]
         delay_diagram(stage, "diagram", taps, [], latest(self.a, at))
 
-        plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)))
+        plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)), indent=44)
         plot.shade(at.k - len(iw) + 1, at.k, "second", 0.13 * bool(at.k), "in the delay line")
-        plot.dots(pairs(0, self.initial_inputs[:1]), "muted", plot.size, hollow=True)
+        if len(self.initial_inputs):
+            plot.dots((0, self.initial_inputs[0]), "muted", plot.size, hollow=True)
         self.draw_input(plot)
         self.draw_output(plot, at)
 
-        impulse = self.impulse_plot(stage, iw, extent(iw, least=1.2))
-        edit_values(impulse, "weight", np.arange(len(iw)), iw, lambda w: {"iw": w}, snap=0.05, sweep=False)
+        impulse = self.impulse_plot(stage, iw)
+        edit_values(
+            impulse, "weight", np.arange(len(iw)), iw, lambda w: {"iw": w}, snap=0.05, sweep=False, color=OUTPUT
+        )
         self.draw_gain(stage)
 
     def working(self, at: Moment[Tick]) -> list[str]:

@@ -1,6 +1,6 @@
 """Infinite impulse response network.
 
-One feedback weight gives a memory that fades but never ends, and beyond magnitude 1 makes the network unstable.
+One feedback weight gives a memory that fades but never ends. Beyond ±1 the network is unstable.
 
 Do: Drag lw along the number line, past 0 and past ±1. Drag a(0) on the time plot, or sweep across it to draw your own
 input.
@@ -9,6 +9,7 @@ Topics: IIR filter, feedback, recurrent network, stability, frequency response
 Order: 2
 """
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,11 @@ import numpy as np
 from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import frac, num, par
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, extent
-from nndgui.picture.delays import FEEDBACK
+from nndgui.picture import Axis, Stage
+from nndgui.picture.delays import FEEDBACK, backdrop
 from nndgui.picture.sequences import Strip
-from nndgui.picture.sketch import pairs
 
-from ._driven import FeedbackNeuron
+from ._driven import FeedbackNeuron, steady
 from ._timed import Tick, products
 
 
@@ -48,7 +48,7 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         return abs(self.lw) < 1
 
     @property
-    def behaviour(self) -> str:
+    def behavior(self) -> str:
         if not self.lw:
             return "none"
         fate = "fades" if self.stable else "holds" if abs(self.lw) == 1 else "grows"
@@ -63,15 +63,15 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         }
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
         if not self.lw:
             return Verdict("Without feedback there is no memory: the output is the present input, scaled.")
+        if not self.iw:
+            return Verdict(f"With $iw = 0$ no input gets in. Only $a(0)$ is left, and its echo {self.behavior}.")
         if self.stable:
-            return Verdict(f"Stable: the echo of each input {self.behaviour}, but never quite ends.", "good")
+            return Verdict(f"Stable: the echo of each input {self.behavior}, but never quite ends.", "good")
         if abs(self.lw) == 1:
-            return Verdict(f"On the edge: the echo of each input {self.behaviour} for ever.", "warn")
-        return Verdict(f"Unstable: the echo of each input {self.behaviour} without bound.", "bad")
+            return Verdict(f"On the edge: the echo of each input {self.behavior} forever.", "warn")
+        return Verdict(f"Unstable: the echo of each input {self.behavior} without bound.", "bad")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         stage.layout("diagram line", "time time", "impulse gain", heights=(1, 1.45, 1.15))
@@ -81,34 +81,36 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         # Runaway growth leaves the plot, so that the input and the beginning stay readable.
         reach = 12 * np.abs([1, *self.p, *self.a[:2]]).max() if abs(self.lw) > 1 else np.inf
         scale = self.scale(self.p, self.a[np.abs(self.a) <= reach])
-        plot = Strip(stage, "time", "Response", self.clock(at), ("", *scale))
+        plot = Strip(stage, "time", "Response", self.clock(at), ("", *scale), indent=44)
         self.draw_shares(plot, at.k)
         self.draw_input(plot)
         self.draw_output(plot, at)
         plot.handle("a(0)", (0, self.a0), lambda q: {"a0": q[1]}, label="$a(0)$", size=12, axis="y", snap=0.05)
 
-        h = self.filter.impulse_response(12)
-        self.impulse_plot(stage, h, extent(h))
+        self.impulse_plot(stage, self.filter.impulse_response(12))
         self.draw_gain(stage, self.stable)
 
     def draw_shares(self, plot: Strip, now: int) -> None:
         """Earlier times, shaded by the weight iw·lwᵏ that their input still has, against the largest."""
-        ages = np.arange(now)
-        shares = abs(self.lw) ** (ages - (0 if abs(self.lw) <= 1 else now - 1)) * bool(self.iw)
-        grades = np.round(shares * 12)
-        for grade in set(grades.tolist()) - {0}:
-            times = now - ages[grades == grade]
-            plot.boxes(pairs(times - 0.5, plot.bottom), pairs(times + 0.5, plot.top), FEEDBACK, grade / 60)
-        plot.key("share in the output now", FEEDBACK)
+        size, strongest = abs(self.lw), 0 if abs(self.lw) <= 1 else now - 1
+        for grade, run in groupby(range(now), lambda age: round(12 * size ** (age - strongest))):
+            if grade and self.iw:
+                ages = list(run)
+                plot.shade(now - ages[-1], now - ages[0], FEEDBACK, grade / 70)
+        plot.key("share in the output now", FEEDBACK, "fill", 0.3)
 
     def draw_number_line(self, stage: Stage) -> None:
-        x = Axis("", *extent(self.lw, least=2.15))
-        plot = stage.plot("line", f"Echo at $lw = {num(self.lw, 3)}$: {self.behaviour}", x, Axis("", -1, 1, ticks={}))
-        plot.boxes((-1, -1), (1, 1), "good", 0.14)
-        plot.hline(-0.45, "muted", dash="")
-        for place, text in ((-1.55, "grows"), (-0.5, "alternates"), (0.5, "fades"), (1.55, "grows")):
-            plot.text((place, 0.4), text, "good" if abs(place) < 1 else "bad", 0.88)
-        plot.dots([(-1, -0.45), (1, -0.45)], "warn", 8, hollow=True)
+        x = Axis("", *steady(np.array([-self.lw, self.lw]), 2.15))
+        plot = stage.plot("line", f"Echo at $lw = {num(self.lw, 3)}$: {self.behavior}", x, Axis("", -1, 1, ticks={}))
+
+        def zones() -> None:
+            plot.boxes((-1, -1), (1, 1), "good", 0.14)
+            plot.hline(-0.45, "muted", dash="")
+            plot.dots([(-1, -0.45), (1, -0.45)], "warn", 8, hollow=True)
+            for place, text in ((-1.55, "grows"), (-0.5, "alternates"), (0.5, "fades"), (1.55, "grows")):
+                plot.text((place, 0.4), text, "good" if abs(place) < 1 else "bad", 0.88)
+
+        backdrop(plot, "zones", zones)
         color = "good" if self.stable else "warn" if abs(self.lw) == 1 else "bad"
         plot.background("set lw", place=lambda q: {"lw": q[0]}, snap=0.05)
         plot.handle("feedback weight", (self.lw, -0.45), lambda q: {"lw": q[0]}, color, axis="x", snap=0.05)

@@ -10,13 +10,14 @@ Topics: recurrent network, error surface, spurious valleys, steepest descent, dy
 Order: 4
 """
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, replaced, unit
 from nndgui.engine.memory_cells import SequenceError, recur
-from nndgui.engine.optimizers import Point, steepest_descent, until
+from nndgui.engine.optimizers import Point, steepest_descent
 from nndgui.model.demo import STEP, Adjust, Challenge, Changes, Steps, Verdict, derived
 from nndgui.model.notation import col, count, num, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
@@ -46,7 +47,7 @@ class RecurrentTraining(Driven[Point]):
     waveform = Driven.waveform.but("skyline")
     duration = Driven.duration.but(20)
     target_weights = Numbers([0.5, 0.5], "target weights", -2, 2, shape=[2], names=("iw", "lw"), group="More")
-    max_steps = Integer(500, "most steps", 1, 2000, group="More")
+    max_steps = Integer(500, "most steps", 1, 2000, limits=(0, 20_000), group="More")
     show_surface = Switch(False, "Surface", place="stage", help="Show the path on the surface.")
 
     presets = {
@@ -99,14 +100,15 @@ class RecurrentTraining(Driven[Point]):
         return super().adjust() | {"period": Adjust(visible=self.waveform in ("square", "sine"))}
 
     def steps(self) -> Steps[Point]:
-        def descent() -> Any:
-            error = self.error if self.derivative == "total" else self.static_error
-            for step in steepest_descent(error, self.x0, self.learning_rate):
-                yield step
-                if step.f >= HUGE_ERROR:
-                    return "diverged"
-
-        return until(descent(), self.max_steps, tolerance=TOLERANCE)
+        """Huge weights are no divergence here: a saturated neuron has a small error, and that is the lesson."""
+        error = self.error if self.derivative == "total" else self.static_error
+        for step in islice(steepest_descent(error, self.x0, self.learning_rate), self.max_steps + 1):
+            yield step
+            if not step.f < HUGE_ERROR:
+                return "diverged"
+            if step.g @ step.g < TOLERANCE**2:
+                return "converged"
+        return "max_steps"
 
     def results(self, at: Moment[Point]) -> dict[str, Any]:
         x, f, g = at.step
@@ -115,35 +117,41 @@ class RecurrentTraining(Driven[Point]):
     def verdict(self, at: Moment[Point]) -> Verdict:
         x, steps = at.step.x, count(at.k, "step")
         if at.status == "diverged":
-            return Verdict(f"Diverged at step {at.k}: the error or the weights have exploded.", "bad")
-        if np.abs(x).max() > 2 and norm(x - self.target_weights) > 1:
+            return Verdict(f"Diverged at step {at.k}: the error has passed {num(HUGE_ERROR)}.", "bad")
+        if at.k and np.abs(x).max() > 2 and norm(x - self.target_weights) > 1:
             return Verdict(f"Thrown off the map, to $𝐱 = {tup(x, 3)}$, where $F = {num(at.step.f, 3)}$.", "bad")
         if at.status == "running":
             return Verdict(f"Step {at.k}: $𝐱 = {tup(x, 3)}$, $F = {num(at.step.f, 3)}$.")
         if found(self, {"x": x}):
             return Verdict(f"Reached the target weights in {steps}.", "good")
-        why = "the gradient has vanished" if at.status == "converged" else "it has not settled"
-        return Verdict(f"After {steps} {why} at $𝐱 = {tup(x, 3)}$, away from the target weights.", "warn")
+        if at.status == "converged":
+            return Verdict(f"Stuck after {steps}: the gradient vanishes at $𝐱 = {tup(x, 3)}$, off the target.", "warn")
+        return Verdict(f"Out of steps at $𝐱 = {tup(x, 3)}$, still short of the target weights.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
+        width, height = stage.room("contours")
         if self.show_surface:
             stage.layout("contours surface", "time progress", heights=(2, 1))
             self.draw_surface(stage, at)
+        elif width > 1.45 * height:
+            shares = (height + 40, width - height - 40)
+            stage.layout("contours diagram", "contours time", "contours progress", widths=shares, heights=(1, 1.6, 1.2))
+            self.draw_diagram(stage, at)
         else:
             stage.layout(
-                "contours diagram", "contours time", "progress time", widths=(1.25, 1), heights=(1.2, 2.5, 1.1)
+                "contours diagram", "contours progress", "time time", widths=(1.15, 1), heights=(1.05, 1.75, 1.15)
             )
             self.draw_diagram(stage, at)
         self.draw_contours(stage, at)
         a, y = self.response(at.step.x), ("", *span(self.p, self.targets, least=(-1.1, 1.1)))
-        plot = Strip(stage, "time", "", Clock(len(a), len(a), 1), y, cursor=False)
+        plot = Strip(stage, "time", "", Clock(len(a), len(a), 1), y, cursor=False, indent=44)
         self.draw_input(plot, "input")
-        plot.sequence(self.targets, TARGET, shape="cross", stems=False, name="target")
-        plot.sequence(a, OUTPUT, stems=False, name="output")
-        history(stage, at, "progress", "", [Trace(at.series("f"), "second")], "$F$", log=True)
+        plot.sequence(self.targets, TARGET, shape="diamond", hollow=True, stems=False, size=1.3, name="target")
+        plot.sequence(a, OUTPUT, stems=False, size=0.85, name="output")
+        history(stage, at, "progress", "Squared error", [Trace(at.series("f"), "second")], "$F$", log=True)
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
-        plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
+        plot = stage.plot("contours", "Mean error $F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
         plot.field(self.log_surface, "depth", (LEVELS[0], 0.2), cells=201)
         plot.contours(self.log_surface, LEVELS, fill="", cells=201)
         for edge in (-1, 1):
@@ -152,7 +160,7 @@ class RecurrentTraining(Driven[Point]):
         path(plot, at.series("x"), at.k, tip=at.glide("x"))
         x, length = at.step.x, 0.14 * (plot.right - plot.left)
         for error, color, name in ((self.static_error, "teal", "static"), (self.error, "purple", "total")):
-            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=f"{name} descent")
+            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=name)
         plot.handle("target weights", self.target_weights, lambda x: {"target_weights": x}, TARGET, label="target")
         plot.handle("start", self.x0, lambda x: {"x0": x}, "second")
         plot.label(self.x0, "$𝐱₀$", "second", 1.0, "below left", gap=12)

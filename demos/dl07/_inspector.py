@@ -115,7 +115,7 @@ def _input(stage: Stage, demo: Modular[Any], name: str) -> Canvas:
 def _layer(stage: Stage, demo: Modular[Any], name: str) -> Canvas:
     tables, m = demo.tables, int(name[1:]) - 1
     record = tables.layers[m]
-    form = Form(stage, demo, f"Layer {m + 1}: {record['transfer']}", 5.4)
+    form = Form(stage, demo, f"Layer {m + 1}: {record['transfer']}", 5.4 if demo.dynamic else 6.4)
     canvas = form.canvas
     form.line(0.2)
     icons = pairs(22 + 42 * np.arange(len(TRANSFER_NAMES)), form.y)
@@ -128,11 +128,16 @@ def _layer(stage: Stage, demo: Modular[Any], name: str) -> Canvas:
         labels=TRANSFER_NAMES,
         click=lambda k, _: demo.saved(tables.with_layer(m, transfer=TRANSFER_NAMES[k])),
     )
-    if (k := stage.lit("transfer function")) is not None:
-        canvas.label(icons[k], TRANSFER_NAMES[k], side="below", gap=16)
+    if (lit := stage.lit("transfer function")) is not None:
+        canvas.label(icons[lit], TRANSFER_NAMES[lit], side="below", gap=16)
     form.line(1.3)
     form.choice(("sum", "product"), record.get("net", "sum"), lambda net: tables.with_layer(m, net=net))
     form.counter("size", tables.sizes[name], 1, MOST_NEURONS, partial(tables.resized, name))
+    form.line()
+    form.text("weights")
+    for (source, to), (k, *_) in grouped(demo.network).items():
+        if to == name and form.x < WIDTH - 60:
+            form.button(f"weights from {source}", f"${matrix_name(source, to)}$", partial(dict, {SELECTED: k}))
     form.line()
     form.text("bias")
     form.numbers("bias", np.array(record["b"]), lambda b: tables.with_layer(m, b=b))

@@ -11,38 +11,31 @@ Order: 2
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, diverged, replaced, stream
+from nndgui.engine.arrays import Array, diverged, stream
 from nndgui.engine.dynamic import Simulation
 from nndgui.engine.waveforms import waveform
 from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict
 from nndgui.model.notation import col, count, num, par
 from nndgui.model.parameters import Choice, Data, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, series, span
-from nndgui.picture.editing import edit_values
-from nndgui.picture.modular import bold, signal_color
-from nndgui.picture.sequences import Clock, stack
+from nndgui.picture import Stage
+from nndgui.picture.modular import bold
+from nndgui.picture.sequences import Clock
 
+from ._examples import NARX, OSCILLATOR
+from ._examples import RECURRENT_CONNECTIONS as CONNECTIONS
+from ._examples import RECURRENT_LAYERS as LAYERS
 from ._inspector import inspect, sliders
 from ._modular import Modular
+from ._signals_view import draw_signals
 from ._tables import MOST_INPUTS, MOST_NEURONS, connection, layer, read_connections, read_layers, read_list
 
-LIMIT, LONGEST = 1e12, 400
+LIMIT, LONGEST = 1e12, 1000
 SEQUENCE = Numbers([[0]], "", -5, 5, shape=[(1, LONGEST), (1, MOST_NEURONS)])
-LAYERS = [layer("logsig", [0]), layer("tansig", [0])]
-CONNECTIONS = [
-    connection("p1", "a1", 1.2),
-    connection("p1", "a1", 0.4, delay=1),
-    connection("a1", "a1", 0.55, delay=1),
-    connection("a1", "a2", 1),
-    connection("a1", "a2", 0.2, delay=1),
-    connection("a2", "a2", 0.3, delay=1),
-]
 
 
 class Time(NamedTuple):
@@ -63,8 +56,10 @@ class DynamicModular(Modular[Time]):
     signal = Choice("square", "input", ("square", "sine", "step", "ramp", "impulse", "random", "custom"))
     amplitude = Number(1, "amplitude", 0.1, 5)
     period = Number(10, "period", 2, 100, step=1, limits=(2, 1000))
-    duration = Integer(80, "time points T", 1, LONGEST)
-    start = Integer(0, "first time simulated", 0, 9, help="Earlier inputs only fill the delay lines.")
+    duration = Integer(80, "time points T", 1, 400, limits=(1, LONGEST))
+    start = Integer(
+        0, "first time simulated", 0, 9, limits=(0, LONGEST), help="Earlier inputs only fill the delay lines."
+    )
     seed = Seed()
     inputs = Data([], "custom inputs", read_inputs, examples=[[[[1]]], [[[1e9], [0]], [[1, 2], [3, 4]]]], group="More")
     layers = Data(LAYERS, "layers", read_layers, examples=[[layer("purelin", [1e9], net="product")] * 2], group="More")
@@ -75,33 +70,10 @@ class DynamicModular(Modular[Time]):
         examples=[[], [one | {"function": "sqdist", "delay": 9} for one in CONNECTIONS]],
         group="More",
     )
+    view = Choice("editor", "show", {"editor": "Editor", "signals": "All signals"}, place="stage")
 
     dynamic = True
-    presets = {
-        "Two recurrent layers": {},
-        "Oscillator (Fig. 11.5)": {
-            "signal": "impulse",
-            "layers": [layer("purelin", [0])],
-            "connections": [
-                connection("p1", "a1", 0.6, delay=1),
-                connection("a1", "a1", 1.62, delay=1),
-                connection("a1", "a1", -1, delay=2),
-            ],
-        },
-        "NARX (P12.2)": {
-            "signal": "custom",
-            "start": 2,
-            "inputs": [[[1, 0], [2, 1], [1, 2], [2, 3]]],
-            "layers": [layer("poslin", [1, -2]), layer("purelin", [-2, 1])],
-            "connections": [
-                connection("p1", "a1", [[1, -1], [-2, 2]], delay=1),
-                connection("p1", "a1", [[3, 1], [1, -3]], delay=2),
-                connection("a2", "a1", [[1, -2], [2, 1]], delay=1),
-                connection("a2", "a1", [[1, 3], [-3, 1]], delay=2),
-                connection("a1", "a2", [[2, -1], [1, -2]]),
-            ],
-        },
-    }
+    presets = {"Two recurrent layers": {}, "Oscillator (Fig. 11.5)": OSCILLATOR, "NARX (P12.2)": NARX}
     challenges = (
         Challenge(
             "Make the last layer change sign at every time step.",
@@ -173,71 +145,33 @@ class DynamicModular(Modular[Time]):
         if not at.k:
             return Verdict(f"The delay lines are ready for $t = {self.start}$. Step forward.")
         if any(link.source in order[order.index(link.to) :] for link in links):
-            return Verdict(
-                f"At $t = {t}$ the feedback comes out of the delays, so every layer finds its sources ready."
-            )
+            return Verdict("Every loop passes through a delay, so each layer finds its sources already computed.")
         if longest := max((link.delay for link in links), default=0):
             return Verdict(f"No feedback, so the memory is finite. The longest delay is {count(longest, 'step')}.")
         return Verdict("Without delays there is no memory: each time is computed from its own input alone.")
 
     def draw(self, stage: Stage, at: Moment[Time]) -> None:
-        (t, run), part = at.step, self.selected(at)
+        (t, run), part, names = at.step, self.selected(at), [*self.input_names, *self.network.order]
+        clock = Clock(run.length, min(t + 1, run.length), skipped=self.start)
+        if self.view == "signals":
+            half = len(names) if len(names) < 7 else (len(names) + 1) // 2
+            columns = [column for column in (names[:half], names[half:]) if column]
+            stage.layout(*(" ".join(column[min(i, len(column) - 1)] for column in columns) for i in range(half)))
+            for column in columns:
+                draw_signals(stage, self, run, clock, at.last.t, column)
+            return
         focus = self.network.links[part].to if isinstance(part, int) else part
-        names = [*self.input_names, *self.network.order]
-        most = max(int(stage.room("diagram")[1] / 110), 3)
-        if len(names) > most:
-            wanted = list(dict.fromkeys(filter(None, [focus, "p1", *names[::-1]])))[:most]
-            names = [name for name in names if name in wanted]
+        wanted = list(dict.fromkeys(filter(None, [focus, "p1", *names[::-1]])))
+        names = [name for name in names if name in wanted[: max(int(stage.room("diagram")[1] / 110), 3)]]
         rows = (f"{name} inspector" for name in names)
-        plan = self.arrange(stage, *rows, widths=(1.5, 1), heights=(1.3, *[1] * (len(names) - 2), 1.25))
+        plan = self.arrange(stage, *rows, widths=(1.6, 1), heights=(1.3, *[1] * (len(names) - 2), 1.25))
         self.draw_diagram(stage, at, plan, run, min(max(t, self.start), run.length), {})
-        self.draw_signals(stage, at, names)
+        draw_signals(stage, self, run, clock, at.last.t, names)
         scalars = [k for k, link in enumerate(self.network.links) if link.w.size == 1]
         if part is None and scalars:
             sliders(stage, self, scalars)
         else:
             inspect(stage, self, self.network.order[0] if part is None else part)
-
-    def draw_signals(self, stage: Stage, at: Moment[Time], names: list[str]) -> None:
-        """Each layer's a as stems, and its n as a thin line."""
-        run, times = at.step.run, np.arange(at.step.run.length)
-        ready = np.where((times >= self.start) & (times <= at.last.t), 1.0, np.nan)[:, None]
-        shown = {
-            name: (run.signals[name] * ready, run.n[name] * ready) if name in run.n else (run.signals[name],)
-            for name in names
-        }
-        axes = {name: Axis(f"${bold(name)}$", *span(*values, least=(-1.2, 1.2))) for name, values in shown.items()}
-        clock = Clock(run.length, min(at.step.t + 1, run.length), skipped=self.start)
-        for plot, (name, (values, *nets)) in zip(stack(stage, clock, axes), shown.items(), strict=True):
-            for i, column in enumerate(values.T):
-                color, shift = (
-                    series(i) if values.shape[1] > 1 else signal_color(name),
-                    0.5 * (i + 0.5) / values.shape[1] - 0.25,
-                )
-                for n in nets:
-                    plot.curve(times + shift, np.clip(n[:, i], -1e15, 1e15), color, 1, alpha=0.5)
-                plot.sequence(
-                    column, color, shift=shift, given=not nets, stems=run.length * values.shape[1] < 200, pin=bool(nets)
-                )
-                if not nets:
-                    change = partial(self.redrawn, int(name[1:]) - 1, i)
-                    edit_values(
-                        plot,
-                        f"{name} element {i + 1}",
-                        times + shift,
-                        column,
-                        change,
-                        snap=0.05,
-                        sweep=values.shape[1] == 1,
-                    )
-            if name == names[0]:
-                plot.key("net input $𝐧$", "faint", "")
-                plot.key("signal", "muted", "circle")
-
-    def redrawn(self, k: int, element: int, values: Array) -> Changes:
-        return self.with_inputs(
-            self.tables.with_input(k, replaced(self.tables.inputs[k], (slice(None), element), values)).inputs
-        )
 
     def working(self, at: Moment[Time]) -> list[str]:
         (t, run), lines = at.step, []

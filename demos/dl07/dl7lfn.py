@@ -23,20 +23,13 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 from nndgui.picture.modular import bold, matrix_name
 
+from ._examples import CHAIN, DISTANCE_LAYER
+from ._examples import FEEDFORWARD_CONNECTIONS as CONNECTIONS
+from ._examples import FEEDFORWARD_LAYERS as LAYERS
 from ._feedforward_view import BACKWARD, FORWARD, draw_inputs, draw_small_bars, draw_values
 from ._inspector import inspect
 from ._modular import Modular
 from ._tables import MOST_INPUTS, VECTOR, connection, layer, read_connections, read_layers, read_list
-
-LAYERS = [layer("tansig", [0, 0.5]), layer("poslin", [0.5, 0]), layer("purelin", [0], target=[1]), layer("logsig", [0])]
-CONNECTIONS = [
-    connection("p1", "a1", [[1, -1], [0.5, 0.5]]),
-    connection("p2", "a4", 2),
-    connection("a1", "a2", [[1, 0.5], [-1, 1]]),
-    connection("a4", "a2", [[1], [-0.5]]),
-    connection("a2", "a3", [1, -1]),
-    connection("a1", "a3", [0.5, -0.5]),
-]
 
 
 class Visit(NamedTuple):
@@ -73,30 +66,7 @@ class LayeredFeedforward(Modular[Visit]):
     )
 
     dynamic, pace = False, 0.8
-    presets = {
-        "Fig. 7.2": {},
-        "Chain (Fig. 7.1)": {
-            "inputs": [[0.5, 0.8]],
-            "layers": [
-                layer("logsig", [0, 0.5, -0.5, 0]),
-                layer("tansig", [0, 0.2, -0.2]),
-                layer("purelin", [0], target=[1]),
-            ],
-            "connections": [
-                connection("p1", "a1", [[1, -1], [0.5, 0.5], [-1, 2], [2, 0]]),
-                connection("a1", "a2", [[1, -1, 0.5, 0], [0, 0.5, -1, 1], [-0.5, 1, 0, -1]]),
-                connection("a2", "a3", [1, -1, 0.5]),
-            ],
-        },
-        "Distance layer (P7.2)": {
-            "inputs": [[1, 2]],
-            "layers": [layer("purelin", [0, 0]), layer("purelin", [0.5, 2], net="product", target=[1, 1])],
-            "connections": [
-                connection("p1", "a1", np.eye(2)),
-                connection("a1", "a2", [[0, 0], [1, 1]], function="sqdist"),
-            ],
-        },
-    }
+    presets = {"Fig. 7.2": {}, "Chain (Fig. 7.1)": CHAIN, "Distance layer (P7.2)": DISTANCE_LAYER}
     challenges = (
         Challenge(
             "Follow the gradient by hand until F is below 0.05.",
@@ -185,7 +155,7 @@ class LayeredFeedforward(Modular[Visit]):
         return part or active, part if part in self.network.layers else active
 
     def draw(self, stage: Stage, at: Moment[Visit]) -> None:
-        plan = self.arrange(stage, "inputs values inspector", widths=(0.55, 1, 1.15))
+        plan = self.arrange(stage, "inputs values inspector", widths=(0.52, 1.2, 1.15))
         (part, name), found = self.focus(at), self.results(at)
         lit = {at.step.layer: BACKWARD if at.step.backward else FORWARD} if at.k else {}
         draw_small_bars(self.draw_diagram(stage, at, plan, self.run, 0, lit), plan, self.run, found)
@@ -197,11 +167,12 @@ class LayeredFeedforward(Modular[Visit]):
         (part, name), found = self.focus(at), self.results(at)
         m, one, (sources, fed) = int(name[1:]), self.network.layers[name], self.linked(name)
 
-        def numbers(signals: list[str], kind: str) -> str:
-            return ", ".join(signal[1:] for signal in signals if signal[0] == kind) or "none"
+        def listed(signals: list[str]) -> str:
+            return ", ".join(signal[1:] for signal in signals) or "none"
 
-        lines = [f"# Layer {m}", f"Inputs: {numbers(sources, 'p')}. Source layers: {numbers(sources, 'a')}."]
-        lines += [f"Feeds layers: {numbers(fed, 'a')}."]
+        inputs, layers = ([signal for signal in sources if signal[0] == kind] for kind in "pa")
+        lines = [f"# Layer {m}", f"Reads inputs: {listed(inputs)}", f"Reads layers: {listed(layers)}"]
+        lines += [f"Feeds layers: {listed(fed)}"]
         n, a, s, slope = (found[key][m - 1] for key in ("n", "a", "s", "gradient_b"))
         if n is not None:
             terms = [col(one.b, 3), *(col(self.run.z(k, 0), 3) for k in self.network.into[name])]

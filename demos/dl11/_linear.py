@@ -9,7 +9,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.linear_filter import NOTHING, Filter, delay_line, delayed
 from nndgui.engine.waveforms import waveform
-from nndgui.model.demo import Changes, action, derived
+from nndgui.model.demo import Changes, Steps, action, derived
 from nndgui.model.notation import num, terms
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
@@ -35,6 +35,7 @@ def feedback_weights(default: list[float], reach: float, most: int) -> Numbers:
 
 class Linear(Timed):
     limit = 1e12
+    """The run ends as diverged with the first output beyond this."""
 
     @derived
     def filter(self) -> Filter:
@@ -52,6 +53,14 @@ class Linear(Timed):
     @property
     def output(self) -> Array:
         return self.a
+
+    def steps(self) -> Steps[Tick]:
+        beyond = np.flatnonzero(~(np.abs(self.a) <= self.limit))
+        yield from map(Tick, range((beyond[0] + 1 if len(beyond) else self.length) + 1))
+        return "diverged" if len(beyond) else "finished"
+
+    def stopped(self, at: Moment[Tick]) -> str:
+        return f"Stopped at $t = {at.k - 1}$: the output has grown past {num(self.limit)}."
 
     def held(self, at: Moment[Tick]) -> tuple[Array, Array]:
         """What the input and the feedback line held while the latest output was computed."""

@@ -40,7 +40,7 @@ def written(z: complex) -> str:
 class ImpulseResponse(Linear):
     lw = feedback_weights([1, -0.24], 3, 4)
     iw = input_weights([0, 1], 2, 5)
-    duration = Integer(20, "time points", 2, 200)
+    duration = Integer(20, "time points", 2, 200, limits=(1, 1000))
 
     presets = {
         "Fig. 11.14": {},
@@ -84,7 +84,7 @@ class ImpulseResponse(Linear):
             if pole.imag >= 0:
                 yield pole, amplitude * (2 if pole.imag else 1), color
 
-    @property
+    @derived
     def colors(self) -> list[str]:
         upper = [pole for pole in self.poles if pole.imag >= 0]
         return [COLORS[int(np.argmin(np.abs(np.array(upper) - complex(z.real, abs(z.imag)))))] for z in self.poles]
@@ -106,6 +106,10 @@ class ImpulseResponse(Linear):
         swing = f" It swings with period {num(2 * np.pi / angle, 3)}." if angle > 1e-3 else ""
         if self.radius < 1 - ON_CIRCLE:
             return Verdict(f"Stable: the largest $|λ|$ is {num(self.radius, 3)}, so the response fades.{swing}", "good")
+        lasting = [abs(amplitude) for pole, amplitude, _ in self.modes() if abs(pole) > self.radius - ON_CIRCLE]
+        if not self.iw.any() or (lasting and max(lasting) < 1e-12 and at.status != "diverged"):
+            state = "On the circle" if self.radius <= 1 + ON_CIRCLE else "Unstable"
+            return Verdict(f"{state}: a pole has $|λ| = {num(self.radius, 3)}$, but these iw cancel its term.", "warn")
         if self.radius <= 1 + ON_CIRCLE:
             return Verdict(f"On the circle: the largest $|λ|$ is 1, so the response does not fade.{swing}", "warn")
         fate = self.stopped(at) if at.status == "diverged" else f"Its term grows without bound.{swing}"
@@ -117,7 +121,7 @@ class ImpulseResponse(Linear):
         )
         self.draw_diagram(stage, at)
         self.draw_plane(stage)
-        t = np.linspace(0, self.duration - 1, 240)
+        t = np.linspace(0, self.duration - 1, min(max(6 * self.duration, 60), 1200))
         modes = [((amplitude * pole**t).real, color) for pole, amplitude, color in self.modes()]
         h = self.a[np.abs(self.a) <= self.limit]
         reach = 1.6 * np.abs(h).max()

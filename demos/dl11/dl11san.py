@@ -57,6 +57,8 @@ class SequenceAveraging(Filtering):
             return Verdict(self.stopped(at), "bad")
         if not at.k:
             return Verdict("The delay line is empty. Step forward to feed it the first input.")
+        if not self.iw.any():
+            return Verdict("Every weight is 0, so nothing gets through.", "warn")
         reach = int(np.flatnonzero(self.iw).max(initial=0))
         return Verdict(
             f"$a({at.k - 1}) = {num(self.a[at.k - 1])}$ is a weighted sum of recent inputs. "
@@ -71,7 +73,7 @@ class SequenceAveraging(Filtering):
         x = Axis("", -0.5, len(delays) + 1.5, whole=True)
         plot = stage.plot("h", "Impulse response $h$", x, ("", *extent(self.iw, least=1.2)))
         plot.stems(np.arange(len(delays) + 2), np.pad(self.iw, (0, 2)), "second")
-        edit_values(plot, "weight", delays, self.iw, lambda iw: {"iw": iw}, snap=0.05, sweep=False)
+        edit_values(plot, "weight", delays, self.iw, lambda iw: {"iw": iw}, snap=0.05, sweep=False, color="second")
 
         copies = [p * delayed(self.h, t) for t, p in enumerate(self.p)] if self.show_copies else [self.a]
         scale = np.hstack([self.p, np.maximum(copies, 0).sum(axis=0), np.minimum(copies, 0).sum(axis=0)])

@@ -88,7 +88,7 @@ class SequenceSmoothing(Filtering):
         above, below = self.strips(stage, at, self.p, shown[np.abs(shown) <= self.limit])
         above.sequence(self.p, INPUT, hollow=True, given=True)
         below.parts([(direct, "teal", "from the input"), (self.a - direct, FEEDBACK, "from feedback")])
-        below.sequence(average, "muted", shape="cross", stems=False, shift=0.25, alpha=0.6, name="two-point average")
+        below.sequence(average, "muted", shape="cross", stems=False, shift=0.3, alpha=0.6, name="two-point average")
         below.sequence(self.a, OUTPUT, stems=False, name="output", pin=True)
         self.draw_table(stage, at)
 
@@ -100,5 +100,5 @@ class SequenceSmoothing(Filtering):
         plot.boxes((plot.left, -FORGOTTEN), (plot.right, FORGOTTEN), "good", 0.4, name="±0.01")
         if self.memory is not None:
             plot.vline(self.memory, "good", label=f"memory {self.memory}")
+        plot.offer(np.column_stack([np.arange(len(h)), h]), OUTPUT)
         plot.stems(np.arange(len(h)), h, OUTPUT, 7 if len(h) < 20 else 3)
-        plot.curves.append((np.column_stack([np.arange(len(h)), h]), OUTPUT))

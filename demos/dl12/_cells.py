@@ -20,7 +20,8 @@ class WithGradients(Resizable):
 
     def gradient_scale(self, label: str, *gradients: Array) -> Axis:
         if self.gradient_axis == "linear":
-            return Axis(label, *span(*gradients, least=(-0.01, 0.01), pad=0.12))
+            lo, hi = span(*gradients, least=(-0.01, 0.01), pad=0.12)
+            return Axis(label, min(lo, -0.3 * hi), hi)
         lo, hi = span(*map(np.abs, gradients), least=(0.1, 1), log=True)
         return Axis(label, max(lo, hi * 10.0**-DECADES) / 3, 3 * hi, log=True)
 

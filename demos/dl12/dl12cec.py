@@ -38,6 +38,7 @@ class ConstantErrorCarousel(WithGradients):
     compare_lw = Number(0.5, "second neuron's lw", -1.5, 1.5, help="An otherwise identical neuron runs alongside.")
     p = Numbers([1] + [0] * 9, "input sequence p", -3, 3, shape=[(1, LONGEST)], sliders=False, group="More")
 
+    first = ("lw", "transfer", "compare_lw", "iw")
     presets = {
         "Hold against fade (Fig. 12.12)": {},
         "Counter": {"p": [1] * 10},
@@ -77,20 +78,18 @@ class ConstantErrorCarousel(WithGradients):
         }
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
         if at.k < 2:
-            return Verdict("Step forward: the value goes round the loop, and its gradient comes back the same way.")
+            return Verdict("Step forward: the value goes around the loop, and its gradient comes back the same way.")
         first, back = self.gradient(self.a, self.lw, at.k)[0], f"{count(at.k - 1, 'step')} back"
         if abs(abs(first) - 1) < 1e-9:
-            return Verdict(f"Constant: {back} the gradient is still {num(first)}. Nothing fades or explodes.", "good")
-        if abs(first) > 1:
+            return Verdict(f"Constant: {back} the gradient still has size 1. Nothing fades or explodes.", "good")
+        if not abs(first) < 1:
             return Verdict(f"Exploding: {back} the gradient has grown to {num(first, 3)}.", "bad")
         return Verdict(f"Vanishing: {back} the gradient has shrunk to {num(first, 3)}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         rows = "diagram table", "unrolled unrolled", "p p", "a a", "gradient gradient"
-        stage.layout(*rows, widths=(1, 1.3), heights=(1.25, 0.95, 0.62, 1.1, 1.15))
+        stage.layout(*rows, widths=(1, 1.3), heights=(1.25, 0.9, 0.85, 0.9, 1.2))
         clock, before = self.clock(at), delayed(self.a)
         direct = Tap("p(t)", latest(self.p, at), "iw", self.iw, lambda w: {"iw": w})
         loop = Tap("a(t−1)", before[max(at.k - 1, 0)], "lw", self.lw, lambda w: {"lw": w})
@@ -107,8 +106,10 @@ class ConstantErrorCarousel(WithGradients):
         p, a, gradient = stack(stage, clock, axes)
         p.sequence(self.p, INPUT, hollow=True, given=True)
         p.edit("input", self.p, lambda p: {"p": p}, (-np.inf, np.inf), 0.1)
-        a.sequence(self.a, OUTPUT, name=f"$lw = {num(self.lw, 3)}$", pin=True)
-        a.sequence(self.compare_a, SECOND, shape="square", shift=0.2, name=f"$lw = {num(self.compare_lw, 3)}$")
+        p.key(f"$lw = {num(self.lw, 3)}$", OUTPUT, "circle")
+        p.key(f"second neuron, $lw = {num(self.compare_lw, 3)}$", SECOND, "square")
+        a.sequence(self.a, OUTPUT, pin=True)
+        a.sequence(self.compare_a, SECOND, shape="square", shift=0.2)
         self.draw_gradient(gradient, found["gradient"], OUTPUT)
         self.draw_gradient(gradient, found["compare_gradient"], SECOND, shape="square", shift=0.2)
         self.draw_unrolled(stage, at, found["gradient"])
@@ -116,12 +117,12 @@ class ConstantErrorCarousel(WithGradients):
     def draw_unrolled(self, stage: Stage, at: Moment[Tick], gradient: Array) -> None:
         """A window of times that ends at the cursor, if all will not fit."""
         clock = self.clock(at).window(int(stage.room("unrolled")[0] / 56))
-        plot = Strip(stage, "unrolled", "", clock, Axis("unrolled", -1, 1, ticks={}), timed=False, cursor=False)
+        plot = Strip(stage, "unrolled", "", clock, Axis("unrolled", -1.05, 1, ticks={}), timed=False, cursor=False)
         plot.background("time in unrolled", click=self.clock(at).seek)
         factors, edge = loop_factors(self.a, self.lw, self.transfer), 16 / plot.pitch
-        largest = np.abs(gradient).max(initial=1.0)
+        largest = np.abs(gradient[clock.first :]).max(initial=1.0)
         for t in clock.times.tolist():
-            color = OUTPUT if t < at.k else "faint"
+            color = OUTPUT if t < at.k else "muted"
             if t:
                 plot.arrow((t - 1 + edge, 0.42), (t - edge, 0.42), color, 1.2)
             if clock.first < t < at.k:

@@ -21,13 +21,12 @@ from nndgui.model.notation import num, par
 from nndgui.model.parameters import Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
-from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
+from nndgui.picture.delays import ADMITTED, FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
 from nndgui.picture.sequences import Row, Strip, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, latest
 from ._cells import WithGradients
 
-ADMITTED = "teal"
 WAVE = [0, 1, 2, 3, 2, 1, 0, -1, -2, -3, -2, -1, 0]
 SAMPLES = [int(t in (3, 9)) for t in range(13)]
 MODES = {(1, 1): "add", (0, 1): "hold", (1, 0): "replace", (0, 0): "clear"}
@@ -103,8 +102,6 @@ class Gating(WithGradients):
         return {"a": self.a[: at.k], "gradient": self.influence(at.k)}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
         if not at.k:
             return Verdict("The memory is empty. Step forward and watch the two gates.")
         mode = self.mode(at.k - 1)
@@ -112,7 +109,7 @@ class Gating(WithGradients):
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         rows = (f"{name} {name}" for name in ("p", "input_gate", "feedback_gate", "mode", "a", "gradient"))
-        stage.layout("diagram table", *rows, widths=(1, 1.4), heights=(2.6, 0.95, 0.85, 0.85, 0.5, 1.75, 1.35))
+        stage.layout("diagram table", *rows, widths=(1, 1.4), heights=(2.5, 0.9, 0.8, 0.8, 0.5, 1.75, 1.5))
         clock, before, influence = self.clock(at), delayed(self.a), self.influence(at.k)
         t = max(at.k - 1, 0)
         direct = Tap("p(t)", latest(self.p, at), "iw", self.iw, lambda w: {"iw": w}, self.input_gate[t])
@@ -132,7 +129,7 @@ class Gating(WithGradients):
             "feedback_gate": Axis("$gᶠ$", -0.25, 1.25, ticks={0: "shut", 1: "open"}),
             "mode": Axis("", -1, 1, ticks={}),
             "a": Axis("$a$", *span(self.a, kept, self.admitted, least=(-0.3, 1.2), pad=0.1)),
-            "gradient": self.gradient_scale("influence", influence, np.ones(1)),
+            "gradient": self.gradient_scale("$∂a(T)/∂p$", influence, np.ones(1)),
         }
         p, input_gate, feedback_gate, modes, a, gradient = stack(stage, clock, axes)
         p.sequence(self.p, INPUT, hollow=True, given=True)
@@ -167,5 +164,5 @@ class Gating(WithGradients):
             *lines,
             "# Influence of an earlier input",
             "$\\frac{∂a(T)}{∂p(t)} = iw·gⁱ(t)·Π lw·gᶠ(u)$",
-            "The product is over the times after $t$.",
+            "with $u = t+1, …, T$",
         ]

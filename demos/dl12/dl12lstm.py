@@ -18,7 +18,7 @@ from nndgui.engine.arrays import Array, padded, replaced
 from nndgui.engine.linear_filter import delayed
 from nndgui.engine.memory_cells import Lstm, carried, loop_factors, lstm, lstm_gradient, recur
 from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, derived
-from nndgui.model.notation import col, num, sub
+from nndgui.model.notation import col, num, sub, tint
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, extent
@@ -78,7 +78,7 @@ class LstmCell(WithGradients):
         return changes
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"gradient_axis": Adjust(visible=self.view == "gradients")}
+        return {"gradient_axis": Adjust(enabled=self.view == "gradients")}
 
     @derived
     def cell(self) -> Lstm:
@@ -106,9 +106,9 @@ class LstmCell(WithGradients):
         if not at.k:
             return Verdict("The cell is empty. Step forward and watch the three gates.")
         _, i, f, o, c, a = (values[at.k - 1] for values in self.cell)
-        doing = ["erases" if f < 0.1 else "leaks" if f < 0.9 else "", "stores the input" if i > 0.5 else ""]
+        doing = ["is erased" if f < 0.1 else "leaks" if f < 0.9 else "", "stores the input" if i > 0.5 else ""]
         shown = f"the output gate reports it as $a = {num(a, 3)}$" if o > 0.5 else "the output gate hides it"
-        done = " and ".join(filter(None, doing)) or "holds"
+        done = " and ".join(filter(None, doing)) or "holds on"
         return Verdict(f"At $t = {at.k - 1}$ the cell {done}: $c = {num(c, 3)}$, and {shown}.")
 
     def channel(self, j: int) -> Change:
@@ -117,7 +117,9 @@ class LstmCell(WithGradients):
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         cell, clock, width = self.cell, self.clock(at), self.p.shape[1]
         names = CHANNELS if width == 4 else [f"$p{sub(j + 1)}$" for j in range(width)]
-        rows: dict[str, tuple[Axis, float]] = {"value": (Axis("$p₁$, $g$", *extent(self.p[:, 0], least=1.3)), 1.0)}
+        rows: dict[str, tuple[Axis, float]] = {
+            "value": (Axis(f"$p₁$, ${tint(COLORS[0], 'g')}$", *extent(self.p[:, 0], least=1.3)), 1.0)
+        }
         found = self.results(at) if self.view == "gradients" else {}
         if found:
             rows["gradient"] = self.gradient_scale("gradient", found["gradient"], found["rnn_gradient"]), 2.6
@@ -125,10 +127,10 @@ class LstmCell(WithGradients):
         else:
             rows |= {"controls": (lanes(names[1:]), 0.2 + 0.3 * (width - 1))} if width > 1 else {}
             rows["gates"] = lanes(["$i$", "$f$", "$o$"]), 1.2
-            rows["c"] = Axis("$c$", *extent(cell.c, least=1.1)), 0.9
-            rows["a"] = Axis("$a$, $r$", -1.1, 1.1), 1.25
+            rows["c"] = Axis(f"${tint(CELL, 'c')}$", *extent(cell.c, least=1.1)), 0.9
+            rows["a"] = Axis("$a$", -1.15, 1.15), 1.75
         shares = {"table": 1.0} if self.view == "table" else {name: share for name, (_, share) in rows.items()}
-        stage.layout("diagram", *shares, heights=(0.5 * sum(shares.values()), *shares.values()))
+        stage.layout("diagram", *shares, heights=(0.45 * sum(shares.values()), *shares.values()))
         draw_cell(stage, cell, self.p, at.k)
         if self.view == "table":
             table = [Row(name, self.p[:, j], INPUT, self.channel(j)) for j, name in enumerate(names)]
@@ -153,8 +155,8 @@ class LstmCell(WithGradients):
         for j in range(3):
             plots["gates"].lane(j, cell[j + 1], COLORS[j + 1])
         plots["c"].sequence(cell.c, CELL, pin=True)
-        plots["a"].sequence(self.rnn, PLAIN, shape="square", shift=0.22, alpha=0.6)
-        plots["a"].sequence(cell.a, OUTPUT, pin=True)
+        plots["a"].sequence(self.rnn, PLAIN, shape="square", shift=0.22, alpha=0.6, name="plain neuron $r$")
+        plots["a"].sequence(cell.a, OUTPUT, name="LSTM output $a$", pin=True)
 
     def working(self, at: Moment[Tick]) -> list[str]:
         net, t = "𝐧 = 𝐈𝐖𝐩(t) + 𝐥𝐰 a(t−1) + 𝐛", at.k - 1
@@ -166,6 +168,6 @@ class LstmCell(WithGradients):
         return [
             f"$c({t}) = i·g + f·c(t−1) = {terms} = {num(c)}$",
             f"$a({t}) = o·tansig(c) = {num(o, 3)}·tansig({num(c, 3)}) = {num(a)}$",
-            f"The plain neuron (squares): $r({t}) = {num(self.rnn[t])}$",
+            f"The plain neuron: $r({t}) = {num(self.rnn[t])}$",
             f"${net} = {col(n, 3)}$",
         ]

@@ -1,6 +1,6 @@
 """Parity network.
 
-A recurrent network with two hidden neurons can remember one bit for ever: whether it has seen an odd number of ones.
+A recurrent network with two hidden neurons can remember one bit forever: whether it has seen an odd number of ones.
 
 Do: Click a bit of p to flip it, and watch every later output flip. Append bits. Drag a weight in the diagram sideways,
 or click it and type.
@@ -16,7 +16,7 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.dynamic import DynamicNetwork, Layer, Link, Simulation
 from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import col, count, mat, num, row
+from nndgui.model.notation import col, count, mat, num, row, signed
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -117,7 +117,7 @@ class Parity(Resizable):
             return Verdict(f"{len(wrong)} of {count(at.k, 'answer')} wrong, the first at $t = {wrong[0]}$.", "bad")
         ones = int(self.p[: at.k].sum())
         answer = "odd" if ones % 2 else "even"
-        return Verdict(f"{count(ones, 'one')} so far, and the network says \\bold{{{answer}}}. No mistakes.", "good")
+        return Verdict(f"Ones so far: {ones}. The network says \\bold{{{answer}}}. No mistakes.", "good")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         stage.layout("diagram states", "signals signals", widths=(1.55, 1), heights=(1.25, 1))
@@ -149,11 +149,11 @@ class Parity(Resizable):
         if not at.k:
             return [*lines, "$a²(t) = f(𝐰²𝐚¹(t) + b²)$"]
         before, a1 = self.signals["a1"][t - 1] if t else np.zeros(2), self.signals["a1"][t]
-        terms = f"{col(self.iw, 3)}{num(self.p[t])} + {mat(self.lw, 3)}{col(before, 2)} + {col(self.b1, 3)}"
+        terms = f"{col(self.iw, 3)}·{num(self.p[t])} + {mat(self.lw, 3)}{col(before, 2)} + {col(self.b1, 3)}"
         return [
             *lines,
             f"$𝐚¹({t}) = f({terms}) = {col(a1, 3)}$",
-            f"$a²({t}) = f({row(self.w2, 3)}{col(a1, 2)} + ({num(self.b2, 3)})) = {num(self.output[t], 3)}$",
+            f"$a²({t}) = f({row(self.w2, 3)}{col(a1, 2)} {signed(self.b2, 3)}) = {num(self.output[t], 3)}$",
             f"$f(n) = logsig({num(self.gain)}n)$" if self.transfer == "logsig" else "$f(n) = hardlim(n)$",
             "The answer is “odd” when $a² ≥ 0.5$.",
         ]

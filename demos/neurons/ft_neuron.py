@@ -42,7 +42,8 @@ class FlexibleTransmitter(Timed):
     r0 = Number(0, "starting memory r₀", -1, 1, group="More")
     signal = Numbers(PULSES, "stimulus p", -2, 2, shape=[(1, 200)], sliders=False, group="More")
 
-    first_time, pace = 1, 4
+    first_time, pace, opens_at = 1, 4, 22
+    first = ("v", "w", "mix")
     presets = {"Habituation": {}, "Ordinary neuron": {"v": 0}, "Latch": {"v": 2}, "Ringing": {"v": -1.3}}
     challenges = (
         Challenge(
@@ -51,7 +52,7 @@ class FlexibleTransmitter(Timed):
             {"v": 2},
         ),
         Challenge(
-            "Turn habituation round, so that a held stimulus gets a growing answer.",
+            "Turn habituation around, so that a held stimulus gets a growing answer.",
             lambda d, r: len(d.signal) > 9 and d.signal[5] == d.signal[9] and d.output[9] > d.output[5] + 0.05 > 0.1,
             {"v": -0.8, "mix": [0.3, 1], "w": 0.5, "transfer": "tansig", "r0": 0},
         ),
@@ -103,12 +104,12 @@ class FlexibleTransmitter(Timed):
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
         pole = f"The pole is $cv = {num(self.pole, 3)}$"
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
         if not self.v * self.mix[1]:
             return Verdict("No memory reaches the output, so this is an ordinary neuron: same stimulus, same answer.")
         if self.transfer == "purelin" and abs(self.pole) > 1:
             return Verdict(f"{pole}, and nothing squashes the memory: it grows without bound.", "bad")
+        if self.transfer == "purelin" and abs(self.pole) == 1:
+            return Verdict(f"{pole}, and nothing squashes the memory: it never fades.", "warn")
         if len(fixed_points(0, self.pole, self.transfer)) > 1:
             return Verdict(f"{pole}: the memory latches, and outlasts the stimulus for good.", "warn")
         if self.pole < 0:
@@ -117,7 +118,7 @@ class FlexibleTransmitter(Timed):
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         rows = "neuron plane map", "p p p", "r r r", "s s s"
-        stage.layout(*rows, widths=(1.3, 1, 1), heights=(2.7, 0.85, 0.85, 1.4))
+        stage.layout(*rows, widths=(1.3, 1, 1), heights=(2.9, 0.8, 0.8, 1.45))
         self.draw_neuron(stage, at)
         self.draw_plane(stage, at)
         self.draw_map(stage, at)
@@ -159,7 +160,7 @@ class FlexibleTransmitter(Timed):
         p, r = self.inputs(at)
         before = complex(self.w * p, self.v * r)
         after, reach = before * complex(*self.mix), extent(self.mix, self.w, least=1.6)
-        plot = stage.plot("plane", "Turned and stretched", ("to $s$", *reach), ("to $r$", *reach), equal=True)
+        plot = stage.plot("plane", "Turned and stretched", ("Re, for $s$", *reach), ("Im, for $r$", *reach), equal=True)
         plot.circle((0, 0), 1, dash="dot")
         plot.line([(0, 0), self.mix], MIX, 1.2, dash="dash")
         plot.arrow((0, 0), (before.real, before.imag), INPUT, 2, name="$wp + ivr$")

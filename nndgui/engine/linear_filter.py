@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -37,7 +38,9 @@ class Filter(NamedTuple):
 
     def direct(self, p: Array, before: Array = NOTHING) -> Array:
         """The part of the output that comes from the input line: the convolution of p with iw."""
-        return np.convolve(np.concatenate([padded(before, len(self.iw) - 1)[::-1], p]), self.iw, "valid")
+        if len(before):
+            return self.direct(np.concatenate([before[::-1], p]))[len(before) :]
+        return np.convolve(p, self.iw)[: len(p)]
 
     def respond(self, p: Array, p_before: Array = NOTHING, a_before: Array = NOTHING) -> Array:
         """Compute each output first, then shift it into the line."""
@@ -54,8 +57,9 @@ class Filter(NamedTuple):
 
     def gain(self, frequency: Any) -> Array:
         """How much a sine of so many cycles per step is amplified, once a stable filter has settled."""
-        z = np.exp(-2j * np.pi * np.asarray(frequency))[..., None]
-        return np.abs(z ** np.arange(len(self.iw)) @ self.iw / (1 - z ** np.arange(1, len(self.lw) + 1) @ self.lw))
+        z = np.exp(-2j * np.pi * frequency)
+        forward, around = (reduce(lambda s, w: s * z + w, weights[::-1].tolist(), 0) for weights in self)
+        return np.abs(forward / (1 - z * around))
 
     def memory(self) -> int | None:
         """The first t from which |h| stays below `FORGOTTEN` on t = 0…999. None if that is after 900."""

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced, unit
+from nndgui.engine.arrays import Array, replaced
 from nndgui.model.demo import Changes
 from nndgui.model.numbers import num
 
 from .canvas import Canvas
 from .colors import sign_color
 from .flat import Flat
+from .marks import Mark
 from .neuron import transfer_box
+from .sketch import pairs
 from .stage import Stage
 
 Change = Callable[[float], Changes | None]
-INPUT, OUTPUT, FEEDBACK = "ink", "accent", "second"
+INPUT, OUTPUT, FEEDBACK, ADMITTED = "ink", "accent", "second", "teal"
 
 
 class Tap(NamedTuple):
@@ -45,7 +48,20 @@ def brief(value: float, places: int = 3) -> str:
     """A number for a small box: no more decimal places than these, however small it is."""
     if not abs(value) < 10:
         return num(value, places)
-    return "≈0" if abs(value) > 1e-13 and not round(value, places) else num(round(value, places), places + 1)
+    rounded = round(float(value), places)
+    return "≈0" if abs(value) > 1e-13 and not rounded else num(rounded, places + 1)
+
+
+def backdrop(panel: Flat, key: Hashable, draw: Callable[[], object]) -> None:
+    """The shapes that `draw` makes, which are kept while `key` and the panel's geometry stay the same."""
+
+    def drawn() -> list[Mark]:
+        start = len(panel.marks)
+        draw()
+        made, panel.marks[start:] = panel.marks[start:], []
+        return made
+
+    panel.marks += panel.stage.keep(("backdrop", panel.name, panel.area, panel.view, panel.scale, key), drawn)
 
 
 def held_box(canvas: Canvas, at: Any, value: float | None, color: str = "ink", *, delay: bool = True) -> None:
@@ -55,11 +71,16 @@ def held_box(canvas: Canvas, at: Any, value: float | None, color: str = "ink", *
     if delay:
         canvas.box((x - 28, y - 12), (x - 14, y + 12), color, radius=3)
         canvas.text((x - 21, y), "D", "paper", 0.85, bold=True)
+    _held_number(canvas, at, value, color, delay)
+
+
+def _held_number(canvas: Canvas, at: Any, value: float | None, color: str, delay: bool) -> None:
+    x, y = at
     if value is not None:
         canvas.text((x + 7 * delay, y), brief(value), color, 0.92, fit=39 if delay else 50)
 
 
-def valve(canvas: Canvas, at: Any, opening: float | None, color: str = "green", *, upright: bool = False) -> None:
+def valve(canvas: Canvas, at: Any, opening: float | None, color: str, *, upright: bool = False) -> None:
     """A gate across a wire: two leaves that have drawn back by the share `opening`."""
     centre, order = np.asarray(at, dtype=float), slice(None, None, -1 if upright else 1)
     gap = 11 * min(max(opening or 0.0, 0.0), 1.0)
@@ -102,43 +123,52 @@ def delay_diagram(
 
     A `margin` stays free on both sides.
     """
-    taps = [*inputs, *feedback[::-1]]
-    gated, extra = any(tap.gate is not None for tap in taps), 2 * margin + (60 if feedback else 100)
+    taps, first = [*inputs, *feedback[::-1]], len(inputs)
+    gated, wide = any(tap.gate is not None for tap in taps), len(taps) > 2 or not feedback
+    extra = 2 * margin + (108 if wide else 60)
     pitch = min(max((stage.room(name)[0] - extra) / max(len(taps), 2), 66), 150)
     canvas = stage.canvas(name, "", pitch * max(len(taps), 2) + extra, 146 if gated else 116)
-    xs = margin + 4 + pitch * (np.arange(len(taps)) + 0.5)
-    top, low = canvas.height - 28, 42.0 if len(taps) <= 3 else 30.0
-    first, end = len(inputs), canvas.width - margin - 4
-    node = np.array([(xs[0] + xs[-1]) / 2 if feedback else min(xs[-1], end - 135), 15])
-    if feedback:
-        node[0] = min(node[0], end - (190 if transfer != "purelin" else 140))
-    out = (end - (62 if feedback else 36), 15)
+    xs = [margin + 4 + pitch * (k + 0.5) for k in range(len(taps))]
+    top, end = canvas.height - 28, canvas.width - margin - 4
+    out, colors = (end - (58 if feedback else 36), 12.0), [INPUT] * first + [FEEDBACK] * len(feedback)
 
-    ways = [np.array([(x, top), (x, low), node + 14 * unit(np.array([x, low]) - node)]) for x in xs]
-    for way in ways:
-        canvas.line(way, "faint", 1.5)
-    for k in range(first - 1):
-        canvas.arrow((xs[k], top), (xs[k + 1] - 28, top), INPUT, 1.4)
-    if feedback:
-        canvas.line([out, (end - 16, 15), (end - 16, top)], FEEDBACK, 1.6)
-        for start, stop in zip([*xs[first + 1 :], end - 16], xs[first:], strict=True):
-            canvas.arrow((start, top), (stop + 28, top), FEEDBACK, 1.4)
-    canvas.arrow(node, (out[0] - 28, 15), OUTPUT, 1.6)
-    canvas.badge(node, "Σ", 28)
-    if transfer != "purelin":
-        transfer_box(canvas, node + np.array([46, 0]), transfer, 28)
-    canvas.text((out[0] + 6, 36), f"${output}$", OUTPUT, 0.9)
-    for x, tap in zip(xs, taps, strict=True):
-        canvas.text((x, top + 21), f"${tap.signal}$", "muted", 0.9)
+    def wiring() -> None:
+        if wide:
+            canvas.segments(pairs(xs, top), pairs(xs, 20), "faint", 1.5)
+            canvas.arrow((xs[-1], 12), (out[0] - 28, 12), OUTPUT, 1.6)
+            canvas.box((xs[0] - 14, 1), (xs[-1] + 14, 23), "paper", outline="ink", radius=11)
+            canvas.text(((xs[0] + xs[-1]) / 2, 12), "Σ", size=1.08)
+        else:
+            node = min(sum(xs) / 2, end - (140 if transfer == "purelin" else 190))
+            for x in xs:
+                canvas.line([(x, top), (x, 34), (node, 13)], "faint", 1.5)
+            canvas.arrow((node, 12), (out[0] - 28, 12), OUTPUT, 1.6)
+            canvas.badge((node, 13), "Σ", 26)
+            if transfer != "purelin":
+                transfer_box(canvas, (node + 46, 13), transfer, 26)
+        for start, stop in pairwise(xs[:first]):
+            canvas.arrow((start, top), (stop - 28, top), INPUT, 1.4)
+        if feedback:
+            canvas.line([out, (end - 12, 12), (end - 12, top)], FEEDBACK, 1.6)
+            for stop, start in pairwise([*xs[first:], end - 12]):
+                canvas.arrow((start, top), (stop + 28, top), FEEDBACK, 1.4)
+        canvas.text((out[0] + 6, 34), f"${output}$", OUTPUT, 0.9)
+        held_box(canvas, out, None, OUTPUT, delay=False)
+        for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):
+            canvas.text((x, top + 21), f"${tap.signal}$", "muted", 0.9)
+            held_box(canvas, (x, top), None, colors[k], delay=k > 0)
+            canvas.box((x - 3, 32), (x + 3, 47), "paper", radius=0)  # a gap in the wire, for the product
 
+    backdrop(canvas, (first, transfer, output, margin, *(tap.signal for tap in taps)), wiring)
     for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):
-        held_box(canvas, (x, top), tap.held, INPUT if k < first else FEEDBACK, delay=k > 0)
+        _held_number(canvas, (x, top), tap.held, colors[k], k > 0)
+    for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):
         weight_chip(canvas, tap.symbol, (x, top - 28), tap.weight, tap.change, named=pitch >= 104)
         if tap.gate is not None:
-            valve(canvas, (x, top - 55), tap.gate, upright=True)
-            canvas.text((x - 17, top - 55), num(tap.gate, 2), "green", 0.9, "left")
-        if tap.held is not None:
-            product = tap.held * tap.weight * (1 if tap.gate is None else tap.gate)
-            canvas.text((x, 39), brief(product), "ink", 0.88, plate=True, fit=pitch - 8)
-    held_box(canvas, out, a, OUTPUT, delay=False)
+            color = ADMITTED if k < first else FEEDBACK
+            valve(canvas, (x, top - 55), tap.gate, color, upright=True)
+            canvas.text((x - 17, top - 55), num(tap.gate, 2), color, 0.9, "left")
+        product = (tap.held or 0.0) * tap.weight * (1 if tap.gate is None else tap.gate)
+        canvas.text((x, 39), brief(product), "ink", 0.88, fit=pitch - 8)
+    _held_number(canvas, out, a, OUTPUT, False)
     return canvas

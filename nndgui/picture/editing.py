@@ -43,7 +43,7 @@ def edit_points(
 
 
 def stroked(x: Array, values: Array, stroke: Array) -> Array:
-    """`values` at ascending `x` after a freehand stroke has passed over them; where it doubles back, the latest wins."""
+    """`values` at ascending `x` after a stroke has passed over them; where it doubles back, the latest wins."""
     out = np.array(values, dtype=float)
     for a, b in zip(stroke, [*stroke[1:], stroke[-1]], strict=True):
         (x0, y0), (x1, y1) = sorted((a.tolist(), b.tolist()))
@@ -63,8 +63,12 @@ def edit_values(
     limits: tuple[float, float] = (-np.inf, np.inf),
     snap: float = 0.0,
     sweep: bool = True,
+    color: str | None = None,
 ) -> None:
-    """Drag the tops of stems or bars, or `sweep` across them to draw the sequence. `change` gets all new values."""
+    """Drag the tops of stems or bars, or `sweep` across them to draw the sequence. `change` gets all new values.
+
+    With a `color`, the tops are drawn as handles.
+    """
 
     def tidy(new: Array) -> Changes | None:
         rounded = np.round(np.round(new / snap) * snap, 12) if snap else np.round(new, 6)
@@ -73,7 +77,10 @@ def edit_values(
     def swept(stroke: Array) -> Changes | None:
         return tidy(stroked(np.asarray(x, dtype=float), values, stroke))
 
-    plot.handles(name, pairs(x, values), lambda k, p: tidy(replaced(values, k, p[1])), None, axis="y", key_step=snap)
+    def moved(k: int, point: Array) -> Changes | None:
+        return tidy(replaced(values, k, point[1]))
+
+    plot.handles(name, pairs(x, values), moved, color, size=12 if color else 15, axis="y", key_step=snap)
     if sweep and len(values):
         plot.grips[-1].stroke = lambda _, stroke: swept(stroke)
         plot.background(f"draw {name}", stroke=swept)

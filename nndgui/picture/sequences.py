@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from .axes import Axis, ticks
 from .delays import brief
 from .editing import edit_values
 from .grips import BACKGROUND, CHIP
-from .marks import Mark, Rect, Rounded, Text
+from .marks import Boxes, Mark, Rect, Rounded, Text
 from .plot import Plot
-from .sketch import FONT, beside, pairs
+from .sketch import FONT, beside, packed, pairs
 from .stage import AxisLike, Stage
 
 Change = Callable[[Array], Changes | None]
@@ -73,32 +73,45 @@ class Strip(Plot):
         below: bool = False,
         timed: bool = True,
         cursor: bool = True,
+        indent: float = 60,
     ) -> None:
-        """It shares one card with a strip `above` or `below`. The lowest carries the time axis, if it is `timed`."""
+        """It shares one card with a strip `above` or `below`. The lowest carries the time axis, if it is `timed`.
+
+        The drawing starts at `indent`, whatever the labels, so that strips line up.
+        """
         self.clock, self.timed, s = clock, timed and not below, stage.scale
-        marked = dict(ticks(*clock.ends, stage.room(name)[0] / 42, False, True)) if self.timed else {}
-        y = Axis(*y)
-        if y.ticks is None and not y.log and stage.room(name)[1] < 60:
+        (width, height), y = stage.room(name), Axis(*y)
+        marked = dict(ticks(*clock.ends, width / 42, False, True)) if self.timed else {}
+        if y.ticks is None and not y.log and height < 60:
             y = y._replace(ticks=dict(ticks(*y.limits, 3.3, False, False)))
         super().__init__(stage, name, title, Axis("", *clock.ends, ticks=marked), y, False, False, "", None)
         self.joins, gap = (above, below), round(8 * s)
-        self.cell = self.cell.inset(0, -(gap // 2) * above, 0, -(gap - gap // 2) * below)
-        left, up = self.cell.x + round(60 * s) - self.area.x, round(6 * s) * (above and not self.header)
+        if above or below:
+            self.cell = self.cell.inset(0, -(gap // 2) * above, 0, -(gap - gap // 2) * below)
+        left, up = self.cell.x + round(indent * s) - self.area.x, round(6 * s) * (above and not self.header)
         self.area = self.area.inset(left, -up, 0, -round(4 * s) * below)
         self.look_at(self.view)  # type: ignore[arg-type]
-        self.under = stage.keep(("strip", self.area, self.view, repr((self.x, self.y)), s), self._axes)
+        self.under = stage.keep(("strip", self.area, self.view, *marked, y[:-1], repr(y.ticks), s), self._time_axes)
         self.pitch = self.area.w / abs(self.right - self.left) / s
         """Nominal pixels from one time point to the next."""
         self.size = min(max(0.6 * self.pitch, 3.0), 8.5)
-        if self.timed:
-            self.under = [*self.under, Text(self.cell.x + 13 * s, self.area.bottom + s, "$t$", FONT * s)]
         self.cursor = cursor
         if cursor and clock.done:
             self.shade(clock.now, clock.now, "accent", 0.11)
 
+    def _axes(self) -> list[Mark]:
+        return []  # a plot asks for them before the strip has moved its edges
+
+    def _time_axes(self) -> list[Mark]:
+        s = self.scale
+        return super()._axes() + [Text(self.area.x - 20 * s, self.area.bottom + 2 * s, "$t$", FONT * s)] * self.timed
+
     def shade(self, first: float, last: float, color: str, alpha: float, name: str = "") -> None:
         """A band over the times from `first` to `last`."""
-        self.boxes((first - 0.5, self.bottom), (last + 0.5, self.top), color, alpha, name=name)
+        left, _, across, _, x, y = self._map
+        band = packed(x + (first - 0.5 - left) * across, y, (last - first + 1) * across, self.area.h)
+        self.marks.append(Boxes(band, color, alpha))
+        self.key(name, color, "fill", alpha)
 
     def sequence(
         self,
@@ -108,31 +121,32 @@ class Strip(Plot):
         shape: str = "circle",
         hollow: bool = False,
         stems: bool = True,
-        base: Any = 0.0,
+        base: float = 0.0,
         shift: float = 0.0,
         alpha: float = 1.0,
+        size: float = 1.0,
         given: bool = False,
         name: str = "",
         pin: bool = False,
     ) -> None:
         """Marks that are faint beyond the cursor, unless the values are `given`. Arrows stand for any out of view."""
-        points = pairs(self.clock.times[: len(values)] + shift, values)
+        start = self.clock.first + shift
+        points = tops = pairs(np.arange(len(values)) + start, values)
         if pin:
-            self.curves.append((points.copy(), color))
+            self.offer(points, color)
         low, high = sorted((self.bottom, self.top))
-        outside = (values < low) | (values > high)
-        points[:, 1] = np.clip(values, low, high)
-        feet = pairs(points[:, 0], base)
+        if len(values) and not low <= values.min() <= values.max() <= high:
+            for beyond, edge, inward, arrow in ((values < low, low, 5, "down"), (values > high, high, -5, "triangle")):
+                y = self.offset((self.left, edge), 0, inward)[1]
+                self.dots(pairs(points[beyond, 0], y), color, 8, shape=arrow, alpha=0.6)
+            tops = pairs(points[:, 0], np.clip(values, low, high))
+            points = np.where(tops == points, points, np.nan)
         done = len(values) if given else self.clock.done
         for part, opacity in ((slice(done, None), FAINT * alpha), (slice(done), alpha)):
-            if len(tops := points[part]):
+            if len(shown := points[part]):
                 if stems:
-                    self.segments(feet[part], tops, color, min(self.size / 4, 2.0), alpha=opacity)
-                self.dots(tops[~outside[part]], color, self.size, shape=shape, hollow=hollow, alpha=opacity)
-        if outside.any():
-            inset = self.offset((self.left, low), 0, 5)[1], self.offset((self.left, high), 0, -5)[1]
-            self.dots(pairs(points[values < low, 0], inset[0]), color, 8, shape="down", alpha=0.6)
-            self.dots(pairs(points[values > high, 0], inset[1]), color, 8, shape="triangle", alpha=0.6)
+                    self.segments(pairs(tops[part, 0], base), tops[part], color, min(self.size / 4, 2.0), alpha=opacity)
+                self.dots(shown, color, size * self.size, shape=shape, hollow=hollow, alpha=opacity)
         self.key(name, color, shape, alpha, hollow)
 
     def parts(self, parts: Sequence[tuple[Array, str, str]]) -> None:
@@ -176,13 +190,14 @@ class Strip(Plot):
         if not any(grip.rank == BACKGROUND for grip in self.grips):
             self.background(f"time in {self.name}", place=self.clock.seek)
         if self.timed and self.cursor:
-            x, y = self.px((max(self.clock.now, self.left), self.bottom))[0]
-            at = self.locate(x, y - 0.01)
+            left, _, _, down, _, _ = self._map
+            foot = self.view[2] - 4 * self.scale / down
+            at = max(self.clock.now, left), 10**foot if self.y.log else foot
             self.handle(f"cursor of {self.name}", at, self.clock.seek, shape="triangle", size=9, axis="x", key_step=1)
         card, *marks = super().finish()
         assert isinstance(card, Rounded)
         above, below = (-20 * self.scale * joined for joined in self.joins)
-        return [card._replace(rect=card.rect.inset(0, above, 0, below)), *marks]
+        return [card._replace(rect=card.rect.inset(0, above, 0, below)) if above or below else card, *marks]
 
 
 def stack(stage: Stage, clock: Clock, rows: Mapping[str, AxisLike]) -> list[Strip]:
@@ -208,7 +223,7 @@ class Row(NamedTuple):
 
 def time_table(stage: Stage, name: str, clock: Clock, rows: Sequence[Row], places: int = 4) -> None:
     """A column per time, filled in as far as the cursor. If not all columns fit, those around the cursor show."""
-    window = clock.window(int((stage.room(name)[0] - 60) / (15 + 9 * places)))
+    window = clock.window(int((stage.room(name)[0] - 60) / _column_width(rows, places)))
     count, first = window.length, window.first - clock.first
     rows = [Row("$t$", clock.times, "muted"), *rows]
     y = Axis("", 0.5 - len(rows), 0.5, ticks={})
@@ -236,6 +251,14 @@ def time_table(stage: Stage, name: str, clock: Clock, rows: Sequence[Row], place
             grip = table.grips[-1]
             grip.rank, grip.values, grip.columns = CHIP, values, count
             grip.number = _typed(row.values, first, row.change)
+
+
+def _column_width(rows: Sequence[Row], places: int) -> float:
+    """Short whole numbers need less room than fractions, and a minus sign more."""
+    values = np.concatenate([row.values for row in rows])
+    if (values == np.round(values)).all() and np.abs(values).max() < 100:
+        return 27
+    return 20 + 8 * places + 6 * (values < 0).any()
 
 
 def _typed(values: Array, first: int, change: Change) -> Callable[[int, float], Changes | None]:
