@@ -10,7 +10,6 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, unit
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, series
-from nndgui.picture.axes import nice
 from nndgui.picture.contours import grid
 from nndgui.picture.history import Trace, history
 from nndgui.picture.plot import Function
@@ -51,7 +50,7 @@ def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
         history(stage, at, "progress", "RMS error", traces, log=True)
         for i, name in enumerate(NAMES):
             errors = (demo.target(GRID) - demo.response(step, i, GRID)).reshape(21, 21)
-            reach = nice(max(float(np.abs(errors).max()), 1e-9))
+            reach = float(f"{max(np.abs(errors).max(), 1e-9):.1g}")
             plot = stage.plot(
                 f"{name}_error", f"Error of the {name} one", *AXES, square=True, bar=("signed", -reach, reach)
             )

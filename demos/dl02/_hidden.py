@@ -79,4 +79,7 @@ class HiddenLayer(Demo[None]):
             Stack(self.w1, self.b1, self.transfer, hidden.n, hidden.a, self.colors),
             Stack(self.w2, self.b2, output, last.n, a),
         ]
-        network_diagram(stage, "network", "Network", layers, p, editing(self, "w1", "b1", "w2", "b2", p="p"))
+        width, height = stage.room("network")
+        cramped = width < 340 or height < 55 * max(self.w1.shape)  # too small for the numbers to be read
+        change = editing(self, "w1", "b1", "w2", "b2", p="p")
+        network_diagram(stage, "network", "Network", layers, p, change, compact=cramped)

@@ -12,6 +12,7 @@ Order: 2
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 
 from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
 from nndgui.engine.transfer import ON_BOUNDARY, hardlims
@@ -82,6 +83,12 @@ class PoslinDecisionRegions(HiddenLayer):
     def area(self) -> float:
         return float(np.mean(self.n2(self.cell_centres(200)) >= -ON_BOUNDARY) * np.ptp(self.limits) ** 2)
 
+    def shoreline(self) -> Array:
+        """Where the surface meets the zero plane, as triples broken by NaN."""
+        p = self.cell_centres(48)
+        lines: Any = contour_generator(p[..., 0], p[..., 1], self.n2(p), line_type="ChunkCombinedNan").lines(0.0)
+        return np.empty((0, 3)) if lines[0][0] is None else np.pad(lines[0][0], ((0, 0), (0, 1)))
+
     @property
     def wrong(self) -> Array:
         return hardlims(self.n2(self.points)) != self.targets
@@ -111,8 +118,8 @@ class PoslinDecisionRegions(HiddenLayer):
         axes = ("$p₁$", self.limits[0], self.limits[1]), ("$p₂$", self.limits[0], self.limits[1])
         if self.view != "3d":
             plot = stage.plot("plane", "", *axes, square=True)
-            plot.contours(self.n2, np.linspace(-reach, reach, 11), "edge", fill="", cells=110, key=key)
-            plot.contours(self.n2, [-ON_BOUNDARY], "accent", 3, fill=("", "accent"), alpha=0.2, cells=110, key=key)
+            plot.contours(self.n2, np.linspace(-reach, reach, 11), "edge", fill="", cells=90, key=key)
+            plot.contours(self.n2, [-ON_BOUNDARY], "accent", 3, fill=("", "accent"), alpha=0.2, cells=90, key=key)
             self.draw_folds(plot)
             draw_examples(plot, self.points, self.targets, CLASSES)
             plot.dots(self.points[self.wrong], "bad", 24, shape="ring")
@@ -120,8 +127,9 @@ class PoslinDecisionRegions(HiddenLayer):
             plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="$𝐩$", size=13)
         if self.view != "2d":
             box = stage.space("surface", "", *axes, ("$n²$", -reach, reach), height=0.95)
-            box.surface(Sheet(self.n2, "signed"), cells=24, key=key)
+            box.surface(Sheet(self.n2, "signed"), cells=20, key=key)
             box.plane(np.array([0.0, 0.0, 1.0]), 0, "faint", 0.18)
+            box.line(stage.keep((key, self.limits.tobytes()), self.shoreline), "accent", 2)
             tip = (*self.p, self.n2(self.p).item())
             box.line(box.inside([(*self.p, 0), tip]), "ink", 1.5, dash="dot")
             box.dots(box.inside(tip), "ink", 10)

@@ -152,7 +152,8 @@ class PoslinNetworkFunction(HiddenLayer):
             seen = p[np.abs(self.forward(p)[-1].a[:, 0] - (plot.top + plot.bottom) / 2) < (plot.top - plot.bottom) / 2]
             if len(seen) and end - start > 0.04 * (plot.right - plot.left):
                 middle = seen.mean()
-                side: Any = "below" if not slope else "below right" if slope > 0 else "below left"
+                inward = "left" if middle > 0 else "right"
+                side: Any = f"{'above' if (slope > 0) == (middle > 0) else 'below'} {inward}" if slope else "below"
                 plot.label((middle, self.forward(middle)[-1].a.item()), f"slope {num(slope, 3)}", "accent", side=side)
         places = -self.b1 / np.where(w != 0, w, np.nan)
         heights = np.clip(self.forward(np.nan_to_num(places))[-1].a[:, 0], plot.bottom, plot.top)

@@ -163,18 +163,20 @@ class AdamAlgorithm(GivenStart[Step]):
             )
         self.draw_changes(stage, at)
 
-        i, k = self.chosen(at), np.maximum(np.arange(at.count), 1)
-        m, v = (
-            at.series("adam.adam.m")[:, i] / (1 - self.beta1**k),
-            at.series("adam.adam.v")[:, i] / (1 - self.beta2**k),
-        )
-        g = np.append(np.nan, at.series("adam.g")[:-1, i])
+        i = self.chosen(at)
+        g, m, v = stage.keep((at.run, at.count, i), lambda: self.memory_of(i, at.steps))
         traces = [
             Trace(g, "faint", "$g$"),
             Trace(m, "green", "$\\hat{m}$"),
             Trace(v**0.5, "gold", "$\\sqrt{\\hat{v}}$"),
         ]
         history(stage, at, "weight", f"${self.symbols[i]}$", traces)
+
+    def memory_of(self, i: int, steps: list[Step]) -> tuple[Array, Array, Array]:
+        """The g, m̂ and v̂ of one weight in the update that led to each step."""
+        g, m, v = np.array([(g[i], adam.m[i], adam.v[i]) for _, (_, _, g, adam) in steps]).T
+        k = np.maximum(np.arange(len(steps)), 1)
+        return np.append(np.nan, g[:-1]), m / (1 - self.beta1**k), v / (1 - self.beta2**k)
 
     def draw_map(self, stage: Stage, name: str, title: str, x: Array) -> None:
         def chance(p: Array) -> Array:

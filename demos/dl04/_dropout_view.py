@@ -32,7 +32,7 @@ def _chance(network: Network, x: Array, p: Array) -> Array:
 
 def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
     stage.layout("plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1))
-    pair, network, cells = at.step.pair, demo.network, 56 if demo.neurons <= 200 else 36
+    pair, network, cells = at.step.pair, demo.network, 48 if demo.neurons <= 200 else 36
     axes = ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5)
     for i, (name, title) in enumerate(zip(NAMES, ("Without dropout", "With dropout"), strict=True)):
         train, test = pair.scores[i, :, 1]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 NAMES = ("gradient", "random", "genetic")
 COLORS = ("orange", "purple", "green")
 GOAL = 0.1
-TAIL = 1000
+TAIL = 2000
 """How many of the walker's latest moves are drawn."""
 
 

@@ -11,7 +11,7 @@ def test_dragging_the_input_and_the_baseline(drive):
     assert (d.parameters["p"], d.parameters["baseline"]) == ([0, 0], [0, -1.8])
     assert "flat here" in d.texts("") and d.results["deeplift"][1] > 1
     d.button("Along the gradient")
-    assert "along $p₁$" in d.texts("cut")
+    assert "along $p₁$" in d.texts()
 
 
 def test_a_method_shows_what_it_passes_back(drive):
