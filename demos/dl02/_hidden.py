@@ -80,6 +80,6 @@ class HiddenLayer(Demo[None]):
             Stack(self.w2, self.b2, output, last.n, a),
         ]
         width, height = stage.room("network")
-        cramped = width < 340 or height < 55 * max(self.w1.shape)  # too small for the numbers to be read
+        cramped = width < 340 or height < 25 + 55 * max(self.w1.shape)  # too small for the numbers to be read
         change = editing(self, "w1", "b1", "w2", "b2", p="p")
         network_diagram(stage, "network", "Network", layers, p, change, compact=cramped)

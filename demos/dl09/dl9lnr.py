@@ -150,9 +150,9 @@ class LinearizedResponse(Demo[None]):
 
     def verdict(self, at: Moment[None]) -> Verdict:
         if norm(self.tangent[0]) < FLAT:
-            return Verdict(
-                "\\bold{The response is flat here,} so the gradient explains nothing. Try a baseline elsewhere.", "warn"
-            )
+            differs = abs(self.net(self.p) - self.net(self.baseline)) > FLAT
+            more = " Comparing with the baseline still does." if differs else ""
+            return Verdict(f"\\bold{{The response is flat here,}} so the gradient explains nothing.{more}", "warn")
         return Verdict(f"Near $𝐩 = {tup(self.p, 3)}$ the network acts like one neuron: $\\bold{{a ≈ {self.linear}}}$")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
