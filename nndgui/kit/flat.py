@@ -188,4 +188,5 @@ class ScrollBar(QScrollBar):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme().color("muted" if self.underMouse() else "faint"))
-            painter.drawRoundedRect(thumb.adjusted(2, 0, -2, 0), 2.5, 2.5)
+            if self.maximum():
+                painter.drawRoundedRect(thumb.adjusted(2, 0, -2, 0), 2.5, 2.5)

@@ -99,7 +99,7 @@ class StageView(QGraphicsView):
     def show_moment(self, at: Moment[Any]) -> None:
         viewport, scene = self.viewport(), self._scene
         layers = self.stage.compose(at, viewport.width(), viewport.height(), self.zoom * theme().zoom)
-        if [layer.cell for layer in layers.values()] != [layer.cell for layer in scene.layers.values()]:
+        if [(n, layer.cell) for n, layer in layers.items()] != [(n, layer.cell) for n, layer in scene.layers.items()]:
             scene.layers = {name: CachedLayer(layer) for name, layer in layers.items()}
             viewport.update()
         else:

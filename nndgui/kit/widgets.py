@@ -96,6 +96,8 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setVerticalScrollBar(ScrollBar())
+    # A bar that came and went would change how the text wraps, and with that whether a bar is needed, without end.
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     area.setWidget(content)
     return area
 
@@ -140,11 +142,12 @@ class Lines(QWidget):
     def __init__(self, size: float = 1.04) -> None:
         super().__init__()
         self.lines: Sequence[str] = ()
-        self._size = size
+        self._size, self._width = size, 0
         self._placed: list[tuple[Text, int]] = []
 
     def show_lines(self, lines: Sequence[str]) -> None:
         self.lines, size, width = lines, round(self._size * FONT * theme().zoom), self.width() - 4
+        self._width = self.width()
         before, self._placed, y = self._placed, [], 2
         for line in lines:
             mark = line_mark(line, size, width)
@@ -160,7 +163,7 @@ class Lines(QWidget):
             self.setMinimumHeight(y)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
+        if self.width() != self._width:
             self.show_lines(self.lines)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -24,7 +24,7 @@ from .player import Player
 def section(title: str, *content: Any) -> QWidget:
     body = QWidget()
     heading = [label(title.upper(), "muted", 0.8, bold=True)] if title else []
-    box(True, *heading, *content, None, gap=5, margins=(12, 7, 10, 6), on=body)
+    box(True, *heading, *content, None, gap=5, margins=(12, 7, 2, 6), on=body)
     area = scrolling(body)
     area.setAccessibleName(title or "Controls")
     area.setMinimumHeight(theme().px(40))
