@@ -27,7 +27,7 @@ def percent(share: float) -> str:
 def short(text: Any, most: int = 22) -> str:
     """A user's text, safe to show and cut to a length."""
     text = str(text)
-    return literal(text if len(text) <= most else text[: most - 1] + "…")
+    return literal(text if len(text) <= most else text[: most - 1 - most // 3] + "…" + text[len(text) - most // 3 :])
 
 
 def thinned(values: Array, most: int = 500) -> Array:

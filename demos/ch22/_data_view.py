@@ -51,7 +51,7 @@ def apply_verdict(demo: Demo) -> Verdict:
 
 def _columns_in_view(stage: Stage, name: str, names: list[str]) -> tuple[list[str], int]:
     """The columns of a wide table that there is room for, and how many such pages there are."""
-    fit = max(int((stage.room(name)[0] - 50) // 82), 1)
+    fit = max(int((stage.room(name)[0] - 50) // (108 if name == "answers" else 82)), 1)
     pages = -(-len(names) // fit)
     first = min(place(stage.display, f"page of {name}", pages) * fit, max(len(names) - fit, 0))
     return names[first : first + fit], pages
@@ -138,14 +138,14 @@ def _draw_columns(demo: Demo, stage: Stage, focus: int) -> None:
         kinds = ("categorical", "log_columns", "reciprocal_columns")
         return {k: [n for n in demo.named(k) if n != name] + [name] * (k == parameter and not on) for k in kinds}
 
-    canvas = stage.canvas("roles", "", 290, 20)
+    canvas = stage.canvas("roles", "", 318, 20)
     choices: list[tuple[str, float, Changes, bool]] = [
-        ("input", 20, {**rest, "input_columns": [*others, name]}, role == "input"),
-        (demo.role_of_targets, 68, {target: [name]}, role == demo.role_of_targets),
-        ("unused", 122, {**rest, "input_columns": others}, role == "unused"),
-        ("category", 188, toggled("categorical"), name in categorical),
-        ("ln p", 240, toggled("log_columns"), functions.get(name) == "logarithm"),
-        ("1/p", 275, toggled("reciprocal_columns"), functions.get(name) == "reciprocal"),
+        ("input", 22, {**rest, "input_columns": [*others, name]}, role == "input"),
+        (demo.role_of_targets, 74, {target: [name]}, role == demo.role_of_targets),
+        ("unused", 133, {**rest, "input_columns": others}, role == "unused"),
+        ("category", 208, toggled("categorical"), name in categorical),
+        ("ln p", 265, toggled("log_columns"), functions.get(name) == "logarithm"),
+        ("1/p", 303, toggled("reciprocal_columns"), functions.get(name) == "reciprocal"),
     ]
     for i, (text, x, changes, on) in enumerate(choices):
         canvas.button(f"make the column {text}", (x, 10), text, {} if on and i < 3 else changes, on=on)
@@ -260,7 +260,7 @@ def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
 
     def row(i: int) -> list[Any]:
         cells = [table[name].cells([i])[0] for name in names]
-        return [str(i + 1), *("" if c is None else short(c) if isinstance(c, str) else num(c) for c in cells)]
+        return [str(i + 1), *("" if c is None else short(c) if isinstance(c, str) else num(c, 5) for c in cells)]
 
     title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
     title += f": the first {PREVIEW} rows" * (table.length < source.length)

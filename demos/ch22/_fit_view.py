@@ -45,7 +45,7 @@ def regression_plot(
     plot.straight((0, 0), (1, 1), "faint", 1.2, dash="dash")
     if line.slope == line.slope:
         plot.curve(limits, line.slope * np.array(limits) + line.offset, "ink", 1.2)
-        plot.text((plot.left, plot.top), f"$R = {num(line.r)}$", "ink", 0.85, "below right", gap=5)
+        plot.text((plot.left, plot.top), f"$R = {num(line.r, 5)}$", "ink", 0.85, "below right", gap=5)
         for up, text in ((13, f"$m = {num(line.slope, 3)}$"), (0, f"$c = {num(line.offset, 2)}$")):
             plot.text(plot.offset((plot.right, plot.bottom), 0, up), text, "muted", 0.82, "above left", gap=4)
     return plot
@@ -100,7 +100,7 @@ def _draw_surface(demo: Fit, stage: Stage, at: Moment[Epoch], j: int) -> Panel:
         columns = {one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(inputs)}
         return demo.answer(at, demo.varied(columns)).mean(axis=0)[:, j].reshape(xy.shape[:-1])
 
-    space.surface(Sheet(response, "depth"), cells=16, key=(at.step.x.tobytes(), j, demo.transfer))
+    space.surface(Sheet(response, "terrain", 0.7), cells=16, key=(at.step.x.tobytes(), j, demo.transfer))
     shown = thinned(np.arange(len(data.rows)), 300)
     rows = data.rows[shown]
     points = np.column_stack([*(demo.sheet[one.name].values[rows] for one in inputs), demo.targets[shown, j]])

@@ -77,7 +77,10 @@ class Narx(TrainedOnTable):
         width = len(names) * self.input_delays + self.feedback_delays
         if width > MOST_INPUTS or width * sheet.length > MOST_NUMBERS:
             raise ValueError(f"with these delays the examples pass the limit of {MOST_NUMBERS:,} numbers; use fewer")
-        inputs = tuple(Input.of(sheet[name], rows, False, self.functions.get(name, ""), False) for name in names)
+        if self.named("categorical"):
+            raise ValueError("categorical: a series must be numbers")
+        functions = self.functions
+        inputs = tuple(Input.of(sheet[name], rows, False, functions.get(name, ""), False) for name in names)
         return Roles(rows[first:], inputs, tuple(targets), tuple(notes))
 
     @property

@@ -249,7 +249,7 @@ def _drawable(demo: Playground, plot: Plot, pen: int) -> None:
 
 
 def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
-    stage.layout("network map", "network progress", widths=(1.28, 1), heights=(2.3, 1))
+    stage.layout("network map", "network progress", widths=(1.2, 1), heights=(2.2, 1))
     neuron = _draw_network(demo, stage, at)
     title = "Output" if not neuron else f"Layer {neuron[0]}, neuron {neuron[1] + 1}" if neuron[0] else "Feature"
     plot = stage.plot("map", title, Axis("$p₁$", -REACH, REACH), Axis("$p₂$", -REACH, REACH), square=True)

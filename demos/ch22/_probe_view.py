@@ -140,7 +140,7 @@ def draw_sensitivity(demo: Supervised, stage: Stage, at: Moment[Epoch]) -> None:
     ticks = {float(k): short(recipe.headings[j], 18) for k, j in zip(y, order, strict=True)}
     title = "Sensitivity" if len(order) == len(values) else "Most and least sensitive"
     across = Axis("click to drop an input", 0, span(values, least=(0, 1e-9))[1])
-    plot = stage.plot("sensitivity", title, across, Axis("", min(y[-1], -3) - 0.6, 0.6, ticks=ticks))
+    plot = stage.plot("sensitivity", title, across, Axis("", y[-1] - 0.6, 0.6, ticks=ticks))
     plot.bars(y, values[order], "teal", sideways=True)
 
     def drop(i: int, _: Array) -> Changes:

@@ -139,6 +139,7 @@ def draw(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
     rows, ahead, free = demo.data.rows[seen.index], demo.in_units(seen.a[:, 0]), demo.forecast_rows
     plot = _draw_time(demo, stage, at, forecast, ahead, rows)
     if magnet:
+        free = range(min(free.start, len(demo.series) - 1), min(free.stop, len(demo.series)))
         pointer = plot.pointer if at.phase >= 1 else None
         k = int(
             np.clip(at.phase * (len(free) - 1) if pointer is None else pointer[0] - 1 - free.start, 0, len(free) - 1)

@@ -143,9 +143,10 @@ def kept_with(demo: Trained, at: Moment[Epoch]) -> Changes:
 
 
 def draw_training(demo: Trained, stage: Stage, at: Moment[Epoch]) -> None:
-    stage.layout("progress gradient", "progress setting", "runs runs", widths=(1.7, 1), heights=(1, 1, 0.95))
-    plot, log_steps = draw_progress(stage, at, full=True), bool(stage.display.get("log steps"))
     runs = kept_runs(stage.display)
+    heights = (1, 1, 0.5 + 0.13 * len(runs))
+    stage.layout("progress gradient", "progress setting", "runs runs", widths=(1.7, 1), heights=heights)
+    plot, log_steps = draw_progress(stage, at, full=True), bool(stage.display.get("log steps"))
     for i, run in enumerate(runs):
         plot.line(np.array(run["curve"], dtype=float) + (log_steps, 0), series(i + 3), 1.8, dash="dash")
     where = plot.offset((plot.right, plot.top), -36, -16)

@@ -38,6 +38,8 @@ MOST_FOR_MATRICES = 3000
 """The most weights for the methods that keep an n×n matrix."""
 MOST_KEPT = 25_000_000
 """The most weights that the steps of a run may hold together."""
+LONG = 10_000
+"""With more rows than this, the methods that need only gradients compute in single precision."""
 QUICK = 3_000_000
 """Rows times weights for which a pass through the network fits well into a frame."""
 
@@ -186,6 +188,8 @@ class Trained(Split[Epoch]):
             sets[free] = stream(self.seed, "split", member).permutation(sets[free])
         name, kind = self.algorithm, self.loss_used
         whole = Loss(self.network, p, t, kind, self.power if kind == "minkowski" else 2.0, emphasis)
+        if len(p) > LONG and name not in SECOND_ORDER:
+            whole = whole.in_single_precision()
         training, *held_out = (whole.on(np.flatnonzero(sets == s)) for s in range(3))
         l1, l2 = (0.0, 0.0) if name in SECOND_ORDER else self.penalties
         method = Method(name, self.learning_rate, self.momentum, self.batch, self.mu, self.process_noise)

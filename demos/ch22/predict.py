@@ -105,7 +105,8 @@ class TimeSeriesPrediction(Narx):
         if self.runs_away(forecast):
             return Verdict(f"{text} On its own predictions, the network runs away.", "bad")
         if (free := self.forecast_error(forecast)) == free and self.feedback_delays:
-            text += f" On its own predictions for {count(len(forecast), 'step')}, it is {num(free, 3)}."
+            steps = min(len(forecast), self.sheet.length - self.forecast_rows.start)
+            text += f" On its own predictions for {count(steps, 'step')}, it is {num(free, 3)}."
         white = self.whiteness(seen)
         if white.outside > max(0.15 * self.lags, 1) and step > 0.02 * np.std(self.series):
             return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")

@@ -84,7 +84,15 @@ class Loss:
 
     def on(self, rows: Array) -> Loss:
         emphasis = None if self.emphasis is None else self.emphasis[rows]
-        return replace(self, p=take_rows(self.p, rows), t=take_rows(self.t, rows), emphasis=emphasis)
+        p, t = take_rows(self.p, rows), take_rows(self.t, rows)
+        return Loss(self.network, p, t, self.kind, self.power, emphasis, self.l1, self.l2)
+
+    def in_single_precision(self) -> Loss:
+        """About twice as fast on a long table. The weights, and the sums over blocks, stay in double precision."""
+        if not max(np.abs(self.p).max(), np.fmax.reduce(np.abs(self.t), axis=None)) < 1e3:
+            return self
+        emphasis = None if self.emphasis is None else self.emphasis.astype(np.float32)
+        return replace(self, p=self.p.astype(np.float32), t=self.t.astype(np.float32), emphasis=emphasis)
 
     @cached_property
     def count(self) -> int:
@@ -101,40 +109,50 @@ class Loss:
         if self.count == self.t.size and self.emphasis is None:
             return self.t, None
         known = ~np.isnan(self.t)
-        return np.where(known, self.t, 0.0), known * (1.0 if self.emphasis is None else self.emphasis[:, None])
+        return np.where(known, self.t, 0.0), known.astype(self.t.dtype) * (
+            1.0 if self.emphasis is None else self.emphasis[:, None]
+        )
 
     @cached_property
     def _entropy(self) -> float:
         """−Σ t ln t, by which the cross-entropy exceeds Eq. (22.7)."""
         t, factor = self.terms
-        return -float((t * np.log(np.where(t > 0, t, 1.0)) * (1.0 if factor is None else factor)).sum())
+        return -float((t * np.log(np.where(t > 0, t, 1.0)) * (1.0 if factor is None else factor)).sum(dtype=float))
 
     def blocks(self, size: int = BLOCK) -> Iterator[tuple[Array, Array, Array | None]]:
         t, factor = self.terms
         for i in range(0, len(t), size):
             yield self.p[i : i + size], t[i : i + size], None if factor is None else factor[i : i + size]
 
-    def _sum(self, x: Array, g: Array | None) -> float:
-        """F. Its gradient is added to `g`."""
+    @cached_property
+    def _parts(self) -> list[tuple[Array, Array, Array | None]]:
+        """The blocks. For cross-entropy the factors are multiplied into t, and their place holds each row's Σt."""
+        if self.kind != "cross_entropy":
+            return list(self.blocks())
+        weighted = [(p, t if factor is None else t * factor) for p, t, factor in self.blocks()]
+        return [(p, t, np.add.reduce(t, axis=1, keepdims=True)) for p, t in weighted]
+
+    def _sum(self, x: Array, g: Array | None, valued: bool = True) -> float:
+        """F, if it is wanted. Its gradient is added to `g`."""
         total, network, crossed = 0.0, self.network, self.kind == "cross_entropy"
-        for p, t, factor in self.blocks():
-            layers = network.forward(x, p)
+        weights = x.astype(self.p.dtype, copy=False)
+        for p, t, factor in self._parts:
+            layers = network.forward(weights, p)
             n, a = layers[-1][3:]
             if crossed:
-                t = t if factor is None else t * factor
-                total += cross_entropy(n, t)
-                slope = a if g is None else a * np.add.reduce(t, axis=1, keepdims=True) - t
+                if valued:  # the careful way is needed only where an output has underflowed
+                    total += -float(np.vdot(t.T, np.log(a).T)) if a.min() > 1e-30 else cross_entropy(n, t)
+                slope = a if g is None else a * factor - t
             else:
                 e = a - t
-                pull = e if self.kind == "mse" else np.sign(e) * np.abs(e) ** (self.power - 1)
-                pull = pull if factor is None else pull * factor
-                total += float(np.vdot(pull.T, e.T))
-                slope = pull * (2.0 if self.kind == "mse" else self.power)
+                slope = e if self.kind == "mse" else np.sign(e) * np.abs(e) ** (self.power - 1)
+                slope = slope if factor is None else slope * factor
+                total += float(np.vdot(slope.T, e.T))
             if g is not None:
                 g += network.gradient(layers, network.sensitivities(layers, slope, at_net_input=crossed))
-        f = self.scale * (max(total - self._entropy, 0.0) if crossed else total)
+        f = self.scale * (max(total - self._entropy, 0.0) if crossed and valued else total)
         if g is not None:
-            g *= self.scale
+            g *= self.scale * (1.0 if crossed else 2.0 if self.kind == "mse" else self.power)
         if self.l1 or self.l2:
             w = x * network.is_weight
             f += self.l1 * float(np.abs(w).sum()) + self.l2 * float(w @ w)
@@ -148,6 +166,10 @@ class Loss:
     def evaluate(self, x: Array) -> tuple[float, Array]:
         g = np.zeros(len(x))
         return self._sum(x, g), g
+
+    def gradient(self, x: Array) -> Array:
+        self._sum(x, g := np.zeros(len(x)), False)
+        return g
 
     def linearised(self, x: Array, p: Array, t: Array, factor: Array | None) -> tuple[Array, Array]:
         """J = ∂a/∂x and e = t − a of some rows, each times the root of its factor."""

@@ -67,7 +67,7 @@ def _descent(method: Method, loss: Loss, x: Array, rng: np.random.Generator) -> 
         yield Move(x, f, g)
         for rows in np.split(rng.permutation(len(loss.t)), range(size, len(loss.t), size)) if size else [None]:
             if rows is not None:
-                g = loss.on(rows).evaluate(x)[1]
+                g = loss.on(rows).gradient(x)
                 yield None
             if method.name == "adam":
                 adam = adam.after(g)

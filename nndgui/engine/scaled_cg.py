@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .arrays import Array
-from .optimizers import Objective, conjugate_beta
+from .losses import Loss
+from .optimizers import conjugate_beta
 
 
 class Scaled(NamedTuple):
@@ -19,7 +20,7 @@ class Scaled(NamedTuple):
     kept: bool
 
 
-def scaled_conjugate_gradient(objective: Objective, x: Array, damping: float = 1e-6) -> Iterator[Scaled]:
+def scaled_conjugate_gradient(objective: Loss, x: Array, damping: float = 1e-6) -> Iterator[Scaled]:
     """The curvature along p comes from a difference of gradients, and λ grows until the quadratic model is trusted."""
     f, g = objective.evaluate(x)
     p, kept, since_restart, curvature = -g, True, 0, 0.0
@@ -31,7 +32,7 @@ def scaled_conjugate_gradient(objective: Objective, x: Array, damping: float = 1
             continue
         if kept:
             sigma = 1e-4 / length**0.5
-            curvature = float(p @ (objective.evaluate(x + sigma * p)[1] - g)) / sigma
+            curvature = float(p @ (objective.gradient(x + sigma * p) - g)) / sigma
         if curvature + damping * length <= 0:
             damping = max(-2 * curvature / length, 1e-15)
         delta = curvature + damping * length

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ class Column:
     def cells(self, rows: Any = slice(None)) -> list[Cell]:
         values, labels = self.values[rows].tolist(), self.labels
         if labels is None:
-            return [whole(value) if value == value else None for value in values]
+            return [whole(value) if math.isfinite(value) else None for value in values]
         return [labels[int(value)] if value == value else None for value in values]
 
     def categories(self) -> tuple[list[Any], Array]:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
@@ -96,17 +96,25 @@ def read_text(text: str, header: bool | None = None) -> Reading:
         text = re.sub(r"(?m)^```.*$", "", text)
     try:
         separator = told[1] if told else _separator(text[:200_000])
-        if separator == " ":
-            lines: Iterable[Line] = enumerate((line.split() for line in text.splitlines()), 1)
-        else:
-            reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-            lines = ((reader.line_num, row) for row in reader)
-        reading = _locate(lines, header)
+        reading = _locate(_split(text, separator), header)
     except csv.Error as error:
         raise ValueError(f"this cannot be read as CSV ({error}); look for a quotation mark left open") from None
     if len(reading.table.names) > 1 and separator in _SEPARATORS:
         reading.notes.insert(0, f"The cells are separated by {_SEPARATORS[separator]}.")
     return reading
+
+
+def _split(text: str, separator: str) -> Iterator[Line]:
+    if separator == " ":
+        yield from enumerate((line.split() for line in text.splitlines()), 1)
+        return
+    reader, first = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True), 1
+    unpaired = text.count('"') % 2
+    for row in reader:
+        if unpaired and reader.line_num > first and separator in row[-1].partition("\n")[2]:
+            raise ValueError(f"a quotation mark in row {first} is never closed")
+        yield first, row
+        first = reader.line_num + 1
 
 
 def _separator(text: str) -> str:
@@ -138,7 +146,7 @@ def _read_workbook(path: Path, sheet: str | None, header: bool | None) -> Readin
             names = [s.name for s in shown if s.typ == SheetTypeEnum.WorkSheet]
             if sheet is not None and sheet not in names:
                 raise ValueError(f"there is no sheet {quoted(sheet)}; {nearest(sheet, names)}")
-            sheets = [book.get_sheet_by_name(name) for name in (names if sheet is None else [sheet])]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names if sheet in (None, name)]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"the workbook cannot be opened ({error})") from None
     if not (largest := max((s.height * s.width for s in sheets), default=0)):

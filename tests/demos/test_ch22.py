@@ -1,0 +1,366 @@
+"""The workbench: its rules, its gestures, and the way from a spreadsheet to saved predictions."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication, QPushButton
+from sklearn import metrics
+
+import nndgui
+from driver import RIGHT
+from nndgui.kit.array_table import ArrayTable
+from nndgui.kit.table_dialog import TableDialog, open_table
+from nndgui.model.csv_out import write_csv
+from nndgui.model.table_parameters import shipped
+from nndgui.model.tables import read_table
+
+IRIS = shipped("iris").tolist()
+LINE = [["x", "y"], *([x, 2 * x + 1] for x in range(20))]
+PAIRS = [["a", "b", "kind"], [1, 2, "u"], [2, 1, "v"], [3, 4, "u"], [4, 3, "v"]]
+
+
+def selected(driver):
+    return driver.page.session.display.get("rows", [])
+
+
+# Rules
+
+
+@pytest.mark.parametrize(
+    ("demo", "values"),
+    [
+        ("fit", {"algorithm": "lm", "scaling": "zscore", "pca": 0.9, "restarts": 2}),
+        ("classify", {"balance": True, "missing": "mean"}),
+        ("predict", {"input_columns": ["sepal_width"], "target_columns": ["sepal_length"]}),
+    ],
+)
+def test_changing_the_test_rows_changes_nothing_that_was_learned(demo, values):
+    rows = [IRIS[0], *(list(IRIS[1 + 7 * i % 150]) for i in range(150))]
+    rows[3][1] = None
+    changed = [*rows[:-20], *([100 * v for v in row[:4]] + ["setosa"] for row in rows[-20:])]
+    before, after = (nndgui.run(demo, table=t, split_mode="blocks", max_steps=8, **values) for t in (rows, changed))
+    assert all(before[name] == after[name] for name in ("weights", "biases", "performance", "best_step", "explained"))
+    assert before["rmse"][2] != after["rmse"][2]
+
+
+def test_the_figures_of_a_classifier_match_scikit_learn():
+    results = nndgui.run("classify", table="iris", subset="all", steps=6)
+    a, labels = np.array(results["outputs"]), np.arange(150) // 50
+    assert results["confusion"] == metrics.confusion_matrix(labels, a.argmax(axis=1)).T.tolist()
+    assert results["auc"] == pytest.approx([metrics.roc_auc_score(labels == c, a[:, c]) for c in range(3)])
+    assert results["recall"] == pytest.approx(metrics.recall_score(labels, a.argmax(axis=1), average=None))
+
+
+def test_early_stopping_ends_on_the_best_weights():
+    values = {"table": "sine", "hidden": 20, "algorithm": "lm", "patience": 4}
+    end = nndgui.run("fit", **values)
+    assert end["status"] == "validation"
+    assert end["weights"] == nndgui.run("fit", steps=end["best_step"], **values)["weights"]
+    assert nndgui.run("fit", steps=end["best_step"] + 3, **values)["status"] == "running"
+
+
+@pytest.mark.parametrize(
+    ("status", "values"),
+    [
+        ("diverged", {"algorithm": "sdbp", "learning_rate": 10}),
+        ("goal", {"goal": 0.01}),
+        ("gradient", {}),
+        ("change", {"min_change": 0.001, "algorithm": "sdbp"}),
+        ("mu", {"min_gradient": 0, "table": [*LINE, [3, 0]]}),
+        ("cannot_compute", {"hidden": [50, 50, 50]}),
+    ],
+)
+def test_reasons_to_stop(status, values):
+    settings = {"table": LINE, "hidden": [], "algorithm": "lm", "split": [1, 0, 0]} | values
+    assert nndgui.run("fit", **settings)["status"] == status
+
+
+def test_a_committee_averages_and_the_best_of_several_is_no_worse():
+    values = {"table": "sine", "algorithm": "lm", "max_steps": 6}
+    one, best = nndgui.run("fit", **values), nndgui.run("fit", restarts=4, **values)
+    committee = nndgui.run("fit", restarts=4, combine="committee", **values)
+    assert best["rmse"][1] <= one["rmse"][1]
+    assert committee["weights"] == one["weights"] and committee["outputs"] != one["outputs"]
+
+
+@pytest.mark.parametrize(
+    ("demo", "values", "cause"),
+    [
+        ("fit", {"table": [["x", "y"], [1, 2], [3]]}, "row 2 has 1 cell"),
+        ("fit", {"table": LINE, "log_columns": ["x"]}, "row 1 of column “x” is 0, which has no logarithm"),
+        ("fit", {"table": "iris", "target_columns": ["species"]}, "column “species” holds the text"),
+        ("fit", {"table": [*LINE, [1, "about 3"]]}, "row 21 of column “y” holds the text “about 3”"),
+        ("fit", {"target_columns": ["why"]}, "the nearest is “y”"),
+        ("fit", {"algorithm": "lm", "split": [0, 0.5, 0.5]}, "training set is empty"),
+        ("fit", {"split": [1, 1, 1]}, "sum to 1"),
+        ("fit", {"start_weights": [[[1]]]}, "10×2, 1×10"),
+        ("fit", {"apply_to": LINE}, "apply_to: the table has no column “v1”"),
+        ("classify", {"table": IRIS[:40]}, "single class"),
+        ("predict", {"table": "sunspots", "feedback_delays": 0}, "no delays"),
+        ("playground", {"features": []}, "last feature"),
+    ],
+)
+def test_bad_data_get_a_message(demo, values, cause):
+    with pytest.raises(ValueError, match=cause):
+        nndgui.run(demo, steps=0, **values)
+
+
+def test_ids_and_dates_are_left_out_with_a_note():
+    rows = [["id", "day", *IRIS[0]], *([f"r{i}", "31.01.2024", *row] for i, row in enumerate(IRIS[1:]))]
+    results = nndgui.run("classify", table=rows, steps=3)
+    assert results["weights"] == nndgui.run("classify", table="iris", steps=3)["weights"]
+    assert "“id”" in results["notes"][0] and "“day”" in results["notes"][1]
+
+
+def test_a_second_table_goes_through_the_first_one_s_preprocessing():
+    second = [[name.upper() for name in IRIS[0][3::-1]], IRIS[1][3::-1], [99, None, 99, 99]]
+    results = nndgui.run("classify", table="iris", pca=0.95, apply_to=second)
+    header, first, far = results["predictions"]
+    assert header[4:] == ["predicted_species", *(f"output_{c}" for c in results["classes"]), "extrapolating"]
+    assert first[4] == "setosa" and first[5:8] == pytest.approx(results["outputs"][0]) and far[-1] == "yes"
+
+
+def test_the_closed_loop_never_reads_measured_values_from_its_start_on():
+    rows = [["y"], *([np.sin(t / 3)] for t in range(60))]
+    rows[55] = [None]
+    other = [*rows[:56], *([5] for _ in range(5))]
+    a, b = (nndgui.run("predict", table=t, start=55, horizon=9, max_steps=3)["forecast"] for t in (rows, other))
+    assert a == b and len(a) == 9
+
+
+def test_a_second_series_is_forecast_where_its_target_ends():
+    rows = [["u", "y"], *([t % 3, (t - 1) % 3] for t in range(40))]
+    second = [*rows[:7], *([t % 3, None] for t in range(6, 10))]
+    predictions = nndgui.run("predict", table=rows, hidden=[], apply_to=second)["predictions"]
+    assert [row[3] for row in predictions[7:]] == pytest.approx([2, 0, 1, 2], abs=0.01)
+
+
+def test_presets_show_their_lessons():
+    def run(demo, preset):
+        return nndgui.run(demo, preset=preset)
+
+    assert run("fit", "Too few")["rmse"][0] > 3 * run("fit", "Smart")["rmse"][0]
+    assert run("fit", "Overfitting")["rmse"][2] > 1.3 * run("fit", "cures")["rmse"][2]
+    flat, ordered = run("cluster", "No neigh"), run("cluster", "Iris")
+    assert flat["quantization_error"] < ordered["quantization_error"] and flat["topographic_error"] > 0.5
+    assert run("predict", "Short")["outside"] > 10 > 2 >= run("predict", "Enough")["outside"]
+    assert run("playground", "Good")["accuracy"][3] > 0.97 < run("playground", "Spiral")["accuracy"][0]
+    training, _, test, _ = run("playground", "Overfitting")["accuracy"]
+    assert training > test + 0.1
+    assert run("playground", "Regression")["rmse"][2] < 0.15
+
+
+def test_from_the_command_line(tmp_path):
+    write_csv(path := tmp_path / "iris.csv", IRIS)
+    command = [sys.executable, "-m", "nndgui", "run", "classify", "--table", path, "--set", f"apply_to={path}"]
+    results = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert results["accuracy"] == nndgui.run("classify", table="iris")["accuracy"]
+    assert len(results["predictions"]) == 151
+
+
+# From a file to saved answers
+
+
+def preview(driver, qtbot):
+    dialog = next(one for one in driver.window.findChildren(TableDialog) if one.isVisible())
+    qtbot.waitUntil(lambda: dialog.summary.text() != "Reading…")
+    return dialog
+
+
+def test_a_spreadsheet_is_previewed_trained_on_applied_and_saved(drive, qtbot, tmp_path):
+    driver, path = drive("classify", input_columns=["radius_mean"]), tmp_path / "flowers.csv"
+    assert "Wolberg" in driver.control("table")._remark.text()
+    path.write_text("Flowers\n\n" + "\n".join(";".join(map(str, row[::-1])).replace(".", ",") for row in IRIS))
+    open_table(driver.window, path, driver.control("table").take)
+    dialog = preview(driver, qtbot)
+    assert "150 rows and 5 columns" in dialog.summary.text() and "semicolons" in dialog.summary.text()
+    dialog.target.setCurrentText("species")
+    dialog.use.click()
+    driver.settle()
+    assert driver.results["classes"] == ["setosa", "versicolor", "virginica"] and driver.results["accuracy"][3] > 0.9
+    assert "virginica" in driver.texts("confusion") and driver.parameters["input_columns"] is None
+
+    QApplication.clipboard().setText("\t".join(IRIS[0][:4]) + "\n5\t3.4\t1.5\t0.2\n")
+    driver.control("apply_to").paste()
+    preview(driver, qtbot).use.click()
+    driver.settle()
+    assert "setosa" in driver.texts("answers")
+    driver.control("apply_to").save(out := tmp_path / "answers.csv")
+    assert read_table(out)[1][:5] == [5, 3.4, 1.5, 0.2, "setosa"]
+
+
+def test_the_preview_stays_open_with_the_cause_until_the_table_is_corrected(drive, qtbot):
+    driver = drive("classify", max_steps=2)
+    QApplication.clipboard().setText("x,kind\n1,a\n2,a\n3,a")
+    driver.control("table").paste()
+    dialog = preview(driver, qtbot)
+    dialog.use.click()
+    assert "single class" in dialog.message.text() and driver.parameters["table"] == "breast_cancer"
+    dialog.model.setData(dialog.model.index(2, 1), "b")
+    dialog.use.click()
+    driver.settle()
+    assert driver.results["classes"] == ["a", "b"]
+
+
+def test_pairs_in_other_demos_are_pasted_and_loaded(drive, qtbot, tmp_path):
+    driver = drive("nnd4db")
+    demo = driver.page.session.demo
+    table = ArrayTable(demo, demo.parameters["points"], driver.page.player, driver.window)
+    table.open()
+    QApplication.clipboard().setText("p1;p2;t\n0,5;1;1\n-1;oops;0")
+    table.paste()
+    assert "row 2 of column “p2” holds the text “oops”" in table.message.text()
+    (path := tmp_path / "pairs.csv").write_text("p1;p2;t\n0,5;1;1\n-1;2;0")
+    table.load(path)
+    preview(driver, qtbot).use.click()
+    table.apply()
+    assert np.array_equal(driver.parameters["points"], [[0.5, 1], [-1, 2]])
+
+
+def test_the_controls_for_columns_layers_shares_and_loss(drive):
+    driver = drive("classify", table=PAIRS, max_steps=2)
+    control = driver.control("target_columns")
+    control.list_columns()
+    next(entry for entry in control.menu.actions() if entry.text() == "a").trigger()
+    assert driver.results["classes"] == [1, 2, 3, 4]
+    next(b for b in driver.control("hidden").findChildren(QPushButton) if b.text() == "+").click()
+    assert list(driver.parameters["hidden"]) == [10, 10]
+    driver.type("split", "0.3", 2)
+    assert list(driver.parameters["split"]) == [0.55, 0.15, 0.3]
+    driver.set(algorithm="lm")
+    assert driver.control("loss")._menu.currentText() == "mean square"
+
+
+# Gestures
+
+
+def test_the_data_stage(drive):
+    driver = drive("fit", table="iris", view="data", max_steps=2)
+    driver.click("columns row", 1)
+    driver.click("make the column ln p")
+    driver.click("make the column unused")
+    assert list(driver.parameters["log_columns"]) == ["sepal_width"]
+    assert "sepal_width" not in driver.parameters["input_columns"]
+    driver.type_in_place("petal_width of rows row", "9")
+    assert driver.parameters["table"][1][3] == 9
+    canvas = driver.panel("scatter")
+    driver.drag(("scatter", (0.26 * canvas.width, 0.99 * canvas.height)), (0.33 * canvas.width, 0.76 * canvas.height))
+    assert selected(driver) == list(range(50))
+    driver.click("delete the selected rows")
+    assert sum(driver.results["counts"]) == 100
+    driver.drag("variance kept", (1, 0.5))
+    assert driver.parameters["pca"] == pytest.approx(0.5, abs=0.02) and len(driver.results["points"][0]) == 1
+
+
+def test_fitting_a_curve_by_hand(drive):
+    driver = drive("fit", table=[*LINE, [5.5, 35]], hidden=[], max_steps=5, split=[1, 0, 0])
+    driver.click("bar of errors", 19)
+    assert selected(driver) == [20]
+    driver.click("clear the selection")
+    driver.click("all row", 20)
+    driver.click("delete the selected rows")
+    assert driver.results["rmse"][0] < 0.01
+    driver.drag("point", (10, 30), index=10)
+    driver.click(("fit", (15, 5)))
+    assert driver.parameters["table"][11] == pytest.approx([10, 30], abs=0.2) and driver.results["counts"][0] == 21
+    driver.drag("probe", (22, 0))
+    assert driver.results["extrapolating"] and "extrapolating" in driver.texts("fit")
+
+
+def test_the_probe_and_sensitivity_and_kept_runs(drive):
+    driver = drive("classify", preset="useless", max_steps=25)
+    before = driver.results["probe_output"][0]
+    driver.drag("probe in input0", (1.3, 0.5))
+    assert driver.results["probe_output"][0] < before and "Extrapolating" in driver.texts("")
+    driver.click("input bar", 4)
+    assert list(driver.parameters["input_columns"]) == ["x1", "x2", "x3", "x4"]
+    driver.button("Keep run")
+    driver.set(algorithm="adam", max_steps=3)
+    assert "scg" in driver.texts("runs") and "adam" in driver.texts("runs")
+
+
+def test_the_threshold_moves_the_matrix_without_retraining(drive):
+    driver = drive("classify")
+    run, before = driver.page.session.run, driver.results["confusion"]
+    driver.drag("working point", (0, 0.5))
+    assert driver.results["confusion"][0][0] == pytest.approx(before[0][0] / 2, abs=2)
+    driver.drag("threshold", (0.2, 1))
+    assert driver.parameters["threshold"] == pytest.approx(0.2, abs=0.01) and driver.page.session.run is run
+    driver.click("cell of the matrix", 3)
+    assert len(selected(driver)) == driver.results["confusion"][1][1] and "malignant" in driver.texts("rows")
+
+
+def test_repeated_splits(drive):
+    driver = drive("classify", table="iris", max_steps=2, hidden=[])
+    driver.button("Repeat 100 splits")
+    assert "Over 100 random splits" in driver.texts("")
+    driver.click("wrong row")
+    assert len(selected(driver)) == 1
+
+
+def test_selecting_on_the_map(drive):
+    driver = drive("cluster", max_steps=10, ordering_steps=5)
+    canvas = driver.panel("hits")
+    w, h = canvas.width, canvas.height
+    driver.drag(("hits", (1, 1)), (w - 1, 1), (w - 1, h - 1), (1, h - 1))
+    assert len(selected(driver)) == 150
+    driver.click("row under the net", 14)
+    assert selected(driver) == [14] and "1st" in driver.texts("hits") and "2nd" in driver.texts("distances")
+    winners = driver.page.session.demo.predicted(driver.page.session.moment())["winner"].values
+    assert np.bincount(winners.astype(int) - 1, minlength=36).tolist() == list(driver.results["hits"])
+
+
+def test_the_forecast_is_dragged_without_retraining(drive):
+    driver = drive("predict", samples=200, max_steps=5)
+    run = driver.page.session.run
+    driver.drag("start of the forecast", (101, 0.5))
+    driver.drag("end of the forecast", (150, 0.5))
+    assert (driver.parameters["start"], len(driver.results["forecast"])) == (100, 50)
+    driver.button("Fly")
+    assert "Row 150" not in driver.texts("magnet")
+    driver.button("Network")
+    driver.click("loop switch")
+    assert driver.parameters["loop"] == "open" and driver.page.session.run is run
+
+
+def test_building_a_network_in_the_playground(drive):
+    driver = drive("playground", max_steps=5)
+    driver.click("+ neuron in layer 2")
+    driver.click("+ layer")
+    driver.click("neuron", 4)
+    assert list(driver.parameters["hidden"]) == [6, 5, 5] and list(driver.parameters["features"])[-1] == "p1_p2"
+    driver.hover("neuron", 8)
+    assert "Layer 1, neuron 2" in driver.texts("map")
+    weights = driver.results["weights"]
+    driver.click("link", 0)
+    driver.type_in_place("weight", "3")
+    assert driver.results["weights"][0][0][0] == 3 and np.allclose(driver.results["weights"][1], weights[1])
+    driver.click("neuron", 7)
+    driver.type_in_place("bias", "-2")
+    assert driver.parameters["start_biases"][0][0] == -2
+    driver.click("− layer")
+    assert driver.parameters["start_weights"] is None
+
+
+def test_drawing_in_the_playground(drive):
+    driver = drive("playground", dataset="drawn", max_steps=5)
+    assert "no points yet" in driver.texts("")
+    driver.click(("map", (0.8, 0.8)))
+    driver.drag("drawn point", (0.5, 0.9))
+    assert driver.parameters["points"][0] == pytest.approx([0.5, 0.9], abs=0.01)
+    driver.click("pen 4")
+    driver.button("Spray")
+    driver.drag(("map", (-0.8, -0.8)), (0.8, -0.8))
+    assert list(driver.parameters["targets"]).count(3) > 30 and len(driver.results["responses"][-1]) == 4
+    driver.button("Erase")
+    driver.drag(("map", (0.5, 0.9)), (0.55, 0.9))
+    assert 0 not in driver.parameters["targets"]
+    driver.button("Add")
+    count = len(driver.parameters["points"])
+    driver.click("drawn point", 5, RIGHT)
+    driver.drag("probe", (0.5, 0.5))
+    assert len(driver.parameters["points"]) == count - 1
+    assert driver.results["responses"][0] == pytest.approx([0.5, 0.5], abs=0.01)
