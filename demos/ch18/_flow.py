@@ -151,12 +151,16 @@ def draw_curves(
 
 def draw_path(panel: Plot | Space, at: Now, points: Array, color: str = "second") -> None:
     """The path of the state, bold as far as the cursor."""
-    rows = bends(points, np.abs(np.diff(panel.view)[::2]))
+    size = np.abs(np.diff(panel.view)[::2])
+    rows, unfinished = bends(points, size), at.k < len(points) - 1
     shown = panel.inside(points) if isinstance(panel, Space) else points
-    if at.k < len(points) - 1:
-        panel.line(shown[rows], color, 1.6, alpha=0.55)
-    panel.curves.append((shown[rows], color))
-    panel.line(shown[np.append(rows[rows < at.k], at.k)], color, 2.4)
+    if len(rows) > 100 and (np.abs(np.diff(points[:, :2], axis=0)) > size[:2] / 4).sum() > 8:
+        # Straight lines between steps this far apart would show a way that the state never went.
+        panel.dots(shown[: at.k + 1], color, 4, name="too fast to join the steps")
+    else:
+        if unfinished:
+            panel.line(shown[rows], color, 1.6, alpha=0.55, pin=True)
+        panel.line(shown[np.append(rows[rows < at.k], at.k)], color, 2.4, pin=not unfinished)
     panel.dots(shown[at.k], color, 12)
     panel.pointer_to(points[at.k], color)
 

@@ -88,7 +88,8 @@ def pendulum_plane(stage: Stage, model: Pendulum, level: float, path: Array) -> 
             lambda: np.vstack([model.contour(one, left - 1, right + 1) for one in levels]),
         )
 
-    plot.line(contours(*(model.barrier * share for share in (0.1, 0.45, 1.6, 2.6))), "edge", 1.0)
+    if right - left < 40:
+        plot.line(contours(*(model.barrier * share for share in (0.1, 0.45, 1.6, 2.6))), "edge", 1.0)
     plot.line(contours(model.barrier), "muted", 1.0, name="$V = 2mg\u200al$")
     plot.polygon(contours(level)[:-1], "green", 0.13, name="$V < η$")
     if limit := model.z_limit(level):

@@ -49,7 +49,7 @@ def draw_plane(
         )
     plot.boxes([(-9, -9), (-9, 1), (-9, -1), (1, -1)], [(9, -1), (9, 9), (-1, 1), (9, 1)], "paper")
     plot.line([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], "muted", 1.0)
-    plot.dots(minima, "ink", 19, shape="cross", name="minimum")
+    plot.dots(minima, "ink", 19, shape="cross", name="minimum" * bool(len(minima)))
     draw_path(plot, at, states(at))
     for corner in product((-1.0, 1.0), repeat=2):
         stored = (patterns == corner).all(axis=1)

@@ -132,7 +132,7 @@ class ToursView:
             plot.dots(self.cities, ["ink" if visits == 1 else "bad" for visits in on.sum(axis=1)], 6)
         if not outputs:
             return
-        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position in the tour", "city")]
+        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position in the tour", "city number")]
         plot = self.stage.plot("outputs", "Outputs $𝐕$", *sides, square=True)
         plot.image(v[::-1], (0.5, 0.5), (n + 0.5, n + 0.5), "shade", (0, 1))
         for sideways in (False, True):

@@ -235,6 +235,12 @@ class HopfieldMemory(Demo[Recalled]):
 
     def working(self, at: Moment[Recalled]) -> list[str]:
         rule = frac("𝐏𝐏ᵀ", "N") if self.rule == "outer" else "𝐏𝐏⁺"
+        if self.view == "capacity":
+            return [
+                f"$𝐖 = {rule}$, with a zero diagonal",
+                f"overlap $= {frac('𝐩ᵀ𝐚', 'N')}$, where $𝐚$ is recalled from $𝐩$",
+                f"$0.138N = {num(0.138 * self.size, 3)}$ patterns",
+            ]
         lines = ["$𝐖$ is as typed." if len(self.w) else f"$𝐖 = {rule}$, with a zero diagonal"]
         if (i := at.step.neuron) is not None:
             u, old, new = (self.weights @ at.previous.a + self.b)[i], at.previous.a[i], at.step.a[i]

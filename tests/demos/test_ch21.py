@@ -39,7 +39,9 @@ def test_at_gain_0_the_output_stays_at_0(drive):
 def test_an_asymmetric_matrix_is_warned_of(drive):
     d = drive("nnd21hn")
     d.type("w", "-3", index=1)
-    assert "not symmetric" in d.texts("")
+    assert "not symmetric" in d.texts("") and "too fast" not in d.texts("plane")
+    d.set(w=[[1, 12], [-12, 1]], gain=3, duration=50)
+    assert d.results["status"] == "finished" and "too fast to join" in d.texts("plane")
 
 
 def test_a_saddle_is_told_from_a_valley(drive):
