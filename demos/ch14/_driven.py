@@ -78,7 +78,7 @@ class Driven(Demo[S]):
         return {"inputs": []}
 
     def draw_input(self, plot: Strip, name: str = "input $p$") -> None:
-        plot.sequence(self.p, INPUT, hollow=True, stems=False, size=1.35, given=True, name=name)
+        plot.sequence(self.p, INPUT, hollow=True, stems=False, size=1.45, given=True, name=name)
         reach = max(2.0, float(np.abs(self.p).max()))
         plot.edit("input", self.p, lambda p: {"inputs": p}, (-reach, reach))
 
@@ -102,11 +102,11 @@ class LinearNeuron(Driven[Tick], Timed):
     def clock(self, at: Moment[Tick]) -> Clock:
         return Clock(self.length, at.k, 1, margin=1.4)
 
-    def scale(self, *values: Any, least: float = 1.5) -> tuple[float, float]:
+    def scale(self, *values: Any, least: float = 1.7) -> tuple[float, float]:
         return (-least, least) if self.lock_scale else steady(np.concatenate(values), least)
 
     def draw_output(self, plot: Strip, at: Moment[Tick]) -> None:
-        plot.sequence(self.output, OUTPUT, stems=False, name="output $a$", pin=True)
+        plot.sequence(self.output, OUTPUT, stems=False, size=0.85, name="output $a$", pin=True)
         if (a := latest(self.output, at)) is not None and not plot.bottom <= a <= plot.top:
             plot.label((at.k, min(max(a, plot.bottom), plot.top)), f"$a({at.k}) = {num(a)}$", OUTPUT, side="above left")
 

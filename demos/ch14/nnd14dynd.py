@@ -93,7 +93,7 @@ class DynamicDerivatives(FeedbackNeuron):
         stage.layout("diagram input", "diw iw", "dlw lw", heights=(1, 1.3, 1.3))
         clock = self.clock(at)
         self.draw_diagram(stage, at)
-        self.draw_input(Strip(stage, "input", "Input $p$", clock, ("", *steady(self.p, 1.5)), indent=44), "")
+        self.draw_input(Strip(stage, "input", "Input $p$", clock, ("", *steady(self.p, 1.7)), indent=44), "")
         for name, (static, total) in self.effects.items():
             y = ("", *self.scale(static, total, least=2.2))
             plot = Strip(stage, f"d{name}", f"$∂a/∂{name}$", clock, y, indent=44)

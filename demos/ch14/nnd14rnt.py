@@ -148,10 +148,10 @@ class RecurrentTraining(Driven[Point]):
         self.draw_input(plot, "input")
         plot.sequence(self.targets, TARGET, shape="diamond", hollow=True, stems=False, size=1.3, name="target")
         plot.sequence(a, OUTPUT, stems=False, size=0.85, name="output")
-        history(stage, at, "progress", "Squared error", [Trace(at.series("f"), "second")], "$F$", log=True)
+        history(stage, at, "progress", "Sum of squared errors", [Trace(at.series("f"), "second")], "$F$", log=True)
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
-        plot = stage.plot("contours", "Mean error $F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
+        plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
         plot.field(self.log_surface, "depth", (LEVELS[0], 0.2), cells=201)
         plot.contours(self.log_surface, LEVELS, fill="", cells=201)
         for edge in (-1, 1):
@@ -160,7 +160,7 @@ class RecurrentTraining(Driven[Point]):
         path(plot, at.series("x"), at.k, tip=at.glide("x"))
         x, length = at.step.x, 0.14 * (plot.right - plot.left)
         for error, color, name in ((self.static_error, "teal", "static"), (self.error, "purple", "total")):
-            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=name)
+            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=f"{name} descent")
         plot.handle("target weights", self.target_weights, lambda x: {"target_weights": x}, TARGET, label="target")
         plot.handle("start", self.x0, lambda x: {"x0": x}, "second")
         plot.label(self.x0, "$𝐱₀$", "second", 1.0, "below left", gap=12)

@@ -67,7 +67,9 @@ class SequenceAveraging(Filtering):
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         rows = "diagram h", "p p", "a a", "table table"
-        stage.layout(*rows, widths=(max(len(self.iw) * 0.5, 2.1), 1), heights=(1, 0.95, 1.05, self.table_height))
+        stage.layout(
+            *rows, widths=(min(max(len(self.iw) * 0.5, 2.1), 3.2), 1), heights=(1, 0.95, 1.05, self.table_height)
+        )
         self.draw_diagram(stage, at)
         delays = np.arange(len(self.iw))
         x = Axis("", -0.5, len(delays) + 1.5, whole=True)

@@ -79,7 +79,7 @@ class SequenceSmoothing(Filtering):
         return Verdict("The echo of an input is still there after 900 steps.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        widths = (max((len(self.iw) + len(self.lw)) * 0.45, 1.7), 1)
+        widths = (min(max((len(self.iw) + len(self.lw)) * 0.45, 1.7), 3), 1)
         stage.layout("diagram h", "p p", "a a", "table table", widths=widths, heights=(1, 0.7, 1.3, self.table_height))
         self.draw_diagram(stage, at)
         self.draw_impulse_response(stage)

@@ -107,8 +107,8 @@ class LstmCell(WithGradients):
             return Verdict("The cell is empty. Step forward and watch the three gates.")
         _, i, f, o, c, a = (values[at.k - 1] for values in self.cell)
         doing = ["is erased" if f < 0.1 else "leaks" if f < 0.9 else "", "stores the input" if i > 0.5 else ""]
-        shown = f"the output gate reports it as $a = {num(a, 3)}$" if o > 0.5 else "the output gate hides it"
-        done = " and ".join(filter(None, doing)) or "holds on"
+        shown = f"the output gate shows it as $a = {num(a, 3)}$" if o > 0.5 else "the output gate hides it"
+        done = " and ".join(filter(None, doing)) or "keeps its value"
         return Verdict(f"At $t = {at.k - 1}$ the cell {done}: $c = {num(c, 3)}$, and {shown}.")
 
     def channel(self, j: int) -> Change:

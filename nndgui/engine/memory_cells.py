@@ -1,7 +1,7 @@
 """Single neurons that remember, and how their output depends on the past.
 
-They are cases of the network in `dynamic`, written for one number at a time so that a whole training run or error
-surface fits between two frames.
+They are cases of the network in `dynamic`. Those that must be run for a whole training run, an error surface or every
+position of a cursor between two frames are written out for one number at a time.
 """
 
 from __future__ import annotations
@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array
+from .dynamic import DynamicNetwork, Layer, Link, Simulation
 from .linear_filter import delayed
-from .transfer import TRANSFERS, logsig
+from .transfer import TRANSFERS
 
 
 def _outputs(drives: Iterable[Any], loops: Iterable[Any], transfer: str, a: Any) -> Iterator[Any]:
@@ -93,15 +94,19 @@ class Lstm(NamedTuple):
 
 
 def lstm(p: Array, iw: Array, lw: Array, b: Array) -> Lstm:
-    """Figure 12.17 of the Deep Learning volume. The gates see the gated output a(t − 1), not the cell."""
-    rows, a, c = [], 0.0, 0.0
-    for drive in p @ iw.T + b:
-        n = drive + lw * a
-        g, (i, f, o) = math.tanh(n[0]), logsig(n[1:]).tolist()
-        c = i * g + f * c
-        a = o * math.tanh(c)
-        rows.append((g, i, f, o, c, a))
-    return Lstm(*np.array(rows).T)
+    """The seven layers of Figure 12.17 of the Deep Learning volume, and two more for the products i·g and f·c(t − 1).
+
+    The gates see the gated output a(t − 1), not the cell.
+    """
+    zero, one = np.zeros(1), np.ones((1, 1))
+    gates, product = [Layer("logsig" if k else "tansig", b[[k]]) for k in range(4)], Layer("purelin", one[0], "product")
+    layers = [*gates, Layer("purelin", zero), Layer("tansig", zero), product, product, product]
+    links = [Link("p1", f"a{k + 1}", iw[[k]]) for k in range(4)] + [Link("a5", "a9", one, 1)]
+    links += [Link("a7", f"a{k + 1}", lw[k] * one, 1) for k in range(4)]
+    wires = (1, 8), (2, 8), (3, 9), (8, 5), (9, 5), (5, 6), (6, 7), (4, 7)
+    links += [Link(f"a{source}", f"a{to}", one) for source, to in wires]
+    signals = Simulation(DynamicNetwork(layers, links), {"p1": p}).run().signals
+    return Lstm(*(signals[f"a{m}"][:, 0] for m in (1, 2, 3, 4, 5, 7)))
 
 
 def lstm_gradient(cell: Lstm, iw: Array, lw: Array) -> Array:

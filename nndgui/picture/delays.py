@@ -125,34 +125,34 @@ def delay_diagram(
     """
     taps, first = [*inputs, *feedback[::-1]], len(inputs)
     gated, wide = any(tap.gate is not None for tap in taps), len(taps) > 2 or not feedback
-    extra = 2 * margin + (108 if wide else 60)
+    extra = 2 * margin + (108 if wide else 60 if transfer == "purelin" else 80)
     pitch = min(max((stage.room(name)[0] - extra) / max(len(taps), 2), 66), 150)
     canvas = stage.canvas(name, "", pitch * max(len(taps), 2) + extra, 146 if gated else 116)
     xs = [margin + 4 + pitch * (k + 0.5) for k in range(len(taps))]
     top, end = canvas.height - 28, canvas.width - margin - 4
-    out, colors = (end - (58 if feedback else 36), 12.0), [INPUT] * first + [FEEDBACK] * len(feedback)
+    out, colors = (end - (58 if feedback else 36), 13.0), [INPUT] * first + [FEEDBACK] * len(feedback)
 
     def wiring() -> None:
         if wide:
             canvas.segments(pairs(xs, top), pairs(xs, 20), "faint", 1.5)
-            canvas.arrow((xs[-1], 12), (out[0] - 28, 12), OUTPUT, 1.6)
-            canvas.box((xs[0] - 14, 1), (xs[-1] + 14, 23), "paper", outline="ink", radius=11)
-            canvas.text(((xs[0] + xs[-1]) / 2, 12), "Σ", size=1.08)
+            canvas.arrow((xs[-1], 13), (out[0] - 28, 13), OUTPUT, 1.6)
+            canvas.box((xs[0] - 14, 2), (xs[-1] + 14, 24), "paper", outline="ink", radius=11)
+            canvas.text(((xs[0] + xs[-1]) / 2, 13), "Σ", size=1.08)
         else:
             node = min(sum(xs) / 2, end - (140 if transfer == "purelin" else 190))
             for x in xs:
                 canvas.line([(x, top), (x, 34), (node, 13)], "faint", 1.5)
-            canvas.arrow((node, 12), (out[0] - 28, 12), OUTPUT, 1.6)
-            canvas.badge((node, 13), "Σ", 26)
+            canvas.arrow((node, 13), (out[0] - 28, 13), OUTPUT, 1.6)
+            canvas.badge((node, 13), "Σ", 24)
             if transfer != "purelin":
-                transfer_box(canvas, (node + 46, 13), transfer, 26)
+                transfer_box(canvas, (node + 50, 13), transfer, 23)
         for start, stop in pairwise(xs[:first]):
             canvas.arrow((start, top), (stop - 28, top), INPUT, 1.4)
         if feedback:
-            canvas.line([out, (end - 12, 12), (end - 12, top)], FEEDBACK, 1.6)
+            canvas.line([out, (end - 12, 13), (end - 12, top)], FEEDBACK, 1.6)
             for stop, start in pairwise([*xs[first:], end - 12]):
                 canvas.arrow((start, top), (stop + 28, top), FEEDBACK, 1.4)
-        canvas.text((out[0] + 6, 34), f"${output}$", OUTPUT, 0.9)
+        canvas.text((out[0] + 6, 35), f"${output}$", OUTPUT, 0.9)
         held_box(canvas, out, None, OUTPUT, delay=False)
         for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):
             canvas.text((x, top + 21), f"${tap.signal}$", "muted", 0.9)

@@ -104,7 +104,7 @@ class Strip(Plot):
 
     def _time_axes(self) -> list[Mark]:
         s = self.scale
-        return super()._axes() + [Text(self.area.x - 20 * s, self.area.bottom + 2 * s, "$t$", FONT * s)] * self.timed
+        return super()._axes() + [Text(self.area.x - 38 * s, self.area.bottom + 2 * s, "$t$", FONT * s)] * self.timed
 
     def shade(self, first: float, last: float, color: str, alpha: float, name: str = "") -> None:
         """A band over the times from `first` to `last`."""

@@ -98,3 +98,22 @@ def test_a_bar_lists_its_terms_and_offers_its_weight(drive):
 def test_sizes_that_do_not_fit_are_named():
     with pytest.raises(ValueError, match="w2 does not fit the 2 neurons"):
         nndgui.run("bptt-rtrl", w2=[1])
+
+
+def test_huge_weights_alone_do_not_end_the_training():
+    thrown = nndgui.run("nnd14rnt", x0=[0, 4])
+    assert abs(thrown["x"][0]) > 1e6 and thrown["f"] < 100
+    assert thrown["status"] == "converged"
+
+
+def test_an_unstable_neuron_runs_to_the_last_time():
+    found = nndgui.run("nnd14iir", lw=10, waveform="impulse", duration=150)
+    assert found["status"] == "finished"
+    assert found["a"][-1] == pytest.approx(0.5 * 10.0**149)
+
+
+def test_the_fir_verdict_counts_only_the_taps_in_use(drive):
+    d = drive("nnd14fir", iw=[0.5, 0.5, 0, 0])
+    assert "reaches 1 step back" in d.texts("")
+    d.set(iw=[0, 0, 1])
+    assert "2 steps late" in d.texts("")

@@ -126,3 +126,18 @@ def test_a_standard_signal_refits_a_network_with_a_vector_input(drive):
     assert d.parameters["connections"][0]["w"] == [[1], [-2]]
     d.seek(99)
     assert d.results["status"] == "diverged" and "Stopped" in d.texts("")
+
+
+def test_every_signal_can_be_plotted(drive):
+    d = drive("dl7gdn", size=(1024, 768), duration=12)
+    for _ in range(5):
+        d.button("Add layer")
+    d.button("All signals")
+    assert set(d.view.stage.panels) == {"p1", *(f"a{m}" for m in range(1, 8))}
+
+
+def test_a_layer_leads_to_its_weights(drive):
+    d = drive("dl7lfn")
+    d.click("weights from p1")
+    d.type_in_place("weight 1,2", "3")
+    assert d.parameters["connections"][0]["w"][0] == [1, 3]

@@ -62,3 +62,9 @@ def test_real_poles_pair_up_move_together_and_part_again(drive):
 def test_the_books_sine_wave_is_on_the_circle():
     found = nndgui.run("dl11ir", preset="Sine wave")
     assert found["radius"] == pytest.approx(1) and found["stable"] is False
+
+
+def test_a_cancelled_pole_is_not_said_to_grow(drive):
+    d = drive("dl11ir", iw=[1, -2], lw=[2])
+    assert not np.any(d.results["h"][1:]) and not d.results["stable"]
+    assert "cancel" in d.texts("")

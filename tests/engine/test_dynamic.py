@@ -102,17 +102,16 @@ def test_the_single_neuron_is_a_case_of_the_network(transfer):
     assert through_time == pytest.approx(slopes(lambda p: recur(x[0] * p, x[1], transfer)[-1], p), abs=1e-8)
 
 
-def test_the_lstm_is_a_case_of_the_network_and_its_gradient_matches_finite_differences():
+def test_the_lstm_follows_its_equations_and_its_gradient_matches_finite_differences():
     draw = np.random.default_rng(0).normal
     p, iw, lw, b = draw(size=(6, 3)), draw(size=(4, 3)), 2 * draw(size=4), draw(size=4)
-    gates = [Layer("logsig" if k else "tansig", b[k : k + 1]) for k in range(4)]
-    product = Layer("purelin", np.ones(1), "product")
-    layers = [*gates, product, product, Layer("purelin", ZERO), Layer("tansig", ZERO), product]
-    links = [Link("p1", f"a{k + 1}", iw[k : k + 1]) for k in range(4)]
-    links += [Link("a9", f"a{k + 1}", lw[k] * ONE, 1) for k in range(4)] + [Link("a7", "a6", ONE, 1)]
-    links += [Link(f"a{m}", f"a{to}", ONE) for m, to in ("15", "25", "36", "57", "67", "78", "89", "49")]
-    signals, cell = Simulation(DynamicNetwork(layers, links), {"p1": p}).run().signals, lstm(p, iw, lw, b)
-    assert np.array(cell) == pytest.approx(np.array([signals[f"a{m}"][:, 0] for m in "123479"]))
+    cell, a, c = lstm(p, iw, lw, b), 0, 0
+    for x, ours in zip(p, np.transpose(cell), strict=True):
+        n = iw @ x + lw * a + b
+        g, (i, f, o) = np.tanh(n[0]), 1 / (1 + np.exp(-n[1:]))
+        c = i * g + f * c
+        a = o * np.tanh(c)
+        assert ours == pytest.approx([g, i, f, o, c, a])
     assert lstm_gradient(cell, iw, lw) == pytest.approx(slopes(lambda p: lstm(p, iw, lw, b).a[-1], p), abs=1e-8)
 
 
