@@ -32,7 +32,7 @@ class ReciprocalBasis(VectorSpace):
 
     presets = {
         "Figure 5.2": {},
-        "P5.8": {"basis": [[1, 1, 1], [1, 2, 3], [1, 3, 2]], "x": [6, 9, 9]},
+        "P5.8": {"basis": [[1, 1, 1], [1, 2, 3], [1, 3, 2]], "x": [6, 9, 9], "@camera": {"vectors": [112, 12]}},
         "Orthonormal": {"basis": [[0.8, 0.6], [-0.6, 0.8]]},
         "Nearly parallel": {"basis": [[2, 1], [2, 1.2]]},
     }
@@ -43,7 +43,7 @@ class ReciprocalBasis(VectorSpace):
             {"basis": [[0.8, 0.6], [-0.6, 0.8]]},
         ),
         Challenge(
-            "Without moving x, make a coefficient larger than 10.",
+            "Make a coefficient larger than 10 without making x longer.",
             lambda d, r: r["independent"] and np.abs(r["coefficients"]).max() > 10 and norm(d.x) <= 1.5,
             {"basis": [[2, 1], [2, 1.1]]},
         ),
@@ -80,7 +80,7 @@ class ReciprocalBasis(VectorSpace):
             return Verdict("An orthonormal basis is its own reciprocal: each $𝐫$ lies on its $𝐯$.", "good")
         if max(norm(a) * norm(b) for a, b in zip(r, self.basis, strict=True)) > 8:
             return Verdict("The basis is nearly dependent, so its reciprocal vectors are very long.", "warn")
-        parts = [tint(COLORS[i], f"{exact(c)} of $𝐯{sub(i + 1)}$") for i, c in enumerate(r @ self.x)]
+        parts = [tint(COLORS[i], f"{exact(c)} × $𝐯{sub(i + 1)}$") for i, c in enumerate(r @ self.x)]
         return Verdict(f"To reach $𝐱$, take {', then '.join(parts)}.")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
@@ -97,6 +97,8 @@ class ReciprocalBasis(VectorSpace):
             draw_vectors(panel, f"v in {panel.name}", self.basis, self.names("𝐯"), COLORS, lambda v: {"basis": v})
             draw_vectors(panel, f"x in {panel.name}", self.x[None], ["$𝐱$"], ["purple"], lambda x: {"x": x[0]})
         if r is not None:
+            for one, color in zip(r, COLORS, strict=False):
+                left.offer([0 * one, one], color)
             draw_vectors(left, "", r, self.names("𝐫"), COLORS, width=2, dash="dash")
             for i, j in permutations(range(self.dimensions), 2):
                 left.right_angle(0 * self.x, unit(r[i]), unit(self.basis[j]), COLORS[i])
@@ -118,9 +120,9 @@ class ReciprocalBasis(VectorSpace):
                 starts = corners[corners[:, axis] == 0] @ parts
                 panel.segments(starts, starts + part, "teal", alpha=0.4)
         for i, (end, part) in enumerate(zip(parts.cumsum(axis=0), parts, strict=True)):
-            panel.line([end - part, end], COLORS[i], 9, alpha=0.2)
+            panel.line([end - part, end], COLORS[i], 9, alpha=0.2, pin=True)
             panel.arrow(end - part, end, COLORS[i], 1.8)
-            panel.label(end - part / 2, f"${exact(r[i] @ self.x)}𝐯{sub(i + 1)}$", COLORS[i], 1.0, "above left")
+            panel.label(end - part / 2, f"${num(r[i] @ self.x, 3)}𝐯{sub(i + 1)}$", COLORS[i], 1.0, "above left")
 
     def draw_sums(self, stage: Stage) -> None:
         """Both expansions, with coefficients that can be dragged or typed."""

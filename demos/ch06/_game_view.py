@@ -13,6 +13,8 @@ from nndgui.picture.sketch import pairs
 
 def draw_pair(plot: Plot, u: Array, image: Array) -> None:
     """u and Au, with the angle between their lines."""
+    plot.offer([(0, 0), u], "accent")
+    plot.offer([(0, 0), image], "second")
     plot.straight((0, 0), u, "accent", 1.1, dash="dash", alpha=0.7)
     if norm(image):
         side = u if u @ image >= 0 else -u

@@ -171,7 +171,7 @@ class EigenvectorGame(Demo[Round]):
         tried = np.array([(one.theta or 0) % 360 for one in rounds])
         if over or self.practice:
             near = (np.abs((ANGLES[:, None] - tried + 90) % 180 - 90) <= 10).any(axis=1)
-            plot.curve(ANGLES, np.where(over | near | ((aim or -1) >= ANGLES), self.turns, np.nan), "gold", 2)
+            plot.curve(ANGLES, np.where(over | near | ((aim or -1) >= ANGLES), self.turns, np.nan), "gold", 2, pin=True)
         if not rounds and not over and not self.practice:
             plot.note("Each guess leaves a dot here. Look for 0°.")
         colors = ["accent" if one.hit is None else EIGEN_COLORS[one.hit] for one in rounds]

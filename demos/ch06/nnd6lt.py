@@ -2,7 +2,7 @@
 
 What happens to two vectors fixes a linear transformation, its matrix and its eigenvectors.
 
-Do: Drag the two vectors and their images, or click an entry of A and type. Swing p round until Ap lines up with it.
+Do: Drag the two vectors and their images, or click an entry of A and type. Swing p around until Ap lines up with it.
 Book: pp. 6-6, 6-20, 6-28
 Topics: matrix representation, eigenvalues, eigenvectors, change of basis, diagonalization, rotation, shear, determinant
 Order: 1

@@ -13,7 +13,7 @@ from nndgui.model.notation import num, sub
 from nndgui.picture import Axis, Canvas, Stage
 from nndgui.picture.blocks import wire
 from nndgui.picture.pixels import as_picture, fitted_grid, hinton, pixel_grid
-from nndgui.picture.sketch import Dash
+from nndgui.picture.sketch import Dash, pairs
 
 from ._digits import DIGITS, ROWS
 
@@ -27,6 +27,12 @@ def regridded(vectors: Array, rows: int, shape: tuple[int, ...]) -> Array:
     """Patterns cut, or filled up with light pixels, to pictures of another shape."""
     grown = [np.pad(as_picture(v, rows), ((0, shape[0]), (0, shape[1])), constant_values=-1) for v in vectors]
     return np.array([picture[: shape[0], : shape[1]].ravel("F") for picture in grown])
+
+
+def pixel_middles(indices: Array | int, picture: Array, box: Array) -> Array:
+    """Where elements of a pattern lie, when its picture fills the box between two corners."""
+    column, row = np.divmod(indices, len(picture))
+    return (box[0, 0], box[1, 1]) + pairs(column + 0.5, -row - 0.5) * (box[1, 1] - box[0, 1]) / len(picture)
 
 
 class MemoryView:
@@ -46,14 +52,14 @@ class MemoryView:
         pitch, top = min(canvas.width / len(patterns), 135), canvas.height
         for q, pattern in enumerate(patterns):
             x = canvas.width / 2 + pitch * (q + 0.5 - len(patterns) / 2)
-            corners = fitted_grid(self.shape, (x, (top + 36) / 2), (pitch - 14, top - 76), 30)
+            corners = fitted_grid(self.shape, (x, (top + 35) / 2), (pitch - 14, top - 80), 30)
             if q == match:
                 canvas.box(corners[0] - 4, corners[1] + 4, "good", 0.2, outline="good", width=2)
             picture, paint = as_picture(pattern, self.rows), partial(self.painted, q)
             pixel_grid(canvas, f"pattern {q + 1}", picture, corners[0], corners[1], paint, digits=self.digits)
             mark, color = ("✓", "good") if recalls[q] else ("✕", "bad")
-            canvas.text((x, corners[1, 1] + 3), f"$𝐩{sub(q + 1)}$ {mark}", color, side="above", gap=0)
-            y = corners[0, 1] - 16
+            canvas.text((x, corners[1, 1] + 5), f"$𝐩{sub(q + 1)}$ {mark}", color, side="above", gap=0)
+            y = corners[0, 1] - 17
             canvas.button(f"test pattern {q + 1}", (x - 13, y), "test", {"p": pattern})
             if len(patterns) > 1:
                 fewer = {"patterns": np.delete(patterns, q, 0), "targets": np.delete(self.targets, slice(q, q + 1), 0)}
@@ -80,7 +86,8 @@ class MemoryView:
         both = regridded(np.vstack([self.patterns, self.p]), self.rows, (rows, columns))
         return {"patterns": both[:-1], "p": both[-1], "rows": rows}
 
-    def draw_recall(self, n: Array, a: Array, match: int | None) -> None:
+    def draw_recall(self, n: Array, a: Array, match: int | None, noisy: Array) -> None:
+        """The pixels in which `noisy` differs from p are marked."""
         canvas = self.canvas("recall", "Recall")
         pitch = min(canvas.width / 3, 220)
         pictures = [as_picture(vector, self.rows) for vector in (self.p, n, a)]
@@ -90,6 +97,9 @@ class MemoryView:
         for before, after in ((p_box, n_box), (n_box, a_box)):
             wire(canvas, [(before[1, 0] + 4, y), (after[0, 0] - 4, y)], color="muted")
         pixel_grid(canvas, "p", pictures[0], p_box[0], p_box[1], lambda new: {"p": new.ravel("F")}, digits=self.digits)
+        if len(struck := np.flatnonzero(noisy != self.p)):
+            middles = pixel_middles(struck, pictures[0], p_box)
+            canvas.dots(middles, "paint_orange", 11, shape="cross", name="Add noise will flip these")
         reach = float(np.abs(n).max()) or 1.0
         canvas.cells(pictures[1], n_box[0], n_box[1], "signed", (-reach, reach), digits=2 if len(n) <= 30 else 0)
         pixel_grid(canvas, "a", pictures[2], a_box[0], a_box[1])
@@ -99,10 +109,10 @@ class MemoryView:
         for x, (text, color) in zip(xs, (("test pattern $𝐩$", "ink"), ("$𝐧 = 𝐖𝐩$", "ink"), answer), strict=True):
             canvas.text((x, low), text, color, 1.1, "below")
         for index, picture, box in zip(self.weight or (), (pictures[2], pictures[0]), (a_box, p_box), strict=False):
-            column, row = divmod(index, len(picture))
-            side = (box[1, 1] - box[0, 1]) / len(picture)
-            corner = np.array([box[0, 0] + column * side, box[1, 1] - (row + 1) * side])
-            canvas.box(corner, corner + side, "paint_yellow", 0.5, outline="paint_orange", width=3, radius=1)
+            middle, half = pixel_middles(index, picture, box), (box[1, 1] - box[0, 1]) / len(picture) / 2
+            canvas.box(
+                middle[0] - half, middle[0] + half, "paint_yellow", 0.5, outline="paint_orange", width=3, radius=1
+            )
 
     def draw_weights(self, w: Array, overlaps: Array) -> None:
         canvas = self.canvas("weights", "Weights $𝐖$")

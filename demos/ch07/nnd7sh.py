@@ -40,7 +40,7 @@ def hidden(p: Array, rows: int, share: float) -> Array:
 
 class SupervisedHebb(Demo[None]):
     rule = Choice("hebb", "rule", RULES, place="stage")
-    flips = Integer(7, "pixels that noise flips", 0, 15, limits=(0, SIDE * SIDE))
+    flips = Integer(7, "pixels that noise flips", 0, 15, limits=(0, SIDE * SIDE), help="For the button Add noise.")
     zero_diagonal = Switch(False, "clear the diagonal of W", help="E7.5; for autoassociation only.")
     capacity = Switch(False, "Capacity test", place="stage", help="E7.11: error rates with 2 to 7 library digits.")
     patterns = Numbers(DIGITS[:3], "stored patterns", -1, 1, shape=[(1, MOST), LENGTH], symbol="p", group="More")
@@ -58,6 +58,7 @@ class SupervisedHebb(Demo[None]):
     rows = Integer(ROWS, "rows in a picture", 1, SIDE, group="More", help="How a vector is laid out; W stays the same.")
     seed = Seed(group="More")
 
+    first = ("flips", "zero_diagonal")
     presets = {
         "Figure 7.3: half hidden": {},
         "Figure 7.4: two thirds hidden": {"p": hidden(DIGITS[2], ROWS, 2 / 3)},
@@ -86,7 +87,8 @@ class SupervisedHebb(Demo[None]):
             raise ValueError(f"targets: there are {len(self.targets)} for {count(len(self.patterns), 'pattern')}")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
-        """p and the targets keep up with the size of the patterns."""
+        """p and the targets keep up with the size of the patterns. Setting the noise shows where it will fall."""
+        changes["@noise"] = True if "flips" in changes else None
         if np.ndim(changes.get("patterns", ())) == 2:
             number, length = np.shape(changes["patterns"])
             changes.setdefault("p", np.append(self.p, [-1] * length)[:length])
@@ -110,7 +112,11 @@ class SupervisedHebb(Demo[None]):
     @action("Add noise")
     def add_noise(self, at: Moment[None]) -> Changes:
         """Flip pixels of p at random."""
-        return {"p": flipped(self.p, self.flips, stream(self.seed, "noise", zlib.crc32(self.p.tobytes())))}
+        return {"p": self.noisy}
+
+    @property
+    def noisy(self) -> Array:
+        return flipped(self.p, self.flips, stream(self.seed, "noise", zlib.crc32(self.p.tobytes())))
 
     @property
     def wanted(self) -> Array:
@@ -172,7 +178,7 @@ class SupervisedHebb(Demo[None]):
             view.draw_capacity(self.error_rates)
         else:
             view.draw_weights(self.w, found["overlaps"])
-        view.draw_recall(found["n"], found["a"], found["match"])
+        view.draw_recall(found["n"], found["a"], found["match"], self.noisy if at.display.get("noise") else self.p)
 
     def working(self, at: Moment[None]) -> list[str]:
         found = self.results(at)
@@ -183,5 +189,5 @@ class SupervisedHebb(Demo[None]):
             parts = [
                 (c, f"{'𝐭' if len(self.targets) else '𝐩'}{sub(q + 1)}") for q, c in enumerate(self.patterns @ self.p)
             ]
-            lines += ["# Each pattern votes by its overlap with p", f"$𝐖𝐩 = {terms(parts)}$"]
+            lines += ["# Votes, weighted by overlap with p", f"$𝐖𝐩 = {terms(parts)}$"]
         return [*lines, "# Pixels by which p differs from each", tup(found["distances"])]

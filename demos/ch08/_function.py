@@ -82,7 +82,8 @@ def draw_gradient(plot: Plot, local: Expansion, share: float = 0.2) -> None:
     """The gradient's arrow, shortened to a share of the plot if it is longer."""
     length = min(norm(local.g), share * (plot.top - plot.bottom))
     if local.defined and norm(local.g) > 1e-9:
-        plot.arrow(local.x, local.x + length * unit(local.g), "rose", 2.2, label="$∇F$")
+        plot.offer([local.x, tip := local.x + length * unit(local.g)], "rose")
+        plot.arrow(local.x, tip, "rose", 2.2, label="$∇F$")
 
 
 def derivative_lines(local: Expansion) -> list[str]:

@@ -17,7 +17,9 @@ from nndgui.picture.sketch import Dash, pairs
 
 GOOD = 0.1
 """An error below this counts as a good approximation."""
-DASHES: tuple[Dash, ...] = ("dot", "dashdot", "dash", "", "", "dot", "dashdot")
+DASHES: tuple[Dash, ...] = ("dot", "dashdot", "dash", "dot", "", "dashdot", "dash")
+WIDTHS = (1.8, 1.8, 1.8, 3.2, 2.2, 3.2, 3.2)
+"""No two orders have both the same dash and the same width."""
 
 
 def order_color(n: int) -> str:
@@ -62,7 +64,7 @@ class SeriesView:
         for i, orders in enumerate(alike.values()):
             n = orders[-1]
             y = self.sums[:, n]
-            plot.curve(self.x, y, order_color(n), 2.2, dash=DASHES[n], pin=n == self.orders[-1])
+            plot.curve(self.x, y, order_color(n), WIDTHS[n], dash=DASHES[n], pin=n == self.orders[-1])
             seen = np.flatnonzero(np.abs(y - (low + high) / 2)[12:-12] < 0.42 * (high - low)) + 12
             for k in seen[-1:] if i % 2 else seen[:1]:
                 text = " = ".join(f"F{sub(order)}" for order in orders)
@@ -74,20 +76,23 @@ class SeriesView:
         marks = {1e-6: "10⁻⁶", 1e-3: "10⁻³", GOOD: "0.1", 10: "10"}
         title = f"At $x = {num(probe, 3)}$, $F = {num(f)}$"
         plot = self.stage.plot(
-            "error", title, Axis("", left, right, ticks={}), Axis("error", 1e-6, 10, True, ticks=marks)
+            "error", title, Axis("", left, right, ticks={}), Axis("error", 5e-7, 10, True, ticks=marks)
         )
         plot.hline(GOOD)
         rows: dict[float, str] = {-i: f"$F{sub(n)}$" for i, n in enumerate(orders)}
         across = Axis("$x$", left, right, ticks=dict(ticks(left, right, 8, False, False)))
         bars = self.stage.plot(
-            "reach", "", across, Axis("< 0.1", 0.3 - max(len(orders), 1), 0.7, ticks=rows or {0: ""})
+            "reach",
+            f"Where the error stays under {GOOD}",
+            across,
+            Axis(" ", 0.3 - max(len(orders), 1), 0.7, ticks=rows or {0: ""}),
         )
         for i, n in enumerate(orders):
             plot.curve(
                 x,
-                np.clip(errors[:, n], 1e-7, 100),
+                np.clip(errors[:, n], 1e-6, 100),
                 order_color(n),
-                1.8,
+                0.85 * WIDTHS[n],
                 dash=DASHES[n],
                 name=f"$F{sub(n)} = {num(sums[n])}$",
             )

@@ -111,7 +111,9 @@ class DirectionalDerivatives(FunctionDemo[None]):
             return Verdict("This is a stationary point: the slope is 0 in every direction.")
         slope, most = self.derivatives[0], norm(self.local.g)
         if abs(slope) < 1e-3 * most:
-            return Verdict("$𝐩$ runs along the contour, so the slope is \\bold{0}.", "good")
+            return Verdict(
+                f"$𝐩$ runs along the contour, so the slope is \\bold{{{'all but ' * (abs(slope) > 1e-9)}0}}.", "good"
+            )
         way = "uphill" if slope > 0 else "downhill"
         if abs(slope) > 0.9999 * most:
             return Verdict(f"This is the steepest way {way}: the slope is \\bold{{{num(slope)}}}.", "good")

@@ -38,6 +38,7 @@ class TaylorSeriesOfOneVariable(Demo[None]):
     function = Text("cos(x)", "F(x)", check=lambda text: formula(text, "x"), examples=EXAMPLES, help=FORMULA_HELP)
     show_function = Switch(True, "show F itself")
 
+    first = ("x0", "x", "orders")
     presets = {
         "Figure 8.1": {},
         "P8.1": {"x0": math.pi / 2, "orders": [0, 1, 3]},
@@ -104,7 +105,7 @@ class TaylorSeriesOfOneVariable(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         orders, found = sorted(self.orders), self.results(at)
-        stage.layout("curves", "error", "reach", heights=(3, 1.6, 0.66 + 0.13 * max(len(orders), 2)))
+        stage.layout("curves", "error", "reach", heights=(3, 1.6, 0.92 + 0.13 * max(len(orders), 2)))
         title = self.polynomial(orders[-1]) if orders else "$F$"
         view = SeriesView(stage, title, self.formula, self.coefficients, self.x0, orders)
         view.draw_curves(self.show_function)
@@ -121,4 +122,4 @@ class TaylorSeriesOfOneVariable(Demo[None]):
         lines = ["$F_n(x) = Σ c_k(x − x^*)^k$", "$c_k = F^{(k)}(x^*)/k!$"]
         for k, c in enumerate(self.coefficients[: max(self.orders, default=0) + 1].tolist()):
             lines += [f"$c{sub(k)} = {num(c * math.factorial(k))}/{k}! = {num(c)}$"]
-        return lines
+        return [*lines, self.polynomial(max(self.orders, default=0))]

@@ -94,11 +94,11 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         local, name, axes = self.local, f"$F{sub(self.order)}$", (("$x₁$", -2, 2), ("$x₂$", -2, 2))
         left = stage.plot("function", "The function $F$", *axes, equal=True, link="contours")
         levels = left.contours(self.formula, self.levels)
+        self.draw_close(left)
         self.draw_landmarks(left)
         right = stage.plot("approximation", f"Its approximation {name}", *axes, equal=True, link="contours")
-        right.contours(self.approximation, levels, cells=36)
-        right.contours(self.difference, (-CLOSE, CLOSE), width=0, fill=("", "paint_yellow"), alpha=0.5, cells=48)
-        right.key(f"within {CLOSE}", "paint_yellow", alpha=0.5)
+        right.contours(self.approximation, levels, cells=32)
+        self.draw_close(right)
         if not self.order:
             right.note(f"{name} $= {num(local.f)}$ everywhere", "ink", "above")
         self.draw_eigenvectors(right)
@@ -109,17 +109,22 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         box = ("$x₁$", left.left, left.right), ("$x₂$", left.bottom, left.top), ("$F$", *self.heights(left))
         surface, model = (stage.space(cell, "", *box, link="surfaces") for cell in ("surface", "model"))
         surface.surface(self.formula, *[Sheet(self.approximation, "second", 0.45)] * self.overlay, cells=26)
-        model.surface(self.approximation, cells=16)
+        model.surface(self.approximation, cells=14)
         for space, function in ((surface, self.formula), (model, self.approximation)):
             space.dots(space.inside([*self.x0, local.f]), "second", 11)
             space.dots(space.inside([*self.x, function(self.x)]), "teal", 9, shape="square")
+
+    def draw_close(self, plot: Plot) -> None:
+        """Tint where the approximation is good."""
+        plot.contours(self.difference, (-CLOSE, CLOSE), width=0, fill=("", "paint_yellow"), alpha=0.4, cells=40)
+        plot.key(f"within {CLOSE}", "paint_yellow", alpha=0.5)
 
     def draw_eigenvectors(self, plot: Plot) -> None:
         eigen, centre = self.local.eigen, self.local.stationary
         if eigen and self.order == 2:
             for value, z, color in zip(*eigen, EIGEN_COLORS, strict=True):
                 ends = self.x0 + np.outer((1, -1), z) * 0.2 * (plot.top - plot.bottom)
-                plot.line(ends, color, 1.8)
+                plot.line(ends, color, 1.8, pin=True)
                 plot.label(ends[1], f"$λ = {num(value, 3)}$", color, side="left", gap=3)
             if centre is not None:
                 plot.dots(centre, "ink", 13, shape="star")

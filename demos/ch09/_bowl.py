@@ -15,6 +15,8 @@ from ..ch08._quadratic import EIGEN_COLORS, QuadraticDemo
 from ._search import Searches
 
 S = TypeVar("S")
+CATCH = 0.015
+"""The share of a drag's reach within which an eigenvalue clings to 0."""
 
 
 class Bowl(Searches[S], QuadraticDemo[S]):
@@ -30,9 +32,13 @@ class Bowl(Searches[S], QuadraticDemo[S]):
         values, vectors = self.quadratic.eigen
         self.draw_eigenvectors(plot)
 
+        reach, hand = 2 * float(abs(values).max()) or 2.0, plot.stage.hand
+
         def bent(i: int, value: float) -> Changes:
-            return self.rebuilt(replaced(values, i, value), vectors)
+            """A dragged number catches at 0; a typed one is taken as it is."""
+            caught = hand.frozen and abs(value) < CATCH * reach
+            return self.rebuilt(replaced(values, i, 0.0 if caught else value), vectors)
 
         for i, (value, color) in enumerate(zip(values.tolist(), EIGEN_COLORS, strict=True)):
             at, text = plot.offset((plot.left, plot.bottom), 42, 38 - 23 * i), f"$λ{sub(i + 1)} = {num(value, 3)}$"
-            plot.number(f"eigenvalue {i + 1}", at, value, partial(bent, i), color, text=text, reach=60, size=0.88)
+            plot.number(f"eigenvalue {i + 1}", at, value, partial(bent, i), color, text=text, reach=reach, size=0.88)

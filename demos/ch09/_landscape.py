@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
+from nndgui.engine.arrays import DIVERGED, Array, norm
 from nndgui.engine.basins import CONVERGED, SINGULAR, THROWN_OUT, UNSETTLED, Sweep, destinations, gather
 from nndgui.engine.curvature import until_it_fails
 from nndgui.engine.optimizers import Point
@@ -80,6 +80,10 @@ class Landscape(Search, FunctionDemo[Point]):
             return Verdict(text + (", which may be no minimum." if name == "flat spot" else ": not a minimum."), "warn")
         if at.status == "diverged" and not np.isfinite(at.step.f + at.step.g).all():
             return Verdict("$F$ or its gradient is undefined at the start.", "bad")
+        if at.status == "diverged" and norm(at.step.x) <= DIVERGED:
+            return Verdict(
+                f"Diverged after step {at.k}: $F$ is undefined or too large where the next move lands.", "bad"
+            )
         return super().verdict(at)
 
     def basin_map(self, left: float, right: float, bottom: float, top: float) -> Iterator[BasinMap | None]:

@@ -14,7 +14,7 @@ from nndgui.model.demo import STEP, Demo, Steps, Verdict
 from nndgui.model.notation import col, count, num, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
+from nndgui.picture import Plot, Stage, span
 from nndgui.picture.history import Trace, history, path
 from nndgui.picture.plot import Function
 
@@ -46,14 +46,23 @@ def route(steps: Sequence[Iterate], color: str, name: str) -> Route:
     return Route(x, f, g, color, name)
 
 
+def until_gone(plot: Plot, points: Array) -> Array:
+    """A diverging path up to a few steps after it has left the plot. Its later swings would only paint it over."""
+    inside = np.flatnonzero(plot.area.mask(plot.px(points)))
+    return points[: inside.max(initial=0) + 7]
+
+
 class Searches(Demo[S]):
     """One or more searches from a common start."""
 
     x0 = Numbers([0.5, 0.5], "start x₀", -1, 1, shape=[2], symbol="x")
-    max_steps = Integer(500, "most steps", 1, 5000, group="More")
+    max_steps = Integer(500, "most steps", 1, 5000, limits=(0, 10_000), group="More")
     tolerance = Number(1e-4, "tolerance on ‖g‖", 1e-10, 0.1, log=True, positive=True, group="More")
     show_surface = Switch(False, "Surface", place="stage", help="Show the path on the surface.")
     progress = Choice("f", "progress", {"f": "F", "gradient": "‖g‖"}, place="stage")
+
+    creeps = False
+    """Whether F does most of its falling in the first few of many steps, which a log axis spreads out."""
 
     def plane(self, stage: Stage, name: str, title: str, reach: float) -> Plot:
         """A plot on which a click or drag places the start. All such plots zoom together, as `contours`."""
@@ -80,22 +89,26 @@ class Searches(Demo[S]):
         for one in routes:
             path(box, box.inside(np.column_stack([one.x, one.f])), k, one.color)
 
-    def draw_progress(self, stage: Stage, at: Moment[S], routes: Sequence[Route]) -> None:
+    def draw_progress(self, stage: Stage, at: Moment[S], routes: Sequence[Route], title: str = "") -> None:
         slopes = self.progress == "gradient"
         log = slopes or (at.outcome == "diverged" and all((one.f > 0).all() for one in routes))
         traces = [Trace(np.linalg.norm(one.g, axis=1) if slopes else one.f, one.color) for one in routes]
-        history(stage, at, "progress", "", traces, "$‖𝐠‖$" if slopes else "$F$", log=log)
+        low, high = span(*(trace.values for trace in traces), log=log)
+        if log and at.outcome == "diverged":  # the start of the climb matters more than its end
+            high = min(high, low * 1e15)
+        label, log_steps = "$‖𝐠‖$" if slopes else "$F$", self.creeps and not slopes
+        history(stage, at, "progress", title, traces, label, log=log, log_steps=log_steps, limits=(low, high))
 
-    def draw_table(self, stage: Stage, k: int, one: Route, title: str = "") -> None:
+    def draw_table(self, stage: Stage, k: int, one: Route) -> None:
         stage.table(
             "table",
-            title,
+            "",
             ["$k$", "$x₁$", "$x₂$", "$F$", "$g₁$", "$g₂$"],
             len(one.x),
             lambda i: [str(i), *one.x[i].tolist(), one.f[i], *one.g[i].tolist()],
             current=min(k, len(one.x) - 1),
             click=lambda i: {STEP: i},
-            shares=[1, 2, 2, 2, 2, 2],
+            shares=[0.9, 2, 2, 2, 2, 2],
         )
 
 
@@ -121,7 +134,8 @@ class Search(Searches[Point]):
 
     def draw_path(self, plot: Plot, at: Moment[Point]) -> Route:
         """The path with its start. Returns it for the other views."""
-        path(plot, at.series("x"), at.k, tip=at.glide("x"))
+        x = until_gone(plot, at.series("x")) if at.outcome == "diverged" else at.series("x")
+        path(plot, x, at.k, tip=at.glide("x") if at.k < len(x) else None)
         self.draw_start(plot)
         return Route(at.series("x"), at.series("f"), at.series("g"))
 

@@ -68,10 +68,11 @@ class MethodComparison(Bowl[Tick]):
     x0 = Bowl.x0.but([0.8, -0.25])
     hessian = Bowl.hessian.but([[2, 1], [1, 2]])
     beta_rule = Choice("fletcher_reeves", "rule for β", RULES, help="On a quadratic all three agree.")
-    max_steps = Bowl.max_steps.but(200, hi=1000)
+    max_steps = Bowl.max_steps.but(200, hi=1000, limits=(0, 5000))
     show_newton = Switch(False, "Newton", place="stage", help="Newton's single step, −A⁻¹g.")
     table = Choice("none", "table of steps", {"none": "none", "sd": "steepest descent", "cg": "conjugate gradient"})
 
+    first = ("x0", "beta_rule", "table")
     presets = {
         "Figures 9.4 and 9.10": {},
         "Start on an eigenvector (P9.2)": {
@@ -145,23 +146,23 @@ class MethodComparison(Bowl[Tick]):
             if self.table != "none"
             else "sd_line sd_line progress progress cg_line cg_line"
         )
-        stage.layout(top, rest, heights=(1.5 if self.show_surface else 2.1, 1))
+        stage.layout(top, rest, heights=(1.4 if self.show_surface else 1.9, 1))
         routes = [method.route for method in self.methods.values()]
         for key, method in self.methods.items():
             plot = self.plane(stage, key, method.route.name, 1)
-            plot.contours(self.quadratic, 9, cells=56)
+            plot.contours(self.quadratic, 9, cells=44)
             if key == "sd":
                 self.draw_bowl(plot)
             self.draw_search(plot, at, method)
             self.draw_start(plot, f"start of {key}", method.route.color)
         if self.show_surface:
             self.draw_surface(stage, at.k, routes, self.quadratic, plot, low_ground(self.quadratic, plot))
-        self.draw_progress(stage, at, routes)
+        self.draw_progress(stage, at, routes, "Both methods")
         if self.table != "none":
             self.draw_table(stage, at.k, self.methods[self.table].route)
         else:
             for key, method in self.methods.items():
-                self.draw_line(stage, f"{key}_line", method.lines[method.shown(at.k)], method.route.color)
+                self.draw_line(stage, f"{key}_line", method, method.shown(at.k))
 
     def draw_search(self, plot: Plot, at: Moment[Tick], method: Method) -> None:
         lines, color, k, j = method.lines, method.route.color, method.made(at.k), method.shown(at.k)
@@ -169,7 +170,7 @@ class MethodComparison(Bowl[Tick]):
         if line.p.any():
             plot.straight(line.x, line.p, color, 1.2, dash="dash", alpha=0.7)
         if j + 1 < len(lines):
-            plot.contours(self.quadratic, [lines[j + 1].f], color, 1.0, fill="", cells=56)
+            plot.contours(self.quadratic, [lines[j + 1].f], color, 1.0, fill="", cells=44)
         if self.show_newton and self.quadratic.eigen.kind != "singular":
             plot.arrow(self.x0, self.quadratic.centre, "teal", 2, name="Newton")
         if plot.name == "sd":
@@ -188,12 +189,15 @@ class MethodComparison(Bowl[Tick]):
         plot.key("$−𝐠$", "rose", "")
         plot.key("$β𝐩$", "gold", "")
 
-    def draw_line(self, stage: Stage, name: str, line: Line, color: str) -> None:
-        """How F changes along a search line."""
+    def draw_line(self, stage: Stage, name: str, method: Method, j: int) -> None:
+        """How F changes along the search line from step j."""
+        line, color = method.lines[j], method.route.color
         alphas = np.linspace(0, 2.2 * (line.alpha or 0.5), 41)
         slope, bend = line.g @ line.p, line.p @ self.quadratic.a @ line.p
         change = alphas * slope + alphas**2 * bend / 2
-        plot = stage.plot(name, "", ("$α$ along the line", 0, alphas[-1]), Axis("$F$", *span(change), ticks={}))
+        plot = stage.plot(
+            name, f"Line search along $𝐩{sub(j)}$", ("$α$", 0, alphas[-1]), Axis("$F$", *span(change), ticks={})
+        )
         plot.curve(alphas, change, color, 2.2)
         if line.alpha is not None:
             plot.dots(lowest := (line.alpha, line.alpha * slope / 2), color, 9)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, perpendicular, unit
+from nndgui.engine.arrays import Array, diverged, norm, perpendicular, unit
 from nndgui.engine.basins import Sweep, descent_sweep
 from nndgui.engine.curvature import newton
 from nndgui.engine.optimizers import Point, steepest_descent
@@ -37,6 +37,7 @@ class SteepestDescent(Landscape):
 
     first = ("learning_rate", "x0", "function")
     rival_name = "Newton"
+    creeps = True
     presets = {
         "Global minimum": {},
         "Local minimum": {"x0": [-1.5, 0]},
@@ -86,13 +87,20 @@ class SteepestDescent(Landscape):
         said = super().verdict(at)
         if said and at.status == "max_steps" and at.previous.g @ at.step.g < 0:
             return Verdict(f"{said.text} It overshoots back and forth; lower $α$.", "warn")
+        if said and at.status == "diverged" and at.step.f > at.previous.f and diverged(at.step.x):
+            return Verdict(f"{said.text} It overshot onto ever steeper walls; lower $α$.", "bad")
         return said
 
     def draw_model(self, stage: Stage, at: Moment[Point]) -> None:
-        local = Expansion(self.formula, at.step.x)
-        plot = self.plane(stage, "model", f"The tangent plane at $𝐱{sub(at.k)}$", 2)
+        beside = stage.panels["contours"]
+        seen = np.flatnonzero(beside.area.mask(beside.px(at.series("x")[: at.k + 1])))
+        k = int(seen[-1]) if len(seen) else at.k
+        local = Expansion(self.formula, at.series("x")[k])
+        plot = self.plane(stage, "model", f"The tangent plane at $𝐱{sub(k)}$", 2)
+        if k < at.k:
+            plot.note("Later steps are out of view.", "ink", "below")
         if plot.pointer_to(local.x, "second"):
-            plot.note(f"$𝐱{sub(at.k)} = {tup(local.x, 3)}$ is out of view.")
+            plot.note(f"$𝐱{sub(k)} = {tup(local.x, 3)}$ is out of view.")
         elif not np.isfinite(local.g).all() or not norm(local.g):
             plot.note("The plane is level." if local.defined else "$F$ has no gradient here.", side="above")
         else:

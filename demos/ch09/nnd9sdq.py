@@ -19,7 +19,7 @@ from nndgui.model.demo import VIEW, Adjust, Challenge, Changes, Verdict, action
 from nndgui.model.notation import frac, num, sub
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, extent
+from nndgui.picture import Stage, span
 from nndgui.picture.history import Trace, history
 
 from ..ch08._function import low_ground
@@ -31,6 +31,7 @@ from ._search import Search, descent_lines
 class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
     learning_rate = Number(0.035, "learning rate α", 0, 0.06)
 
+    creeps = True
     presets = {
         "Figure 9.1: slow and smooth": {"learning_rate": 0.01},
         "Figure 9.2: oscillating": {},
@@ -91,14 +92,31 @@ class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
 
     def verdict(self, at: Moment[Point]) -> Verdict | None:
         said = super().verdict(at)
-        if said and self.quadratic.eigen.values[0] < 0:
+        if not said or (at.status == "converged" and not at.k):
+            return said
+        if self.quadratic.eigen.values[0] < 0:
             return Verdict(f"{said.text} An eigenvalue is negative, so there is no minimum.", "bad")
-        limit = self.quadratic.eigen.max_stable_rate
-        if said and limit and at.status == "diverged" and self.learning_rate > limit:
-            return Verdict(
-                f"{said.text} $α$ is above $2/λ_{{max}} = {num(limit)}$, so each step overshoots further.", "bad"
-            )
-        return said
+        if self.quadratic.stationary is None:
+            return Verdict(f"{said.text} The valley falls forever, so there is no minimum.", "bad")
+        return said if at.status == "running" else Verdict(f"{said.text} {self.reason(at.status)}", said.tone)
+
+    def reason(self, status: str) -> str:
+        """Why the run has ended as it has."""
+        alpha, limit = self.learning_rate, self.quadratic.eigen.max_stable_rate
+        if not alpha or not limit:
+            return "" if alpha else "With $α = 0$ it stands still."
+        if alpha > limit * (1 + 1e-9):
+            above = f"$α$ is above $2/λ_{{max}} = {num(limit)}$"
+            if status == "converged":
+                return f"{above}, but the start is on the gentle eigenvector."
+            return f"{above}, so each step overshoots further."
+        if alpha > limit * (1 - 1e-9) and status != "converged":
+            return "At exactly $2/λ_{max}$ it flips from side to side forever."
+        if status == "converged" and self.quadratic.eigen.kind == "singular":
+            return "Every point of the valley floor is a minimum, and it found the nearest."
+        if alpha > limit / 2 * (1 + 1e-9):
+            return "Each step overshoots in the steepest direction."
+        return "No step overshoots."
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         if self.show_surface:
@@ -110,7 +128,7 @@ class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
             )
         else:
             stage.layout(
-                "contours progress", "contours distance", "table distance", widths=(1.45, 1), heights=(2, 1.2, 1)
+                "contours progress", "contours distance", "table distance", widths=(1.55, 1), heights=(1.8, 1.4, 1)
             )
         plot = self.plane(stage, "contours", "", 1)
         plot.contours(self.quadratic)
@@ -120,15 +138,18 @@ class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
             self.draw_surface(stage, at.k, [route], self.quadratic, plot, low_ground(self.quadratic, plot))
         self.draw_progress(stage, at, [route])
         self.draw_table(stage, at.k, route)
+        self.draw_distances(stage, at)
 
+    def draw_distances(self, stage: Stage, at: Moment[Point]) -> None:
+        """On a log axis each distance is a straight line, which falls if its factor is smaller than 1 in size."""
         values, vectors = self.quadratic.eigen
-        along = (at.series("x") - self.quadratic.centre) @ vectors.T
+        along = np.abs((at.series("x") - self.quadratic.centre) @ vectors.T)
         traces = [
             Trace(along[:, i], EIGEN_COLORS[i], f"$𝐳{sub(i + 1)}$: factor {num(1 - self.learning_rate * values[i], 3)}")
             for i in (1, 0)
         ]
-        limits = extent(1.5 * along[0], along[: at.k + 1], least=0.01)
-        history(stage, at, "distance", "Distance along each eigenvector", traces, limits=limits)
+        limits = (1e-6, span(along, least=(1e-6, 10), log=True)[1])
+        history(stage, at, "distance", "Distance along each eigenvector", traces, log=True, limits=limits)
 
     def working(self, at: Moment[Point]) -> list[str]:
         lines = [f"$F(𝐱) = {self.polynomial}$,  $𝐠 = 𝐀𝐱 + 𝐝$"]

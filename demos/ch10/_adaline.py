@@ -30,7 +30,7 @@ FOUR_CLASSES = {
     "learning_rate": 0.04,
 }
 """P10.8."""
-DATA = "More: the data and the start"
+DATA = "More: the data"
 
 
 def flat_or_rows(flat: Size, *rows: Size) -> Callable[[Any], Any]:
@@ -46,7 +46,7 @@ def flat_or_rows(flat: Size, *rows: Size) -> Callable[[Any], Any]:
 
 class Adaline(Demo[Update]):
     learning_rate = Number(0.03, "learning rate α", 0, 0.5)
-    max_steps = Integer(200, "presentations", 1, 2000)
+    max_steps = Integer(200, "presentations", 1, 2000, limits=(0, 10_000))
     order = Choice("random", "order", ["random", "cyclic"])
     use_bias = Switch(True, "use a bias")
     points = Numbers(LETTERS, "patterns", -1, 1, shape=[(1, MOST), (1, LONGEST)], symbol="p", group=DATA)
@@ -56,16 +56,17 @@ class Adaline(Demo[Update]):
         flat_or_rows((1, MOST), (1, MOST), (1, NEURONS)),
         examples=[[[1, 0]] * 6, [0] * 6, [1e9] * 6],
         help="A number for each pattern, or a row for each with a column for each neuron.",
-        group=DATA,
+        place="none",
     )
     probabilities = Numbers([], "probabilities", 0, 1, shape=[(0, MOST)], symbol="P", help="Equal if none.", group=DATA)
     p = Numbers(
         [], "test input p", -1, 1, shape=[(0, LONGEST)], sliders=False, help="Or else the first pattern.", group=DATA
     )
     w = Data(
-        [], "initial weights", flat_or_rows((0, LONGEST), (1, NEURONS), (1, LONGEST)), examples=[[1] * 16], group=DATA
+        [], "initial weights", flat_or_rows((0, LONGEST), (1, NEURONS), (1, LONGEST)), examples=[[1] * 16], place="none"
     )
-    b = Data([], "initial bias", flat_or_rows((0, NEURONS)), examples=[5, [1, 2]], group=DATA)
+    b = Data([], "initial bias", flat_or_rows((0, NEURONS)), examples=[5, [1, 2]], place="none")
+    show_start = Switch(False, "Initial weights", place="stage", help="Type them, or change the number of neurons.")
     seed = Seed(group=DATA)
 
     def check(self) -> None:
@@ -106,6 +107,22 @@ class Adaline(Demo[Update]):
     def wanted(self) -> Array:
         """The targets, with a column for each neuron."""
         return np.reshape(self.targets, (len(self.targets), -1))
+
+    @derived
+    def start(self) -> Array:
+        """The initial weights, with a row for each neuron and the biases as a last column."""
+        neurons = self.wanted.shape[1]
+        return np.column_stack(
+            [np.atleast_2d(self.w) if self.w else np.zeros((neurons, self.size)), self.b or np.zeros(neurons)]
+        )
+
+    def started(self, start: Array) -> Changes:
+        return {"w": self.given(start[:, :-1]), "b": start[:, -1]}
+
+    def with_neurons(self, neurons: int) -> Changes:
+        """A new neuron has zeros for its targets and initial weights."""
+        start = padded(self.start, neurons)
+        return {"targets": padded(self.wanted.T, neurons).T, "w": start[:, :-1], "b": start[:, -1]}
 
     @property
     def test(self) -> Array:
@@ -157,9 +174,7 @@ class Adaline(Demo[Update]):
         return stream(self.seed, "order").choice(len(self.points), self.max_steps, p=self.chances).tolist()
 
     def steps(self) -> Steps[Update]:
-        z, t, neurons = self.inputs(self.points), self.wanted, self.wanted.shape[1]
-        w = np.atleast_2d(self.w) if self.w else np.zeros((neurons, self.size))
-        w = np.column_stack([w, self.b or np.zeros(neurons)]) if self.use_bias else w
-        alpha = self.learning_rate
+        z, t, alpha = self.inputs(self.points), self.wanted, self.learning_rate
+        w = self.start if self.use_bias else self.start[:, :-1]
         status = yield from lms(w, ((z[q], t[q], alpha) for q in self.sequence))
         return "max_steps" if status == "finished" else status

@@ -17,7 +17,7 @@ from nndgui.picture import Canvas, Stage, extent, series, shape_of
 from nndgui.picture.history import Trace, history
 from nndgui.picture.pixels import as_picture, fitted_grid, pixel_grid
 
-from ._adaline import Adaline
+from ._adaline import NEURONS, Adaline
 from ._error_surface import draw_error_surface
 
 
@@ -37,7 +37,7 @@ class AdalineView:
         if demo.size == 2:
             if len(self.w) == 1 and not demo.use_bias:
                 stage.layout(
-                    "plane plane plane surface surface surface", "table table meter meter sse sse", heights=(2, 1)
+                    "plane plane plane surface surface surface", "table table meter meter sse sse", heights=(1.9, 1)
                 )
                 surface, weights = demo.surface, self.at.series("w")[:, 0]
                 draw_error_surface(
@@ -59,14 +59,22 @@ class AdalineView:
             preview = self.draw_test()
             self.draw_weights(np.hstack([as_picture(w[: demo.size], self.side) for w in self.w]))
         else:
-            stage.layout("table weights", "meter sse", widths=(1.2, 1), heights=(len(demo.points) + 4, 14))
+            stage.layout("table table", "weights meter", "sse sse", heights=(len(demo.points) + 3, 10, 8))
             self.draw_table()
             self.draw_weights(self.w[:, : demo.size])
-        self.draw_meter(preview)
-        errors = ((self.at.series("w") @ demo.inputs(demo.points).T - demo.wanted.T) ** 2).sum(axis=(1, 2))
+        if demo.show_start:
+            self.draw_start()
+        else:
+            self.draw_meter(preview)
+        errors = stage.keep((self.at.run, self.at.count), self.errors)
         history(
             stage, self.at, "sse", "", [Trace(np.maximum(errors, 1e-5))], "squared error", log=True, limits=(1e-5, 1e5)
         )
+
+    def errors(self) -> Array:
+        """The sum squared error at every step."""
+        demo = self.demo
+        return ((self.at.series("w") @ demo.inputs(demo.points).T - demo.wanted.T) ** 2).sum(axis=(1, 2))
 
     def canvas(self, name: str, title: str, least: float = 100) -> Canvas:
         width, height = self.stage.room(name)
@@ -114,8 +122,32 @@ class AdalineView:
         box = fitted_grid(
             picture.shape, (canvas.width / 2, canvas.height / 2), (canvas.width - 4, canvas.height - 4), 80
         )
-        reach = max(np.abs(self.demo.theory["w_opt"]).max(), np.abs(picture).max()) or 1.0
-        canvas.cells(picture, box[0], box[1], "signed", (-reach, reach), digits=2)
+        typical = np.abs(self.demo.wanted).max() / self.demo.size
+        reach = max(np.abs(self.demo.theory["w_opt"]).max(), np.abs(picture).max(), typical) or 1.0
+        shown = np.where(np.abs(picture) < 1e-4 * reach, 0.0, picture)
+        canvas.cells(shown, box[0], box[1], "signed", (-reach, reach), digits=2)
+
+    def draw_start(self) -> None:
+        """The initial weights to type in, in the meter's place."""
+        demo, start = self.demo, self.demo.start
+        names = [*(f"$w{sub(j + 1)}$" for j in range(demo.size)), *["$b$"] * demo.use_bias]
+
+        def typed(i: int, j: int, value: float) -> Changes:
+            return demo.started(replaced(start, (i, j), value))
+
+        page = self.stage.table(
+            "meter",
+            "Initial weights",
+            ["", *(f"neuron {i + 1}" for i in range(len(start)))],
+            len(names),
+            lambda j: [names[j], *start[:, j]],
+            edit={i + 1: partial(typed, i) for i in range(len(start))},
+            shares=[1] + [2] * len(start),
+        )
+        for name, text, neurons, x in (("add", "+ neuron", len(start) + 1, -62), ("remove", "−", len(start) - 1, -12)):
+            if 1 <= neurons <= NEURONS:
+                at = page.offset((page.area.right, page.area.y), x, 14)
+                page.button(f"{name} a neuron", at, text, demo.with_neurons(neurons))
 
     def draw_meter(self, preview: Array | None) -> None:
         canvas, hub, targets = (

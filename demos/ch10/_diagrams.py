@@ -2,51 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import block, wire
+from nndgui.picture.marks import Mark
+
+TOP, MIDDLE, LOW = 78, 46, 14
+
+
+def _diagram(stage: Stage, draw: Callable[..., None], *arguments: str) -> Canvas:
+    """A canvas with the blocks and wires on it, which are drawn once and then kept."""
+    canvas = stage.canvas("diagram", "", 710, 100)
+
+    def marks() -> list[Mark]:
+        draw(canvas, *arguments)
+        return canvas.marks
+
+    canvas.marks = list(stage.keep((draw, arguments, canvas.area, canvas.scale), marks))
+    return canvas
 
 
 def noise_canceller(stage: Stage, values: Mapping[str, str], source: str) -> None:
     """`values` holds the text for the wires v, m, s, t, a and e."""
-    canvas, top, middle, low = stage.canvas("diagram", "", 710, 100), 78, 46, 14
-    wire(canvas, [(110, top), (369, top)])
-    wire(canvas, [(110, low), (485, low)])
-    wire(canvas, [(205, low), (205, middle), (230, middle)])
-    wire(canvas, [(320, middle), (380, middle), (380, top - 11)])
-    wire(canvas, [(391, top), (529, top)])
-    wire(canvas, [(540, low), (540, top - 11)], color="accent")
-    wire(canvas, [(551, top), (706, top)], color="second")
-    wire(canvas, [(650, top), (650, low), (595, low)], color="second", dash="dash", width=1.2)
-    block(canvas, (56, top), source, (108, 25))
-    block(canvas, (56, low), "noise source", (108, 25))
-    block(canvas, (275, middle), "noise path", (90, 25))
-    block(canvas, (540, low), "adaptive filter", (110, 25), "accent", lit=True)
-    for x in (380, 540):
-        canvas.badge((x, top), "Σ", 22)
-    canvas.text((552, top - 17), "−", "accent", 1.2)
-    canvas.text((654, middle), "adjusts", "second", 0.85, "right")
-    for symbol, at in (("s", (158, top)), ("v", (158, low)), ("t", (460, top))):
+    canvas = _diagram(stage, _noise_blocks, source)
+    for symbol, at in (("s", (158, TOP)), ("v", (158, LOW)), ("t", (460, TOP))):
         canvas.text(at, values[symbol], side="above")
-    canvas.text((628, top), f"restored: {values['e']}", "second", side="above", fit=158)
-    canvas.text((382, middle + 4), values["m"], side="right")
-    canvas.text((543, middle - 4), values["a"], "accent", side="right", fit=98)
+    canvas.text((382, MIDDLE + 4), values["m"], side="right")
+    canvas.text((628, TOP), f"restored: {values['e']}", "second", side="above", fit=158)
+    canvas.text((543, MIDDLE - 4), values["a"], "accent", side="right", fit=98)
+
+
+def _noise_blocks(canvas: Canvas, source: str) -> None:
+    wire(canvas, [(110, TOP), (369, TOP)])
+    wire(canvas, [(110, LOW), (485, LOW)])
+    wire(canvas, [(205, LOW), (205, MIDDLE), (230, MIDDLE)])
+    wire(canvas, [(320, MIDDLE), (380, MIDDLE), (380, TOP - 11)])
+    wire(canvas, [(391, TOP), (529, TOP)])
+    wire(canvas, [(540, LOW), (540, TOP - 11)], color="accent")
+    wire(canvas, [(551, TOP), (706, TOP)], color="second")
+    wire(canvas, [(650, TOP), (650, LOW), (595, LOW)], color="second", dash="dash", width=1.2)
+    block(canvas, (56, TOP), source, (108, 25))
+    block(canvas, (56, LOW), "noise source", (108, 25))
+    block(canvas, (275, MIDDLE), "noise path", (90, 25))
+    block(canvas, (540, LOW), "adaptive filter", (110, 25), "accent", lit=True)
+    for x in (380, 540):
+        canvas.badge((x, TOP), "Σ", 22)
+    canvas.text((552, TOP - 17), "−", "accent", 1.2)
+    canvas.text((654, MIDDLE), "adjusts", "second", 0.85, "right")
 
 
 def echo_canceller(stage: Stage, values: Mapping[str, str]) -> None:
-    """This end of the line with its signals, and the far end, dimmed, as its mirror image."""
-    canvas = stage.canvas("diagram", "", 710, 100)
+    canvas = _diagram(stage, _echo_blocks)
+    canvas.text((335, 84), values["v"], side="above", gap=0)
+    canvas.text((8, 29), values["s"], side="below right", gap=0)
+    canvas.text((142, 78), "leaks " + values["m"], side="left", fit=138)
+    canvas.text((203, 14), values["t"], side="above", gap=1, fit=98)
+    canvas.text((338, 14), values["e"], "second", side="above", fit=112)
+    canvas.text((300, 52), values["a"], "accent", side="right")
+
+
+def _echo_blocks(canvas: Canvas) -> None:
+    """This end of the line, and the far end, dimmed, as its mirror image."""
     _end(canvas, (34, 150, 268, 398), 84, 14, ("ink", "accent"))
     _end(canvas, (680, 610, 538, 452), 14, 84, ("faint", "faint"))
     for y in (14, 84):
         block(canvas, (425, y), "line", (54, 22), "muted")
-    canvas.text((335, 84), values["v"], side="above", gap=0)
-    canvas.text((335, 14), values["e"], "second", side="above")
-    canvas.text((205, 14), values["t"], side="above", gap=1)
-    canvas.text((8, 29), values["s"], side="below right", gap=0)
-    canvas.text((142, 78), "leaks " + values["m"], side="left", fit=138)
-    canvas.text((300, 52), values["a"], "accent", side="right")
 
 
 def _end(canvas: Canvas, xs: tuple[int, ...], incoming: float, outgoing: float, colors: tuple[str, str]) -> None:
@@ -60,4 +81,4 @@ def _end(canvas: Canvas, xs: tuple[int, ...], incoming: float, outgoing: float, 
     wire(canvas, [(adaline, outgoing), (line, outgoing)], color=color)
     for x, name, ink in ((phone, "phone", color), (hybrid, "hybrid", color), (adaline, "filter", accent)):
         block(canvas, (x, middle), name, (56, 24), ink, lit=ink == "accent")
-    canvas.badge((adaline, outgoing), "−", 20, color)
+    canvas.badge((adaline, outgoing), "−", 20, "muted" if color == "faint" else color)

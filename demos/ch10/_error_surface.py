@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, diverged
 from nndgui.engine.quadratic import Quadratic
 from nndgui.picture import Stage
 from nndgui.picture.history import path
 
 from ..ch08._quadratic import EIGEN_COLORS
+from ..ch09._search import until_gone
 
 
 def draw_error_surface(
@@ -21,7 +22,7 @@ def draw_error_surface(
             plot.arrow(surface.centre, surface.centre + 0.22 * (plot.top - plot.bottom) * z, color, 1.8)
     if exact is not None:
         plot.line(exact, "ink", 1.5, dash="dash", name="steepest descent")
-    path(plot, weights, k, name="LMS", dots=False)
+    path(plot, until_gone(plot, weights) if diverged(weights[-1]) else weights, k, name="LMS", dots=False)
     plot.dots(surface.centre, "ink", 12, shape="star")
     plot.label(surface.centre, "$𝐰^*$", size=1.05, side="above left", gap=10)
     plot.background("place the initial weights", click=lambda w: {"w": w})

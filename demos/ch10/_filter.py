@@ -54,19 +54,24 @@ class AdaptiveFilter(Demo[Update]):
             "diverged": at.status == "diverged",
         }
 
+    def divergence(self, at: Moment[Update]) -> Verdict:
+        return Verdict(f"\\bold{{Diverged}} at sample {at.k - 1}: the learning rate is too high.", "bad")
+
     def on_wires(self, at: Moment[Update]) -> dict[str, str]:
         """Each signal's symbol, with its value at the current sample."""
         if not at.k:
             return {symbol: f"${symbol}$" for symbol in "vmstae"}
         values = [*(signal[at.k - 1] for signal in self.signals), at.step.a, at.step.e]
-        return {symbol: f"${symbol} = {num(value, 3)}$" for symbol, value in zip("vmstae", values, strict=True)}
+        return {
+            symbol: f"${symbol} = {num(round(value, 3), 3)}$" for symbol, value in zip("vmstae", values, strict=True)
+        }
 
     def working(self, at: Moment[Update]) -> list[str]:
         if not at.k:
             return ["$a = 𝐰ᵀ𝐳$,  $e = t − a$", "$𝐰 ← 𝐰 + 2αe𝐳$", "$𝐳$ holds the latest samples of $v$."]
         return [
             f"# Sample k = {at.k - 1}",
-            f"$e = t − 𝐰ᵀ𝐳 = {num(self.signals.t[at.k - 1], 3)} − {par(at.step.a, 3)} = {num(at.step.e, 3)}$",
+            f"$e = t − 𝐰ᵀ𝐳 = {num(self.signals.t[at.k - 1])} − {par(at.step.a)} = {num(at.step.e, 3)}$",
             self.update_line(at),
             f"$𝐰ᵀ = {row(at.step.w, 3, 3)}$",
         ]
@@ -86,12 +91,12 @@ class NoiseCanceller(AdaptiveFilter):
 
     def verdict(self, at: Moment[Update]) -> Verdict:
         if at.status == "diverged":
-            return Verdict(f"\\bold{{Diverged}} at sample {at.k - 1}: the learning rate is too high.", "bad")
+            return self.divergence(at)
         if (residual := self.residual(at)) is None:
             return Verdict("The filter has heard nothing yet. Press play.")
         hum = float(np.mean(self.signals.m[at.k // 2 : at.k] ** 2))
         sizes = f"is off by {num(residual**0.5, 2)} (rms); the hum was {num(hum**0.5, 2)}."
-        return Verdict(f"The restored signal {sizes}", "good" if residual < hum / 2 else "warn")
+        return Verdict(f"The restored signal {sizes}", "good" if residual < max(hum / 2, 1e-6) else "warn")
 
     def draw_restored(self, at: Moment[Update], recording: Recording, plot: Plot, name: str = "original") -> None:
         recording.trace(plot, self.signals.s, "ink", 1.3, name=name)

@@ -17,7 +17,7 @@ from nndgui.engine.arrays import Array, norm, padded, replaced, stream
 from nndgui.engine.cancellation import correlated, suppression
 from nndgui.engine.lms import Update
 from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, derived
-from nndgui.model.notation import num
+from nndgui.model.notation import num, tup
 from nndgui.model.parameters import Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent
@@ -30,11 +30,13 @@ from ._filter import LONGEST, AdaptiveFilter, Signals
 
 PATH = [0, 0, 0, 0.6, 0.35, -0.25, -0.15, 0.1, 0.05, -0.03]
 TAPS = 32
+FEW = 8
+"""An input of so few samples is an exercise in filtering, and its echo is written out."""
 
 
 class EchoCancellation(AdaptiveFilter):
     learning_rate = AdaptiveFilter.learning_rate.but(0.03, hi=0.3)
-    delays = Integer(15, "delays", 0, TAPS - 1, help="The filter has one weight more than delays.")
+    delays = Integer(15, "delays", 0, TAPS - 1, limits=(0, 100), help="The filter has one weight more than delays.")
     freeze = Switch(False, "freeze while talking", help="Stop adapting while the local talker speaks.")
     correlation = Number(0, "input correlation ρ", 0, 0.95, limits=(-1, 1), help="Speech is strongly correlated.")
     near_amplitude = Number(0.5, "local talker's amplitude", 0, 1)
@@ -97,15 +99,18 @@ class EchoCancellation(AdaptiveFilter):
 
     def results(self, at: Moment[Update]) -> dict[str, Any]:
         latest = self.decibels(at, max(at.k - 100, 0), at.k)[-1] if at.k else np.nan
+        length = max(len(self.echo_path), len(at.step.w))
         return super().results(at) | {
             "echo": self.signals.m,
-            "mismatch": norm(padded(self.echo_path, TAPS) - padded(at.step.w, TAPS)),
+            "mismatch": norm(padded(self.echo_path, length) - padded(at.step.w, length)),
             "suppression": None if np.isnan(latest) else float(latest),
         }
 
     def verdict(self, at: Moment[Update]) -> Verdict:
         if at.status == "diverged":
-            return Verdict(f"\\bold{{Diverged}} at sample {at.k - 1}: the learning rate is too high.", "bad")
+            return self.divergence(at)
+        if len(self.incoming) <= FEW:
+            return Verdict(f"The echo path turns the input into {tup(self.signals.m)}: too few samples to learn from.")
         if (gain := self.results(at)["suppression"]) is None:
             return Verdict("There is no echo to cancel yet.")
         text = f"The echo is \\bold{{{abs(gain):.0f} dB}} {'weaker' if gain > -0.5 else 'stronger'}."
@@ -125,7 +130,7 @@ class EchoCancellation(AdaptiveFilter):
         plot = recording.strip(stage, "without", "Outgoing, without the canceller")
         self.draw_talk(plot)
         recording.trace(plot, t[: at.k], "teal")
-        plot = recording.strip(stage, "with", "With it", "sample")
+        plot = recording.strip(stage, "with", "With the canceller", "sample")
         self.draw_talk(plot)
         recording.trace(plot, s, "ink", name="local talker")
         recording.trace(plot, self.restored(at), "second", name="outgoing")
@@ -159,7 +164,7 @@ class EchoCancellation(AdaptiveFilter):
         plot.handles(f"end of talk in {plot.name}", ends, resized, "gold", size=10, axis="x")
 
     def draw_path(self, stage: Stage, w: Array) -> None:
-        length = min(max(len(self.echo_path) + 2, len(w)), TAPS)
+        length = max(min(len(self.echo_path) + 2, TAPS), len(w))
         path, delays = padded(self.echo_path, length), np.arange(length)
         heights = ("", *extent(path, least=1))
         plot = stage.plot("path", "", Axis("delay", -0.7, length - 0.3, whole=True), heights)
@@ -174,7 +179,7 @@ class EchoCancellation(AdaptiveFilter):
             shape = np.trim_zeros(path)
             return trimmed(np.append(np.zeros(min(max(round(point[0]), 0), TAPS - len(shape))), shape))
 
-        edit_values(plot, "echo path", delays, path, trimmed, snap=0.01, sweep=False)
+        edit_values(plot, "echo path", delays[:TAPS], path[:TAPS], trimmed, snap=0.01, sweep=False)
         at = (np.argmax(path != 0), 0.82 * plot.bottom)
         plot.handle("delay of the echo", at, delayed, "ink", shape="diamond", size=12, axis="x", snap=1)
 

@@ -29,6 +29,8 @@ from ._filter import LONGEST, NoiseCanceller, Signals
 
 RATE = 200
 """Samples per second."""
+JITTER = 0.3
+"""α·trace R above which the weights move enough from sample to sample to show in the restored signal."""
 
 
 class EEGNoiseCancellation(NoiseCanceller):
@@ -98,9 +100,11 @@ class EEGNoiseCancellation(NoiseCanceller):
         if not at.k or at.status == "diverged":
             return said
         if self.frequency == RATE / 4 and self.harmonic:
-            return Verdict("At 50 Hz every sample of the harmonic in $v$ is zero, so it cannot be cancelled.", "warn")
+            return Verdict("At 50 Hz every sample of the harmonic in $v$ is zero, so it cannot be canceled.", "warn")
         if self.delays + 1 < needed:
             return Verdict(f"{said.text} Each tone needs two weights.", "warn")
+        if self.learning_rate * (self.delays + 1) * (1.44 + self.harmonic**2) / 2 > JITTER:
+            return Verdict(f"{said.text} The rate is so high that it distorts.", "warn")
         return said
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
@@ -115,9 +119,9 @@ class EEGNoiseCancellation(NoiseCanceller):
         plot.background("draw the signal", stroke=lambda way: {"signal": stroked(np.arange(len(s)) / RATE, s, way)})
         self.draw_difference(stage, at, recording)
         self.draw_spectra(stage, at)
-        taps = Axis("delay", -0.7, self.delays + 0.7, whole=True)
-        plot = stage.plot("weights", "Weights", taps, ("", *extent(at.last.w, at.step.w, least=0.25)))
-        plot.stems(np.arange(self.delays + 1), at.step.w, size=7)
+        taps = Axis("delay", -0.7, max(self.delays, 20) + 0.7, whole=True)
+        plot = stage.plot("weights", "Weights", taps, ("", *extent(at.last.w, at.step.w, least=0.5)))
+        plot.stems(np.arange(self.delays + 1), at.step.w, size=6)
 
     def draw_spectra(self, stage: Stage, at: Moment[Update]) -> None:
         plot = stage.plot("spectrum", "Spectrum of the last second", ("frequency, Hz", 0, RATE / 2), ("", 0, 1.5))

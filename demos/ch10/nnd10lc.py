@@ -57,7 +57,7 @@ class LinearPatternClassification(Adaline):
     def adjust(self) -> dict[str, Adjust]:
         limit = self.theory["max_learning_rate"]
         marks = ((limit, f"limit {num(limit, 3)}"),) if limit and limit <= 0.5 else ()
-        return {"learning_rate": Adjust(marks=marks), "b": Adjust(enabled=self.use_bias)}
+        return {"learning_rate": Adjust(marks=marks)}
 
     @action("Flip a test pixel")
     def flip(self, at: Moment[Update]) -> Changes:
@@ -109,8 +109,8 @@ class LinearPatternClassification(Adaline):
             )
         return Verdict(f"{text} The meter reads \\bold{{{self.listed(a)}}}.", "good")
 
-    def listed(self, values: Any, single: Callable[[Any, int], str] = num) -> str:
-        return single(values[0], 3) if len(values) == 1 else tup(values, 3)
+    def listed(self, values: Any, single: Callable[[Any, int], str] = num, digits: int = 3) -> str:
+        return single(values[0], digits) if len(values) == 1 else tup(values, 3)
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
         AdalineView(self, stage, at).draw()
@@ -121,7 +121,7 @@ class LinearPatternClassification(Adaline):
             q, (w, a, e) = self.sequence[at.k - 1], at.step
             lines += [
                 f"# Step {at.k}: pattern p{sub(q + 1)}",
-                f"$e = t − a = {self.listed(self.wanted[q])} − {self.listed(a, par)} = {self.listed(e)}$",
+                f"$e = t − a = {self.listed(self.wanted[q])} − {self.listed(a, par, 6)} = {self.listed(e)}$",
                 f"$𝐖 = {mat(w[:, : self.size], 4, 3)}$",
                 *[f"$b = {self.listed(self.biases(w))}$"] * self.use_bias,
             ]

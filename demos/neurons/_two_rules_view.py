@@ -68,10 +68,10 @@ class TwoRulesPlane:
         def change(new: Array) -> Changes | None:
             return {"points": new[:, :2], "targets": new[:, 2:]} if len(new) else None
 
-        def relabelled(q: int, _: Array) -> Changes | None:
+        def relabeled(q: int, _: Array) -> Changes | None:
             return change(replaced(rows, (q, slice(2, None)), self.target_of(kinds[q] + 1)))
 
-        edit_points(plot, "point", rows, change, new=tuple(self.target_of(chosen)), double=relabelled, snap=0.1)
+        edit_points(plot, "point", rows, change, new=tuple(self.target_of(chosen)), double=relabeled, snap=0.1)
         text = f"a click adds t = {', '.join(map(num, self.target_of(chosen)))}"
         at = plot.offset((plot.left, plot.top), 76 + 12 * self.outputs, -17)
         plot.button("class to add", at, text + " ⇄", {"@class": chosen + 1}, "ink")

@@ -52,7 +52,7 @@ def frozen_once_diverged(layers: Iterator[Array]) -> Iterator[Array]:
 class PerceptronVersusAdaline(Demo[Both]):
     learning_rate = Number(0.01, "ADALINE's rate α", 0, 0.2)
     perceptron_rate = Number(1, "perceptron's rate η", 0, 2)
-    max_steps = Integer(400, "presentations", 1, 5000)
+    max_steps = Integer(400, "presentations", 1, 5000, limits=(0, 10_000))
     w = Numbers([[1, -1.5]], "initial weights W", -3, 3, shape=[OUTPUTS, 2], symbol="w", group="More")
     b = Numbers([1], "initial biases b", -3, 3, shape=[OUTPUTS], group="More")
     points = Numbers(POINTS, "points p", -3, 3, shape=[MOST, 2], group="More")
@@ -66,7 +66,7 @@ class PerceptronVersusAdaline(Demo[Both]):
     }
     challenges = (
         Challenge(
-            "Move points until least squares gets one wrong while the perceptron gets all right.",
+            "Move points until least squares gets one wrong while the perceptron gets none wrong.",
             lambda d, r: r["optimum_errors"] and not r["perceptron_errors"],
             FAR,
         ),
@@ -143,8 +143,10 @@ class PerceptronVersusAdaline(Demo[Both]):
         found, parts = self.results(at), []
         for (key, (name, color)), layer in zip(RULES.items(), at.step, strict=True):
             errors, margin = found[f"{key}_errors"], num(found[f"{key}_margin"], 3)
-            state = "diverged" if diverged(layer) else f"{errors} wrong" if errors else f"all right, margin {margin}"
+            state = "diverged" if diverged(layer) else f"{errors} wrong" if errors else f"none wrong, margin {margin}"
             parts.append(f"{tint(color, name)}: \\bold{{{state}}}.")
+        if at.status != "running" and found["optimum_errors"] and not found["perceptron_errors"]:
+            parts.append(f"Even least squares gets {found['optimum_errors']} wrong: far points drag it.")
         wrong = found["perceptron_errors"] or found["adaline_errors"]
         return Verdict(" ".join(parts), "bad" if diverged(np.array(at.step)) else "warn" if wrong else "good")
 

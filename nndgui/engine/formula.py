@@ -150,7 +150,9 @@ class _Reader:
     def checked(self) -> Iterator[tuple[int, str]]:
         """The tokens, in an order that is sure to parse, with the * that 2x₁x₂ leaves out."""
         opened: list[int] = []
-        before, last, last_place, complete = "", "", 0, False
+        seen: list[str] = []
+        """The tokens so far, without the sign of a divisor or exponent."""
+        last, last_place, complete = "", 0, False
         for place, token in self.tokens():
             operator = token in ("+", "-", "*", "/", "**", ")")
             if last in FUNCTIONS and token != "(":
@@ -160,8 +162,8 @@ class _Reader:
             if complete and not operator:
                 if token[0].isdigit():
                     raise self.mistake(place, "an operator is missing before this number")
-                if before == "/":
-                    raise self.mistake(place, "add * or brackets to show where the divisor ends")
+                if part := self.open_ended(seen):
+                    raise self.mistake(place, f"add * or brackets to show where the {part} ends")
                 yield place, "*"
             if token == "(":
                 opened.append(place)
@@ -173,11 +175,19 @@ class _Reader:
                 opened.pop()
             yield place, token
             complete = token == ")" or not (operator or token == "(" or token in FUNCTIONS)
-            before, last, last_place = last, token, place
+            last, last_place = token, place
+            seen += [token] * (complete or token not in "+-" or not seen or seen[-1] not in ("/", "**"))
         if not complete:
             raise self.mistake(last_place, "the formula stops short after this")
         if opened:
             raise self.mistake(opened[-1], "this “(” is never closed")
+
+    def open_ended(self, seen: list[str]) -> str:
+        """What a product without a sign might go on after these tokens: 1/2x and e^2x can each be read in two ways."""
+        base, operator, _ = ["", "", "", *seen][-3:]
+        if operator == "**" and (base in _CONSTANTS or base[0].isdigit()):
+            return "exponent"
+        return "divisor" if operator == "/" else ""
 
     def copy(self, node: ast.expr, depth: int) -> int:
         graph, place = self.graph, self.places[node.col_offset]

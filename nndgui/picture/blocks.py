@@ -10,6 +10,11 @@ from .canvas import Canvas
 from .sketch import Dash, Side
 
 
+def _legible(color: str) -> str:
+    """The text of a dimmed part must still be readable."""
+    return "muted" if color == "faint" else color
+
+
 def block(
     canvas: Canvas, at: Any, text: str, size: tuple[float, float] = (80, 36), color: str = "ink", *, lit: bool = False
 ) -> None:
@@ -18,7 +23,7 @@ def block(
     canvas.box(corners[0], corners[1], "paper", outline=color, width=2.2 if lit else 1.5, radius=6)
     if lit:
         canvas.box(corners[0], corners[1], "accent" if color == "ink" else color, 0.16, radius=6)
-    canvas.text(at, text, color, 0.95, wrap=size[0] - 6, fit=size[0] - 6)
+    canvas.text(at, text, _legible(color), 0.95, wrap=size[0] - 6, fit=size[0] - 6)
 
 
 def wire(
@@ -38,4 +43,4 @@ def wire(
     canvas.arrow(way[-2], way[-1], color, width, dash=dash)
     if text:
         longest = int(np.argmax(np.abs(np.diff(way, axis=0)).sum(axis=1)))
-        canvas.text(way[longest : longest + 2].mean(axis=0), text, color, 0.92, side)
+        canvas.text(way[longest : longest + 2].mean(axis=0), text, _legible(color), 0.92, side)

@@ -1,3 +1,5 @@
+import numpy as np
+
 import nndgui
 
 
@@ -44,3 +46,16 @@ def test_pointing_at_a_weight_reads_it(drive):
     d = drive("nnd7sh", preset="P7.2")
     d.hover("weight", 2)
     assert "w₁,₃ = −2" in d.texts("weights")
+
+
+def test_the_noise_slider_shows_the_pixels_that_will_flip(drive):
+    d = drive("nnd7sh")
+    before = d.parameters["p"]
+    d.slide("flips", 0.2)
+    assert "will flip" in d.texts("recall") and d.parameters["p"] == before
+    crosses = next(mark for mark in d.panel("recall").marks if getattr(mark, "shape", "") == "cross")
+    cells = [d.view.gestures.grip_at(*xy)[1] for xy in np.frombuffer(crosses.xy).reshape(-1, 2)]
+    d.button("Add noise")
+    flipped = np.reshape(d.parameters["p"], (6, 5), "F") != np.reshape(before, (6, 5), "F")
+    assert np.flatnonzero(flipped).tolist() == sorted(cells) and len(cells) == 3
+    assert "will flip" not in d.texts("recall")

@@ -71,3 +71,33 @@ def test_the_basins_of_a_typed_function_are_found():
     basins = session.moment(whole=True).later(session.demo.basin_map, -2, 2, -2, 2)
     assert [name for name, _ in basins.legend] == ["minimum [1, 0]", "saddle [−1, 0]"]
     assert min(basins.cells.shape) >= 150 and basins.cells[0, [0, -1]].tolist() == [1, 0]
+
+
+def test_a_dragged_eigenvalue_catches_at_zero_and_a_typed_one_does_not(drive):
+    d = drive("nnd9mc", hessian=[[1, 0], [0, 3]])
+    d.drag("eigenvalue 1", by=(-47 * d.panel("sd").scale, 0))
+    assert d.parameters["hessian"] == [[0, 0], [0, 3]]
+    d.type_in_place("eigenvalue 1", "0.05")
+    assert d.parameters["hessian"] == [[0.05, 0], [0, 3]]
+
+
+@pytest.mark.parametrize(
+    ("demo", "values", "words"),
+    [
+        ("nnd9sdq", {"learning_rate": 0.01}, "No step overshoots"),
+        ("nnd9sdq", {"learning_rate": 0.04}, "flips from side to side"),
+        ("nnd9sdq", {"learning_rate": 0}, "stands still"),
+        ("nnd9sdq", {"learning_rate": 0.05, "x0": [0.5, 0]}, "but the start is on"),
+        ("nnd9sdq", {"hessian": [[1, 1], [1, 1]], "d": [1, -1]}, "no minimum"),
+        ("nnd9sd", {"function": "sqrt(x1) + x2^2", "x0": [0.1, 0]}, "undefined or too large"),
+        ("nnd9sd", {"x0": [1.5, -1], "learning_rate": 0.1}, "overshot"),
+    ],
+)
+def test_the_verdict_says_why_the_search_ended(demo, values, words):
+    session = Session.open(demo, values=values)
+    assert words in session.demo.verdict(session.moment(whole=True)).text
+
+
+def test_a_search_that_is_thrown_out_keeps_its_last_plane_in_view(drive):
+    d = drive("nnd9sd", preset="Thrown out")
+    assert "at $𝐱₀$" in d.texts("model") and "out of view" in d.texts("model")

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import nndgui
+from driver import LEFT
+from nndgui.kit.array_table import ArrayTable
+from nndgui.kit.table_dialog import TableDialog
 
 
 def test_initial_weights_are_dragged_and_the_strips_move_the_timeline(drive):
@@ -36,7 +41,7 @@ def test_a_large_signal_gets_the_offer_to_rescale(drive):
     d.button("Center and rescale")
     assert (np.mean(d.parameters["signal"]), np.std(d.parameters["signal"])) == pytest.approx((0, 0.25))
     d.set(frequency=50)
-    assert "cannot be cancelled" in d.texts("")
+    assert "cannot be canceled" in d.texts("")
 
 
 def test_the_echo_path_is_reshaped_and_delayed(drive):
@@ -92,3 +97,71 @@ def test_sizes_that_do_not_fit_are_refused():
     for values in ({"targets": [1]}, {"targets": []}, {"w": [1, 2]}, {"b": [1, 2]}, {"probabilities": [0] * 6}):
         with pytest.raises(ValueError, match=f"^{next(iter(values))}: "):
             nndgui.run("nnd10lc", **values)
+
+
+def test_initial_weights_are_typed_and_neurons_come_and_go(drive):
+    d = drive("nnd10lc", preset="Orange", show_start=True, use_bias=True, steps=0)
+    d.type_in_place("neuron 1 of meter row", "2", index=1)
+    d.type_in_place("neuron 1 of meter row", "-1", index=3)
+    assert (d.results["w"], d.results["b"]) == ([0, 2, 0], -1)
+    d.click("add a neuron")
+    d.type_in_place("t₂ of table row", "5")
+    assert d.parameters["targets"] == [[-1, 5], [1, 0]] and d.results["b"] == [-1, 0]
+    d.click("remove a neuron")
+    assert d.results["w"] == [[0, 2, 0]]
+
+
+def signal_table(d):
+    QTest.mouseClick(d.control("signal").findChild(QPushButton), LEFT)
+    return d.window.findChild(ArrayTable)
+
+
+@pytest.mark.parametrize("sample", ["oops", "nan", "inf", "1e999"])
+def test_a_pasted_sample_that_is_no_number_is_refused_by_its_line(drive, sample):
+    d = drive("nnd10eeg", samples=50)
+    table = signal_table(d)
+    QApplication.clipboard().setText(f"0.5\n-0.25\n{sample}\n1\n2\n")
+    table.paste()
+    assert "row 3" in table.message.text() and not len(table.cells)
+
+
+@pytest.mark.parametrize("text", ["0.5\n-0.25\n1\n", "0.5, -0.25, 1", "0.5 -0.25 1", "µV\r\n0,5\r\n−0,25\r\n1"])
+def test_a_signal_is_pasted_as_a_column_or_a_row(drive, text):
+    d = drive("nnd10eeg", samples=50)
+    table = signal_table(d)
+    QApplication.clipboard().setText(text)
+    table.paste()
+    table.apply()
+    d.settle()
+    assert d.results["original"] == [0.5, -0.25, 1] and "your signal" in d.texts("restored")
+
+
+def test_a_signal_is_loaded_from_a_file(drive, qtbot, tmp_path):
+    d, samples = drive("nnd10eeg", samples=50), np.round(np.sin(np.arange(300) / 9), 4)
+    np.savetxt(path := tmp_path / "eeg.txt", samples, "%g")
+    table = signal_table(d)
+    table.load(path)
+    preview = table.findChild(TableDialog)
+    qtbot.waitUntil(preview.use.isEnabled)
+    preview.apply()
+    table.apply()
+    d.settle()
+    assert d.results["original"] == samples.tolist() and not d.results["synthetic"]
+
+
+def test_the_echo_canceller_agrees_with_the_equations_written_out():
+    v, path, k = np.random.default_rng(0).uniform(-1, 1, 150), [0.5, 0, -0.3], np.arange(150)
+    m, s = np.convolve(v, path)[:150], 0.5 * np.sin(2 * np.pi * k / 25) * ((k >= 20) & (k < 60))
+    w, a = np.zeros(41), []
+    for n in k:
+        z = np.array([v[n - i] if n >= i else 0 for i in range(41)])
+        a.append(w @ z)
+        w = w if 20 <= n < 60 else w + 2 * 0.03 * (s[n] + m[n] - a[n]) * z
+    results = nndgui.run("echo", far_signal=v, echo_path=path, noise=0, talk=[20, 60], freeze=True, delays=40)
+    assert results["w"] == pytest.approx(w)
+    assert results["mismatch"] == pytest.approx(np.linalg.norm(np.pad(path, (0, 38)) - w))
+    assert results["suppression"] == pytest.approx(10 * np.log10(np.sum(m[50:] ** 2) / np.sum((m - a)[50:] ** 2)))
+
+
+def test_too_eager_a_filter_is_not_praised(drive):
+    assert "distorts" in drive("nnd10eeg", preset="Too eager").texts("")

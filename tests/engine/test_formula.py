@@ -1,4 +1,5 @@
 import math
+import os
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from nndgui.engine.formula import Formula
 
 XY = ("x1", "x2")
-fuzz = settings(max_examples=150, deadline=None, derandomize=True, database=None)
+fuzz = settings(max_examples=150 * int(os.environ.get("NNDGUI_EFFORT", "1")))
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,7 @@ fuzz = settings(max_examples=150, deadline=None, derandomize=True, database=None
     [
         ("-x1^2", -4),
         ("2^3^2", 512),
+        ("3x1^2x2 + 2²x1", 44),
         ("x1**-1 + 007", 7.5),
         ("X₁² − 2×x₂·π", 4 - 6 * math.pi),
         ("0,5*SIN(Pi/2) + 1e-1", 0.6),
@@ -40,6 +42,9 @@ def test_reads_what_people_type_and_paste(text, value):
         ("x1 +", "character 4: .* stops short"),
         ("sin x1", "character 1: sin needs brackets"),
         ("1/2x1", "character 4: .* divisor"),
+        ("1/-2x1", "character 5: .* divisor"),
+        ("e^2x1", "character 4: .* exponent"),
+        ("e^-2x1", "character 5: .* exponent"),
         ("1,000*x1", "could be 1.000 or 1000"),
         ("x1.real", "character 3"),
         ("__import__('os')", "character 1"),
