@@ -67,3 +67,10 @@ def test_the_lstm_reports_a_dragged_value_when_a_read_bit_is_clicked(drive):
     d.button("Table")
     d.type_in_place("erase in table", "0.5", index=len(d.grip("erase in table").px) - 1)
     assert d.parameters["p"][15][2] == 0.5
+
+
+def test_a_gate_bias_is_changed_in_the_diagram(drive):
+    d = drive("dl12lstm")
+    kept = d.results["cell"][7]
+    d.drag("b_f", by=(-90, 0))
+    assert d.parameters["b"][2] < 1 and d.results["cell"][7] < 0.2 * kept
