@@ -9,7 +9,6 @@ from nndgui.engine.arrays import Array
 from nndgui.model.notation import literal
 from nndgui.model.parameters import Choice
 from nndgui.picture import Panel, Stage
-from nndgui.picture.flat import Flat
 
 SETS = ("training", "validation", "test", "all")
 SET_COLORS = ("blue", "green", "orange", "ink")
@@ -60,7 +59,7 @@ def select(rows: Array) -> dict[str, Any]:
     return {"@rows": np.ravel(rows).tolist() or None}
 
 
-def ring(panel: Flat, xy: Array, rows: Array, length: int) -> None:
+def ring(panel: Panel, xy: Array, rows: Array, length: int) -> None:
     """Mark those of the points whose table `rows` are selected."""
     if len(chosen := selection(panel.stage, length)):
         mask = np.zeros(length, dtype=bool)
@@ -68,7 +67,7 @@ def ring(panel: Flat, xy: Array, rows: Array, length: int) -> None:
         panel.dots(thinned(xy[mask[rows]], 300), SELECTED, 12, shape="ring")
 
 
-def pickable(panel: Flat, name: str, xy: Array, rows: Array) -> None:
+def pickable(panel: Panel, name: str, xy: Array, rows: Array) -> None:
     """A click on a point selects its row."""
     panel.handles(name, xy, None, None, click=lambda i, _: select(rows[i]))
 

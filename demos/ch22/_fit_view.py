@@ -105,7 +105,8 @@ def _draw_surface(demo: Fit, stage: Stage, at: Moment[Epoch], j: int) -> Panel:
     rows = data.rows[shown]
     points = np.column_stack([*(demo.sheet[one.name].values[rows] for one in inputs), demo.targets[shown, j]])
     _dots(space, points, data.sets[shown], 6, True)
-    space.dots(points[np.isin(rows, selection(stage, demo.sheet.length))], "purple", 12, shape="ring")
+    ring(space, points, rows, demo.sheet.length)
+    pickable(space, "row on the surface", points, rows)
     return space
 
 

@@ -69,7 +69,7 @@ def _enclosed(points: Array, lasso: Array) -> Array:
 
 def _selectable(demo: MapOfATable, cells: Cells, w: Array) -> None:
     """Light the winners of the selected rows, and let a click or a lasso select the rows of cells."""
-    data, canvas, found = demo.data, cells.canvas, []
+    data, canvas, found = demo.data, cells.canvas, list[Array]()
     chosen = np.flatnonzero(np.isin(data.rows, selection(canvas.stage, demo.sheet.length)))
     if len(chosen):
         first, second, _ = two_nearest(w, data.points[thinned(chosen, 1000)])

@@ -30,9 +30,9 @@ AT_ONCE = 700
 
 
 class Whiteness(NamedTuple):
-    """The correlations of `count` one-step errors, with their 95% bounds."""
+    """The correlations of so many one-step errors, with their 95% bounds."""
 
-    count: int
+    errors: int
     autocorrelation: Array
     auto_bound: float
     outside: int

@@ -16,7 +16,7 @@ from nndgui.picture import Axis, Plot, Stage, extent, span
 from nndgui.picture.blocks import block, wire
 from nndgui.picture.sketch import pairs
 
-from ._common import SET_COLORS, SETS, short, thinned
+from ._common import SET_COLORS, SETS, pickable, ring, short, thinned
 from ._fit_view import regression_plot
 from ._train_view import draw_weights
 
@@ -83,6 +83,7 @@ def _draw_time(demo: Predict, stage: Stage, at: Moment[Epoch], forecast: Array, 
         wrong.draw(plot, *errors["closed"], COLORS["closed"], 1.3)
         if demo.runs_away(forecast):
             plot.note("The forecast runs away and is cut off here.", "bad", "above")
+    ring(plot, pairs(t, main(y)), t - 1, len(y))
     plot.text((plot.left, wrong.top), "error", "muted", 0.85, "right", plate=True)
 
     def start(x: float) -> Changes:
@@ -158,6 +159,8 @@ def draw(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
     t, a, title = demo.series[rows[part]], ahead[part], f"{SETS[s].capitalize()}: $\\hat{{y}}$ against $y$"
     line = regression_plot(stage, "line", title, span(demo.series), regression(t, a), False)
     line.dots(thinned(pairs(t, a), 250), COLORS["open"], 3.5, alpha=0.7)
+    ring(line, pairs(t, a), rows[part], len(demo.series))
+    pickable(line, "example", thinned(pairs(t, a), 250), thinned(rows[part], 250))
 
 
 def draw_network(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:

@@ -1,6 +1,7 @@
 """What `fit` and `classify` share: a network trained on a table's rows, and ways to look inside it."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class TrainedOnTable(Trained, OnTable[Epoch]):
 
     target_columns = Columns(None, "target", help="The column that the network learns to give.")
     view = Choice("analyse", "stage", VIEWS | {"apply": "Apply"}, place="stage")
-    first = ("table", "target_columns", "hidden", "algorithm", "apply_to")
+    first: ClassVar[Sequence[str]] = ("table", "target_columns", "hidden", "algorithm", "apply_to")
 
     def check(self) -> None:
         super().check()

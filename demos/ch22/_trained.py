@@ -88,7 +88,7 @@ class Outputs:
 
 
 class Trained(Split[Epoch]):
-    hidden = Layers([10], "hidden layers", 4, 50, symbol="S", help="The number of neurons in each hidden layer.")
+    hidden = Layers([10], "hidden layers", 4, 50, help="The number of neurons in each hidden layer.")
     algorithm = Choice("scg", "method", ALGORITHMS)
     transfer = Choice("tansig", "hidden neurons", ["tansig", "logsig", "poslin", "purelin"], group=NETWORK)
     init = Choice(

@@ -28,7 +28,7 @@ from nndgui.model.table_parameters import Layers
 from nndgui.picture import Stage
 
 from . import _playground_view, _train_view
-from ._common import percent
+from ._common import SETS, percent
 from ._playground_view import FEATURES, PEN_VALUES
 from ._sheet import DATA
 from ._trained import LOSSES, NETWORK, TRAINING, Outputs, Problem, Trained
@@ -52,7 +52,7 @@ class Playground(Trained):
     targets = Numbers([], "classes t", 0, 3, shape=[(0, 2000)], whole=True, among=[0, 1, 2, 3], place="none")
     p = Numbers([0, 0], "probe p", -1.2, 1.2, shape=[2], group=DATA)
     features = Choices(["p1", "p2"], "features", list(FEATURES), place="none")
-    hidden = Layers([6, 4], "hidden layers", 6, 12, symbol="S", group=NETWORK)
+    hidden = Layers([6, 4], "hidden layers", 6, 12, group=NETWORK)
     loss = Trained.loss.but("cross_entropy", options=LOSSES)
     penalty = Choice("none", "weight penalty", {"none": "none", "l1": "L1: λΣ|w|", "l2": "L2: λΣw²"}, group=TRAINING)
     penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10), group=TRAINING)
@@ -222,4 +222,7 @@ class Playground(Trained):
 
     def working(self, at: Moment[Epoch]) -> list[str]:
         answer = f"At $𝐩 = {tup(self.p, 2)}$: $𝐚 = {tup(self.responses(at)[-1].round(4), 3)}$"
-        return [*_train_view.working(self, at), answer]
+        scores = zip(SETS, self.scores(self.seen(at))[:3], strict=False)
+        parts = [f"{name} {num(s, 3) if self.regressing else percent(s)}" for name, s in scores if s == s]
+        figures = [f"{'Error (rms)' if self.regressing else 'Accuracy'}: {', '.join(parts)}"] * bool(parts)
+        return [*figures, *_train_view.working(self, at), answer]

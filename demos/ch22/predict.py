@@ -125,7 +125,7 @@ class TimeSeriesPrediction(Narx):
 
         white, y = self.whiteness(self.seen(at)), "\\hat{y}" if self.loop == "closed" else "y"
         inputs = taps("u", self.input_delays * bool(self.roles.inputs)) + taps(y, self.feedback_delays)
-        bound = frac("2R_e(0)", f"\\sqrt{{{white.count}}}")
+        bound = frac("2R_e(0)", f"\\sqrt{{{white.errors}}}")
         return [
             f"$\\hat{{y}}(t) = f({', '.join(inputs)})$",
             *_train_view.working(self, at),

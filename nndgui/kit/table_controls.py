@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QSizePolicy
 
@@ -16,6 +17,9 @@ from nndgui.model.table import Table
 from .array_controls import ArrayControl
 from .controls import ChoiceControl, Control
 from .widgets import Flow, Menu, box, button, label
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 
 class TableControl(Control):
@@ -93,14 +97,26 @@ class TableControl(Control):
     def save(self, path: Path) -> None:
         from nndgui.model.csv_out import write_csv
 
-        try:
-            table = self._demo.predicted(self.host.moment())
+        from .table_dialog import in_background
+
+        demo, at = self._demo, self.host.moment()
+
+        def write() -> int:
+            with np.errstate(all="ignore"):
+                table = demo.predicted(at)
             write_csv(path, table.tolist())
-        except (OSError, ValueError) as error:
-            self.say(f"cannot save {path.name}: {getattr(error, 'strerror', None) or error}")
-        else:
-            self.say("")
-            self._tell(f"Saved {count(table.length, 'row')} as {path.name}.")
+            return table.length
+
+        def written(rows: Future[int]) -> None:
+            try:
+                self._tell(f"Saved {count(rows.result(), 'row')} as {path.name}.")
+            except (OSError, ValueError) as error:
+                self._tell("")
+                self.say(f"cannot save {path.name}: {getattr(error, 'strerror', None) or error}")
+
+        self.say("")
+        self._tell("Saving…")
+        in_background(self, write, written)
 
 
 class ColumnsControl(Control):

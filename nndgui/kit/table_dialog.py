@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTableView
 
 from nndgui.model.numbers import count
 from nndgui.model.table import Table, stray_text
-from nndgui.model.tables import SUFFIXES, Reading, read_file, read_text
+from nndgui.model.table_finding import Reading
+from nndgui.model.tables import SUFFIXES, SheetError, read_file, read_text
 
 from .flat import Check
 from .theme import theme
@@ -24,6 +26,22 @@ Take = Callable[[Any], str]
 """Gets a `Table`, and returns an empty string or why it cannot be used."""
 Read = Callable[[str | None, bool | None], Reading]
 """Reads a sheet, with or without a header; None leaves either to be found out."""
+
+
+def in_background(owner: QWidget, work: Callable[[], Any], done: Callable[[Future[Any]], object]) -> QTimer:
+    """Do slow work in a thread. `done` is called in the window's own, unless the returned timer is stopped first."""
+    pool = ThreadPoolExecutor(1, "nndgui table")
+    future, timer = pool.submit(work), QTimer(owner, interval=15)
+    pool.shutdown(wait=False)
+
+    def collect() -> None:
+        if future.done():
+            timer.stop()
+            done(future)
+
+    timer.timeout.connect(collect)
+    timer.start()
+    return timer
 
 
 def choose_table(parent: QWidget, chosen: Callable[[Path], object]) -> QFileDialog:
@@ -101,12 +119,13 @@ class TableDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self._read, self._take = read, take
-        self._pending: Future[Reading] | None = None
+        self._waiting = QTimer(self)
         self.summary, self.message = label("", "muted", wrap=True), label("", "bad", wrap=True)
         self.sheet, self.target, self.header = Menu("sheet"), Menu("target column"), Check("First row holds names")
         self.model, self.view = Cells(self), QTableView()
         self.view.setModel(self.model)
         self.view.setAccessibleName("cells")
+        self.view.setCornerWidget(QWidget())
         self.view.horizontalHeader().setDefaultSectionSize(theme().px(118))
         self._sheets, choice = QWidget(), QWidget()
         box(False, label("Sheet"), self.sheet, on=self._sheets)
@@ -123,30 +142,24 @@ class TableDialog(QDialog):
         self._sheets.hide()
         choice.setHidden(not target)
         self.resize(theme().px(740), theme().px(520))
-        self._timer = QTimer(self, interval=15)
-        self._timer.timeout.connect(self._collect)
         self.load(None, None)
 
     def load(self, sheet: str | None, header: bool | None) -> None:
-        """Read in a thread, so that a long file never holds the window up."""
         self.model.show(None)
         self.use.setEnabled(False)
         self.summary.setText("Reading…")
         self.message.setText("")
-        pool = ThreadPoolExecutor(1, "nndgui table")
-        self._pending = pool.submit(self._read, sheet, header)
-        pool.shutdown(wait=False)
-        self._timer.start()
+        self._waiting.stop()
+        self._waiting = in_background(self, partial(self._read, sheet, header), self._collect)
 
-    def _collect(self) -> None:
-        if self._pending and self._pending.done():
-            self._timer.stop()
-            try:
-                self._show(self._pending.result())
-            except ValueError as error:
-                self.summary.setText("")
-                self.message.setText(str(error))
-                self._list_sheets(getattr(error, "sheets", ()), getattr(error, "sheet", ""))
+    def _collect(self, reading: Future[Reading]) -> None:
+        try:
+            self._show(reading.result())
+        except ValueError as error:
+            self.summary.setText("")
+            self.message.setText(str(error))
+            if isinstance(error, SheetError):
+                self._list_sheets(error.sheets, error.sheet)
 
     def _list_sheets(self, sheets: Any, chosen: str) -> None:
         if not self.sheet.count():

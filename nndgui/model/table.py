@@ -197,8 +197,10 @@ class Table:
 
 
 def _text_size(column: Column) -> int:
-    known = column.values[~np.isnan(column.values)].astype(int) if column.labels else []
-    return int(np.array([len(label) for label in column.labels or ()], dtype=int)[known].sum())
+    if not column.labels:
+        return 0
+    sizes = np.array([len(label.encode()) for label in column.labels])
+    return int(sizes[column.values[~np.isnan(column.values)].astype(int)].sum())
 
 
 def _names(header: Sequence[Any]) -> list[str]:

@@ -69,7 +69,7 @@ class TableParameter(Parameter[Any]):
 class Columns(Parameter[Any]):
     """Names of columns of the demo's `sheet`, or one name if `single`. Where the default is None, that is automatic."""
 
-    examples = (["x"], ["y"], ["v1"], ["x", "y"], ["proline"], [])
+    examples: Sequence[Any] = (["x"], ["y"], ["v1"], ["x", "y"], ["proline"], [])
 
     def __init__(
         self, default: Sequence[str] | None, label: str, *, single: bool = False, **placing: Unpack[Placing]

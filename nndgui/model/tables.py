@@ -1,46 +1,28 @@
-"""Reading a table from a CSV file, a workbook or pasted text, wherever in it the table lies."""
+"""Reading a table from a CSV file, a workbook or pasted text."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from .cells import is_missing, is_number, readings, tidy
-from .numbers import count, nearest, quoted
-from .table import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Column, Table, check_size
+from .cells import readings
+from .numbers import nearest, quoted
+from .table import MOST_BYTES, MOST_CELLS, MOST_ROWS, Table, check_size
+from .table_finding import MARGIN, Line, Reading, locate
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
-MARGIN = 40
-"""So many rows of titles and notes may surround a table."""
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""A table has too few words to tell more code pages apart."""
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal|average|mean):?", re.IGNORECASE)
-
-Line = tuple[int, list[Any]]
-"""A row's number in the file, and its cells."""
-
-
-class Reading(NamedTuple):
-    """A table, with a sentence for each thing that was decided in reading it."""
-
-    table: Table
-    notes: list[str]
-    headed: bool
-    sheets: Sequence[str] = ()
-    sheet: str = ""
-    rivals: Sequence[str] = ()
-    """Other sheets that could as well have been meant."""
 
 
 class SheetError(ValueError):
@@ -75,8 +57,8 @@ def read_file(path: Path, sheet: str | None = None, header: bool | None = None) 
             return _read_workbook(path, sheet, header)
         from charset_normalizer import from_bytes
 
-        if (text := from_bytes(path.read_bytes()).best()) is None:
-            raise ValueError("this is not a text file; save the table as CSV or xlsx")
+        if (text := from_bytes(path.read_bytes(), threshold=1.0, cp_isolation=ENCODINGS).best()) is None:
+            raise ValueError("this is not a text file in a known encoding; save the table as “CSV UTF-8” or as xlsx")
         return read_text(str(text), header)
     except OSError as error:
         raise ValueError(f"{path.name}: {error.strerror or error}") from None
@@ -96,7 +78,8 @@ def read_text(text: str, header: bool | None = None) -> Reading:
         text = re.sub(r"(?m)^```.*$", "", text)
     try:
         separator = told[1] if told else _separator(text[:200_000])
-        reading = _locate(_split(text, separator), header)
+        _check_length(text, separator, header)
+        reading = locate(_split(text, separator), header)
     except csv.Error as error:
         raise ValueError(f"this cannot be read as CSV ({error}); look for a quotation mark left open") from None
     if len(reading.table.names) > 1 and separator in _SEPARATORS:
@@ -104,11 +87,25 @@ def read_text(text: str, header: bool | None = None) -> Reading:
     return reading
 
 
+def _check_length(text: str, separator: str, header: bool | None) -> None:
+    """Refuse a long text at once, from its number of lines and what its two ends hold."""
+    if text.count("\n") < MOST_ROWS and text.count(separator) + text.count("\n") < MOST_CELLS:
+        return
+    lines = [line for line in text.split("\n") if line.strip(f'{separator} \r"')]
+    if len(lines) > 3 * MARGIN and not any(line.count('"') % 2 for line in lines):
+        try:
+            ends = locate(_split("\n".join(lines[: 2 * MARGIN] + lines[-MARGIN:]), separator), header).table
+        except ValueError:  # reading it all will tell what is wrong, and in which row
+            return
+        check_size(len(lines) - 3 * MARGIN + ends.length, len(ends.names))
+
+
 def _split(text: str, separator: str) -> Iterator[Line]:
     if separator == " ":
         yield from enumerate((line.split() for line in text.splitlines()), 1)
         return
-    reader, first = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True), 1
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")  # StringIO takes 4 bytes a letter
+    reader, first = csv.reader(stream, delimiter=separator, skipinitialspace=True), 1
     unpaired = text.count('"') % 2
     for row in reader:
         if unpaired and reader.line_num > first and separator in row[-1].partition("\n")[2]:
@@ -157,7 +154,7 @@ def _read_workbook(path: Path, sheet: str | None, header: bool | None) -> Readin
     rows = ([str(c) if type(c) is timedelta else c for c in row] for row in chosen.iter_rows())
     try:
         check_size(chosen.height - MARGIN, chosen.width)
-        reading = _locate(enumerate(rows, 1), header)
+        reading = locate(enumerate(rows, 1), header)
     except ValueError as error:
         where = f"sheet {quoted(chosen.name)}: " if len(names) > 1 else ""
         raise SheetError(f"{where}{error}", names, chosen.name) from None
@@ -177,124 +174,3 @@ def _check_unpacked(path: Path) -> None:
                     width = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
                     if width * int(corner[2]) > 1.1 * MOST_CELLS:
                         check_size(int(corner[2]) - MARGIN, width)
-
-
-def _filled(cells: Iterable[Any]) -> list[int]:
-    return [j for j, cell in enumerate(cells) if not isinstance(cell, str) or cell.strip()]
-
-
-def _locate(source: Iterable[Line], header: bool | None) -> Reading:
-    """Find the table among titles, empty rows and totals."""
-    lines: list[Line] = []
-    cells = 0
-    for number, row in source:
-        if row and (_filled(row[:1]) or _filled(row)):
-            lines.append((number, row))
-            cells += len(row)
-            if len(lines) > MOST_ROWS + MARGIN or len(row) > MOST_COLUMNS + 1 or cells > 1.1 * MOST_CELLS:
-                check_size(len(lines) - 1, _filled(row)[-1] + 1)
-    if not lines:
-        raise ValueError("there is no table in it")
-    top, start = _find_header(lines)
-    if header is not None and header != (top is not None):
-        top, start = (start, start + 1) if header else (None, top or 0)
-    first = start if top is None else top
-    notes = [f"{count(first, 'row')} above the table left out."] if first else []
-    if top is not None and start > top + 1:
-        notes.append(f"Row {lines[top + 1][0]} is taken for units and left out.")
-    body = lines[start:]
-    while len(body) > 1 and len(lines) - start - len(body) < MARGIN and (what := _footer(body)):
-        notes.append(f"Row {body.pop()[0]} is taken for {what} and left out.")
-
-    names = lines[first][1]
-    named = _filled(names)
-    used = [j for j in range(len(names)) if j in named or any(_filled(row[j : j + 1]) for _, row in body)]
-    for number, row in body:
-        if len(row) <= used[-1] or (len(row) > len(names) and _filled(row[len(names) :])):
-            first_row = "the first row" if top is None else "the header"
-            raise ValueError(f"row {number} has {count(len(row), 'cell')}, but {first_row} has {used[-1] + 1}")
-    if top is None:
-        notes.append("There is no header, so the columns are numbered.")
-    elif named[0] > used[0] and [str(row[used[0]]) for _, row in body[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
-        notes.append("The first column only numbers the rows and is left out.")
-        used = used[1:]
-    rows = [row if len(row) == len(used) else [row[j] for j in used] for _, row in body]
-    table = Table.of_rows([[None if top is None else names[j] for j in used], *rows], lambda row: f"row {body[row][0]}")
-    return Reading(Table(_mended(column, notes) for column in table.columns.values()), notes, top is not None)
-
-
-def _find_header(lines: Sequence[Line]) -> tuple[int | None, int]:
-    """The index of the header, if there is one, and of the first row of data."""
-    rows = [row for _, row in lines[: 2 * MARGIN]]
-    sample = rows[len(rows) // 2 :]
-    width = Counter(map(len, sample)).most_common(1)[0][0]
-    columns = [[row[j] for row in sample if j < len(row) and not is_missing(row[j])] for j in range(width)]
-    numeric = [j for j, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)]
-    filled = [len(_filled(row)) for row in rows]
-
-    def holds_data(i: int) -> bool:
-        cells = [rows[i][j] for j in numeric if j < len(rows[i]) and not is_missing(rows[i][j])]
-        return bool(cells) and all(map(is_number, cells)) and 2 * filled[i] > max(filled[:i], default=max(filled))
-
-    start = next((i for i in range(min(len(rows), MARGIN)) if holds_data(i)), None)
-    if start is None:
-        top = next(i for i, n in enumerate(filled) if n >= max(filled) - (max(filled) > 3))
-        return top, top + 1
-    full = [i for i in range(start) if filled[i] == max(filled[:start]) and 2 * filled[i] > filled[start]]
-    if not full:
-        return (start, start + 1) if _numbers_as_names(rows[start:], numeric) else (None, start)
-    # Of equally full rows, details of an export stand apart from the table, and group names repeat.
-    full = [i for i in full if len(set(map(str, rows[i]))) >= filled[i]] or full
-    top = next((i for i in full if lines[full[-1]][0] - lines[i][0] == full[-1] - i < 2), full[-1])
-    units = [rows[top + 1][j] for j in numeric if j < len(rows[top + 1]) and not is_missing(rows[top + 1][j])]
-    labels = [j for j in _filled(rows[top + 1]) if j < width and rows[top + 1][j] in columns[j]]
-    skip = start == top + 2 and units and not labels and not any(re.search(r"(^|\s)\d", str(u)) for u in units)
-    return top, top + 1 + bool(skip)
-
-
-def _numbers_as_names(rows: Sequence[list[Any]], numeric: Sequence[int]) -> bool:
-    """Whether a first row of numbers is a header after all: 0, 1, 2, …, or one that ends in a name of its own."""
-    first, rest = rows[0], [row for row in rows[1:] if len(row) == len(rows[0])]
-    values = [readings(str(first[j])).get(".", np.nan) for j in numeric if j < len(first)]
-    if len(rest) < 8 or len(values) < 3 or not (np.diff(values) > 0).all():
-        return False
-    texts = [[row[j] for row in rest] for j in range(len(first)) if j not in numeric]
-    if any(2 * len(set(cells)) < len(cells) and not set(first) & set(cells) for cells in texts):
-        return True
-    return values == list(range(len(values))) and all(
-        "." in str(row[numeric[0]]).removesuffix(".0") for row in rest[:3]
-    )
-
-
-def _footer(body: Sequence[Line]) -> str:
-    """What the last row is, if it is not data."""
-    (number, row), (before, above) = body[-1], body[-2]
-    filled = _filled(row)
-    label, j = row[filled[0]], filled[0]
-    if not isinstance(label, str) or is_number(label) or is_missing(label):
-        return ""
-    if _TOTAL.fullmatch(tidy(label)) and len(row) > 1 and all(other[j : j + 1] != [label] for _, other in body[:-1]):
-        return "totals"
-    apart = number > before + 1 or len(_filled(above)) == 1 or (" " in label and is_number(body[0][1][0]))
-    return "a note" if filled == [0] and len(_filled(body[0][1])) > 1 and apart else ""
-
-
-def _mended(column: Column, notes: list[str]) -> Column:
-    """Join the spellings of a word that differ only in case, width or a final full stop. `Aa` and `AA` stay apart."""
-    if column.numeric and column.name.lower() == "date" and ((column.values > 2e4) & (column.values < 7e4)).all():
-        notes.append(f"Column {quoted(column.name)} holds a spreadsheet's day numbers, which are read as dates.")
-        days = np.datetime64("1899-12-30") + column.values.astype(int)
-        return Column.of_text(column.name, days.astype(str).tolist())
-    if column.labels is None or not 1 < len(column.labels) <= 200:
-        return column
-    uses = np.bincount(column.values[~np.isnan(column.values)].astype(int))
-    usual: dict[str, str] = {}
-    spelling = {}
-    for i in sorted(range(len(uses)), key=lambda i: (-uses[i], column.labels and not column.labels[i].islower())):
-        label = column.labels[i]
-        key = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        word = key in ("yes", "no") or (len(key) > 3 and len(set(key)) > 2)
-        if word and usual.setdefault(key, label) != label:
-            spelling[label] = usual[key]
-            notes.append(f"In column {quoted(column.name)}, {quoted(label)} is read as {quoted(usual[key])}.")
-    return Column.of_text(column.name, [spelling.get(str(c), c) for c in column.cells()]) if spelling else column

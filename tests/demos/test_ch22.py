@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from sklearn import metrics
 
 import nndgui
@@ -189,7 +189,10 @@ def test_a_spreadsheet_is_previewed_trained_on_applied_and_saved(drive, qtbot, t
     driver.settle()
     assert "setosa" in driver.texts("answers")
     driver.control("apply_to").save(out := tmp_path / "answers.csv")
+    qtbot.waitUntil(lambda: "Saved 1 row" in driver.control("apply_to")._remark.text())
     assert read_table(out)[1][:5] == [5, 3.4, 1.5, 0.2, "setosa"]
+    driver.control("apply_to").save(tmp_path / "absent" / "answers.csv")
+    qtbot.waitUntil(lambda: any("Cannot save" in one.text() for one in driver.page.findChildren(QLabel, "message")))
 
 
 def test_the_preview_stays_open_with_the_cause_until_the_table_is_corrected(drive, qtbot):
