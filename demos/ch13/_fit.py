@@ -45,7 +45,7 @@ class Fit(NamedTuple):
 class NoisyFit(Sampled[S]):
     noise = Number(0.2, "noise σ", 0, 1.8, limits=(0, 100), help="The standard deviation of the noise on the targets.")
     hidden = Integer(20, "hidden neurons S¹", 2, 40, limits=(1, 60))
-    samples = Integer(21, "training points N", 5, 40, limits=(2, 200))
+    samples = Integer(21, "training points N", 5, 40, limits=(1, 200))
     frequency = Number(1, "frequency", 0.25, 4, limits=(0, 100), help="Periods of the true function from −1 to 1.")
     data_range = Numbers([-1, 1], "inputs cover", -1, 1, shape=[2], limits=(-1, 1), names=["from", "to"], group="More")
     init = Choice("spread", "start", {"small": "small weights", "spread": "Nguyen-Widrow"}, group="More")
@@ -148,10 +148,19 @@ class NoisyFit(Sampled[S]):
         steps = count(at.k, "step")
         return {
             "converged": f"Converged in {steps}",
-            "stalled": f"Ended after {steps}, as $μ$ passed 10¹⁰",
+            "stalled": f"Settled after {steps}",
             "max_steps": f"At the limit of {steps}",
             "diverged": f"Diverged after {steps}",
         }.get(at.status, f"Step {at.k}")
+
+    def ending(self, at: Moment[S]) -> list[str]:
+        """The rule that ended the run, for the working."""
+        rule = {
+            "converged": "$‖∇F‖$ is below 10⁻⁸",
+            "stalled": "$μ$ passed 10¹⁰ and no step lowered $F$",
+            "max_steps": "the limit of steps is reached",
+        }.get(at.status)
+        return [f"Training ended: {rule}."] if rule else []
 
     @derived
     def extent(self) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -161,8 +170,9 @@ class NoisyFit(Sampled[S]):
         """Axes that hold the data, the true function, and shading where the network has to extrapolate."""
         across, up = self.extent
         plot = stage.plot(name, title, ("$p$", *across), ("$a$", *up), link="fit")
-        for end, edge in ((self.data.p.min(), plot.left), (self.data.p.max(), plot.right)):
-            plot.boxes((end, plot.bottom), (edge, plot.top), "faint", 0.18)
+        ends, edges = (self.data.p.min(), self.data.p.max()), (plot.left, plot.right)
+        plot.boxes(pairs(ends, plot.bottom), pairs(edges, plot.top), "faint", 0.18)
+        for end, edge in zip(ends, edges, strict=True):
             if abs(edge - end) > 0.2 * (plot.right - plot.left):
                 plot.text(((end + edge) / 2, plot.top), "extrapolation", "muted", 0.9, "below", gap=5)
         self.draw_truth(plot, truth)

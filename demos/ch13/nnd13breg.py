@@ -92,13 +92,15 @@ class BayesianRegularization(NoisyFit[Estimate]):
         step = at.step
         used = f"\\bold{{{num(step.gamma, 3)} of {len(step.x)} parameters}}"
         if at.status == "running":
-            return Verdict(f"{self.progress(at)}: {used} in use, at $α/β$ = {num(step.alpha / step.beta, 3)}.")
+            return Verdict(f"{self.progress(at)}: {used} are in use.")
         if step.gamma < 1:
-            advice = "all the data are taken for noise. Try more neurons, more points or the Nguyen-Widrow start."
-            return Verdict(f"{self.progress(at)}: \\bold{{collapsed to a flat line,}} as {advice}", "bad")
+            advice = "Try more neurons, more points or another start."
+            return Verdict(f"\\bold{{Collapsed to a flat line:}} it takes all for noise. {advice}", "bad")
         if step.gamma > 0.9 * len(step.x):
-            return Verdict(f"{self.progress(at)}: it uses {used}, so a larger network may do better.", "warn")
-        return Verdict(f"{self.progress(at)}: it uses {used}, at $α/β$ = {num(step.alpha / step.beta, 3)}.", "good")
+            return Verdict(f"It uses {used}: try a larger network. {self.progress(at)}.", "warn")
+        if step.gamma > len(self.data.t) - 0.5:
+            return Verdict(f"It uses {used}, one for each point: it sees no noise. {self.progress(at)}.", "warn")
+        return Verdict(f"The data need only {used}. {self.progress(at)}.", "good")
 
     def draw(self, stage: Stage, at: Moment[Estimate]) -> None:
         stage.layout("fit fit train", "fit fit test", "gauges gamma ratio", heights=(1, 1, 1.1))
@@ -112,15 +114,15 @@ class BayesianRegularization(NoisyFit[Estimate]):
 
         n, count = len(at.step.x), len(self.data.t)
         for name, title, values, color, least in (
-            ("train", "Training error $E_D$", at.series("error"), "accent", (0.1, 100)),
-            ("test", "Test error", at.series("test"), "teal", (0.01, 1)),
-            ("ratio", "Ratio $α/β$", at.series("alpha") / at.series("beta"), "second", (0.01, 1)),
-            ("gamma", "Effective parameters $γ$", at.series("gamma"), "purple", (1, 3 * max(n, count))),
+            ("train", "Training error $E_D$", at.series("error"), "accent", (0.001, 100)),
+            ("test", "Test error", at.series("test"), "teal", (0.01, 10)),
+            ("ratio", "Ratio $α/β$", at.series("alpha") / at.series("beta"), "second", (1e-4, 1)),
+            ("gamma", "Effective parameters $γ$", at.series("gamma"), "purple", (1, max(200, 2 * n, 2 * count))),
         ):
             traces = [Trace(np.clip(values, 1e-12, 1e12), color)]
             plot = history(stage, at, name, title, traces, log=True, log_steps=True, least=least)
-        for symbol, level in (("n", n), ("N", count)):
-            plot.hline(level, label=f"${symbol}$ = {level}")
+        plot.hline(n, "muted", name=f"$n$ = {n}")
+        plot.hline(count, "muted", dash="dot", name=f"$N$ = {count}")
 
     def draw_gauges(self, stage: Stage, step: Estimate) -> None:
         canvas = stage.canvas("gauges", "", 220, 150)
@@ -141,5 +143,7 @@ class BayesianRegularization(NoisyFit[Estimate]):
             f"$γ = n − 2α tr(𝐇⁻¹) = {gamma}$" if at.k else f"At the start $γ = n = {gamma}$",
             f"$α = {frac('γ', '2E_W')} = {frac(gamma, f'2·{size}')} = {num(step.alpha)}$",
             f"$β = {beta}$" if count > step.gamma else f"$β = 1$ for as long as $γ ≥ N = {count}$",
+            f"Ratio: $α/β = {num(step.alpha / step.beta)}$",
             f"Noise: $1/\\sqrt{{2β}} = {num(step.noise)}$",
+            *self.ending(at),
         ]

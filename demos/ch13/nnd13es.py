@@ -1,7 +1,6 @@
 """Early stopping.
 
-The training error keeps falling while the validation error turns upward. The weights worth keeping are those at the
-turn.
+The training error keeps falling while the validation error turns upward. Keep the weights at the turn.
 
 Do: Click the error plot to go to a step. In the right plot, drag, add or right-click points; a double click moves one
 to the other set.
@@ -124,10 +123,9 @@ class EarlyStopping(NoisyFit[Watched]):
             return Verdict(f"Stopped early at step {at.k}. The weights to keep are those of step {now.best}.", "good")
         if now.validation > 1.2 * best.validation + 1e-4:
             change = f"{num(best.validation, 3)} at step {now.best} to {num(now.validation, 3)}"
-            return Verdict(f"{self.progress(at)}: \\bold{{overfitting.}} Validation error rose from {change}.", "warn")
-        return Verdict(
-            f"{self.progress(at)}: the validation error, {num(now.validation, 3)}, is at or near its lowest."
-        )
+            return Verdict(f"\\bold{{Overfitting:}} the validation error rose from {change} at step {at.k}.", "warn")
+        where = "its lowest so far" if now.best == at.k else "close to its lowest"
+        return Verdict(f"{self.progress(at)}: the validation error, {num(now.validation, 3)}, is {where}.")
 
     @action("Discard my points", enabled=lambda demo: len(demo.points) or len(demo.validation_points))
     def discard(self, at: Moment[Watched]) -> Changes:
@@ -141,20 +139,19 @@ class EarlyStopping(NoisyFit[Watched]):
         validation = {"validation_points": rows[held, :1], "validation_targets": rows[held, 1]}
         return training and {**training, **validation, "use_validation": bool(held.any())}
 
-    def draw_fit(self, stage: Stage, name: str, title: str, x: Array, color: str, legend: tuple[str, ...]) -> Plot:
-        plot = self.fit_plot(stage, name, title, legend[0])
-        plot.dots(self.data.rows, "ink", 8, shape="ring", name=legend[1])
-        plot.dots(self.validation.rows, "second", 8, shape="triangle", name=legend[2])
+    def draw_fit(self, stage: Stage, name: str, title: str, x: Array, color: str) -> Plot:
+        title += f": test error {num(self.test.value(x), 2)}, $E_W$ = {num(x @ x, 3)}"
+        plot = self.fit_plot(stage, name, title, "")
+        plot.dots(self.data.rows, "ink", 8, shape="ring")
+        plot.dots(self.validation.rows, "second", 8, shape="triangle")
         self.draw_network(plot, x, color, "")
-        plot.note(f"test error {num(self.test.value(x), 2)},  $E_W$ = {num(x @ x, 3)}", color, "above left")
         return plot
 
     def draw(self, stage: Stage, at: Moment[Watched]) -> None:
-        stage.layout("best now", "errors errors", heights=(1.35, 1))
+        stage.layout("best now", "errors errors", heights=(1.25, 1))
         best, watched = at.run.steps[at.step.best], at.step.validation is not None
-        title = f"Best so far: step {at.step.best}" if watched else "Nothing to choose by"
-        self.draw_fit(stage, "best", title, best.x, "good", ("true function", "", ""))
-        plot = self.draw_fit(stage, "now", f"Step {at.k}", at.step.x, "accent", ("", "training", "validation"))
+        self.draw_fit(stage, "best", f"{'Best' if watched else 'Last'}, step {at.step.best}", best.x, "good")
+        plot = self.draw_fit(stage, "now", f"Now, step {at.k}", at.step.x, "accent")
         held = np.arange(len(self.data.t) + len(self.validation.t)) >= len(self.data.t)
         rows = np.column_stack([np.vstack([self.data.rows, self.validation.rows]), held])
 
@@ -165,7 +162,7 @@ class EarlyStopping(NoisyFit[Watched]):
         self.draw_range(plot)
 
         train, validation = at.series("train"), at.series("validation")
-        traces = [Trace(train, "accent", "training"), Trace(validation, "second", "validation")]
+        traces = [Trace(train, "accent", "training points ○"), Trace(validation, "second", "validation points △")]
         lo, hi = span(validation, train[0], least=(0.01, 1000), log=True)
         plot = history(
             stage, at, "errors", "Sum of squared errors", traces, log=True, log_steps=True, limits=(max(lo, 1e-8), hi)
@@ -187,4 +184,6 @@ class EarlyStopping(NoisyFit[Watched]):
                 f"Lowest: ${num(best.validation)}$, at step {now.best}",
                 f"Steps since then: {at.k - now.best}, with a patience of {self.patience}",
             ]
-        return [*lines, f"Next, $Δ𝐱 = −[𝐉ᵀ𝐉 + μ𝐈]⁻¹𝐉ᵀ𝐞$ with $μ = {num(now.mu, 3)}$"]
+        if at.status == "running":
+            lines += [f"# The next step, with μ = {num(now.mu, 3)}", "$Δ𝐱 = −[𝐉ᵀ𝐉 + μ𝐈]⁻¹𝐉ᵀ𝐞$"]
+        return lines + self.ending(at)

@@ -37,13 +37,13 @@ class StoppingAndRegularization(Demo[Point]):
     rho = Number(1, "ratio ρ", 0.01, 1000, log=True)
     learning_rate = Number(0.05, "learning rate α", 0.001, 0.7, limits=(1e-9, 1000))
     link = Switch(False, "Link: ρ = 1/(2αk)", place="stage", help="Let the step choose the ratio.")
-    x0 = Numbers([0, 0], "start x₀", -1, 1.5, shape=[2], limits=FAR, symbol="x", help="Also the centre of the penalty.")
+    x0 = Numbers([0, 0], "start x₀", -1, 1.5, shape=[2], limits=FAR, symbol="x", help="Also the center of the penalty.")
     points = Numbers(
         [[1, 1], [-1, 1]], "examples p", -4, 4, shape=[ROWS, 2], limits=FAR, beside=["targets", "probabilities"]
     )
     targets = Numbers([1, -1], "targets t", -4, 4, shape=[ROWS], limits=FAR, place="none")
     probabilities = Numbers([0.75, 0.25], "probabilities q", 0, 1, shape=[ROWS], place="none")
-    max_steps = Integer(100, "most steps", 1, 1000, limits=(1, 5000), group="More")
+    max_steps = Integer(100, "most steps", 1, 1000, limits=(0, 5000), group="More")
 
     opens_at = 10
     presets = {
@@ -120,10 +120,19 @@ class StoppingAndRegularization(Demo[Point]):
         limit, rho = self.quadratic.eigen.max_stable_rate, self.ratio(at)
         if limit and self.learning_rate > limit:
             return Verdict(f"Descent diverges: $α$ is above $2/λ_{{max}}$ = {num(limit, 3)}.", "bad")
-        apart = f"{count(at.k, 'step')} and $ρ$ = {num(rho, 3)} land {num(norm(at.step.x - self.x_mp(at)), 2)} apart"
-        if self.link or abs(self.equivalent(rho) - at.k) <= 0.5:
-            return Verdict(f"{apart}: with $ρ = 1/(2αk)$ the two methods nearly agree.", "good")
-        return Verdict(f"{apart}. This $ρ$ matches $1/(2αρ)$ = {num(self.equivalent(rho), 3)} steps.")
+        if not at.k and rho == np.inf:
+            return Verdict("No step and an infinite penalty do the same: both leave the weights at $𝐱₀$.")
+        distance, steps = norm(at.step.x - self.x_mp(at)), self.equivalent(rho)
+        apart = (
+            f"Stopping after {count(at.k, 'step')} lands {num(distance, 2)} from the minimum for $ρ$ = {num(rho, 3)}"
+        )
+        if not rho:
+            return Verdict(f"{apart}, which is like never stopping.")
+        if abs(steps - at.k) > 0.5:
+            return Verdict(f"{apart}, which matches step {num(np.round(steps))}.")
+        if distance <= 0.25 * norm(self.minima[-1] - self.x0) + 1e-12:
+            return Verdict(f"{apart}: \\bold{{nearly the same.}}", "good")
+        return Verdict(f"{apart}. They agree only for small $α$.", "warn")
 
     def plane(self, stage: Stage, name: str, title: str, through: Array) -> Plot:
         """Contours of the error, its eigenvectors, and circles of the penalty, one of them `through` a point."""

@@ -17,7 +17,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, replaced, stream
 from nndgui.engine.signal_in_noise import Prior, log_normal
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Verdict, action, derived
-from nndgui.model.notation import count, frac, num, par
+from nndgui.model.notation import frac, num, par
 from nndgui.model.parameters import Choice, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
@@ -110,7 +110,8 @@ class SignalPlusNoise(Demo[None]):
         (*_, x_ml), (*_, x_mp), q = *self.estimates, len(self.targets)
         if not q:
             return Verdict("Nothing is measured yet, so the posterior is the prior. Press Measure or click the axis.")
-        sides = f"The prior says {num(self.belief.peak, 3)}; {count(q, 'measurement says', 'measurements say')}"
+        data = "measurement says" if q == 1 else f"{q} measurements say"
+        sides = f"The prior says {num(self.belief.peak, 3)}, and the {data}"
         return Verdict(f"{sides} {num(x_ml, 3)}. \\bold{{Most probable: {num(x_mp, 3)}.}}")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
@@ -124,6 +125,8 @@ class SignalPlusNoise(Demo[None]):
         for values, color, name in ((x_ml, "second", "maximum likelihood"), (x_mp, "accent", "most probable")):
             plot.curve(used, values, color, name=name, pin=True)
             plot.dots(pairs(used, values), color, 7 if len(used) < 40 else 3)
+        if len(used) < 4:
+            plot.note("Measure more, and the two estimates close in.", side="below right")
 
     def draw_densities(self, stage: Stage) -> None:
         belief, t, x_ml, x_mp = self.belief, self.targets, self.estimates[0][-1], self.estimates[1][-1]

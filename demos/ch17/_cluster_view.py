@@ -37,7 +37,7 @@ class ClusterView(NamedTuple):
     at: Moment[Any]
     net: Radial
     selected: int
-    neighbours: Array
+    neighbors: Array
 
     def draw_line(self) -> None:
         stage, at, net, data = self.stage, self.at, self.net, self.demo.data
@@ -48,9 +48,9 @@ class ClusterView(NamedTuple):
         self.demo.draw_truth(plot)
         draw_response(plot, net, strip=strip)
         self.draw_points(plot)
-        self.draw_centres(strip, pairs(trails[0], 0), pairs(net.w1[:, 0], 1))
+        self.draw_centers(strip, pairs(trails[0], 0), pairs(net.w1[:, 0], 1))
         traces = [Trace(trail, color) for trail, color in zip(trails.T, colors_of(net), strict=True)]
-        history(stage, at, "trails", "Centres", traces, "$p$", least=(-2, 2), step_label="pass")
+        history(stage, at, "trails", "Centers", traces, "$p$", least=(-2, 2), step_label="pass")
 
     def draw_plane(self) -> None:
         stage, at, net, data = self.stage, self.at, self.net, self.demo.data
@@ -63,7 +63,7 @@ class ClusterView(NamedTuple):
             plot.line(trail[-1] + HALF_HEIGHT / bias * CIRCLE[::2], color, 1, alpha=0.45)
             plot.line(trail, color, 1.8)
         self.draw_points(plot)
-        self.draw_centres(plot, trails[0], net.w1)
+        self.draw_centers(plot, trails[0], net.w1)
         for name, title, function, same in (
             ("target", "Target", self.demo.truth, "target"),
             ("output", "Output", net.a2, key),
@@ -76,7 +76,7 @@ class ClusterView(NamedTuple):
                 heat.dots(data.p, [ramp("signed", (t / size + 1) / 2) for t in data.t.round(1)], 8)
 
     def draw_points(self, plot: Plot) -> None:
-        """The data in the colours of their nearest centres. A drag through empty space paints more."""
+        """The data in the colors of their nearest centers. A drag through empty space paints more."""
         demo, rows = self.demo, self.demo.data.rows
 
         def painted(stroke: Array) -> Changes | None:
@@ -89,26 +89,26 @@ class ClusterView(NamedTuple):
                 np.vstack([rows, new if rows.shape[1] == 2 else np.column_stack([new, demo.truth(new)])])
             )
 
-        plot.dots(rows[self.neighbours, :2], series(self.selected), 15, alpha=0.25, name="neighbours")
+        plot.dots(rows[self.neighbors, :2], series(self.selected), 15, alpha=0.25, name="neighbors")
         plot.dots(rows[:, :2], [series(i) for i in nearest_centre(demo.data.p, self.net.w1)], 6.5)
         edit_points(plot, "point", rows, demo.edited, new=None)
         plot.background("paint points", stroke=painted)
 
-    def draw_centres(self, plot: Plot, starts: Array, now: Array) -> None:
+    def draw_centers(self, plot: Plot, starts: Array, now: Array) -> None:
         net, colors, inputs = self.net, colors_of(self.net), self.net.w1.shape[1]
         start = self.at.run.steps[0].net.w1
 
         def select(i: int, _: Array) -> Changes:
-            return {"@centre": i}
+            return {"@center": i}
 
         def moved(i: int, to: Array) -> Changes:
-            return {"w1": replaced(start, i, to[:inputs]), "@centre": i}
+            return {"w1": replaced(start, i, to[:inputs]), "@center": i}
 
         plot.dots(now[self.selected], colors[self.selected], 21, shape="ring")
         plot.dots(now, colors, 12, shape="diamond")
         for i in np.setdiff1d(np.arange(len(now)), nearest_centre(self.demo.data.p, net.w1)):
             plot.dots(now[i], "bad", 15, shape="cross")
             plot.label(now[i], "wins nothing", "bad", side="right", gap=12)
-        plot.handles("centre", now, None, None, click=select)
+        plot.handles("center", now, None, None, click=select)
         axis: Constraint = "x" if inputs == 1 else ""
         plot.handles("start", starts, moved, colors, shape="triangle", size=10, axis=axis, click=select)

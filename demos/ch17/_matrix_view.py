@@ -15,7 +15,7 @@ MOST_NUMBERS = 150
 
 
 def draw_regressors(stage: Stage, u: Array, colors: Sequence[str]) -> None:
-    """A row per point. Each column is headed by the colour of its hill; one beyond `colors` is the constant."""
+    """A row per point. Each column is headed by the color of its hill; one beyond `colors` is the constant."""
     (rows, columns), (width, height) = u.shape, stage.room("u")
     canvas = stage.canvas("u", "$𝐔$: a row per point", max(width, 60), max(height, 60))
     top, pitch = canvas.height - 20, (canvas.width - 4) / columns
@@ -26,9 +26,14 @@ def draw_regressors(stage: Stage, u: Array, colors: Sequence[str]) -> None:
             canvas.text(at, *((f"$𝐮{sub(i + 1)}$", colors[i]) if i < len(colors) else ("$𝟏$", "ink")))
     else:
         canvas.dots(middles, [*colors, "ink"][:columns], min(9, pitch))
-    digits = 3 if u.size <= MOST_NUMBERS and pitch > 26 else 0
+    digits = 3 if u.size <= MOST_NUMBERS and pitch > 21 else 0
     canvas.cells(
-        np.round(u, 3 if pitch > 48 else 2), (2, bottom), (canvas.width - 2, top), "soft", (-size, size), digits=digits
+        np.round(u, 3 if pitch > 48 else 2 if pitch > 33 else 1),
+        (2, bottom),
+        (canvas.width - 2, top),
+        "soft",
+        (-size, size),
+        digits=digits,
     )
 
 

@@ -38,7 +38,7 @@ def matched(demo: Demo[Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 class ByHand(Demo[None]):
-    w1 = Numbers([[-1], [1]], "centres w¹", -4, 4, shape=[NEURONS, 1], limits=FAR, symbol="w¹", sliders=True)
+    w1 = Numbers([[-1], [1]], "centers w¹", -4, 4, shape=[NEURONS, 1], limits=FAR, symbol="w¹", sliders=True)
     b1 = Numbers([2, 2], "biases b¹", -4, 8, shape=[NEURONS], limits=FAR, sliders=True, help="Larger is narrower.")
     w2 = Numbers([1, 1], "heights w²", -2, 2, shape=[NEURONS], limits=FAR, sliders=True)
     b2 = Number(0, "offset b²", -2, 2, limits=FAR)
@@ -67,12 +67,12 @@ class ByHand(Demo[None]):
     def add_neuron(self, at: Moment[None]) -> Changes:
         """Add a hill where there is most room."""
         places = np.outer([0, 1.5, -1.5, 0.5, -0.5, 1, -1], np.ones(self.w1.shape[1]))
-        centre = places[np.argmax(self.net.distances(places).min(axis=1))]
-        return {"w1": np.vstack([self.w1, centre]), "b1": np.append(self.b1, 2), "w2": np.append(self.w2, 1)}
+        center = places[np.argmax(self.net.distances(places).min(axis=1))]
+        return {"w1": np.vstack([self.w1, center]), "b1": np.append(self.b1, 2), "w2": np.append(self.w2, 1)}
 
     @action("Remove neuron", enabled=lambda demo: len(demo.w1) > 1)
     def remove_neuron(self, at: Moment[None]) -> Changes:
-        """Remove the last hill. A right click on a centre removes that one."""
+        """Remove the last hill. A right click on a center removes that one."""
         return without(self.net, -1).weights
 
     @action("Random")
@@ -112,10 +112,10 @@ class Fitted(Sampled[S]):
 
 
 class SineFit(Fitted[S]):
-    samples = Integer(10, "points Q", 2, 20, limits=(2, 200), group="The data")
+    samples = Integer(10, "points Q", 2, 20, limits=(1, 200), group="The data")
     noise = Number(0, "noise σ", 0, 1, limits=(0, 100), group="The data")
     frequency = Number(0.5, "frequency", 0.0625, 1, limits=(0, 100), group="The data", help="Cycles per unit of p.")
-    phase = Number(90, "phase in degrees", 0, 360, limits=(-360, 360), group="More")
+    phase = Number(90, "phase in degrees", 0, 360, limits=(-3600, 3600), group="More")
     spacing = Choice("even", "spacing of the inputs", ["even", "random"], group="More")
 
     generators = ("samples", "noise", "spacing")

@@ -17,13 +17,13 @@ from ..ch13._data import Examples
 
 
 def colors_of(net: Radial) -> list[str]:
-    """A neuron has one colour throughout."""
+    """A neuron has one color throughout."""
     return [series(i) for i in range(len(net.w1))]
 
 
-def response_plot(stage: Stage, data: Examples, centres: Array | tuple[()] = (), *, more: float = 0.0) -> Plot:
-    """Axes that hold the data and these centres, with `more` of their width left free at the right."""
-    left, right = span(data.p, centres, least=(-2.1, 2.1))
+def response_plot(stage: Stage, data: Examples, centers: Array | tuple[()] = (), *, more: float = 0.0) -> Plot:
+    """Axes that hold the data and these centers, with `more` of their width left free at the right."""
+    left, right = span(data.p, centers, least=(-2.1, 2.1))
     across = ("$p$", left, right + more * (right - left))
     return stage.plot("response", "", across, ("$a²$", *span(data.t, least=(-2, 4))))
 
@@ -39,7 +39,7 @@ def strip_plot(stage: Stage, above: Plot, lo: float = 0.0, hi: float = 1.0) -> P
 
 
 def samples(plot: Plot, net: Radial) -> Array:
-    """Values of p over the view, the centres among them so that no narrow peak is missed."""
+    """Values of p over the view, the centers among them so that no narrow peak is missed."""
     return np.sort(np.append(plot.across(161), net.w1))
 
 
@@ -67,7 +67,7 @@ def shoulders(net: Radial) -> Array:
 
 
 def bias_for(radius: float, old: float = 1.0) -> float:
-    """The bias, with the sign of the old one, that puts half height this far from the centre."""
+    """The bias, with the sign of the old one, that puts half height this far from the center."""
     return float(f"{np.copysign(HALF_HEIGHT / max(abs(radius), 0.02), old):.3g}")
 
 
@@ -76,24 +76,34 @@ def without(net: Radial, i: int) -> Radial:
 
 
 def edit_hills(plot: Plot, net: Radial, change: Callable[[Radial], Changes]) -> None:
-    """Grips on the dotted terms: a peak sets centre and height, a shoulder the bias, and the baseline b²."""
-    centres, colors = net.w1[:, 0], colors_of(net)
+    """Grips on the dotted terms: a peak sets center and height, a shoulder the bias, and the baseline b²."""
+    centers, colors = net.w1[:, 0], colors_of(net)
+
+    def in_view(y: Array | float) -> Array:
+        """A grip whose place is above or below the plot waits at the edge."""
+        room = 0.04 * (plot.top - plot.bottom)
+        return np.minimum(np.maximum(y, plot.bottom + room), plot.top - room)
+
+    heights, base = in_view(net.w2 * (net.transfer == "radbas")), float(in_view(net.b2))
 
     def peak(i: int, to: Array) -> Changes:
         moved = net._replace(w1=replaced(net.w1, i, to[0]))
-        return change(moved._replace(w2=replaced(net.w2, i, to[1])) if net.transfer == "radbas" else moved)
+        w2 = replaced(net.w2, i, to[1] + (net.w2[i] - heights[i]))
+        return change(moved._replace(w2=w2) if net.transfer == "radbas" else moved)
+
+    def lifted(to: Array) -> Changes:
+        return change(net._replace(b2=to[1] + (net.b2 - base)))
 
     def shoulder(i: int, to: Array) -> Changes:
-        return change(net._replace(b1=replaced(net.b1, i, bias_for(to[0] - centres[i], net.b1[i]))))
+        return change(net._replace(b1=replaced(net.b1, i, bias_for(to[0] - centers[i], net.b1[i]))))
 
     def removed(i: int, _: Array) -> Changes | None:
-        return change(without(net, i)) if len(centres) > 1 else None
+        return change(without(net, i)) if len(centers) > 1 else None
 
     left = plot.offset((plot.left, 0), 14, 0)[0]
-    plot.handle("baseline", (left, net.b2), lambda to: change(net._replace(b2=to[1])), "muted", size=12, axis="y")
-    plot.label((left, net.b2), "$b²$", "muted", side="below right", gap=9)
+    plot.handle("baseline", (left, base), lifted, "muted", size=12, axis="y")
+    plot.label((left, base), "$b²$", "muted", side="below right", gap=9)
     if net.transfer == "radbas":
-        plot.handles(
-            "shoulder", pairs(shoulders(net), net.w2 / 2), shoulder, colors, shape="diamond", size=10, axis="x"
-        )
-    plot.handles("peak", pairs(centres, net.w2 * (net.transfer == "radbas")), peak, colors, size=14, remove=removed)
+        sides = pairs(shoulders(net), in_view(net.w2 / 2))
+        plot.handles("shoulder", sides, shoulder, colors, shape="diamond", size=10, axis="x")
+    plot.handles("peak", pairs(centers, heights), peak, colors, size=14, remove=removed)

@@ -1,9 +1,8 @@
 """Linear least squares.
 
-With the first layer fixed, one linear solve trains the network. The overlap of the hills decides how well it fills in
-between the points.
+With the hills fixed, one linear solve trains the network. Their overlap decides how well it fills the gaps.
 
-Do: In the strip, drag a centre, a shoulder, or the whole grid by the triangle. Drag, add or right-click points above.
+Do: In the strip, drag a center, a shoulder, or the whole grid by the triangle. Drag, add or right-click points above.
 Book: p. 17-18
 Topics: RBF, normal equations, ridge regression, overlap, pseudoinverse
 Order: 3
@@ -38,13 +37,16 @@ class LinearLeastSquares(SineFit[None]):
     bias_rule = Choice(
         "overlap", "bias rule", {"overlap": "cross at 0.5", "lowe": "√S / Δ, Eq. (17.9)", "manual": "by hand"}
     )
-    bias = Number(1, "bias b¹", 0.1, 10, log=True, limits=(0, 1000), help="Setting it switches the rule to “by hand”.")
+    bias = Number(
+        1, "bias b¹ by hand", 0.1, 10, log=True, limits=(0, 1000), help="Setting it switches the rule to “by hand”."
+    )
     rho = Number(0, "penalty ρ", 0.001, 20, log=True)
-    first_center = Number(-2, "first centre", -2, 2, limits=FAR, group="More", help="Shifts the whole grid.")
-    w1 = Numbers([], "own centres w¹", -4, 4, shape=[(0, 30), 1], limits=FAR, group="More")
+    first_center = Number(-2, "first center", -2, 2, limits=FAR, group="More", help="Shifts the whole grid.")
+    w1 = Numbers([], "own centers w¹", -4, 4, shape=[(0, 30), 1], limits=FAR, group="More")
     output_bias = Switch(True, "output bias b²", group="More")
     view = Choice("u", "matrices", {"u": "Matrix U", "equations": "Normal equations"}, place="stage")
 
+    first = ("hidden", "bias", "rho", "bias_rule")
     presets = {
         "Figure 17.7": FIGURE | {"hidden": 3, "bias": 0.5, "view": "equations"},
         "Figure 17.8": FIGURE | {"hidden": 6, "bias": 8},
@@ -77,23 +79,26 @@ class LinearLeastSquares(SineFit[None]):
         return grid | ({"bias_rule": "manual"} if "bias" in changes else {}) | changes
 
     def adjust(self) -> dict[str, Adjust]:
-        return super().adjust() | {"bias": Adjust(marks=((HALF_HEIGHT * 2 / self.gap, "cross at 0.5"),))}
+        mark = (
+            (HALF_HEIGHT * 2 / self.gap, "cross at 0.5") if self.bias_rule == "manual" else (self.net.b1[0], "in use")
+        )
+        return super().adjust() | {"bias": Adjust(marks=(mark,))}
 
     @derived
-    def centres(self) -> Array:
+    def centers(self) -> Array:
         return self.w1 if len(self.w1) else self.first_center + np.linspace(0, 4, self.hidden)[:, None]
 
     @derived
     def gap(self) -> float:
-        """Δ, the largest distance between neighbouring centres."""
-        largest = float(np.diff(np.sort(self.centres[:, 0])).max(initial=0))
+        """Δ, the largest distance between neighboring centers."""
+        largest = float(np.diff(np.sort(self.centers[:, 0])).max(initial=0))
         return largest if largest > 1e-12 else 4.0
 
     @derived
     def net(self) -> Radial:
-        top = 2 * HALF_HEIGHT if self.bias_rule == "overlap" else len(self.centres) ** 0.5
+        top = 2 * HALF_HEIGHT if self.bias_rule == "overlap" else len(self.centers) ** 0.5
         bias = self.bias if self.bias_rule == "manual" else top / self.gap
-        return solved(self.centres, bias, *self.data, self.rho, self.output_bias)
+        return solved(self.centers, bias, *self.data, self.rho, self.output_bias)
 
     @derived
     def u(self) -> Array:
@@ -114,18 +119,20 @@ class LinearLeastSquares(SineFit[None]):
         }
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        said = f"Squared errors at the points: {num(self.net.sse(*self.data), 3)}."
-        said += f" Test error: {num(self.test_error, 3)}." if self.show_truth else ""
+        said = f"Squared errors sum to {num(self.net.sse(*self.data), 3)}"
+        said += f"; test error {num(self.test_error, 3)}." if self.show_truth else "."
         if not self.rho and np.linalg.matrix_rank(self.u) < self.u.shape[1]:
-            return Verdict(f"{said} Many solutions fit as well; this is the smallest.", "warn")
-        if len(self.centres) > 1 and self.net.b1[0] * self.gap > 3.5:
-            return Verdict(f"{said} The hills hardly overlap.", "warn")
-        return Verdict(said, "good" if self.show_truth and self.test_error < 0.01 else "plain")
+            return Verdict(f"\\bold{{Many solutions;}} this is the smallest. {said}", "warn")
+        if len(self.centers) > 1 and self.net.b1[0] * self.gap > 3.5:
+            return Verdict(f"\\bold{{The hills hardly overlap.}} {said}", "warn")
+        if self.show_truth and self.test_error < 0.01:
+            return Verdict(f"\\bold{{A good fit.}} {said}", "good")
+        return Verdict(said)
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         net, data = self.net, self.data
         if self.view == "u":
-            stage.layout("response u", "hills u", widths=(1.7, 1), heights=(3.4, 1))
+            stage.layout("response u", "hills u", widths=(1.45, 1), heights=(3.4, 1))
             draw_regressors(stage, self.u, colors_of(net))
         else:
             stage.layout("response", "hills", "equations", heights=(2.6, 0.9, 2.2))
@@ -140,22 +147,22 @@ class LinearLeastSquares(SineFit[None]):
 
     def draw_grips(self, strip: Plot) -> None:
         net, colors = self.net, colors_of(self.net)
-        centres = net.w1[:, 0]
+        centers = net.w1[:, 0]
 
         def shifted(to: Array) -> Changes:
-            way = to[0] - centres.mean()
-            return {"w1": np.round(net.w1 + way, 3)} if len(self.w1) else {"first_center": round(centres[0] + way, 3)}
+            way = to[0] - centers.mean()
+            return {"w1": np.round(net.w1 + way, 3)} if len(self.w1) else {"first_center": round(centers[0] + way, 3)}
 
         def widened(i: int, to: Array) -> Changes:
-            return {"bias": bias_for(to[0] - centres[i])}
+            return {"bias": bias_for(to[0] - centers[i])}
 
         def moved(i: int, to: Array) -> Changes:
             return {"w1": replaced(net.w1, i, to[0])}
 
-        strip.line(pairs([centres.min(), centres.max()], 0), "muted", 3, alpha=0.5)
-        strip.handle("grid", (centres.mean(), 0), shifted, "muted", shape="triangle", size=12, axis="x")
+        strip.line(pairs([centers.min(), centers.max()], 0), "muted", 3, alpha=0.5)
+        strip.handle("grid", (centers.mean(), 0), shifted, "muted", shape="triangle", size=12, axis="x")
         strip.handles("shoulder", pairs(shoulders(net), 0.5), widened, colors, shape="diamond", size=8, axis="x")
-        strip.handles("centre", pairs(centres, 1), moved, colors, size=12, axis="x")
+        strip.handles("center", pairs(centers, 1), moved, colors, size=12, axis="x")
 
     def working(self, at: Moment[None]) -> list[str]:
         net, gap = self.net, num(self.gap)

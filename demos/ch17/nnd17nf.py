@@ -1,11 +1,11 @@
 """Radial basis network function.
 
-Each neuron is a local hill: its weight places it, its bias sets the width, and the second layer sets height and offset.
+Each neuron is a local hill: its weight places it, its bias sets the width, and layer 2 sets the height.
 
 Do: Drag a hill by its peak or shoulder, the baseline or the probe. Drag a number in the diagram sideways, or click it
 and type. Click to add a point to hit.
 Book: p. 17-6
-Topics: RBF, radbas, Gaussian, centre, spread, function approximation
+Topics: RBF, radbas, Gaussian, center, spread, function approximation
 Order: 1
 """
 
@@ -39,7 +39,7 @@ class RadialNetworkFunction(ByHand):
     sweep = Choice(
         "none",
         "vary",
-        {"none": "One curve", "b1": "b¹₂", "w1": "w¹₂", "w2": "w²₁", "b2": "b²"},
+        {"none": "One curve", "b1": "Vary b¹₂", "w1": "Vary w¹₂", "w2": "Vary w²₁", "b2": "Vary b²"},
         place="stage",
         help="Add five faint curves for other values of one parameter.",
     )
@@ -76,13 +76,15 @@ class RadialNetworkFunction(ByHand):
             said = f"The squared errors at {count(len(self.points), 'point')} sum to \\bold{{{num(sse, 3)}}}."
             return Verdict(said, "good" if sse < 0.01 else "plain")
         if self.transfer == "purelin":
-            return Verdict("Without radbas each neuron is a V of distances, which grows for ever: nothing is local.")
+            return Verdict("Without radbas each neuron is a V of distances, which grows forever: nothing is local.")
         a1 = self.net.a1(self.probe)
         if a1.max() < 0.01:
-            return Verdict("The probe is far from every centre, so no neuron answers and only $b²$ is left.")
-        return Verdict(
-            f"Neuron {a1.argmax() + 1} answers most at the probe, and $a²$ = {num(self.net.a2(self.probe), 3)}."
+            return Verdict("The input is far from every center, so no neuron responds and only $b²$ is left.")
+        strongest = np.flatnonzero(a1 > a1.max() - 1e-9) + 1
+        who = (
+            f"neuron {strongest[0]} responds most" if len(strongest) == 1 else f"{len(strongest)} neurons respond alike"
         )
+        return Verdict(f"At $p$ = {num(self.p, 3)}, {who}, and $a²$ = {num(self.net.a2(self.probe), 3)}.")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         net, data = self.net, self.data

@@ -1,7 +1,6 @@
 """Nonlinear optimization.
 
-Gradient training moves centres and widths as well. It polishes a good start, but sticks in local minima from a poor
-one.
+Gradient training also moves centers and widths. It polishes a good start, but gets stuck after a poor one.
 
 Do: Compare the starts. Drag a starting hill by its peak or shoulder, and the whole run follows. Drag, add or
 right-click points.
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, stream
-from nndgui.engine.optimizers import Damped, Point, levenberg_marquardt, steepest_descent, until
+from nndgui.engine.optimizers import Damped, Point, levenberg_marquardt, steepest_descent
 from nndgui.engine.radial import HALF_HEIGHT, Radial, RadialError, chosen_centres, solved, unpacked
 from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action
 from nndgui.model.notation import col, count, num
@@ -33,20 +32,26 @@ from ._response_view import colors_of, draw_response, edit_hills, response_plot,
 Step = Point | Damped
 STARTS = {"lls": "even grid", "ols": "orthogonal LS", "random": "random", "manual": "by hand"}
 START_COLORS = {"lls": "teal", "ols": "purple", "random": "gold", "manual": "rose"}
+ENDS = {
+    "converged": "$‖∇F‖$ is below 0.001",
+    "stalled": "$μ$ passed 10¹⁰",
+    "diverged": "$F$ passed 10¹²",
+    "max_steps": "the limit of steps is reached",
+}
 NEURONS, GROUP = (1, 20), "More: the start by hand"
 STUCK = {"difficulty": 5, "hidden": 4}
 
 
 class NonlinearOptimization(Fitted[Step]):
     difficulty = Integer(4, "difficulty i", 1, 9, limits=(1, 19), help="The target is 1 + sin(iπp/4).")
-    hidden = Integer(6, "hills S¹", 2, 9, limits=(2, 20))
+    hidden = Integer(6, "hills S¹", 2, 9, limits=(1, 20))
     init = Choice("lls", "start", STARTS)
     algorithm = Choice("lm", "algorithm", {"lm": "Levenberg-Marquardt", "sdbp": "steepest descent"})
     learning_rate = Number(0.01, "learning rate α", 1e-4, 1, log=True)
     goal = Number(0.005, "goal for F", 0, 1, group="More")
     mu, mu_factor = MU, MU_FACTOR
     max_steps = Integer(200, "most steps", 1, 2000, limits=(0, 20000), group="More")
-    w1 = Numbers([[0]], "centres w¹", -4, 4, shape=[NEURONS, 1], group=GROUP)
+    w1 = Numbers([[0]], "centers w¹", -4, 4, shape=[NEURONS, 1], group=GROUP)
     b1 = Numbers([1], "biases b¹", -4, 8, shape=[NEURONS], group=GROUP, sliders=False)
     w2 = Numbers([-2], "heights w²", -2, 2, shape=[NEURONS], group=GROUP, sliders=False)
     b2 = Number(1, "offset b²", -2, 2, group=GROUP)
@@ -115,8 +120,8 @@ class NonlinearOptimization(Fitted[Step]):
         if init == "random":
             return unpacked(stream(self.seed, "weights").uniform(-1, 1, 3 * s + 1))
         bias = HALF_HEIGHT * (s - 1) / 2
-        centres = np.linspace(-2, 2, s)[:, None] if init == "lls" else chosen_centres(*self.data, bias, s)
-        return solved(centres, bias, *self.data)
+        centers = np.linspace(-2, 2, s)[:, None] if init == "lls" else chosen_centres(*self.data, bias, s)
+        return solved(centers, bias, *self.data)
 
     def train(self, init: str) -> Generator[Step, None, str]:
         errors, x = RadialError(*self.data), self.start(init).x
@@ -125,14 +130,17 @@ class NonlinearOptimization(Fitted[Step]):
             if self.algorithm == "lm"
             else steepest_descent(errors, x, self.learning_rate)
         )
-        training = until(method, self.max_steps, tolerance=0.001, goal=self.goal)
-        while True:
-            try:
-                yield (step := next(training))
-            except StopIteration as end:
-                return end.value
-            if step.f >= 1e12:
+        for k, step in enumerate(method):
+            if k and not np.isfinite(step.f + norm(step.x) + norm(step.g)):
                 return "diverged"
+            yield step
+            if not step.f < 1e12:
+                return "diverged"
+            if step.f <= self.goal or norm(step.g) < 0.001:
+                return "converged"
+            if k >= self.max_steps:
+                return "max_steps"
+        return "stalled"
 
     def steps(self) -> Steps[Step]:
         return self.train(self.init)
@@ -156,16 +164,20 @@ class NonlinearOptimization(Fitted[Step]):
             return Verdict(f"Reached the goal in {steps}: {f}.", "good")
         idle = int((unpacked(at.step.x).a1(self.data.p).max(axis=0) < 1e-3).sum())
         lost = f" {count(idle, 'hill reaches', 'hills reach')} no point." if idle else ""
-        return {
-            "converged": Verdict(
-                f"\\bold{{A local minimum:}} after {steps} the gradient is gone, at {f}.{lost}", "warn"
-            ),
-            "stalled": Verdict(f"\\bold{{Stuck}} after {steps} at {f}: $μ$ passed 10¹⁰.{lost}", "warn"),
-            "diverged": Verdict(f"\\bold{{Diverged}} after {steps}: the steps are too long.", "bad"),
-        }.get(at.status, Verdict(f"After {steps}, {f} is still above the goal.{lost}", "warn"))
+        if at.status == "diverged":
+            return Verdict(f"\\bold{{Diverged}} after {steps}: the steps are too long.", "bad")
+        if at.step.f < 0.005 * self.data.t.var() * len(self.data.t):
+            return Verdict(f"\\bold{{A close fit,}} though above the goal: {f} after {steps}.", "good")
+        if at.status == "converged":
+            return Verdict(f"\\bold{{Stuck}} after {steps} at {f}, where the gradient is gone.{lost}", "warn")
+        if at.status == "stalled":
+            return Verdict(f"\\bold{{Stuck}} after {steps} at {f}: no step lowers it.{lost}", "warn")
+        if at.k >= 20 and 0.99 < at.step.f / at.run.steps[at.k // 2].f <= 1:
+            return Verdict(f"\\bold{{Stuck}} at {f} when the {steps} run out.{lost}", "warn")
+        return Verdict(f"At the limit of {steps}, {f} is still above the goal.{lost}", "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        stage.layout("response response", "hills hills", "centres errors", heights=(2.9, 0.7, 2))
+        stage.layout("response response", "hills hills", "centers errors", heights=(2.9, 0.7, 2))
         start, net = unpacked(at.run.steps[0].x), unpacked(at.glide("x"))
         plot = response_plot(stage, self.data, start.w1)
         self.draw_truth(plot)
@@ -175,31 +187,35 @@ class NonlinearOptimization(Fitted[Step]):
             plot.curve(p, term, color, 1, alpha=0.35)
         plot.curve(p, start.a2(p[:, None]), "faint", 2, name="at the start")
         draw_response(plot, net, strip=strip_plot(stage, plot))
-        if at.status == "diverged":
+        if at.status == "diverged" and np.abs(net.a2(p[:, None])).min() > plot.top:
             plot.note("The network's curve has left the plot.", "bad", "above")
         edit_hills(plot, start, lambda new: new.weights)
+        plot.key("starting hills", "accent", "grip circle")
 
-        centres = at.series("x")[:, : len(net.w1)]
-        traces = [Trace(trail, color) for trail, color in zip(centres.T, colors_of(net), strict=True)]
-        limits = span(centres[0], np.clip(centres, -5, 5), least=(-2.5, 2.5))
-        history(stage, at, "centres", "Centres $w¹$", traces, limits=limits)
+        centers = at.series("x")[:, : len(net.w1)]
+        traces = [Trace(trail, color) for trail, color in zip(centers.T, colors_of(net), strict=True)]
+        limits = span(centers[0], np.clip(centers, -3, 3), least=(-2.5, 2.5))
+        history(stage, at, "centers", "Centers $w¹$", traces, log_steps=at.count > 40, limits=limits)
         self.draw_errors(stage, at)
 
     def draw_errors(self, stage: Stage, at: Moment[Step]) -> None:
         others = {init: at.lately(self.errors_from, init) for init in ("lls", "ols", "random") if init != self.init}
         trace = Trace(at.series("f"), START_COLORS[self.init], STARTS[self.init])
         least = (max(self.goal / 2, 1e-6), 100)
-        plot = history(stage, at, "errors", "", [trace], "$F$", log=True, least=least)
+        long = at.count > 40
+        plot = history(stage, at, "errors", "", [trace], "$F$", log=True, log_steps=long, least=least)
         for init, errors in others.items():
             plot.key(STARTS[init], START_COLORS[init], "", 0.45)
             if errors is not None:
-                plot.curve(np.arange(len(errors)), errors, START_COLORS[init], 1.5, alpha=0.45)
+                plot.curve(np.arange(len(errors)) + long, errors, START_COLORS[init], 1.5, alpha=0.45)
         plot.level("goal", max(self.goal, plot.bottom), lambda y: {"goal": float(f"{y:.2g}")}, "good", label="goal")
 
     def working(self, at: Moment[Step]) -> list[str]:
         step = at.step
         update = f"−[𝐉ᵀ𝐉 + {num(step.mu, 3)}𝐈]⁻¹𝐉ᵀ𝐞" if isinstance(step, Damped) else f"−{num(self.learning_rate)}∇F"
         lines = [f"$F = Σ(t − a²)² = {num(step.f)}$", f"$‖∇F‖ = {num(norm(step.g))}$", f"$Δ𝐱 = {update}$"]
+        if at.status != "running":
+            lines[2] = f"Training ended: {'$F$ is at the goal' if step.f <= self.goal else ENDS[at.status]}."
         if len(step.x) == 4:
             lines += [f"$𝐱 = {col(step.x, 5)}$,  $∇F = {col(step.g, 5)}$"]
         return [

@@ -69,7 +69,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
     }
     challenges = (
         Challenge(
-            "Keep δ at 0.001, and find a bias that gets there with at most six columns.",
+            "Keep δ at 0.001, and find a bias that gets there in at most six steps.",
             lambda d, r: r["status"] == "converged" and d.tolerance <= 0.001 and len(r["x"]) <= 6,
             {"bias": 1.6},
         ),
@@ -141,13 +141,15 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         }
 
     def named(self, column: int) -> str:
-        return f"column {column + 1}" if len(self.regressors) or column < len(self.t) else "the constant"
+        if len(self.regressors):
+            return f"column {column + 1}"
+        return f"the hill on point {column + 1}" if column < len(self.t) else "the constant"
 
     def verdict(self, at: Moment[Selection]) -> Verdict:
         step = at.step
         if not self.t @ self.t:
             return Verdict("Every target is 0, so there is nothing to explain.")
-        said = f"With {count(at.k, 'column')}, {num(100 * unexplained(step), 3)}% is unexplained."
+        said = f"After {count(at.k, 'choice')}, \\bold{{{num(100 * unexplained(step), 3)}%}} is unexplained."
         if at.status == "converged":
             return Verdict(f"{said} That is below $δ$: done.", "good")
         if step.winner is None:
@@ -166,7 +168,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
             self.draw_candidates(stage.plot("candidates", "", across, scale), step, columns + 1.0)
         else:
             rows = "response left", "response choices", "hills choices", "candidates choices"
-            stage.layout(*rows, widths=(1.8, 1), heights=(2.6, 0.5, 0.9, 1.2))
+            stage.layout(*rows, widths=(1.8, 1), heights=(2.8, 0.3, 0.9, 1.2))
             plot = self.draw_fit(stage, step)
             places = np.append(self.data.p, plot.right - 0.05 * (plot.right - plot.left))[: len(step.o)]
             self.draw_candidates(aligned(stage, "candidates", plot, scale), step, places)
@@ -198,9 +200,9 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         strip, inputs = strip_plot(stage, plot), self.data.p
         self.draw_truth(plot)
         self.draw_data(plot)
-        p = np.append(plot.across(101), np.nan)
+        p = np.append(plot.across(121), np.nan)
         others = hills(p[:, None], np.delete(inputs, [i for i in step.selected if i < len(inputs)], axis=0), self.bias)
-        strip.line(pairs(p, others.T), "faint", 1, alpha=0.6)
+        strip.line(pairs(p, np.where(others > 0.01, others, np.nan).T), "faint", 1 / strip.scale, alpha=0.6)
         chosen = [(k, i) for k, i in enumerate(step.selected) if i < len(inputs)]
         draw_response(plot, self.network(step.selected), [series(k) for k, _ in chosen], strip)
         for k, i in chosen:
@@ -223,17 +225,18 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         else:
             plot.label((places[step.winner], 1), num(step.o[step.winner], 3), "second", side="above", gap=1)
         if self.output_bias and not len(self.regressors):
-            plot.label((places[-1], heights[-1] / 2), "$b²$", "muted", side="above", gap=1)
+            color = "paper" if step.winner == len(places) - 1 else "ink"
+            plot.text((places[-1], 0), "$b²$", color, 0.92, "above")
 
     def working(self, at: Moment[Selection]) -> list[str]:
         step = at.step
         lines = [f"$1 − Σo = 1 − {num(sum(step.reductions))} = {num(unexplained(step))}$"]
-        if (i := step.winner) is None:
-            return lines
+        if (i := step.winner) is None or at.status != "running":
+            return [*lines, f"$δ = {num(self.tolerance)}$"]
         m = f"𝐦{sub(i + 1)}"
         return [
             *lines,
-            f"# The best candidate, {self.named(i)}",
+            f"# Next: {self.named(i)}",
             f"${m}$: what the chosen columns leave of $𝐮{sub(i + 1)}$",
             f"$h = {frac(f'{m}ᵀ𝐭', f'{m}ᵀ{m}')} = {num(step.h[i])}$",
             f"$o = {frac(f'h² {m}ᵀ{m}', '𝐭ᵀ𝐭')} = {num(step.o[i])}$",

@@ -2,7 +2,7 @@
 
 Radial neurons draw round decision regions, so two of them solve XOR.
 
-Do: Drag the centres, their rings, the patterns or the probe. Click to add a pattern; double-click or right-click one to
+Do: Drag the centers, their rings, the patterns or the probe. Click to add a pattern; double-click or right-click one to
 relabel or remove it. Turn the surface.
 Book: p. 17-9
 Topics: RBF, XOR, decision region, Gaussian, local
@@ -42,25 +42,33 @@ P17_2 = {
 
 
 def draw_cut_surface(box: Space, function: Function) -> None:
-    """The surface, the plane a² = 0 over it, and once more the part that is on the viewer's side of that plane."""
-    side = 1.0 if box.toward[2] >= 0 else -1.0
+    """The part of the surface behind the plane a² = 0, the plane, and the part on the viewer's side of it."""
 
-    def in_front(p: Array) -> Array:
-        a = side * function(p)
-        there = np.pad(a > 0, 1)
-        kept = there[1:-1, 1:-1] | there[:-2, 1:-1] | there[2:, 1:-1] | there[1:-1, :-2] | there[1:-1, 2:]
-        return np.where(kept, side * np.maximum(a, 0), np.nan)
+    def draw_part(side: float) -> None:
+        def part(p: Array) -> Array:
+            a = side * function(p)
+            there = a > 0
+            near = there.copy()
+            near[1:] |= there[:-1]
+            near[:-1] |= there[1:]
+            there = near.copy()
+            near[:, 1:] |= there[:, :-1]
+            near[:, :-1] |= there[:, 1:]
+            return np.where(near, side * np.maximum(a, 0), np.nan)
 
-    box.surface(function)
+        box.surface(part, cells=18, key=(function, side))
+
+    front = 1.0 if box.toward[2] >= 0 else -1.0
+    draw_part(-front)
     box.plane(np.array([0.0, 0.0, 1.0]), 0.0, "faint", 0.3)
-    box.surface(in_front, key=(function, side))
+    draw_part(front)
 
 
 class RadialClassification(ByHand):
     b1 = ByHand.b1.but([1, 1], hi=4)
     w2 = ByHand.w2.but([2, 2])
     b2 = ByHand.b2.but(-1)
-    w1 = Numbers([[-1, 1], [1, -1]], "centres W¹", -4, 4, shape=[NEURONS, 2], limits=FAR, symbol="w¹")
+    w1 = Numbers([[-1, 1], [1, -1]], "centers W¹", -4, 4, shape=[NEURONS, 2], limits=FAR, symbol="w¹")
     p = Numbers([0, 0], "input p", -3, 3, shape=[2], limits=FAR, group="More")
     points = Numbers(
         [[-1, -1], [-1, 1], [1, -1], [1, 1]], "patterns p", -3, 3, shape=[ROWS, 2], limits=FAR, beside=["targets"]
@@ -107,14 +115,14 @@ class RadialClassification(ByHand):
         lo, hi = span(self.points, self.w1, self.p, least=(-2.99, 2.99))
         lo, hi = min(lo, -3), max(hi, 3)
         plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
-        plot.field(self.response, "soft", (-1.5, 1.5), cells=64)
-        plot.contours(self.response, [0.0], "ink", 2, fill=("", "positive"), alpha=0.15, cells=64)
+        plot.field(self.response, "soft", (-2.5, 2.5), cells=56)
+        plot.contours(self.response, [0.0], "ink", 2, fill=("", "positive"), alpha=0.15, cells=56)
         levels = self.response(grid(*[np.linspace(lo, hi, 13)] * 2))
         peaks = np.append(levels, self.response(self.w1))
         if peaks.min() > 0 or peaks.max() <= 0:
             plot.note(f"No boundary: all is class {'+1' if peaks.min() > 0 else '−1'}.", side="below")
         self.draw_patterns(plot)
-        self.draw_centres(plot)
+        self.draw_centers(plot)
         plot.handle("probe", self.p, lambda p: {"p": p}, "ink", shape="diamond", size=11, label="$𝐩$")
 
         left, right, bottom, top = (plot.left, plot.right, plot.bottom, plot.top) if plot.zoomed else (lo, hi, lo, hi)
@@ -136,14 +144,14 @@ class RadialClassification(ByHand):
             double=lambda q, _: {"targets": replaced(self.targets, q, -self.targets[q])},
         )
 
-    def draw_centres(self, plot: Plot) -> None:
-        """Each centre is moved by a grip on a short stalk, since a pattern often lies right on it."""
+    def draw_centers(self, plot: Plot) -> None:
+        """Each center is moved by a grip on a short stalk, since a pattern often lies right on it."""
         net, colors = self.net, colors_of(self.net)
         radii = HALF_HEIGHT / np.maximum(np.abs(net.b1), 1e-6)
         stalk = plot.offset((0, 0), -15, 15)
-        for centre, radius, color in zip(net.w1, radii, colors, strict=True):
-            plot.circle(centre, radius, color, 1.4, dash="dash")
-            plot.line([centre, centre + stalk], color, 1.6)
+        for center, radius, color in zip(net.w1, radii, colors, strict=True):
+            plot.circle(center, radius, color, 1.4, dash="dash")
+            plot.line([center, center + stalk], color, 1.6)
         plot.dots(net.w1, "ink", 7, shape="plus")
 
         def moved(i: int, to: Array) -> Changes:
@@ -156,4 +164,4 @@ class RadialClassification(ByHand):
             return without(net, i).weights if len(radii) > 1 else None
 
         plot.handles("ring", net.w1 + np.outer(radii, (1, 0)), widened, colors, shape="diamond", size=10, key_step=0.05)
-        plot.handles("centre", net.w1 + stalk, moved, colors, size=13, key_step=0.1, remove=removed)
+        plot.handles("center", net.w1 + stalk, moved, colors, size=13, key_step=0.1, remove=removed)

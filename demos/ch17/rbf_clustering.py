@@ -1,8 +1,8 @@
-"""Centres by clustering.
+"""Centers by clustering.
 
 Clustering puts hills where the inputs are and sizes them to fit, without ever looking at the targets.
 
-Do: Drag a triangle to move where a centre starts. Click a centre to see its neighbours and its bias. Drag through empty
+Do: Drag a triangle to move where a center starts. Click a center to see its neighbors and its bias. Drag through empty
 space to paint points.
 Book: p. 17-23
 Topics: RBF, k-means, Kohonen rule, competitive layer, unsupervised, spread
@@ -38,17 +38,17 @@ class Pass(NamedTuple):
     sse: float
 
 
-class CentresByClustering(Fitted[Pass]):
+class CentersByClustering(Fitted[Pass]):
     hidden = Integer(8, "hills S¹", 2, 25, limits=(1, 50), help="No more are used than there are points.")
     spread = Number(8, "widening", 1, 20, limits=(0.01, 1000), help="1 gives the biases of Eq. (17.80).")
     dataset = Choice("clumps", "data", ["clumps", "sparse", "square"])
     method = Choice("kohonen", "method", {"kohonen": "Kohonen rule", "kmeans": "k-means"})
     learning_rate = Number(0.1, "learning rate α", 0.01, 1, limits=(0, 1))
-    neighbors = Integer(15, "neighbours n", 1, 60, limits=(1, MOST_POINTS), help="Inputs that set a hill's width.")
+    neighbors = Integer(15, "neighbors n", 1, 60, limits=(1, MOST_POINTS), help="Inputs that set a hill's width.")
     samples = Integer(60, "points Q", 10, 400, limits=(2, MOST_POINTS), group="More")
     noise = Number(0, "noise σ", 0, 0.5, limits=(0, 100), group="More")
     rho = Number(1e-6, "penalty ρ", 1e-6, 1, log=True, group="More")
-    w1 = Numbers([], "own starting centres w¹", -2, 3, shape=[(0, 50), (1, 2)], limits=FAR, group="More")
+    w1 = Numbers([], "own starting centers w¹", -2, 3, shape=[(0, 50), (1, 2)], limits=FAR, group="More")
     points = Fitted.points.but(shape=[(0, MOST_POINTS), (1, 2)])
     targets = Fitted.targets.but(shape=[(0, MOST_POINTS)])
     max_steps = Integer(30, "most passes", 1, 200, limits=(0, 2000), group="More")
@@ -56,13 +56,13 @@ class CentresByClustering(Fitted[Pass]):
     generators = ("samples", "noise")
     presets = {
         "As printed": {"spread": 1},
-        "Centres in the wrong place": {"dataset": "sparse"},
+        "Centers in the wrong place": {"dataset": "sparse"},
         "Exercise E17.15, 16 neurons": SQUARE | {"hidden": 16},
         "Exercise E17.15, 4 neurons": SQUARE | {"hidden": 4},
     }
     challenges = (
         Challenge(
-            "Start a centre where it never wins a point.",
+            "Start a center where it never wins a point.",
             lambda d, r: len(d.w1) and len(set(r["clusters"])) < len(d.w1),
             {"w1": [[-1.5], [-0.25], [1], [1.5]], "method": "kmeans"},
         ),
@@ -83,7 +83,7 @@ class CentresByClustering(Fitted[Pass]):
             raise ValueError(f"w1: each row needs {count(self.inputs, 'number')}, as the inputs have")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
-        """Own centres give way to a new number of hills or of inputs, and own points to a new data set."""
+        """Own centers give way to a new number of hills or of inputs, and own points to a new data set."""
         if "dataset" in changes:
             changes = {"points": [], "targets": [], "w1": []} | changes
         points = np.asarray(changes.get("points", self.points))
@@ -110,7 +110,7 @@ class CentresByClustering(Fitted[Pass]):
 
     def steps(self) -> Steps[Pass]:
         (p, t), before = self.data, None
-        start = self.w1 if len(self.w1) else starting_centres(p, min(self.hidden, len(p)), stream(self.seed, "centres"))
+        start = self.w1 if len(self.w1) else starting_centres(p, min(self.hidden, len(p)), stream(self.seed, "centers"))
         passes = kmeans(p, start) if self.method == "kmeans" else kohonen_passes(p, start, self.learning_rate)
         for w1 in islice(passes, self.max_steps + 1):
             yield None
@@ -128,21 +128,27 @@ class CentresByClustering(Fitted[Pass]):
 
     def verdict(self, at: Moment[Pass]) -> Verdict:
         net, passes = at.step.net, count(at.k, "pass", "passes")
-        said = f"{'Settled' if at.status == 'converged' else 'Centres'} after {passes}" if at.k else "At the start"
-        said += f": the squared errors sum to {num(at.step.sse, 3)}."
-        if idle := len(net.w1) - len(np.unique(nearest_centre(self.data.p, net.w1))):
-            return Verdict(f"{said} {count(idle, 'centre wins', 'centres win')} no point.", "warn")
+        said = f"{'Settled' if at.status == 'converged' else 'Centers'} after {passes}" if at.k else "At the start"
+        said += f": squared errors sum to {num(at.step.sse, 3)}."
+        clusters = nearest_centre(self.data.p, net.w1)
+        if idle := len(net.w1) - len(np.unique(clusters)):
+            return Verdict(f"{said} {count(idle, 'center wins', 'centers win')} no point.", "warn")
         if np.median(net.a1(self.data.p).sum(axis=1)) < 0.5:
-            return Verdict(f"{said} The hills are too narrow to cover the inputs.", "warn")
-        return Verdict(said, "good" if at.step.sse < 0.005 * len(self.data.t) else "plain")
+            return Verdict(f"{said} The hills are too narrow.", "warn")
+        if at.step.sse < 0.005 * len(self.data.t):
+            return Verdict(said, "good")
+        shares = np.bincount(clusters, (self.data.t - net.a2(self.data.p)) ** 2) / at.step.sse
+        if at.k and len(net.w1) > 2 and shares.max() > 0.6:
+            return Verdict(f"{said} Center {shares.argmax() + 1} is left with {shares.max():.0%} of that.", "warn")
+        return Verdict(said)
 
     def selected(self, at: Moment[Pass]) -> int:
-        return min(at.display.get("centre", 0), len(at.step.dist) - 1)
+        return min(at.display.get("center", 0), len(at.step.dist) - 1)
 
     def draw(self, stage: Stage, at: Moment[Pass]) -> None:
         i, net = self.selected(at), at.step.net
-        neighbours = neighbourhoods(self.data.p, net.w1[i : i + 1], self.neighbors)[0][0]
-        view = ClusterView(self, stage, at, net, i, neighbours)
+        neighbors = neighbourhoods(self.data.p, net.w1[i : i + 1], self.neighbors)[0][0]
+        view = ClusterView(self, stage, at, net, i, neighbors)
         view.draw_line() if self.inputs == 1 else view.draw_plane()
         history(stage, at, "sse", "Squared errors", [Trace(at.series("sse"))], log=True, step_label="pass")
 
@@ -151,8 +157,8 @@ class CentresByClustering(Fitted[Pass]):
         net, dist, tag = at.step.net, at.step.dist[i], sub(i + 1)
         root, bottom = f"\\sqrt{{{num((dist * n) ** 2)}}}", f"\\sqrt{{2}}·{num(self.spread)}·{num(dist)}"
         return [
-            "$ᵢ𝐰 ←$ the mean of its points" if self.method == "kmeans" else "The nearest centre: $ᵢ𝐰 ← ᵢ𝐰 + α(𝐩 − ᵢ𝐰)$",
-            f"# Centre {i + 1}, at {tup(net.w1[i], 3)}",
+            "$ᵢ𝐰 ←$ the mean of its points" if self.method == "kmeans" else "Winner: $ᵢ𝐰 ← ᵢ𝐰 + α(𝐩 − ᵢ𝐰)$",
+            f"# Center {i + 1}, at {tup(net.w1[i], 3)}",
             f"$dist{tag} = {frac(1, 'n')}\\sqrt{{Σ‖𝐩 − {tag}𝐰‖²}} = {frac(root, n)} = {num(dist)}$",
             f"$b¹{tag} = {frac(1, bottom)} = {num(net.b1[i])}$",
         ]

@@ -1,7 +1,6 @@
 """Convolution.
 
-One small kernel slid over an image finds its pattern wherever it is. ReLU keeps the good matches, and pooling coarsens
-their position.
+A small kernel slid over an image finds its pattern anywhere. ReLU keeps good matches; pooling coarsens them.
 
 Do: Paint the image, toggle the small kernel's cells, or type in the large one. Point at any output cell to see what it
 depends on; click to go there.
@@ -59,7 +58,7 @@ class Convolution(Demo[int]):
         },
         "Stride 2 (Figure 8.3)": SMALL
         | {"image": [[1, 0, 0, 1], [0, 1, 1, 1], [1, 1, 0, 0], [0, 1, 0, 1]], "kernel": [[1, 2], [3, 4]]}
-        | {"stride": 2, "padding": 0},
+        | {"stride": 2, "padding": 0, STEP: 2},
         "Shift (P8.2)": {
             "kernel": [[0, 0, 1], [0, 0, 0], [0, 0, 0]],
             "operation": "convolution",
@@ -67,7 +66,14 @@ class Convolution(Demo[int]):
             "b": 0,
             "pool": "none",
         },
-        "E8.1–2": {"image": FRAME, "kernel": OTHERS["plus"], "b": 0, "pool_size": 2, "show_values": True, STEP: 19},
+        "Exercises E8.1 and E8.2": {
+            "image": FRAME,
+            "kernel": OTHERS["plus"],
+            "b": 0,
+            "pool_size": 2,
+            "show_values": True,
+            STEP: 19,
+        },
     }
     challenges = (
         Challenge(
@@ -89,7 +95,7 @@ class Convolution(Demo[int]):
         """A built-in outline is drawn again at a new size. A drawing of the user's stays."""
         for shape in ("diamond", "square") if "image_size" in changes else ():
             if np.array_equal(self.image, outline(shape, self.image_size)):
-                return {"image": outline(shape, Convolution.image_size.clean(changes["image_size"]))} | changes
+                return {"image": outline(shape, changes["image_size"])} | changes
         return changes
 
     @action("Diamond")
@@ -193,7 +199,7 @@ class Convolution(Demo[int]):
 
     def working(self, at: Moment[int]) -> list[str]:
         layer, focus = self.layer, self.layer.focus(at.k)
-        lines = ["$z_{m,n} = Σw_{i,j} p_{ms+i,ns+j}$ at stride $s$"]
+        lines = ["$z$ = Σ weight · pixel under it"]
         if focus and not focus.pooling:
             tag, z, under = sub(focus.row + 1, focus.column + 1), layer.z[focus.cell], layer.under(focus)
             products = [f"{par(w, 3)}·{par(p, 3)}" for w, p in zip(layer.w.flat, under.flat, strict=True) if w]

@@ -35,9 +35,7 @@ class BuildASine(Demo[int]):
         "steps", "built from", {"steps": "Steps", "ramps": "Ramps", "manual": "By hand"}, place="stage"
     )
     hidden = Integer(8, "neurons S", 1, 40, limits=(1, MOST))
-    sharpness = Number(
-        10, "sharpness", 1, 50, limits=(0.01, 1000), help="How much of its stretch a step takes to rise."
-    )
+    sharpness = Number(10, "sharpness", 1, 50, limits=(0.01, 1000), help="Larger makes each step steeper.")
     cycles = Number(1, "cycles", 0.25, 3, limits=(0.01, 100))
     solve_output = Switch(False, "solve the output layer", help="Replace w² and b² by their least-squares values.")
     w1 = Numbers([2], "weights w¹", -15, 15, shape=[(0, MOST)], beside=["b1", "w2"])
@@ -136,7 +134,7 @@ class BuildASine(Demo[int]):
         said = f"{count(at.k, 'neuron')}: the largest error is \\bold{{{num(worst, 3)}}}."
         if at.status == "running":
             return Verdict(f"The first {said}")
-        return Verdict(f"{said} Beyond the ends, nothing repeats.", "good" if worst < 0.05 else "plain")
+        return Verdict(f"{said} In the gray, it does not repeat.", "good" if worst < 0.05 else "plain")
 
     def draw(self, stage: Stage, at: Moment[int]) -> None:
         stage.layout("sum network", "pieces sizes", widths=(2.1, 1))
@@ -157,6 +155,9 @@ class BuildASine(Demo[int]):
         heights = np.clip(self.net.w2, -20, 20) * (1.5 if net.transfer == "poslin" else 1.1)
         plot = stage.plot("pieces", "Each neuron's piece", across, ("$w²ᵢa¹ᵢ$", *extent(heights, least=0.5)))
         lit = next((i for name in ("layer 1 neuron", "position", "shape") if (i := stage.lit(name)) is not None), None)
+        if len((coming := self.net.only(slice(at.k, None))).w1):
+            gaps = np.append(p[::3], np.nan)
+            plot.line(pairs(gaps, (coming.a1(gaps) * coming.w2).T), "faint", 1 / plot.scale, alpha=0.6)
         for i, (term, color) in enumerate(zip(terms.T, colors, strict=True)):
             bends = np.append(True, np.append(np.abs(np.diff(term, 2)) > 1e-5, True))
             plot.curve(p[bends], term[bends], color, 4 if i == lit else 1.8, alpha=1 if lit in (None, i) else 0.35)
@@ -165,7 +166,7 @@ class BuildASine(Demo[int]):
             layers = [Stack(net.w1, net.b1, net.transfer, colors=colors), Stack(net.w2, net.b2, "purelin")]
             network_diagram(stage, "network", "", layers, compact=True)
         else:
-            stage.canvas("network", "", 200, 200).note("No neuron yet")
+            stage.canvas("network", "", 200, 200).note("No neuron yet. Press play.")
         self.draw_sizes(stage, at.k, self.errors(net).max())
 
     def draw_handles(self, plot: Plot, shown: int) -> None:

@@ -30,7 +30,7 @@ POINTS = [[-2, 2.4], [-1.5, 0.9], [-1, 0.1], [0, -0.6], [0.5, -0.2], [1, 0.4], [
 
 
 class LeastSquares(Demo[None]):
-    degree = Integer(1, "degree d", 0, 8, limits=(0, 12), help="The neuron's inputs are p, p², … up to this power.")
+    degree = Integer(1, "degree d", 0, 8, limits=(0, 19), help="The neuron's inputs are p, p², … up to this power.")
     guess = Numbers([0, 1], "your guess", -5, 5, shape=[(0, 20)], names=["b", *(f"w{sub(k)}" for k in range(1, 20))])
     points = Numbers(POINTS, "points", -3, 7, shape=[(1, 500), 2], limits=(-1e6, 1e6), names=["p", "t"])
     hide_answer = Switch(False, "Hide the answer", place="stage")
@@ -58,7 +58,7 @@ class LeastSquares(Demo[None]):
         """The guess has a slider for each coefficient."""
         if "degree" not in changes:
             return changes
-        return {"guess": padded(self.guess, LeastSquares.degree.clean(changes["degree"]) + 1)} | changes
+        return {"guess": padded(self.guess, changes["degree"] + 1)} | changes
 
     @action("Copy the answer")
     def copy_answer(self, at: Moment[None]) -> Changes:
@@ -105,16 +105,17 @@ class LeastSquares(Demo[None]):
             return Verdict(f"Your squares average \\bold{{{num(yours, 3)}}}. How small can you make them?")
         if not self.unique:
             return Verdict(
-                "Too few different inputs for one best curve: this is the one with the least weights.", "warn"
+                "Too few different inputs for one best curve: this is the one with the smallest weights.", "warn"
             )
-        said = f"The least mean square is \\bold{{{num(least, 3)}}}; your guess has {num(yours, 3)}."
-        said += "" if self.r2 is None else f" $R²$ = {num(self.r2, 3)}."
+        said = f"The best fit's squares average \\bold{{{num(least, 3)}}}"
+        said += "" if self.r2 is None else f" ($R²$ = {num(self.r2, 3)})"
+        said += f". Those of your guess average {num(yours, 3)}."
         return Verdict(said, "good" if yours <= 1.05 * least + 1e-12 else "plain")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        side = "contours" if self.degree == 1 else "neuron"
+        side = "contours" if self.degree == 1 else "degrees" if self.degree <= 4 and not self.hide_answer else "neuron"
         rows = f"fit {side}", "fit neuron", "residuals errors"
-        stage.layout(*rows, widths=(1.65, 1), heights=(2.5, 1.1, 1.5))
+        stage.layout(*rows, widths=(1.65, 1), heights=(1.7, 1.9, 1.5) if side == "degrees" else (2.5, 1.1, 1.5))
         p, t = self.points.T
         across = ("$p$", *span(p, least=(-3, 3)))
         plot = stage.plot("fit", "", across, ("$t$", *span(t, least=(-3, 7))))
@@ -137,6 +138,8 @@ class LeastSquares(Demo[None]):
         draw_neuron(stage, self.shown, fits[-1][1])
         if self.degree == 1:
             self.draw_contours(stage)
+        elif side == "degrees":
+            self.draw_degrees(stage)
 
     @property
     def shown(self) -> Array:
@@ -155,10 +158,24 @@ class LeastSquares(Demo[None]):
             "guess", pairs(nodes, heights.clip(plot.bottom + room, plot.top - room)), moved, "second", axis="y"
         )
 
+    @derived
+    def least_errors(self) -> list[float]:
+        return [self.mse(polynomial_fit(self.points[:, 0], self.points[:, 1], degree)) for degree in range(9)]
+
+    def draw_degrees(self, stage: Stage) -> None:
+        errors = self.least_errors
+        degrees, up = np.arange(len(errors)), ("", *span(errors, least=(0, 0.1)))
+        across = Axis("degree $d$", -0.6, 8.6, ticks={degree: str(degree) for degree in range(9)})
+        plot = stage.plot("degrees", "Least mean square", across, up)
+        plot.boxes((self.degree - 0.5, plot.bottom), (self.degree + 0.5, plot.top), "accent", 0.12)
+        plot.bars(degrees, errors, ["accent" if degree == self.degree else "faint" for degree in degrees])
+        corners = pairs(degrees - 0.5, plot.bottom), pairs(degrees + 0.5, plot.top)
+        plot.grip_areas("degree", *corners, click=lambda degree, _: {"degree": degree})
+
     def draw_contours(self, stage: Stage) -> None:
         (p, t), best, guess = self.points.T, self.best[::-1], self.guessed[::-1]
         across, up = (span(best[k], guess[k], least=(-2, 3)) for k in range(2))
-        plot = stage.plot("contours", "", ("$w$", *across), ("$b$", *up), equal=True)
+        plot = stage.plot("contours", "Error of every line", ("$w$", *across), ("$b$", *up), equal=True)
         if self.hide_answer:
             plot.note("The error surface is hidden.", side="above")
         else:

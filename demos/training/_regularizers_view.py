@@ -1,4 +1,4 @@
-"""The five panels of the demo of bias, variance and regularisation."""
+"""The five panels of the demo of bias, variance and regularization."""
 
 from __future__ import annotations
 
@@ -59,8 +59,8 @@ def draw_fits(
     plot = stage.plot("fits", "", ("$p$", -1.05, 1.05), ("$a$", *span(points[:, 1], least=(-2, 2))))
     if ensemble:
         fits = np.vstack([ensemble.fits[::2], np.full(ensemble.fits.shape[1], np.nan)])
-        plot.line(pairs(np.append(p[::2], np.nan), fits.T), "faint", 1 / plot.scale, alpha=0.35, name="all fits")
-        plot.curve(p, ensemble.fits.mean(axis=1), "purple", 2.2, name="their mean")
+        plot.line(pairs(np.append(p[::2], np.nan), fits.T), "faint", 1 / plot.scale, alpha=0.35)
+        plot.curve(p, ensemble.fits.mean(axis=1), "purple", 2.2, name="mean fit")
     plot.curve(p, np.sin(np.pi * p), "ink", 1.4, dash="dash", name="truth")
     if plain is not None:
         plot.curve(p, chebval(p, plain), "second", 1.4, dash="dot", name="no penalty")
@@ -99,7 +99,7 @@ def draw_weights(stage: Stage, w: Array, other: int) -> None:
 
 
 def draw_paths(stage: Stage, sweep: Sweep | None, w: Array, setting: Setting) -> None:
-    plot = stage.plot("paths", "Their paths", AXES[setting.name], ("", *extent(w, least=0.8)))
+    plot = stage.plot("paths", "Weights by penalty", AXES[setting.name], ("", *extent(w, least=0.8)))
     for i, path in enumerate(sweep.rows.T if sweep else ()):
         assert sweep
         plot.curve(sweep.values, path, series(i), 1.5)
@@ -116,7 +116,13 @@ def draw_touching(stage: Stage, problem: Regression, x: Array, other: int, metho
     rest = problem.t[:, 0] - problem.g @ x + g @ w
     error = Quadratic(2 * g.T @ g, -2 * rest @ g)
     reach = extent(1.2 * np.abs(w).sum(), 1.2 * error.centre, least=0.2)
-    plot = stage.plot("touching", "", ("$w₁$", *reach), (f"$w{sub(other + 1)}$", *reach), equal=True)
+    plot = stage.plot(
+        "touching",
+        "Error meets penalty" if method != "none" else "Error",
+        ("$w₁$", *reach),
+        (f"$w{sub(other + 1)}$", *reach),
+        equal=True,
+    )
     key = (error.a.tobytes(), error.d.tobytes())
     plot.contours(error, 6, cells=40, key=key)
     if method == "l1":

@@ -1,4 +1,4 @@
-"""Bias, variance and regularisation.
+"""Bias, variance and regularization.
 
 Restraining a model trades variance for bias. The L1 penalty also removes weights.
 
@@ -24,7 +24,7 @@ from nndgui.picture import Stage
 
 from ._regularizers_view import Ensemble, Setting, Sweep, draw_fits, draw_paths, draw_touching, draw_trade, draw_weights
 
-MOST_DEGREE = 20
+MOST_DEGREE = 30
 METHODS = {"none": "None", "l2": "L2", "l1": "L1", "decay": "Weight decay"}
 INPUTS = np.linspace(-1, 1, 101)
 BASIS = chebvander(INPUTS, MOST_DEGREE)
@@ -37,13 +37,13 @@ class Regularizers(Demo[None]):
     decay = Number(0.02, "decay d", 0, 0.5, limits=(0, 1), help="The share of each weight that an epoch takes away.")
     learning_rate = Number(0.1, "learning rate α", 0, 0.5, limits=(0, 100))
     epochs = Integer(500, "epochs", 1, 5000, limits=(1, 10**6))
-    degree = Integer(12, "degree", 1, MOST_DEGREE)
+    degree = Integer(12, "degree", 1, 20, limits=(1, MOST_DEGREE))
     noise = Number(0.3, "noise σ", 0, 1, limits=(0, 100))
-    samples = Integer(15, "points in a data set", 3, 100)
+    samples = Integer(15, "points in a data set", 3, 100, limits=(2, 300))
     mirror = Switch(False, "add mirror images", group="More data from the same", help="Each (p, t) adds (−p, −t).")
-    copies = Integer(0, "jittered copies", 0, 20, group="More data from the same")
+    copies = Integer(0, "jittered copies", 0, 20, limits=(0, 40), group="More data from the same")
     jitter = Number(0.05, "jitter of p", 0, 0.3, group="More data from the same")
-    repeats = Integer(100, "data sets", 2, 300, group="More")
+    repeats = Integer(100, "data sets", 2, 300, limits=(1, 500), group="More")
     points = Numbers(
         None,
         "own points",
@@ -191,11 +191,11 @@ class Regularizers(Demo[None]):
         if not (found := self.ensemble_now(at)):
             return Verdict(f"Fitting {self.repeats} data sets…")
         _, bias, variance = found
-        total = f"Bias² {num(bias, 2)} + variance {num(variance, 2)} + noise {num(self.noise**2, 2)}"
-        total += f" = {num(bias + variance + self.noise**2, 2)}."
+        total = f"bias² {num(bias, 2)} + variance {num(variance, 2)} + noise {num(self.noise**2, 2)}"
+        total += f" = error {num(bias + variance + self.noise**2, 2)}."
         if bias + variance < max(self.noise**2, 0.005):
-            return Verdict(f"{total} A good balance.", "good")
-        return Verdict(f"{total} {'Too stiff.' if bias > variance else 'The fits chase the noise.'}", "warn")
+            return Verdict(f"\\bold{{A good balance:}} {total}", "good")
+        return Verdict(f"\\bold{{{'Too stiff' if bias > variance else 'Chasing the noise'}:}} {total}", "warn")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         stage.layout(
@@ -209,7 +209,7 @@ class Regularizers(Demo[None]):
         def setting(name: str) -> Setting:
             def change(value: float) -> Changes:
                 if name == "degree":
-                    return {name: min(max(round(value), 1), MOST_DEGREE)}
+                    return {name: min(max(round(value), 1), 20)}
                 return {name: float(f"{value:.2g}"), "method": "l2" if self.method == "none" else self.method}
 
             return Setting(name, 0 if (name, self.method) == ("strength", "none") else self.read(name), change)
@@ -223,7 +223,7 @@ class Regularizers(Demo[None]):
 
     def working(self, at: Moment[None]) -> list[str]:
         r, w = self.results(at), self.x[1:]
-        lines = ["$a = b + ΣwₖTₖ(p)$", f"$E = {num(r['train_mse'])}$ on the featured points"]
+        lines = ["$a = b + ΣwₖTₖ(p)$", f"$E = {num(r['train_mse'])}$ on the points shown"]
         if self.method in ("l1", "l2"):
             term, size = ("Σw²", w @ w) if self.method == "l2" else ("Σ|w|", np.abs(w).sum())
             lines += [

@@ -45,7 +45,7 @@ def test_both_sets_are_edited_and_points_change_sides(drive):
 def test_the_error_plot_seeks_and_the_data_range_is_dragged(drive):
     d = drive("nnd13es", **QUICK)
     d.click(("errors", (4, 1)))
-    assert "Step 3" in d.texts("now")
+    assert "step 3" in d.texts("now")
     d.drag("end of the data", (0, 0), index=1)
     assert d.parameters["data_range"] == pytest.approx([-1, 0], abs=0.011)
     assert "extrapolation" in d.texts("now")

@@ -37,9 +37,9 @@ def test_neurons_and_points_come_and_go(drive):
     assert d.parameters["w1"] != [[0], [1], [2]]
 
 
-def test_centres_rings_and_patterns_are_dragged_even_where_they_coincide(drive):
+def test_centers_rings_and_patterns_are_dragged_even_where_they_coincide(drive):
     d = drive("nnd17pc")
-    d.drag("centre", by=d.where(("plane", (1, 0))) - d.where(("plane", (0, 0))))
+    d.drag("center", by=d.where(("plane", (1, 0))) - d.where(("plane", (0, 0))))
     assert d.parameters["w1"][0] == [0, 1] and d.results["errors"] == 1
     d.drag("ring", (2 * HALF, 1))
     assert d.parameters["b1"][0] == pytest.approx(0.5, abs=0.02)
@@ -55,13 +55,13 @@ def test_centres_rings_and_patterns_are_dragged_even_where_they_coincide(drive):
     assert "No boundary" in d.texts("plane")
 
 
-def test_the_grid_its_centres_and_their_width_are_dragged(drive):
+def test_the_grid_its_centers_and_their_width_are_dragged(drive):
     d = drive("nnd17lls")
     d.drag("grid", (0.5, 0))
     assert d.parameters["first_center"] == pytest.approx(-1.5, abs=0.02) and not d.parameters["w1"]
     d.drag("shoulder", (-1.5 + HALF / 4, 0.5))
     assert d.parameters["bias_rule"] == "manual" and d.parameters["bias"] == pytest.approx(4, abs=0.4)
-    d.drag("centre", (-2, 1))
+    d.drag("center", (-2, 1))
     assert np.ravel(d.parameters["w1"]) == near([-2, -0.5, 0.5, 1.5, 2.5])
     d.set(hidden=12)
     assert len(d.results["w1"]) == 12 and "Many solutions" in d.texts("")
@@ -77,7 +77,7 @@ def test_the_normal_equations_show_the_books_numbers(drive):
 def test_candidates_are_previewed_and_added_until_the_tolerance_is_met(drive):
     d = drive("nnd17ols", preset="Problem P17.1", steps=0)
     d.hover("candidate", 4)
-    assert "with column 5: $o$ = 0.0804" in d.texts("response")
+    assert "with the hill on point 5: $o$ = 0.0804" in d.texts("response")
     d.button("Add neuron")
     assert d.results["selected"] == [0]
     d.drag("tolerance", (1, 0.1))
@@ -97,10 +97,10 @@ def test_clustering_never_looks_at_the_targets():
     assert nndgui.run("rbf-clustering", steps=3, noise=0.5)["w1"] == nndgui.run("rbf-clustering", steps=3)["w1"]
 
 
-def test_starts_are_dragged_centres_selected_and_points_painted(drive):
+def test_starts_are_dragged_centers_selected_and_points_painted(drive):
     d = drive("rbf-clustering", w1=[[-1.5], [1], [1.5]], method="kmeans")
-    d.click("centre", 2)
-    assert any("Centre 3" in line for line in d.page.side.working.lines)
+    d.click("center", 2)
+    assert any("Center 3" in line for line in d.page.side.working.lines)
     d.set(w1=[[-1.5], [0.6], [1.5], [0.2]])
     d.drag("start", (-0.3, 0), index=3)
     assert d.parameters["w1"][3] == near(-0.3) and "wins nothing" in d.texts("hills")
