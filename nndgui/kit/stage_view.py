@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from pyqtgraph import ViewBox
@@ -69,6 +70,8 @@ class StageView(QGraphicsView):
         self.host = host
         self.zoom = 1.0
         """Multiplies the theme's scale factor."""
+        self.paint_seconds = 0.0
+        """How long the last repaint took."""
         self.boxes: dict[str, Any] = {}
         self._placed: dict[str, Any] = {}
         self._scene = PictureScene(self)
@@ -135,9 +138,9 @@ class StageView(QGraphicsView):
             self.host.edit(plot.zoom_to((*ranges[0], *ranges[1])))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._scene.exposed = event.region()
+        self._scene.exposed, started = event.region(), perf_counter()
         super().paintEvent(event)
-        self._scene.exposed = None
+        self._scene.exposed, self.paint_seconds = None, perf_counter() - started
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scene.setSceneRect(self.viewport().rect())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from nndgui.engine.arrays import Array
 
@@ -14,6 +14,13 @@ from .colors import ramp
 from .marks import Fill, Mark, Stroke
 
 Levels = int | Sequence[float] | Array
+_OPTIONS: dict[str, Any] = {
+    "corner_mask": True,
+    "line_type": LineType.ChunkCombinedNan,
+    "fill_type": FillType.ChunkCombinedOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 
 
 def grid(x: Array, y: Array) -> Array:
@@ -47,7 +54,10 @@ def contour_marks(
     values = np.clip(values, -1e200, 1e200)
     found = low_levels(values, levels) if isinstance(levels, int) else np.unique(np.asarray(levels, dtype=float))
     found = found[np.abs(found) < 1e200]
-    generator: Any = contour_generator(x, y, values, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+    # contourpy's friendlier `contour_generator` goes through masked arrays, which doubles the cost of a small grid.
+    gaps, xs, ys = np.isnan(values), np.empty(values.shape), np.empty(values.shape)
+    xs[:], ys[:] = x, y[:, None]
+    generator: Any = SerialContourGenerator(xs, ys, values, gaps if gaps.any() else None, **_OPTIONS)  # type: ignore[arg-type]
     marks: list[Mark] = []
     if fill:
         colors = [ramp(fill, k / max(len(found), 1)) for k in range(len(found) + 1)] if isinstance(fill, str) else fill

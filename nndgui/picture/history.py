@@ -50,7 +50,7 @@ def history(
     lo, hi = limits or span(*(trace.values for trace in traces), least=least, log=log)
     x = Axis(step_label, 0, last, whole=True)
     if log_steps:
-        marked = [0, *(k for k in (1, 10, 100, 1000, 10000) if k <= last), *([last] if last < 10 else [])]
+        marked = [0, 1, 10, 100, 1000, 10000, *([last] if last < 10 and at.outcome != "running" else [])]
         x = Axis(step_label, 1, last + 1, True, ticks={k + 1: str(k) for k in marked})
     plot = stage.plot(name, title, x, Axis(label, max(lo, hi * 1e-16) if log else lo, hi, log, whole))
     plot.background(f"step in {name}", place=lambda p: {STEP: max(round(p[0]) - first, 0)})

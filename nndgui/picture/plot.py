@@ -49,7 +49,7 @@ class Plot(Flat):
         below = (0 if x.ticks == {} else 15) + (14 if x.label else 0)
         area = self.area.inset(left * s, 2 * s, (54 if bar else 7) * s, below * s)
         zoom = stage.display.get("view", {}).get(self.link)
-        view = stage.hand.frozen.get(name) or zoom or (*x.limits, *y.limits)
+        view = stage.hand.frozen.get(name) or zoom or stage.steadied(name, x, y)
         x0, x1, y0, y1 = map(float, view)
         if square:
             gain = min(area.w / abs(x1 - x0), area.h / abs(y1 - y0))
@@ -64,7 +64,7 @@ class Plot(Flat):
         self.look_at((x0, x1, y0, y1))
         (self.left, self.top), (self.right, self.bottom) = self._corners().tolist()
         self.zoomed = bool(zoom)
-        self.under = stage.keep(("axes", self.area, self.view, repr((x, y, bar)), s), self._axes)
+        self.under = stage.keep(("axes", self.area, self.view, repr((x[0], x[3:], y[0], y[3:], bar)), s), self._axes)
 
     def px(self, points: Any) -> Array:
         if self.x.log or self.y.log:
@@ -262,6 +262,7 @@ class Plot(Flat):
         dash: Dash = "",
         cells: int = 72,
         key: Hashable = None,
+        pin: bool = False,
     ) -> Array:
         """Contour lines over the view, at given levels or at so many that crowd toward the low ground.
 
@@ -274,6 +275,8 @@ class Plot(Flat):
             ("contours", function if key is None else key, self.area, self.view, cells, how),
             lambda: contour_marks(*self._sample(function, cells, key), *how),
         )
+        if pin and marks and isinstance(lines := marks[-1], Stroke):
+            self.offer((np.frombuffer(lines.xy).reshape(-1, 2) - self._corner) / self._gain + self._origin, color)
         self.marks += marks
         return found
 

@@ -60,6 +60,8 @@ class Stage:
         self.tracked: set[str] = set()
         """Panels whose picture follows the pointer."""
         self._room = Rect(0, 0, 1, 1)
+        self._computing = False
+        self._limits: dict[str, tuple[object, list[tuple[float, float]]]] = {}
         self._cells: dict[str, Rect] = {}
         self._kept: dict[Hashable, Any] = {}
         self._kept_before: dict[Hashable, Any] = {}
@@ -175,6 +177,17 @@ class Stage:
             return self._cells[name]._replace(x=self._cells[name].x - 2 * self._room.right)
         return self._room if name == enlarged else self._cells.get(name, self._room)
 
+    def steadied(self, name: str, x: Axis, y: Axis) -> tuple[float, ...]:
+        """A plot's limits. While a run is still being computed they only grow, or they would jump with each edit."""
+        kind, limits = (x.label, x.log, y.label, y.log), [x.limits, y.limits]
+        old_kind, old = self._limits.get(name, (None, limits))
+        if self._computing and old_kind == kind:
+            limits = [
+                (min(a[0], b[0]), max(a[1], b[1])) if a[0] < a[1] else a for a, b in zip(limits, old, strict=True)
+            ]
+        self._limits[name] = kind, limits
+        return (*limits[0], *limits[1])
+
     def size_of(self, mark: Text) -> tuple[float, float]:
         return self.measure(mark.text, mark.size, mark.bold, mark.wrap)
 
@@ -208,6 +221,7 @@ class Stage:
         """The picture of a moment, as a layer of marks per panel. Type and lines grow with the size and `zoom`."""
         self.scale = round(zoom * max(min(width / 860, height / 620), 0.92) ** 0.75 * FONT) / FONT
         self.display, gap = at.display, round(8 * self.scale)
+        self._computing = at.outcome == "running"
         self._kept_before, self._kept = self._kept, {}
         layers = {}
         with np.errstate(all="ignore"):

@@ -119,7 +119,7 @@ def draw_lines(page: Page, lines: Sequence[str], size: float, follow: bool) -> N
         marks = [line_mark(line, pixels, area.w) for line in lines]
         sizes = [stage.size_of(mark) for mark in marks]
         total = sum(h + 0.4 * pixels for _, h in sizes) - 0.4 * pixels
-        if size <= 0.86 or (total <= area.h and all(w <= area.w for w, _ in sizes)):
+        if size <= 0.86 or ((follow or total <= area.h) and all(w <= area.w for w, _ in sizes)):
             break
         size = max(size * 0.88, 0.85)
     y = area.y - page.scrolled(total, area.h, round(total - area.h) if follow else 0, 3 * pixels)

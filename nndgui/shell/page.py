@@ -61,7 +61,7 @@ class Page(QWidget):
         self._lay_out()
 
         player.trail = lambda: pinned(self.view.stage, "", demo.trails)
-        player.dragging = lambda: self.view.gestures.press is not None
+        player.paint_seconds = lambda: self.view.paint_seconds
         player.committed.connect(self._committed)
         player.said.connect(self._say)
         player.failed.connect(self._fail)

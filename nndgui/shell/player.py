@@ -20,6 +20,8 @@ from nndgui.model.session import Session
 FRAME_MS = 16
 WHOLE, SLICE, FIRST_SLICE = 0.009, 0.007, 0.0015
 """Seconds of computing before a frame: if the run should fit, between frames, and if it is known not to fit."""
+FRAME = 0.012
+"""What computing and the picture may take of a 16 ms frame. The rest is for the other widgets and the screen."""
 GLIDE_RATE = 12
 """Up to so many steps a second, playback glides from one step to the next."""
 _TIMED = {STEP, PLAY, REPLAY, OPEN}
@@ -42,7 +44,7 @@ class Player(QObject):
         self.error: Exception | None = None
         self.trail: Callable[[], Any] = list
         """Gives the pins with the present curves added as a trail."""
-        self.dragging: Callable[[], bool] = bool
+        self.paint_seconds: Callable[[], float] = float
         self._clock, self._worker = QTimer(self), QTimer(self)
         self._clock.setTimerType(Qt.TimerType.PreciseTimer)
         self._clock.setInterval(FRAME_MS)
@@ -51,6 +53,7 @@ class Player(QObject):
         self._time, self._until, self._ticked, self._replay = 0.0, END, 0.0, 0.0
         self._fits, self._trailed, self._drawn = True, False, 0.0
         self._progress: object = None
+        self._edits, self._composing = 0, 0.0
         self._spent = 0.0
         """Seconds that the present run has taken so far."""
 
@@ -75,7 +78,7 @@ class Player(QObject):
 
     def begin(self) -> None:
         self.session.begin()
-        self._trailed = False
+        self._trailed, self._edits = False, 0
 
     def moment(self) -> Moment[Any]:
         return self.session.moment()
@@ -141,18 +144,29 @@ class Player(QObject):
         with self.guard():
             if self.session.run.status is None:
                 fresh, started = not self.session.run.steps, perf_counter()
-                self.session.work(WHOLE if self._fits or self.dragging() else FIRST_SLICE)
+                self.session.work(self._allowance())
                 self._spent = perf_counter() - started + (0 if fresh else self._spent)
                 self._fits = self.session.run.status is not None
             self.redraw()
+
+    def _allowance(self) -> float:
+        """Seconds of computing before the next frame: what drawing leaves of it, unless the run will not fit anyway.
+
+        A gesture's first frame then comes at once. Its later ones show as much of the run as they can.
+        """
+        dragging, self._edits = self.session.in_gesture and self._edits > 0, self._edits + 1
+        left = FRAME - self._composing - self.paint_seconds()
+        return min(max(left, FIRST_SLICE), WHOLE) if self._fits or dragging else FIRST_SLICE
 
     def redraw(self) -> None:
         if self.error:
             return
         with self.guard():
+            started = perf_counter()
             self.session.forget_wants()
             self._show(None if self.session.preparing else self.session.moment())
             self._drawn, self._progress = perf_counter(), self.session.progress
+            self._composing = self._drawn - started
             if self.session.busy and not self._worker.isActive():
                 self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
 

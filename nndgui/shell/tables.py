@@ -17,9 +17,8 @@ def offer_table(window: Window, path: Path) -> None:
 
     def take(table: Any) -> str:
         if not (window.page and isinstance(window.page.session.demo.parameters.get("table"), TableParameter)):
-            rows = table.tolist()
-            values = {row[-1] for row in rows[1:]} - {None}
-            labels = any(isinstance(value, str) for value in values) or len(values) <= min(10, len(rows) // 5)
+            last = table[table.names[-1]]
+            labels = not last.numeric or len(last.categories()[0]) <= min(10, table.length // 5)
             window.open_demo("classify" if labels else "fit")
         return (
             window.page.player.edit({"table": table}, quiet=True) if window.page else "the workbench cannot be opened"
