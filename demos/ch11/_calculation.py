@@ -41,11 +41,33 @@ def heading(phase: Phase) -> str:
     return f"{texts[kind]} layer {m + 1}" if kind in texts else "Error"
 
 
+def formulas(network: Network, phase: Phase) -> tuple[str, ...]:
+    """Eqs. (11.42) to (11.47) for one stage, before any number is put in."""
+    kind, m = phase
+    up, source = sup(m + 1), f"𝐚{sup(m)}" if m else "𝐩"
+    slope, last = f"\\dot{{𝐅}}{up}(𝐧{up})", m == len(network.transfers) - 1
+    transposed = f"({source})ᵀ" if m else "𝐩ᵀ"
+    return {
+        "forward": (f"𝐧{up} = 𝐖{up}{source} + 𝐛{up}", f"𝐚{up} = {network.transfers[m].name}(𝐧{up})"),
+        "error": (f"𝐞 = 𝐭 − 𝐚{up}",),
+        "back": (f"𝐬{up} = −2{slope}𝐞" if last else f"𝐬{up} = {slope}(𝐖²)ᵀ𝐬²",),
+        "update": (f"𝐖{up} ← 𝐖{up} − α𝐬{up}{transposed}", f"𝐛{up} ← 𝐛{up} − α𝐬{up}"),
+    }[kind]
+
+
+def plan(network: Network) -> list[str]:
+    """All stages, with their formulas alone."""
+    return [
+        tint(COLORS[phase[0]], f"{number}. {heading(phase)}:  ")
+        + ",  ".join(f"${one}$" for one in formulas(network, phase))
+        for number, phase in enumerate(phases(len(network.transfers)), 1)
+    ]
+
+
 def equations(network: Network, it: Iteration, phase: Phase, alpha: float, hidden: bool = False) -> list[str]:
     """Formula, numbers and result. While `hidden`, the result is a question mark."""
     (kind, m), last = phase, len(it.layers) - 1
-    layer, transfer, up = it.layers[m], network.transfers[m], sup(m + 1)
-    source = f"𝐚{sup(m)}" if m else "𝐩"
+    layer, transfer, written = it.layers[m], network.transfers[m], formulas(network, phase)
 
     def show(values: Any, digits: int = 4) -> str:
         array = np.asarray(values)
@@ -57,23 +79,22 @@ def equations(network: Network, it: Iteration, phase: Phase, alpha: float, hidde
 
     if kind == "forward":
         return [
-            line(f"𝐧{up} = 𝐖{up}{source} + 𝐛{up}", f"{show(layer.w)}·{show(layer.p[0])} + {show(layer.b)}", layer.n[0]),
-            line(f"𝐚{up} = {transfer.name}(𝐧{up})", "", layer.a[0]),
+            line(written[0], f"{show(layer.w)}·{show(layer.p[0])} + {show(layer.b)}", layer.n[0]),
+            line(written[1], "", layer.a[0]),
         ]
     if kind == "error":
-        return [line(f"𝐞 = 𝐭 − 𝐚{up}", f"{show(it.t)} − {show(layer.a[0])}", it.e)]
+        return [line(written[0], f"{show(it.t)} − {show(layer.a[0])}", it.e)]
     if kind == "back":
         slopes = show(np.diag(transfer.slope(layer.n[0], layer.a[0])))
         if m == last:
-            return [line(f"𝐬{up} = −2\\dot{{𝐅}}{up}(𝐧{up})𝐞", f"−2·{slopes}·{show(it.e)}", it.s[m])]
+            return [line(written[0], f"−2·{slopes}·{show(it.e)}", it.s[m])]
         numbers = f"{slopes}·{show(it.layers[1].w.T)}·{show(it.s[1])}"
-        return [line("𝐬¹ = \\dot{𝐅}¹(𝐧¹)(𝐖²)ᵀ𝐬²", numbers, it.s[m])]
+        return [line(written[0], numbers, it.s[m])]
     (w, b), step = network.unpack(it.x_after)[m], f"{num(alpha)}·{show(it.s[m])}"
     inputs = row(layer.p) if layer.p.size > 1 else show(layer.p)
-    transposed = f"({source})ᵀ" if m else "𝐩ᵀ"
     return [
-        line(f"𝐖{up} ← 𝐖{up} − α𝐬{up}{transposed}", f"{show(layer.w)} − {step}·{inputs}", w),
-        line(f"𝐛{up} ← 𝐛{up} − α𝐬{up}", f"{show(layer.b)} − {step}", b),
+        line(written[0], f"{show(layer.w)} − {step}·{inputs}", w),
+        line(written[1], f"{show(layer.b)} − {step}", b),
     ]
 
 

@@ -18,7 +18,7 @@ from nndgui.picture.neuron import transfer_box
 
 from ._calculation import COLORS, Phase, Sheet
 
-LEFT, CROSSING, WIRE, CARD, OUTLET, RIGHT = 88, 40, 140, 120, 18, 96
+LEFT, CROSSING, WIRE, CARD, OUTLET, RIGHT = 78, 22, 130, 116, 8, 88
 """Widths, from the inputs to the error."""
 COLUMN, HEADER = CROSSING + WIRE + CARD + OUTLET, 28
 
@@ -63,12 +63,12 @@ class Diagram:
         self.asked = True
         return True
 
-    def value(self, symbol: str, at: Any, value: float, phase: Phase) -> None:
+    def value(self, symbol: str, at: Any, value: float, phase: Phase, room: float = CARD - 34) -> None:
         known = phase in self.sheet.done
         if not self.hides(symbol, at, phase):
             color = COLORS[phase[0]] if known else "muted"
             text = f"${symbol} = {num(value, 4 if abs(value) >= 1 else 3) if known else '?'}$"
-            self.canvas.text(at, text, color, 1.05, bold=phase == self.sheet.now, fit=CARD - 34)
+            self.canvas.text(at, text, color, 1.05, bold=phase == self.sheet.now, fit=room)
 
     def draw(self, change: Change, resize: Callable[[int, int], Changes | None]) -> None:
         canvas, it, chain = self.canvas, self.sheet.iteration, self.chain()
@@ -92,14 +92,14 @@ class Diagram:
             symbol = "p" + (sub(j + 1) if len(it.p) > 1 else "")
             canvas.dots((LEFT, self.y(0, j)), "ink", 7)
             edit = partial(change, ("p", 0, j, 0))
-            canvas.number(symbol, (LEFT - 47, self.y(0, j)), p, edit, "ink", text=f"${symbol} = {num(p, 3)}$", reach=4)
+            canvas.number(symbol, (LEFT - 42, self.y(0, j)), p, edit, "ink", text=f"${symbol} = {num(p, 3)}$", reach=4)
         for place, old, new in zip(self.places, it.x.tolist(), it.x_after.tolist(), strict=True):
             self.weight(place, old, new, partial(change, place))
         self.header(resize)
 
     def weight(self, place: Place, old: float, new: float, edit: Callable[[float], Changes | None]) -> None:
         symbol, phase = symbol_of(place, self.sizes), ("update", place[1])
-        at, updated = self.wire(place)[2] - (WIRE / 2 + 4, 0), phase in self.sheet.done
+        at, updated = self.wire(place)[2] - (WIRE / 2 + 2, 0), phase in self.sheet.done
         if not self.hides(symbol, at, phase):
             text = f"${num(old, 3)} → {num(new, 3)}$" if updated else f"${symbol} = {num(old, 3)}$"
             color = "gold" if place == self.chosen else "good" if updated else "ink"
@@ -110,15 +110,15 @@ class Diagram:
         x, y, last = LEFT + m * COLUMN + CROSSING + WIRE, self.y(m + 1, i), m == len(self.sizes) - 2
         active = layer == m and kind in ("forward", "back")
         color = COLORS[kind] if active or (last and kind == "error") else "faint"
-        outlet = [(x + CARD, y), (x + CARD + OUTLET + 8 * last, y)]
+        outlet = [(x + CARD, y), (x + CARD + OUTLET + 12 * last, y)]
         if on_chain:
             canvas.line(outlet, "gold", 9, alpha=0.35)
         if last:
             tail, head = outlet[:: -1 if active and kind == "back" else 1]
             canvas.arrow(tail, head, color, 1.8)
-            tag, middle = sub(i + 1) if len(it.t) > 1 else "", outlet[1][0] + RIGHT / 2 - 4
-            canvas.text((middle, y + 12), f"$t{tag} = {num(it.t[i], 4)}$", "ink", 1.05, fit=RIGHT - 10)
-            self.value(f"e{tag}", (middle, y - 12), it.e[i], ("error", m))
+            tag, middle = sub(i + 1) if len(it.t) > 1 else "", outlet[1][0] + RIGHT / 2 - 6
+            canvas.text((middle, y + 12), f"$t{tag} = {num(it.t[i], 4)}$", "ink", 1.05, fit=RIGHT - 14)
+            self.value(f"e{tag}", (middle, y - 12), it.e[i], ("error", m), RIGHT - 14)
         else:
             canvas.line(outlet, color, 1.5)
             canvas.dots(outlet[1], "ink", 7)
@@ -136,7 +136,7 @@ class Diagram:
         """Each column's size, between buttons that change it."""
         y = self.body + HEADER / 2
         for column, size in enumerate(self.sizes):
-            x = LEFT - 20 if not column else LEFT + column * COLUMN - OUTLET - CARD / 2
+            x = LEFT - 10 if not column else LEFT + column * COLUMN - OUTLET - CARD / 2
             what = f"neuron in layer {column}" if column else "input"
             self.canvas.text((x, y), count(size, "neuron" if column else "input"), "muted", 0.95)
             for by, verb, sign in ((-1, "remove", "−"), (1, "add", "+")):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.approximation import Progress, initial_weights, target_function, together, train
+from nndgui.engine.approximation import CurveError, Progress, initial_weights, target_function, together, train
 from nndgui.engine.arrays import Array, stream
-from nndgui.engine.network import Network, SquaredError, pack
+from nndgui.engine.network import Network, pack
 from nndgui.engine.optimizers import Iterate, until
 from nndgui.model.demo import Adjust, Changes, Demo, Steps, action, derived
 from nndgui.model.notation import frac, num, sub
@@ -37,6 +37,7 @@ RULES = {
 }
 """Each algorithm's update, and the setting that it adapts."""
 START, DATA = "More: initial weights", "More: data"
+MOST_HIDDEN, MOST_UPDATES = 50, 5_000_000
 
 
 class Round(NamedTuple):
@@ -64,7 +65,7 @@ def check_lengths(demo: Demo[Any], first: str, *others: str) -> None:
 
 
 class Training(Demo[Round]):
-    hidden = Integer(5, "hidden neurons S¹", 1, 20)
+    hidden = Integer(5, "hidden neurons S¹", 1, 20, limits=(1, MOST_HIDDEN))
     difficulty = Number(4, "difficulty i", 1, 9, step=1, limits=(0, 100), help="The target is 1 + sin(iπp/4).")
     samples = Integer(41, "data points Q", 5, 201, limits=(1, 1000), help="Equally spaced from −2 to 2.")
     algorithm = Choice("lm", "algorithm", ALGORITHMS)
@@ -74,25 +75,32 @@ class Training(Demo[Round]):
     transfer = Choice("logsig", "hidden layer f¹", ["logsig", "tansig", "poslin"])
     init = Choice("spread", "initial weights", ["small", "spread", "steep"], help="How they are drawn at random.")
     goal = Number(1e-4, "goal for F", 0, 0.01, group="More", help="Training stops at this mean squared error.")
-    max_steps = Integer(2000, "most steps", 1, 20_000, group="More")
+    max_steps = Integer(2000, "most steps", 1, 20_000, limits=(0, 20_000), log=True, group="More")
     p = Number(-0.2, "probe input p", -2, 2, group="More")
     seed = Seed(group="More")
     curve = Numbers([], "knots of the target", -2, 3, shape=[(0, 500), 2], names=["p", "t"], group=DATA)
     points = Numbers([], "own data", -2, 2, shape=[(0, 1000), 1], names=["p"], beside=["targets"], group=DATA)
     targets = Numbers([], "targets t", -1, 3, shape=[(0, 1000)], place="none")
-    w1 = Numbers([], "W¹, b¹ and W²", -20, 20, shape=[(0, 20), 1], names=["w¹"], beside=["b1", "w2"], group=START)
-    b1 = Numbers([], "biases b¹", -20, 20, shape=[(0, 20)], place="none")
-    w2 = Numbers([], "weights W²", -4, 4, shape=[(0, 20)], place="none")
+    w1 = Numbers(
+        [], "W¹, b¹ and W²", -20, 20, shape=[(0, MOST_HIDDEN), 1], names=["w¹"], beside=["b1", "w2"], group=START
+    )
+    b1 = Numbers([], "biases b¹", -20, 20, shape=[(0, MOST_HIDDEN)], place="none")
+    w2 = Numbers([], "weights W²", -4, 4, shape=[(0, MOST_HIDDEN)], place="none")
     b2 = Number(0, "bias b²", -4, 4, group=START)
 
     def check(self) -> None:
         check_lengths(self, "points", "targets")
         if len(self.w1):
             check_lengths(self, "w1", "b1", "w2")
+        examples = len(self.points) or self.samples
+        if "incremental" in self.algorithms and examples * self.max_steps > MOST_UPDATES:
+            raise ValueError(f"max_steps: at most {MOST_UPDATES // examples} incremental passes over {examples} points")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A control takes over again from the weights, curve or data that were standing in for it."""
-        implied: dict[str, Any] = {"hidden": len(changes["w1"])} if 0 < len(changes.get("w1", ())) <= 20 else {}
+        implied: dict[str, Any] = {}
+        if 0 < len(changes.get("w1", ())) <= MOST_HIDDEN:
+            implied["hidden"] = len(changes["w1"])
         for controls, cleared in (
             ({"hidden", "init", "seed"}, ("w1", "b1", "w2")),
             ({"difficulty"}, ("curve",)),
@@ -153,12 +161,15 @@ class Training(Demo[Round]):
         """Of one network or a stack of them."""
         return self.network(x).output(x, np.reshape(p, (-1, 1)))[..., 0]
 
-    def test_mse(self, x: Array) -> float:
-        e = self.truth - self.response(x)
-        return float(e @ e) / len(e)
+    def test_error(self, x: Array) -> CurveError:
+        """Against g itself, for networks of the size of x."""
+        return CurveError(self.network(x), FINE, self.truth)
+
+    def max_error(self, x: Array) -> float:
+        return float(np.abs(self.truth - self.response(x)).max())
 
     def training(self, algorithm: str, x: Array) -> Generator[Iterate, None, str]:
-        error = SquaredError(self.network(x), self.data[:, :1], self.data[:, 1:], 1 / len(self.data))
+        error = CurveError(self.network(x), *self.data.T)
         method = train(algorithm, error, x, self.learning_rate, self.momentum, stream(self.seed, "order"))
         return until(method, self.max_steps, goal=self.goal)
 
@@ -186,8 +197,8 @@ class Training(Demo[Round]):
             "targets": self.data[:, 1],
             "outputs": lambda: self.response(x, self.data[:, 0]),
             "mse": f,
-            "test_mse": lambda: self.test_mse(x),
-            "max_error": lambda: np.abs(self.truth - self.response(x)).max(),
+            "test_mse": lambda: self.test_error(x).value(x),
+            "max_error": lambda: self.max_error(x),
             "a": lambda: self.response(x, self.p)[0],
             "parameter_count": len(x),
             "sample_count": len(self.data),

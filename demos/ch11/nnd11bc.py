@@ -22,7 +22,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage, span
 from nndgui.picture.network import Place, places
 
-from ._calculation import Sheet, chain_rule, equations, heading, phases
+from ._calculation import Sheet, chain_rule, equations, heading, phases, plan
 from ._calculation_view import Diagram
 from ._training import FINE, check_lengths
 
@@ -31,7 +31,7 @@ NAMES = (("w1", "b1"), ("w2", "b2"))
 WEIGHTS = "More: the weights"
 SAID = {
     "forward": "weigh the inputs, add the bias, apply the transfer function.",
-    "error": "how far the output falls short of the target.",
+    "error": "the target minus the output.",
     "back": "how fast the squared error changes with each net input.",
     "update": "each weight moves by −α times its sensitivity times its input.",
 }
@@ -185,15 +185,21 @@ class BackpropagationCalculation(Demo[Sheet]):
         if done[-1] == ("update", 0) and not self.quiz:
             before, after = it.e @ it.e, it.e_after @ it.e_after
             text = f"\\bold{{Updated.}} This input's squared error goes from {num(before)} to {num(after)}."
-            return Verdict(text, "good") if after <= before else Verdict(f"{text} The step was too long.", "warn")
+            if after == before:
+                return Verdict(f"\\bold{{No change:}} this input's squared error stays at {num(before)}.")
+            return Verdict(text, "good") if after < before else Verdict(f"{text} The step was too long.", "warn")
         which = f"Input {q + 1}. " if len(self.points) > 1 else ""
         return Verdict(f"{which}\\bold{{{heading(done[-1])}:}} {SAID[done[-1][0]]}")
 
     def draw(self, stage: Stage, at: Moment[Sheet]) -> None:
         network, (_, it, done) = self.network, at.step
         plotted, tall = network.sizes[0] == network.sizes[-1] == 1, max(network.sizes) > 2
-        lower = "sheet response" if plotted else "sheet sheet"
-        stage.layout("network network", lower, widths=(2.1, 1), heights=(1.7 if tall else 0.95, 1))
+        width, height = stage.room("stage")
+        if plotted and width > 1.9 * height:
+            stage.layout("network response", "sheet response", widths=(3.4, 1), heights=(1.9 if tall else 1.4, 1))
+        else:
+            lower = "sheet response" if plotted else "sheet sheet"
+            stage.layout("network network", lower, widths=(2.3, 1), heights=(1.7 if tall else 1.05, 1))
         step, *seen = at.display.get("revealed", [-1])
         seen = seen if step == at.k else []
 
@@ -207,7 +213,7 @@ class BackpropagationCalculation(Demo[Sheet]):
             hidden = diagram.asked and phase == done[-1]
             lines += [f"# {number}. {heading(phase)}", *equations(network, it, phase, self.learning_rate, hidden)]
         if not done:
-            lines = [f"{number}. {heading(phase)}" for number, phase in enumerate(phases(len(it.layers)), 1)]
+            lines = plan(network)
         lines += chain_rule(network, it, diagram.chosen) if diagram.chosen else []
         stage.lines("sheet", "Worksheet", lines, 1.1, follow=True)
         if plotted:
@@ -219,7 +225,14 @@ class BackpropagationCalculation(Demo[Sheet]):
         if not len(self.targets):
             plot.curve(FINE, sine(FINE), "second", 1.5, name="$t$")
         updated = any(kind == "update" for kind, _ in done)
-        plot.curve(FINE, self.network.output(it.x, FINE[:, None])[:, 0], "accent", 2.2, name="before", pin=not updated)
+        plot.curve(
+            FINE,
+            self.network.output(it.x, FINE[:, None])[:, 0],
+            "accent",
+            2.2,
+            name="before" if updated else "$a$",
+            pin=not updated,
+        )
         if updated:
             now = self.results(at)
             x = pack(*(now[name] for pair in NAMES for name in pair))

@@ -12,7 +12,7 @@ import numpy as np
 
 from nndgui.engine.approximation import Progress
 from nndgui.engine.arrays import Array
-from nndgui.model.demo import STEP, Challenge, Changes, Verdict, action
+from nndgui.model.demo import END, STEP, Challenge, Changes, Verdict, action
 from nndgui.model.notation import count, num, sub
 from nndgui.model.parameters import Choices, Switch
 from nndgui.model.run import Moment
@@ -22,10 +22,12 @@ from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
 from ._target import edit_target
-from ._training import FINE, Round, Training, parts
+from ._training import ALGORITHMS, FINE, Round, Training, parts
 
-RIVALS = {"incremental": "gold", "sdbp": "rose", "mobp": "green", "vlbp": "violet", "cg": "teal", "lm": "brown"}
+RIVALS = {"incremental": "gold", "sdbp": "rose", "mobp": "green", "vlbp": "violet", "cg": "ink", "lm": "teal"}
 SHORT = {"incremental": "incremental", "sdbp": "SDBP", "mobp": "MOBP", "vlbp": "VLBP", "cg": "CGBP", "lm": "LMBP"}
+GLOBAL_START = {"hidden": 3, "w1": [[2]] * 3, "b1": [3, 0, -3], "w2": [0.5, -0.5, 0.5]}
+LOCAL_START = {"hidden": 3, "w1": [[4]] * 3, "b1": [4, 0, -4], "w2": [-0.5, 0.5, -0.5]}
 
 
 def neuron_color(j: int) -> str:
@@ -38,20 +40,20 @@ class FunctionApproximation(Training):
     show_errors = Switch(False, "Errors", place="stage", help="A bar from each data point to the response.")
     show_shares = Switch(False, "Shares", place="stage", help="What each hidden neuron adds to the response.")
 
-    first = ("hidden", "difficulty", "samples", "algorithm", "learning_rate", "momentum")
+    first = ("hidden", "difficulty", "algorithm", "samples", "compare", "learning_rate", "momentum")
     opens_at = 0
     presets = {
-        "Figure 11.10: too few neurons": {"hidden": 3, "difficulty": 8},
-        "Figure 11.11: five neurons, i = 6": {"difficulty": 6, "seed": 2},
-        "Like Figure 11.12: global minimum": {"hidden": 3, "w1": [[2]] * 3, "b1": [3, 0, -3], "w2": [0.5, -0.5, 0.5]},
-        "Like Figure 11.13: local minimum": {"hidden": 3, "w1": [[4]] * 3, "b1": [4, 0, -4], "w2": [-0.5, 0.5, -0.5]},
+        "Figure 11.10: too few neurons": {"hidden": 3, "difficulty": 8, STEP: END},
+        "Figure 11.11: five neurons, i = 6": {"difficulty": 6, "seed": 2, STEP: END},
+        "Like Figure 11.12: global minimum": GLOBAL_START | {STEP: END},
+        "Like Figure 11.13: local minimum": LOCAL_START | {STEP: END},
         "Race (E12.16)": {"compare": ["incremental", "sdbp", "mobp", "vlbp", "cg"]},
     }
     challenges = (
         Challenge(
             "Reach the goal at i = 4 with only three neurons.",
             lambda d, r: d.fits_sine(4, r["mse"]) and r["parameter_count"] <= 10,
-            presets["Like Figure 11.12: global minimum"],
+            GLOBAL_START,
         ),
         Challenge(
             "Give the network enough neurons for i = 8.",
@@ -87,24 +89,34 @@ class FunctionApproximation(Training):
         if fit.status == "diverged":
             return Verdict(f"\\bold{{Diverged}} at step {fit.k}: the weights blew up. Lower the learning rate.", "bad")
         if fit.f <= self.goal:
-            return Verdict(f"\\bold{{Goal reached}} in {steps} with {neurons}: {f}.{self.standings(at)}", "good")
+            return Verdict(f"\\bold{{Goal reached}} in {steps} with {neurons}: {f}.", "good")
         if fit.f > at.run.steps[0].fits[0].f:
             return Verdict(
                 f"\\bold{{Unstable:}} in {steps} the error has grown to {f}. Lower the learning rate.", "bad"
             )
+        if not len(self.points) and fit.f < self.noise**2:
+            text = f"\\bold{{Down to the noise:}} {f} after {steps}. A closer fit would only copy the noise."
+            return Verdict(text, "good")
         if fit.status == "max_steps":
             level = fit.f > 0.99 * at.run.steps[fit.k // 2].fits[0].f
-            more = " It has stopped improving: try more neurons." if level and fit.k > 100 else self.standings(at)
+            more = f" It has stopped improving: {self.advice}." if level and fit.k > 100 else ""
             return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{more}", "warn")
         return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")
 
-    def standings(self, at: Moment[Round]) -> str:
-        rivals = at.step.fits[1:]
-        there = sum(fit.f <= self.goal for fit in rivals)
-        return f" Rivals at the goal: {there} of {len(rivals)}." if rivals else ""
+    @property
+    def advice(self) -> str:
+        return "try more neurons" if self.algorithm in ("lm", "cg") else "try a faster algorithm"
+
+    def standing(self, fit: Progress) -> str:
+        ends = {"running": "learning", "max_steps": "out of steps", "diverged": "diverged"}
+        return "goal reached" if fit.f <= self.goal else ends.get(fit.status, "stuck")
+
+    def color(self, index: int) -> str:
+        return RIVALS[self.algorithms[index]] if index else "accent"
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        below, height = ("shares", 1.55) if self.show_shares else ("fit", 1.15)
+        below = "shares" if self.show_shares else "race" if len(self.algorithms) > 1 else "fit"
+        height = {"shares": 1.55, "race": 2.4, "fit": 1.15}[below]
         stage.layout("fit error", f"{below} network", widths=(1.9, 1), heights=(height, 1))
         x, (p, t) = self.gliding(at, 0), self.data.T
         plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))
@@ -117,8 +129,8 @@ class FunctionApproximation(Training):
             self.highlight(plot, self.shares(x)[pointed], pointed)
         if self.show_shares:
             self.draw_shares(stage, at, x, pointed)
-        for index, algorithm in enumerate(self.algorithms[1:], 1):
-            plot.curve(FINE, self.response(self.gliding(at, index)), RIVALS[algorithm], 2)
+        for index in range(1, len(self.algorithms)):
+            plot.curve(FINE, self.response(self.gliding(at, index)), self.color(index), 2)
         if self.show_errors:
             plot.segments(self.data, pairs(p, self.response(x, p)), "bad", 2, alpha=0.7, name="errors")
         plot.curve(FINE, self.response(x), "accent", 3.6, name="network", pin=True)
@@ -128,6 +140,8 @@ class FunctionApproximation(Training):
             plot.label((self.p, a), f"$a({num(self.p, 3)}) = {num(a, 3)}$", "accent", 1.1, gap=14)
 
         self.draw_errors(stage, at)
+        if below == "race":
+            self.draw_race(stage, at.step.fits)
         w1, b1, w2, b2 = parts(x).values()
         layers = [
             Stack(w1, b1, self.transfer, colors=[neuron_color(j) for j in range(len(b1))]),
@@ -136,13 +150,17 @@ class FunctionApproximation(Training):
         network_diagram(stage, "network", f"1-{len(b1)}-1 network", layers, compact=True)
 
     def draw_earlier(self, plot: Plot, at: Moment[Round]) -> None:
-        """The responses after 0, 1, 2, 4, 8, … steps (fewer of them in a long run), fading with age."""
+        """The responses after 0, 1, 2, 4, 8, … steps (fewer in a long run), fading with age and numbered."""
         now = at.step.fits[0].k
         doubling = (0, *(2**n for n in range(15)))[:: at.last.fits[0].k.bit_length() // 7 + 1]
         if (earlier := [k for k in doubling if k < now]) and not self.compare:
             responses = self.response(np.array([at.run.steps[k].fits[0].x for k in earlier]))
-            for age, response in enumerate(responses[::-1]):
-                plot.curve(FINE, response, "accent", 1.0, alpha=0.6 - 0.06 * age, name="earlier")
+            final = self.response(at.last.fits[0].x)
+            for age, (k, response) in enumerate(zip(earlier[::-1], responses[::-1], strict=True)):
+                plot.curve(FINE, response, "accent", 1.0, alpha=0.7 - 0.05 * age, name="earlier steps")
+                apart = np.abs(response - final) * (np.abs(response - 1.2) < 1.7)
+                if apart.max() > 0.12:
+                    plot.label((FINE[apart.argmax()], response[apart.argmax()]), str(k), "accent", 0.85, "above", gap=2)
 
     def shares(self, x: Array) -> Array:
         """A row w²ⱼa¹ⱼ for each hidden neuron."""
@@ -166,12 +184,24 @@ class FunctionApproximation(Training):
         if not plot.pointer_to(spot := (FINE[seen], share[seen]), color, label):
             plot.label(spot, label, color, 1.1)
 
+    def draw_race(self, stage: Stage, fits: tuple[Progress, ...]) -> None:
+        """The standings, which are also the key to the colors."""
+        stage.table(
+            "race",
+            "",
+            ["algorithm", "steps", "$F$", ""],
+            len(fits),
+            lambda i: [ALGORITHMS[self.algorithms[i]], str(fits[i].k), fits[i].f, self.standing(fits[i])],
+            colors=self.color,
+            shares=[2, 0.9, 1.3, 1.4],
+            digits=3,
+        )
+
     def draw_errors(self, stage: Stage, at: Moment[Round]) -> None:
-        errors, named = at.series("errors"), len(self.algorithms) > 1
-        ends: tuple[Progress, ...] = at.last.fits
+        errors, named = at.series("errors"), len(self.algorithms) > 1 and self.show_shares
         traces = [
-            Trace(errors[: end.k + 1, i], RIVALS[algorithm] if i else "accent", SHORT[algorithm] if named else "")
-            for i, (algorithm, end) in enumerate(zip(self.algorithms, ends, strict=True))
+            Trace(errors[: end.k + 1, i], self.color(i), SHORT[algorithm] if named else "")
+            for i, (algorithm, end) in enumerate(zip(self.algorithms, at.last.fits, strict=True))
         ]
         least = (self.goal / 2 if 1e-15 < self.goal < 1 else 1e-4, 1.0)
         plot = history(stage, at, "error", "Mean squared error $F$", traces, log=True, log_steps=True, least=least)

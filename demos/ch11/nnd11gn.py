@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.approximation import Progress, initial_weights
+from nndgui.engine.approximation import CurveError, Progress, initial_weights
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.optimizers import Iterate
-from nndgui.model.demo import Challenge, Changes, Verdict
+from nndgui.model.demo import Challenge, Changes, Verdict, derived
 from nndgui.model.notation import count, num, tint
 from nndgui.model.parameters import Integer, Switch
 from nndgui.model.run import Moment
@@ -25,7 +25,7 @@ from nndgui.picture import Stage, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.history import Trace, history
 
-from ._training import FINE, Round, Training
+from ._training import FINE, MOST_HIDDEN, Round, Training
 
 COLORS = ("accent", "green")
 PANELS = ("first", "second")
@@ -35,7 +35,9 @@ class Generalization(Training):
     hidden = Training.hidden.but(9)
     difficulty = Training.difficulty.but(1)
     samples = Training.samples.but(11, lo=3, hi=101)
-    hidden_other = Integer(2, "second network's S¹", 0, 20, help="It starts small. 0 leaves it out.")
+    hidden_other = Integer(
+        2, "second network's S¹", 0, 20, limits=(0, MOST_HIDDEN), help="It starts small. 0 leaves it out."
+    )
     init = Training.init.but("steep")
     goal = Training.goal.but(1e-6)
     max_steps = Training.max_steps.but(100, hi=5000)
@@ -61,14 +63,20 @@ class Generalization(Training):
         ),
     )
 
-    def runs(self) -> list[Generator[Iterate, None, str]]:
-        if not self.hidden_other:
-            return super().runs()
+    @derived
+    def starts(self) -> list[Array]:
         other = initial_weights("small", self.hidden_other, stream(self.seed, "other weights"))
-        return [*super().runs(), self.training(self.algorithm, other)]
+        return [self.start, other] if self.hidden_other else [self.start]
+
+    @derived
+    def tests(self) -> list[CurveError]:
+        return [self.test_error(x) for x in self.starts]
+
+    def runs(self) -> list[Generator[Iterate, None, str]]:
+        return [self.training(self.algorithm, x) for x in self.starts]
 
     def plotted(self, fits: tuple[Progress, ...]) -> tuple[float, ...]:
-        return tuple(error for fit in fits for error in (fit.f, self.test_mse(fit.x)))
+        return tuple(error for fit, test in zip(fits, self.tests, strict=True) for error in (fit.f, test.value(fit.x)))
 
     def other_starts(self) -> Iterator[list[Array] | None]:
         responses: list[Array] = []
@@ -91,16 +99,18 @@ class Generalization(Training):
             return Verdict(f"Step {fit.k}. {name} has an error of {errors}.")
         if fit.status == "diverged":
             return Verdict(f"{name} diverged at step {fit.k}. Lower the learning rate.", "bad")
-        gap = float(np.abs(self.truth - self.response(fit.x)).max())
+        gap, *others = (self.max_error(one.x) for one in at.step.fits)
         if gap < 0.1:
             return Verdict(f"\\bold{{It generalizes.}} {name} is never more than {num(gap, 2)} from $g$.", "good")
         if test > 5 * train:
-            return Verdict(f"\\bold{{Overfitted.}} {name} fits the data, yet misses $g$ by up to {num(gap, 2)}.", "bad")
+            text = f"\\bold{{Overfitted.}} {name} fits the data, yet misses $g$ by up to {num(gap, 2)}."
+            better = others and others[0] < gap / 2
+            return Verdict(text + (f" The other stays within {num(others[0], 2)}." if better else ""), "bad")
         return Verdict(f"{name} does not fit closely: its error is {errors}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
         sides = PANELS[: len(at.step.fits)]
-        stage.layout(" ".join(sides), " ".join(["errors"] * len(sides)), heights=(2, 1))
+        stage.layout(" ".join(sides), " ".join(["errors"] * len(sides)), heights=(1.65, 1))
         traces = []
         for i, end in enumerate(at.last.fits):
             self.draw_fit(stage, at, i)
@@ -116,7 +126,9 @@ class Generalization(Training):
         plot = stage.plot(PANELS[i], title, *axes, link="first")
         plot.curve(FINE, self.truth, "ink", 1.0)
         if len(x) > len(p):
-            plot.note(tint("bad", "more parameters than points"), side="above left")
+            plot.key(tint("bad", "more parameters than points"), "bad", "sign alert")
+        else:
+            plot.key("at least a point for each parameter", "good", "sign tick")
         if self.show_others and not i:
             for other in at.later(self.other_starts) or ():
                 plot.curve(FINE, other, "purple", 1.3, alpha=0.65)
@@ -138,4 +150,4 @@ class Generalization(Training):
     def working(self, at: Moment[Round]) -> list[str]:
         lines = super().working(at)
         s = len(at.step.fits[0].x) // 3
-        return [f"Parameters: $3S¹ + 1 = 3·{s} + 1 = {3 * s + 1}$", *lines]
+        return [f"$3S¹ + 1 = {3 * s + 1}$ parameters", *lines]

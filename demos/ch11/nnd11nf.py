@@ -2,7 +2,7 @@
 
 A two-layer network is a sum of steps, and each weight or bias moves, steepens or scales one of them.
 
-Do: Drag a step's centre (●), height (■) or slope (◆), or the baseline. Point at a number in the diagram to see what it
+Do: Drag a step's center (●), height (■) or slope (◆), or the baseline. Point at a number in the diagram to see what it
 does. Click to add marks to fit.
 Book: p. 11-5
 Topics: multilayer network, function approximation, logsig, hidden layer, weights and biases
@@ -47,6 +47,7 @@ class NetworkFunction(Demo[None]):
     targets = Numbers([], "targets t", -1, 3, shape=[(0, 200)], place="none")
     seed = Seed(place="none", help="Where the Random button takes its next values from.")
 
+    first = ("transfer1", "transfer2", "p")
     presets = {
         "Figure 11.5": {},
         "A bump": {"w2": [-1, 1]},
@@ -118,7 +119,8 @@ class NetworkFunction(Demo[None]):
             return Verdict(f"The sum squared error at the marks is \\bold{{{num(self.sse, 3)}}}.", tone)
         verb = "bends" if self.transfer1 == "poslin" else "steps"
         said = [
-            tint(COLORS[j], f"Neuron {j + 1}") + (" is flat." if c is None else f" {verb} at $p = {num(c, 3)}$.")
+            tint(COLORS[j], f"Neuron {j + 1}")
+            + (" adds no step." if c is None or not self.w2[j] else f" {verb} at $p = {num(c, 3)}$.")
             for j, c in enumerate(self.centers)
         ]
         return Verdict(" ".join(said))
@@ -134,12 +136,16 @@ class NetworkFunction(Demo[None]):
         network_diagram(stage, "network", "", stacks, self.p, change, reach=12)
 
         hidden, output = self.layers(FINE)
-        across, up = span(self.points, least=(-2.05, 2.05)), span(output.a, self.targets, least=(-1, 3))
+        caption, family = self.family(stage)
+        across, up = span(self.points, least=(-2.05, 2.05)), span(output.a, self.targets, family, least=(-1, 3))
         plot = stage.plot("response", "", ("$p$", *across), ("$a²$", *up))
         plot.probe("probe", self.p, lambda p: {"p": p})
-        self.draw_family(stage, plot)
+        for response in family:
+            plot.curve(FINE, response, "accent", 1.6, alpha=0.35)
+        if caption:
+            plot.note(caption, "accent", "above left")
         for j, share in enumerate((hidden.a * self.w2).T):
-            plot.curve(FINE, share, COLORS[j], 1.0, name=f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$")
+            plot.curve(FINE, share, COLORS[j], 1.3, name=f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$")
         plot.curve(FINE, output.a[:, 0], "accent", 3, name="response $a²$", pin=True)
         plot.dots((self.p, second.a[0, 0]), "accent", 9)
         marks = np.column_stack([self.points, self.targets])
@@ -153,15 +159,15 @@ class NetworkFunction(Demo[None]):
         base = plot.offset((plot.left, float(self.network.transfers[1].f(self.b2))), 14, 0)
         plot.handle("baseline", base, lambda q: {"b2": INVERSES[self.transfer2](q[1])}, "ink", axis="y", label="$b²$")
 
-    def draw_family(self, stage: Stage, plot: Plot) -> None:
-        """Figure 11.6: five responses as the parameter under the pointer varies."""
+    def family(self, stage: Stage) -> tuple[str, Array]:
+        """Figure 11.6: a caption, and five responses as the parameter under the pointer crosses its range."""
         for index, place in enumerate(places(SIZES)):
             if stage.hovered(symbol := symbol_of(place, SIZES)) is not None:
-                values = np.linspace(-1, 1, 5) * (1 if place[1] else 20)
+                values = np.linspace(-1, 1, 5) * (4 if place[1] else 20)
                 family = np.array([replaced(self.x, index, value) for value in values])
-                for response in self.network.output(family, FINE[:, None]):
-                    plot.curve(FINE, response[:, 0], "accent", 1.6, alpha=0.35)
-                plot.note(f"${symbol} = {', '.join(map(num, values))}$", "accent", "above left")
+                caption = f"${symbol} = {', '.join(map(num, values))}$"
+                return caption, self.network.output(family, FINE[:, None])[..., 0]
+        return "", np.empty(0)
 
     def step_handles(self, plot: Plot, j: int, center: float) -> None:
         w, color, (f1, f2) = float(self.w1[j, 0]), COLORS[j], self.network.transfers
@@ -183,7 +189,7 @@ class NetworkFunction(Demo[None]):
             new = round(float(np.clip((point[1] - a) / (point[0] - center) / gain, -20, 20)), 1)
             return {"w1": replaced(self.w1, j, new), "b1": replaced(self.b1, j, round(-new * center, 6))}
 
-        plot.handle(f"centre {j + 1}", (center, a), moved, color, axis="x")
+        plot.handle(f"center {j + 1}", (center, a), moved, color, axis="x")
         if abs(a1_top) > 0.02:
             plot.handle(f"height {j + 1}", (shoulder, a_top), raised, color, shape="square", size=12, axis="y")
         if abs(gain) > 1e-6:

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import optimizers
 from .arrays import Array
-from .network import SquaredError, pack
+from .network import Network, SquaredError, pack
 
 
 def target_function(p: Array, difficulty: float, knots: Array) -> Array:
@@ -28,6 +28,53 @@ def initial_weights(init: str, s: int, rng: np.random.Generator) -> Array:
     else:
         w, centres, reach = 2 * s * signs, rng.uniform(-2, 2, s), 2.0
     return pack(w, -w * centres, rng.uniform(-reach, reach, s + 1))
+
+
+class CurveError(SquaredError):
+    """The mean squared error of a 1-S-1 network with a linear output, for flat p and t.
+
+    It gives the numbers of its parent with the layer loop written out, so that a whole run can follow a slider.
+    """
+
+    def __init__(self, network: Network, p: Array, t: Array) -> None:
+        super().__init__(network, p[:, None], t[:, None], 1 / len(p))
+        self._s, self._hidden = network.sizes[1], network.transfers[0]
+        self._inputs, self._targets = np.vstack([p, np.ones(len(p))]), np.array(t)
+        self._examples = list(zip(p.tolist(), t.tolist(), strict=True))
+
+    def _forward(self, x: Array) -> tuple[Array, Array, Array]:
+        """n¹ and a¹ with a column for each example, and the errors."""
+        s = self._s
+        n = x[: 2 * s].reshape(2, s).T.dot(self._inputs)
+        a = self._hidden.f(n)
+        return n, a, self._targets - (x[2 * s : -1].dot(a) + x[-1])
+
+    def _linearised(self, x: Array) -> tuple[Array, Array]:
+        """The errors, and ∂a²/∂x with a column for each example."""
+        n, a, e = self._forward(x)
+        back = x[2 * self._s : -1, None] * self._hidden.slope(n, a)
+        return e, np.concatenate((back * self._inputs[0], back, a, self._inputs[1:]))
+
+    def value(self, x: Array) -> float:
+        e = self._forward(x)[2]
+        return self.scale * float(e.dot(e))
+
+    def evaluate(self, x: Array, rows: Any = None) -> tuple[float, Array]:
+        if rows is not None:
+            return super().evaluate(x, rows)
+        e, slopes = self._linearised(x)
+        return self.scale * float(e.dot(e)), (-2 * self.scale) * slopes.dot(e)
+
+    def example_gradient(self, x: Array, q: int) -> Array:
+        s, (p, t) = self._s, self._examples[q]
+        n, w2 = x[:s] * p + x[s : 2 * s], x[2 * s : -1]
+        a = self._hidden.f(n)
+        back = w2 * self._hidden.slope(n, a)
+        return 2 * (w2.dot(a) + x[-1] - t) * np.concatenate((back * p, back, a, self._inputs[1, :1]))
+
+    def normal_equations(self, x: Array) -> tuple[Array, Array]:
+        e, slopes = self._linearised(x)
+        return slopes.dot(slopes.T), -slopes.dot(e)
 
 
 def train(

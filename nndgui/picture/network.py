@@ -157,11 +157,9 @@ class _Detailed(NamedTuple):
                 for symbol, values, at in (("n", layer.n, (node + square) / 2), ("a", layer.a, out)):
                     canvas.text(at, f"${symbol}{tag}$", "muted", 0.95, "above", gap=3)
                     if values is not None:
-                        value = np.ravel(values)[i]
+                        value = float(np.ravel(values)[i])
                         room = 0.31 * self.span - 34 if symbol == "n" else 2 * (at[0] - square[0] - 17)
-                        canvas.text(
-                            at, num(value, 3 if abs(value) >= 1e-4 else 1), color, 0.95, "below", gap=4, fit=room
-                        )
+                        canvas.text(at, num(round(value, 4), 3), color, 0.95, "below", gap=4, fit=room)
             canvas.grip_areas(f"layer {m + 1} neuron", sums - 17, boxes + 18, glow=False)
             sources = ends
 
@@ -192,11 +190,12 @@ def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: A
         for x, size, pitch in zip(xs, sizes, pitches, strict=True)
     ]
     for m, layer in enumerate(layers):
-        share = np.nan_to_num(layer.w / (np.abs(layer.w).max() or 1.0))
+        share = layer.w / (np.abs(layer.w).max() or 1.0)
+        share[share != share] = 0
         grade = np.ceil(4 * np.abs(share)) * np.sign(share)
         thick = 1.0 if layer.w.size <= 60 else 0.5
         for one in sorted(set(grade.ravel().tolist()), key=abs):
-            neurons, inputs = np.nonzero(grade == one)
+            neurons, inputs = (grade == one).nonzero()
             width = max(abs(one) * thick, 1 / canvas.scale) if abs(one) > 1 else 1 / canvas.scale
             ends = columns[m][inputs], columns[m + 1][neurons]
             canvas.segments(*ends, sign_color(one), width, alpha=0.3 + 0.12 * abs(one))
@@ -206,10 +205,10 @@ def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: A
         elif kind == "b":
             canvas.dots(columns[m + 1][i], "purple", min(pitches[m + 1], 30) + 4, alpha=0.6)
     canvas.dots(columns[0], "ink", min(9, pitches[0]))
-    canvas.text((xs[0], 6), "$p$" if sizes[0] == 1 else "$𝐩$", "muted", 0.9)
+    canvas.text((xs[0], 8), "$p$" if sizes[0] == 1 else "$𝐩$", "muted", 0.9)
     for m, (layer, nodes, pitch) in enumerate(zip(layers, columns[1:], pitches[1:], strict=True)):
         size = min(0.8 * pitch, 22)
         colors = list(layer.colors) or ["ink"] * len(nodes)
         canvas.dots(nodes, colors, size, hollow=not layer.colors and size > 7)
-        canvas.text((nodes[0, 0], 6), layer.transfer, "muted", 0.85)
+        canvas.text((nodes[0, 0], 8), layer.transfer, "muted", 0.85)
         canvas.grip_areas(f"layer {m + 1} neuron", nodes - (12, pitch / 2), nodes + (12, pitch / 2))

@@ -54,6 +54,13 @@ def test_a_race_lasts_until_all_have_finished_and_changes_no_result(drive):
     d = drive("nnd11fa", compare=["sdbp"], max_steps=60, steps=END)
     assert d.page.session.moment().k == 60
     assert dict(d.results) == nndgui.run("nnd11fa", max_steps=60)
+    assert "goal reached" in d.texts("race") and "steepest descent | 60" in d.texts("race")
+
+
+def test_sizes_may_be_typed_past_their_sliders_but_endless_incremental_runs_are_refused():
+    assert nndgui.run("nnd11fa", steps=0, hidden=30, samples=500)["parameter_count"] == 91
+    with pytest.raises(ValueError, match=r"^max_steps: at most 5000 incremental passes"):
+        nndgui.run("nnd11fa", compare=["incremental"], samples=1000, max_steps=20_000)
 
 
 def test_the_start_does_not_depend_on_the_data_or_the_algorithm():
@@ -66,6 +73,7 @@ def test_the_start_does_not_depend_on_the_data_or_the_algorithm():
     [
         ({"preset": "Figure 11.11"}, "Goal reached"),
         ({"preset": "local minimum"}, "Stuck"),
+        ({"noise": 0.2, "max_steps": 50}, "Down to the noise"),
         ({"algorithm": "sdbp", "max_steps": 20}, "Out of steps"),
         ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "Unstable"),
         ({"algorithm": "sdbp", "learning_rate": 9}, "Diverged"),
@@ -77,7 +85,7 @@ def test_the_reason_for_stopping_is_given_in_words(drive, values, said):
 
 def test_the_handles_of_a_step_change_one_thing_each(drive):
     d = drive("nnd11nf")
-    d.drag("centre 1", (0.5, 0))
+    d.drag("center 1", (0.5, 0))
     assert d.results["centers"] == approx([0.5, -1], abs=0.01)
     d.drag("height 1", (1, 2.5))
     assert d.parameters["w2"] == approx([1.53, 1], abs=0.03)
@@ -88,7 +96,7 @@ def test_the_handles_of_a_step_change_one_thing_each(drive):
     assert d.parameters["b2"] == approx(-0.5, abs=0.02)
     d.set(w1=[[0], [10]])
     assert d.results["centers"][0] is None
-    assert "centre 1" not in [grip.name for grip in d.view.stage.grips]
+    assert "center 1" not in [grip.name for grip in d.view.stage.grips]
 
 
 def test_marks_probe_diagram_and_random_values(drive):
@@ -99,8 +107,11 @@ def test_marks_probe_diagram_and_random_values(drive):
     assert d.results["a"] == approx(1.5, abs=0.03)
     d.hover("b¹₂")
     assert "−20, −10, 0, 10, 20" in d.texts("response")
+    d.hover("b²")
+    assert "−4, −2, 0, 2, 4" in d.texts("response") and d.panel("response").top >= 6
     d.type_in_place("w²₁,₂", "-2")
     assert d.parameters["w2"] == [1, -2]
+    d.hover("probe")
     d.click("mark", button=RIGHT)
     d.button("Random")
     assert d.parameters["points"] == [] and d.parameters["w2"] != [1, -2]

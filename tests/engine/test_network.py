@@ -3,7 +3,7 @@ import pytest
 from scipy.differentiate import jacobian
 from scipy.special import expit
 
-from nndgui.engine.approximation import initial_weights, together
+from nndgui.engine.approximation import CurveError, initial_weights, together
 from nndgui.engine.backpropagation import finite_difference, iterate
 from nndgui.engine.network import Network, SquaredError, pack
 from nndgui.engine.optimizers import steepest_descent, until
@@ -40,6 +40,16 @@ def test_gradient_and_jacobian_match_finite_differences(sizes, transfers):
     assert jtj == pytest.approx(j.T @ j, rel=1e-5, abs=1e-6)
     assert 2 * error.scale * jte == pytest.approx(g)
     assert np.mean([error.example_gradient(x, q) for q in range(7)], axis=0) == pytest.approx(g)
+
+
+@pytest.mark.parametrize("transfer", ["logsig", "tansig", "poslin"])
+def test_the_error_on_a_curve_is_that_of_the_general_network(transfer):
+    network, x, general = problem((1, 4, 1), (transfer, "purelin"))
+    error = CurveError(network, general.p[:, 0], general.t[:, 0])
+    assert error.value(x) == pytest.approx(general.value(x))
+    assert error.example_gradient(x, 3) == pytest.approx(general.example_gradient(x, 3))
+    assert pack(*error.evaluate(x)) == pytest.approx(pack(*general.evaluate(x)))
+    assert pack(*error.normal_equations(x)) == pytest.approx(pack(*general.normal_equations(x)))
 
 
 def test_a_stack_of_weight_vectors_gives_the_books_response_for_each():
