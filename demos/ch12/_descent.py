@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, replaced
+from nndgui.engine.error_surface import kind_of_point
 from nndgui.engine.optimizers import Iterate, until
 from nndgui.model.demo import STEP, Changes, Steps, Verdict, action
-from nndgui.model.notation import col, count, num, sub
+from nndgui.model.notation import col, count, num, sub, tup
 from nndgui.model.parameters import Choice, Choices, Integer, Numbers
 from nndgui.model.registry import find
 from nndgui.model.run import Moment
@@ -31,7 +32,13 @@ METHODS = {
     "nnd12m": ("LMBP", "ink"),
 }
 QUIET = "faint"
-"""The colour of a run that is only there for contrast."""
+"""The color of a run that is only there for contrast."""
+ENDS = {
+    "minimum": "At a local minimum",
+    "saddle": "Stuck at a saddle",
+    "maximum": "Stuck at a maximum",
+    "flat": "Stuck on flat ground",
+}
 START_COLORS = ("purple", "olive", "teal", "brown")
 
 
@@ -46,7 +53,7 @@ class Track(NamedTuple):
 
 
 class Descent(NetworkSurface[S]):
-    max_steps = Integer(300, "most steps", 1, 20_000)
+    max_steps = Integer(300, "most steps", 1, 20_000, limits=(0, 50_000), log=True)
     compare = Choices(
         [], "compare with", {code: name for code, (name, _) in METHODS.items()}, help="At their defaults."
     )
@@ -125,14 +132,18 @@ class Descent(NetworkSurface[S]):
         if at.status == "running":
             return Verdict(f"Iteration {at.k}: {f}, {g}. {self.remark(at)}")
         if at.status == "diverged":
-            return Verdict(f"\\bold{{Diverged}} at iteration {at.k}: the steps grew without bound.", "bad")
+            return Verdict(f"\\bold{{Diverged}} at iteration {at.k}: the search has run away.", "bad")
         if self.at_minimum(step.f):
             return Verdict(f"\\bold{{At the minimum}} after {done}: {f}, {g}.", "good")
         if at.status == "converged" and not at.k:
             return Verdict(f"The gradient is zero at the start, so the search never moves: {f}.", "warn")
         if at.status == "max_steps":
-            return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}", "warn")
-        return Verdict(f"\\bold{{Settled}} after {done}, at a local minimum, saddle or flat: {f}, {g}.", "warn")
+            return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}".strip(), "warn")
+        return Verdict(f"\\bold{{{self.place(at)}}} after {done}: {f}, {g}.", "warn")
+
+    def place(self, at: Moment[S]) -> str:
+        """Where a run that has come to rest is. A method can also stall on a slope, if its steps are too coarse."""
+        return ENDS[kind_of_point(self.objective, at.step.x)] if norm(at.step.g) < 1e-2 else "Stalled on a slope"
 
     def remark(self, at: Moment[S]) -> str:
         """A few words on what the search is doing."""
@@ -145,9 +156,10 @@ class Descent(NetworkSurface[S]):
 
     def surface_plot(self, stage: Stage, at: Moment[S], tracks: Sequence[Track]) -> Plot:
         """The contours with all paths but the main one."""
-        plot, starts = contour_plot(stage, self), self.other_starts
+        plot, starts = contour_plot(stage, self, at), self.other_starts
         for track in tracks:
             self.draw_track(plot, at, track, track.x)
+        plot.pointer_to(at.glide("x"), "second", f"${tup(at.step.x, 3)}$")
         plot.handles(
             "other start",
             starts,
@@ -196,7 +208,7 @@ class Descent(NetworkSurface[S]):
             lo, hi = span(*curves, least=(1e-3, 1), log=True)
             y = Axis("$F$", max(lo, 1e-12), hi, True)
         else:  # a run that blows up leaves through the top, so that the rest stays legible
-            ceiling = start + 3 * (start - low)
+            ceiling = start + (start - low)
             y = Axis("$F$", *span(*(np.minimum(curve, ceiling) for curve in curves), 0, pad=0))
         plot, places = self.over_time(stage, at, "error", "", y, tracks, spent)
         for track in tracks:

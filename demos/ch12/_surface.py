@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -90,6 +91,10 @@ class NetworkSurface(Demo[S]):
     def objective(self) -> ErrorSurface | Quadratic:
         return self.errors
 
+    def refined(self) -> Iterator[ErrorSurface | Quadratic]:
+        """A side computation that is ready one frame after the surface has changed. That frame draws it coarsely."""
+        yield self.objective
+
     @derived
     def is_the_books(self) -> bool:
         return all(np.array_equal(self.read(name), self.parameters[name].default) for name in OF_NETWORK)
@@ -100,10 +105,14 @@ class NetworkSurface(Demo[S]):
         x, y = (float(self.errors.weights[self.names.index(name)]) for name in pair)
         return (x - 10, x + 10, y - 10, y + 10), (x - 6, y + 4)
 
+    @derived
+    def pair_window(self) -> Window:
+        return self.window_for(self.pair)[0]
+
     @property
     def home(self) -> Window:
         """The range of the start's sliders."""
-        return self.window_for(self.pair)[0]
+        return self.pair_window
 
     @property
     def window(self) -> Window:
@@ -187,19 +196,19 @@ class EitherSurface(NetworkSurface[S], QuadraticDemo[S]):
             adjusted["learning_rate"] = Adjust(range=(0, 3 * limit), marks=((limit, "2/λmax"),))
         return adjusted
 
-    def around_centre(self, reach: float) -> Window:
+    def around_center(self, reach: float) -> Window:
         x, y = self.quadratic.centre.tolist()
         return x - reach, x + reach, y - reach, y + reach
 
     @property
     def home(self) -> Window:
-        return super().home if self.on_network else self.around_centre(2)
+        return super().home if self.on_network else self.around_center(2)
 
     @property
     def window(self) -> Window:
         if self.on_network:
             return self.home
-        return self.around_centre(nice(max(1.02 * float(np.abs(self.x0 - self.quadratic.centre).max()), 1)))
+        return self.around_center(nice(max(1.02 * float(np.abs(self.x0 - self.quadratic.centre).max()), 1)))
 
     @property
     def lowest(self) -> Array:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array
+from nndgui.model.demo import Changes
+from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.contours import Levels, grid
 from nndgui.picture.neuron import transfer_box
@@ -14,23 +17,30 @@ from nndgui.picture.sketch import pairs
 
 from ._surface import SYMBOLS, NetworkSurface
 
-CELLS = 120
+CELLS, COARSE = 120, 48
 SHARES = (np.arange(1, 13) / 12.5) ** 3
 """Of the range of F, for contour levels that crowd toward its bottom."""
 
 
+def is_wide(stage: Stage) -> bool:
+    """Whether the stage, before it is laid out, is so wide that the contours can take its whole height."""
+    width, height = stage.room("stage")
+    return width > 1.9 * height
+
+
 def lay_out(stage: Stage, demo: NetworkSurface[Any], *right: str, corner: str = "") -> None:
-    """The contours, with the network and its response below, and the demo's own views down the right.
+    """The contours, the network and its response, and a column of three cells for the demo's own views.
 
     A quadratic has neither network nor response, so the contours, or else the view named `corner`, take their place.
     """
-    below = "network response" if demo.on_network else f"{corner or 'contours'} " * 2
-    rows = (
-        f"contours contours {right[0]}",
-        f"contours contours {right[1]}",
-        f"{below} {right[2]}" if len(right) > 2 else f"{below} {right[1]}",
-    )
-    stage.layout(*rows, widths=(1, 1.15, 1.6), heights=(1.2, 1, 0.98))
+    top, middle, bottom = right
+    network, response = ("network", "response") if demo.on_network else (corner or "contours",) * 2
+    if is_wide(stage) and network != "contours":
+        rows = zip((top, top, middle, middle, bottom, bottom), [network] * 3 + [response] * 3, strict=True)
+        stage.layout(*(f"contours {own} {shared}" for own, shared in rows), widths=(2, 1.6, 1.1))
+    else:
+        cells = (f"contours contours {top}", f"contours contours {middle}", f"{network} {response} {bottom}")
+        stage.layout(*cells, widths=(1.05, 1.15, 1.55))
 
 
 def heights(demo: NetworkSurface[Any], plot: Plot) -> tuple[float, float]:
@@ -45,55 +55,68 @@ def heights(demo: NetworkSurface[Any], plot: Plot) -> tuple[float, float]:
     return plot.stage.keep(("heights", demo.objective, plot.view), sample)
 
 
-def contour_plot(stage: Stage, demo: NetworkSurface[Any]) -> Plot:
+def contour_plot(stage: Stage, demo: NetworkSurface[Any], at: Moment[Any]) -> Plot:
     """A click places the start, and a drag pans."""
     (left, right, bottom, top), (across, up) = demo.window, demo.symbols
     plot = stage.plot("contours", "", (f"${across}$", left, right), (f"${up}$", bottom, top), equal=True)
     lo, hi = heights(demo, plot)
-    levels: Levels = (lo + (hi - lo) * SHARES).tolist() if demo.on_network else 12
-    plot.contours(demo.objective, levels if hi > lo + 1e-12 else [], cells=CELLS)
-    plot.dots(demo.lowest, "ink", 13, shape="star")
+    bounded = demo.on_network and demo.transfer2 in ("logsig", "tansig")
+    levels: Levels = (lo + (hi - lo) * SHARES).tolist() if bounded else 12
+    cells = COARSE if demo.on_network and at.later(demo.refined) is None else CELLS
+    plot.contours(demo.objective, levels if hi > lo + 1e-12 else [], cells=cells)
+    plot.dots(demo.lowest, "ink", 19, shape="star")
     plot.background("place the start", click=lambda x: {"x0": x})
     return plot
 
 
 def start_handle(plot: Plot, demo: NetworkSurface[Any]) -> None:
-    plot.handle("start", demo.x0, lambda x: {"x0": x}, "second", label="$𝐱₀$")
+    plot.handle("start", demo.x0, lambda x: {"x0": x}, "second")
+    plot.label(demo.x0, "$𝐱₀$", "second", 1.0, "above left", gap=9)
     plot.pointer_to(demo.x0, "second", "$𝐱₀$")
 
 
 def draw_network(stage: Stage, demo: NetworkSurface[Any]) -> None:
     """A click on a parameter frees it, in place of the one that has been free for longer."""
-    canvas = stage.canvas("network", "Free pair", 190, 112, stretch=True)
-    source, output, two = (5, 56), (168, 56), len(demo.w1) == 2
-    spots = {"b2": (168, 22)}
-    canvas.line([output, spots["b2"]], "faint", 1.5)
+
+    def clicked(name: str, _: Array) -> Changes:
+        return demo.freed(demo.pair[name != demo.pair[1]], name)
+
+    canvas = stage.canvas("network", "Click to free a pair", 166, 128, stretch=True)
+    source, output, two = (4, 64), (150, 64), len(demo.w1) == 2
+    spots, neurons, wires = {"b2": (150, 22)}, [], [(150, 22), output]
     for j, side in enumerate((1, -1) if two else (-1,), 1):
-        neuron, bias = (84, 56 + 17 * side * two), (84, 56 + (45 if two else 34) * side)
-        canvas.line([source, neuron, bias, neuron, output], "faint", 1.5)
-        transfer_box(canvas, neuron, demo.transfer1, 24)
-        spots |= {f"w1_{j}": (40, 56 + 15 * side * two), f"b1_{j}": bias, f"w2_{j}": (126, 56 + 15 * side * two)}
+        y = 64 + 20 * side * two
+        neurons.append(neuron := (71, y))
+        spots |= {f"w1_{j}": (33, y), f"b1_{j}": (71, y + 32 * side), f"w2_{j}": (110, y)}
+        wires += [(128, y), neuron, spots[f"b1_{j}"], neuron, (14, y), source, (14, y), (128, y), output]
+    canvas.line(wires, "faint", 1.5)
     canvas.dots(source, "ink", 7)
-    canvas.arrow(output, (192, 56), "faint", 1.3)
+    for neuron in neurons:
+        transfer_box(canvas, neuron, demo.transfer1, 24)
     transfer_box(canvas, output, demo.transfer2, 24)
     for name, spot in spots.items():
-        free, kept = name in demo.pair, demo.pair[name != demo.pair[1]]
-        canvas.button(name, spot, f"${SYMBOLS[name]}$", demo.freed(kept, name), "second" if free else "muted", free)
+        free = name in demo.pair
+        canvas.button(name, spot, f"${SYMBOLS[name]}$", partial(clicked, name), "second" if free else "muted", free)
 
 
-def draw_response(stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Array | None = None) -> None:
+def draw_response(stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Array | None, previewed: str) -> None:
     errors = demo.errors
     across = span(errors.p, least=(-2.1, 2.1))
     p = np.linspace(*across, 81)
     a = errors.outputs(x[0], x[1], p)
-    plot = stage.plot("response", "Response", ("$p$", *across), ("", *span(errors.t, a, least=(-0.05, 1.05))))
+    plot = stage.plot("response", "", ("$p$", *across), ("", *span(errors.t, a, least=(-0.05, 1.05))))
     plot.dots(pairs(errors.p, errors.t), "ink", 3.5 if len(errors.p) > 12 else 8, name="$t$")
-    plot.curve(p, a, "second", 2.2, name="$a$")
+    plot.curve(p, a, "second", 2.2, name="response")
     if preview is not None:
-        plot.curve(p, errors.outputs(preview[0], preview[1], p), "purple", 2.2, dash="dash")
+        a = errors.outputs(preview[0], preview[1], p)
+        plot.curve(p, a, "purple", 2.2, dash="dash")
+        plot.label((p[60], a[60]), previewed, "purple", side="below", gap=6)
 
 
-def draw_network_views(stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Array | None = None) -> None:
+def draw_network_views(
+    stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Array | None = None, previewed: str = ""
+) -> None:
+    """`preview` is a second point whose response is dashed, and `previewed` says what it is."""
     if demo.on_network:
         draw_network(stage, demo)
-        draw_response(stage, demo, x, preview)
+        draw_response(stage, demo, x, preview, previewed)

@@ -35,10 +35,10 @@ BETAS = {
 
 
 class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
-    max_steps = Descent.max_steps.but(30, hi=500)
+    max_steps = Descent.max_steps.but(30, hi=500, limits=(0, 5000))
     by_evaluations = Switch(False, "F against evaluations", help="The fair measure when methods are compared.")
 
-    first = ("formula", "reset", "x0", "max_steps", "compare", "by_evaluations")
+    first = ("formula", "reset", "max_steps", "x0", "compare", "by_evaluations")
     presets = {
         "Figure 12.16": {},
         "Line search alone": {"formula": "none"},
@@ -77,10 +77,11 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         return super().results(at) | made | {"beta": at.step.beta, "next_direction": at.step.p}
 
     def verdict(self, at: Moment[Leg]) -> Verdict:
-        if at.status == "stalled" and any(norm(at.step.x - x) < 3 * self.tolerance for x in self.lowest):
-            done = count(at.k, "iteration")
+        close = self.at_minimum(at.step.f) or any(norm(at.step.x - x) < 3 * self.tolerance for x in self.lowest)
+        if at.status == "stalled" and close:
+            done, f = count(at.k, "iteration"), num(at.step.f, 3)
             return Verdict(
-                f"\\bold{{At the minimum}}, to the tolerance, after {done}: $F = {num(at.step.f, 3)}$.", "good"
+                f"\\bold{{At the minimum}}, as closely as the line search can tell, after {done}: $F = {f}$.", "good"
             )
         return super().verdict(at)
 
@@ -90,7 +91,7 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         return "The next direction is conjugate." if at.step.beta else "The next direction is $−𝐠$."
 
     def draw(self, stage: Stage, at: Moment[Leg]) -> None:
-        lay_out(stage, self, "error", "line")
+        lay_out(stage, self, "error", "error", "line")
         tracks, x, k = self.tracks(at), at.series("x"), at.k
         plot, conjugate = self.surface_plot(stage, at, tracks), at.series("beta")[:k] != 0
         plot.line(x, "second", 1.0, alpha=0.4, pin=True)

@@ -26,11 +26,11 @@ from nndgui.picture.sketch import pairs
 from ._conjugate import LineSearching, reach
 from ._line_search import REDUCE, Look, draw_intervals, draw_marks, looks
 from ._surface import P12_4
-from ._surface_view import contour_plot, draw_network_views, start_handle
+from ._surface_view import contour_plot, draw_network_views, is_wide, start_handle
 
 
 class LineSearch(LineSearching[Look]):
-    searches = Integer(3, "line searches", 1, 10)
+    searches = Integer(3, "line searches", 1, 10, limits=(1, 100))
     direction = Numbers([], "first direction", -1, 1, shape=[2], optional=True, symbol="p", group="More")
     interval = Numbers([], "first interval", 0, 10, shape=[2], optional=True, names=["a", "b"], group="More")
 
@@ -137,11 +137,18 @@ class LineSearch(LineSearching[Look]):
             return Verdict("The gradient is zero at the start, so there is nothing to search.", "warn")
         return Verdict(f"{name} step forward to probe the line at $ε$, $2ε$, $4ε$, …")
 
+    def lay_out(self, stage: Stage) -> None:
+        if is_wide(stage) and self.on_network:
+            rows = ("contours line network", "contours line response", "contours bars response", "contours table table")
+            stage.layout(*rows, widths=(2, 2, 1.1), heights=(1.7, 0.5, 1.1, 1.1))
+        else:
+            below = "network response" if self.on_network else "contours contours"
+            cells = ("contours contours line", "contours contours bars", f"{below} table")
+            stage.layout(*cells, widths=(1.03, 1.07, 2), heights=(2.1, 1, 1.6))
+
     def draw(self, stage: Stage, at: Moment[Look]) -> None:
-        below = "network response" if self.on_network else "contours contours"
-        rows = ("contours contours line", "contours contours bars", f"{below} table")
-        stage.layout(*rows, widths=(1, 1.1, 2.1), heights=(2.25, 0.95, 1.45))
-        look, plot = at.step, contour_plot(stage, self)
+        self.lay_out(stage)
+        look, plot = at.step, contour_plot(stage, self, at)
         earlier = [one for one in at.steps[: at.k] if one.moved]
         plot.line([look.start.x, plot.reach(look.start.x, look.search.u)[1]], "muted", 1.3, dash="dash")
         self.direction_handle(plot, at.run.steps[0].start.p)

@@ -34,9 +34,9 @@ MOST_LABELS = 5
 class LevenbergMarquardt(Descent[Damped]):
     mu = Number(0.002, "first μ", 1e-4, 1e3, log=True)
     mu_factor = Number(5, "factor ϑ", 1.1, 10, limits=(1.01, 1e6), help="μ is divided or multiplied by this.")
-    max_steps = Descent.max_steps.but(50, hi=500)
+    max_steps = Descent.max_steps.but(50, hi=500, limits=(0, 5000))
 
-    first = ("mu", "mu_factor", "x0", "max_steps")
+    first = ("mu", "mu_factor", "max_steps", "x0")
     presets = {
         "Figure 12.18": {},
         "The book's μ taken literally": {"mu": 0.01},

@@ -38,7 +38,7 @@ class Momentum(Descent[Point], EitherSurface[Point]):
     momentum = MOMENTUM
     learning_rate = Number(7, "learning rate α", 0, 15)
 
-    first = ("momentum", "learning_rate", "x0", "max_steps")
+    first = ("momentum", "learning_rate", "max_steps", "x0")
     presets = {
         "Figure 12.10": {},
         "Too much momentum: the wrong valley": {"momentum": 0.95},

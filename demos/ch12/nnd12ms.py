@@ -46,6 +46,7 @@ class MarquardtStep(NetworkSurface[None]):
     show_model = Switch(False, "Model", place="stage", help="The elliptical contours of ‖e + JΔx‖².")
     show_jacobian = Switch(False, "Jacobian", place="stage", help="A row for each example, for all parameters.")
 
+    first = ("mu", "x0")
     presets = {
         "Figure 12.17": {"mu": 0.001},
         "Nearly steepest descent": {"mu": 1},
@@ -105,18 +106,23 @@ class MarquardtStep(NetworkSurface[None]):
         return Verdict(f"\\bold{{Rejected:}} this step takes $F$ {change}. Raise μ and try again.", "bad")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        lay_out(stage, self, "mu", "mu", "numbers")
         if self.show_jacobian:
-            stage.layout("contours mu", "table table", widths=(2.15, 1.6), heights=(2.2, 0.98))
-        self.draw_steps(contour_plot(stage, self))
+            stage.layout("contours mu", "table table", widths=(2.2, 1.55), heights=(2, 1))
+        else:
+            lay_out(stage, self, "mu", "mu", "numbers")
+        self.draw_steps(contour_plot(stage, self, at))
         self.draw_mu(stage)
         if self.show_jacobian:
             j, (e, *_), p = self.full_jacobian, self.linear, self.errors.p
             columns = ["$p$", "$e$", *(f"$∂e/∂{SYMBOLS[name]}$" for name in self.names)]
             stage.table("table", "", columns, len(j), lambda q: [p[q], e[q], *j[q]], digits=3)
             return
-        draw_network_views(stage, self, self.x0, self.x0 + self.dx)
-        numbers = [f"$𝐉ᵀ𝐉 = {mat(self.linear.jtj, 3)}$", f"$𝐉ᵀ𝐞 = {col(self.linear.jte, 3)}$  $Δ𝐱 = {col(self.dx, 3)}$"]
+        draw_network_views(stage, self, self.x0, self.x0 + self.dx, "after the step")
+        numbers = [
+            f"$𝐉ᵀ𝐉 = {mat(self.linear.jtj, 3)}$",
+            f"$𝐉ᵀ𝐞 = {col(self.linear.jte, 3)}$",
+            f"$Δ𝐱 = {col(self.dx, 3)}$",
+        ]
         stage.lines("numbers", "", numbers, 1.25)
 
     def draw_steps(self, plot: Plot) -> None:

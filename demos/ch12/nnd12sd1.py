@@ -26,7 +26,7 @@ from nndgui.picture.history import path
 
 from ._descent import Descent, Track
 from ._surface import BOOK_PAIRS, EitherSurface
-from ._surface_view import draw_network_views, heights, start_handle
+from ._surface_view import draw_network_views, heights, is_wide, start_handle
 
 SETTINGS = {
     pair: {"pair": pair, "learning_rate": rate, "max_steps": steps}
@@ -39,7 +39,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
     learning_rate = Number(1.75, "learning rate α", 0, 15)
     max_steps = Descent.max_steps.but(1000)
 
-    first = ("learning_rate", "x0", "max_steps")
+    first = ("learning_rate", "max_steps", "x0")
     presets = {
         "Figure 12.6: two fates": {"other_starts": [[-3, 10]]},
         "Plateau (Figure 12.4)": SECOND | {"x0": [0, -10]},
@@ -71,11 +71,17 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
             return "Equal biases stay equal, and lead to the saddle."
         if f > at.previous.f:
             return "The last step overshot."
+        if not self.learning_rate:
+            return "With α = 0 it stays put."
         return "The ground is flat, so it crawls." if self.on_network and norm(g) < 0.05 * f else ""
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        below = "network response error error" if self.on_network else "error error error error"
-        stage.layout("contours contours surface surface", below, widths=(1, 1.1, 1, 1), heights=(2.2, 1))
+        small = ("network", "response", "error") if self.on_network else ("error",) * 3
+        if is_wide(stage):
+            stage.layout(*(f"contours surface {name}" for name in small), widths=(1.5, 1.5, 1))
+        else:
+            rows = ("contours contours surface", " ".join(small))
+            stage.layout(*rows, widths=(1.03, 1.07, 2), heights=(1.9, 1))
         tracks = self.tracks(at)
         plot = self.surface_plot(stage, at, tracks)
         path(plot, at.series("x"), at.k, tip=at.glide("x"))
@@ -85,7 +91,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
         if preview is not None:
             plot.dots(preview, "purple", 13, shape="ring")
             plot.label(preview, f"$F = {num(self.objective.value(preview), 3)}$", "purple", gap=12)
-        draw_network_views(stage, self, at.glide("x"), preview)
+        draw_network_views(stage, self, at.glide("x"), preview, "at the pointer")
         self.draw_error(stage, at, tracks)
 
     def draw_surface(self, stage: Stage, at: Moment[Point], plot: Plot, tracks: Sequence[Track]) -> None:
@@ -93,7 +99,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
         across, up = (f"${symbol}$" for symbol in self.symbols)
         z = ("$F$", *span(heights(self, plot), pad=0))
         box = stage.space("surface", "", (across, left, right), (up, bottom, top), z)
-        box.surface(self.objective, cells=26)
+        box.surface(self.objective, cells=22)
         for track in tracks:
             self.draw_track(box, at, track, box.inside(np.column_stack([track.x, track.f])))
         path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k, dots=False)

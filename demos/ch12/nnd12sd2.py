@@ -8,7 +8,7 @@ Topics: SDBP, backpropagation, learning rate, stability, oscillation, batching, 
 Order: 2
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
@@ -17,19 +17,19 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.error_surface import ErrorSurface
 from nndgui.engine.optimizers import Point, incremental, steepest_descent
-from nndgui.model.demo import VIEW, Adjust, Challenge
-from nndgui.model.notation import col, frac, num, sub
+from nndgui.model.demo import STEP, VIEW, Adjust, Challenge
+from nndgui.model.notation import col, count, frac, num, sub
 from nndgui.model.parameters import Number, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, span
 from nndgui.picture.sketch import pairs
 
-from ._descent import Descent, Track
+from ._descent import Descent
 from ._surface import EitherSurface
 from ._surface_view import draw_network_views, lay_out, start_handle
 
-MOST_LIMITS = 160
-"""Along a longer run, the stability limit is found at so many steps, spread evenly over the log axis."""
+MOST_LIMITS = 320
+"""Along a longer run, the stability limit is found at so many steps, evenly spaced."""
 
 
 class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
@@ -43,7 +43,7 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         "Safe but slow": {"learning_rate": 1.75, "max_steps": 1000},
         "P12.1: a single neuron": {"w1": [[0.4]], "b1": [0.15], "w2": [1], "b2": 0, "transfer2": "purelin"}
         | {"pair": ["w1_1", "b1_1"], "x0": [0.4, 0.15], "points": [[-3], [2]], "targets": [0.5, 1]}
-        | {"learning_rate": 1, "show_examples": True, "@step": 0, VIEW: {"contours": (-1, 2, -0.5, 2.5)}},
+        | {"learning_rate": 1, "show_examples": True, STEP: 0, VIEW: {"contours": (-1, 2, -0.5, 2.5)}},
     }
     challenges = (
         Challenge(
@@ -76,10 +76,10 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         if not self.learning_rate:
             return "With α = 0 it stays put."
         rises = int((np.diff(at.series("f")[: at.k + 1]) > 0).sum())
-        return f"{rises} of the steps overshot and raised $F$." if rises else ""
+        return f"$F$ rose in {count(rises, 'step')}." if rises else ""
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        lay_out(stage, self, "error", "limit")
+        lay_out(stage, self, "error", "limit", "limit")
         tracks, x, f = self.tracks(at), at.series("x"), at.series("f")
         plot, rose = self.surface_plot(stage, at, tracks), np.flatnonzero(np.diff(f[: at.k + 1]) > 0)
         plot.offer(x, "second")
@@ -97,7 +97,7 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
         self.draw_error(stage, at, tracks).dots(pairs(rose + 2, f[rose + 1]), "bad", 5, shape="triangle")
-        self.draw_limit(stage, at, tracks)
+        self.draw_limit(stage, at)
 
     def draw_examples(self, plot: Plot, x: Array) -> None:
         """Figure P12.2, to one scale on which the longest arrow spans a third of the plot."""
@@ -106,21 +106,24 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         plot.arrows(x, x + ways, "purple", 1.3)
         plot.arrow(x, x + ways.mean(axis=0), "ink", 3.2, label="mean")
 
-    def draw_limit(self, stage: Stage, at: Moment[Point], tracks: Sequence[Track]) -> None:
+    def draw_limit(self, stage: Stage, at: Moment[Point]) -> None:
         def sampled() -> Array:
-            k = np.arange(at.count)
-            k = k if at.count <= MOST_LIMITS else np.unique(np.geomspace(1, at.count, MOST_LIMITS).astype(int)) - 1
-            return pairs(k + 1, self.limits(at.series("x")[k], at.series("g")[k]))
+            k = np.arange(0, at.count, at.count // MOST_LIMITS + 1)
+            return pairs(k, self.limits(at.series("x")[k], at.series("g")[k]))
 
         limits, alpha = stage.keep(("limits", at.run, at.count), sampled), self.learning_rate
         lo, hi = span(limits[:, 1], 0.7 * alpha, 1.4 * alpha, log=True)
         y = Axis("", lo, min(hi, max(lo * 1e4, 10 * alpha)), True)
-        plot, _ = self.over_time(stage, at, "limit", "Stable while $α < 2/λ_{max}$", y, tracks)
+        x = Axis("iteration", 0, max(at.count - 1, 1) if at.outcome != "running" else self.max_steps, whole=True)
+        plot = stage.plot("limit", "Stable while $α < 2/λ_{max}$", x, y)
+        plot.background("step in limit", place=lambda point: {STEP: max(round(point[0]), 0)})
         plot.boxes((plot.left, plot.bottom), (plot.right, max(alpha, plot.bottom)), "bad", 0.1)
-        plot.line(limits, "good", 1.0 if at.count > 40 else 2.0)
+        plot.line(limits, "good", 1.0 if at.count > 40 else 2.0, alpha=0.6)
         plot.dots(limits, "good", 4, name="$2/λ_{max}$")
-        plot.vline(at.k + 1, dash="")
-        plot.level("learning rate", alpha, lambda rate: {"learning_rate": rate}, "second", label=f"$α = {num(alpha)}$")
+        plot.dots(limits[limits[:, 1] < alpha], "bad", 5)
+        plot.vline(at.k, dash="")
+        plot.level("learning rate", alpha, lambda rate: {"learning_rate": rate}, "second")
+        plot.label(plot.offset((plot.left, alpha), 22, 0), f"$α = {num(alpha)}$", "second", side="below right")
 
     def working(self, at: Moment[Point]) -> list[str]:
         (x, _, g), k, alpha = at.step, sub(at.k), self.learning_rate

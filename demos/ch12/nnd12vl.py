@@ -28,10 +28,11 @@ from ._surface import ON_QUADRATIC, EitherSurface
 from ._surface_view import draw_network_views, lay_out, start_handle
 from .nnd12mo import MOMENTUM
 
+INDENT = "\N{EM SPACE}\N{THIN SPACE}"
 RULES = {
-    1: ("bad", "cross", "$F$ rose by over $ζ$: reject, $α ← ρα$, $γ ← 0$"),
-    2: ("good", "circle", "$F$ fell: accept, $α ← ηα$"),
-    3: ("accent", "square", "$F$ rose a little: accept, keep $α$"),
+    1: ("bad", "cross", "$F$ rose by more than $ζ$", "reject, $α ← ρα$, $γ ← 0$"),
+    2: ("good", "circle", "$F$ fell", "accept, $α ← ηα$, restore $γ$"),
+    3: ("accent", "square", "$F$ rose a little", "accept, keep $α$, restore $γ$"),
 }
 
 
@@ -92,11 +93,12 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
         self.draw_error(stage, at, tracks)
         self.draw_rate(stage, at, tracks)
         lines = []
-        for rule, (color, _, text) in RULES.items():
+        for rule, (color, _, case, response) in RULES.items():
             lit = rule == at.step.rule
-            lines += [tint(color, f"\\bold{{{rule}.}} ") + (text if lit else tint("muted", text))]
-            lines += [tint(color, self.comparison(at))] if lit else []
-        stage.lines("rules", "The three rules", lines, 1.0)
+            lines += [tint(color, f"\\bold{{{rule}.}} ") + tint("ink" if lit else "muted", case)]
+            lines += [tint(color, INDENT + self.comparison(at))] if lit else []
+            lines += [tint(color if lit else "muted", INDENT + response)]
+        stage.lines("rules", "", lines, 1.1)
 
     def draw_rate(self, stage: Stage, at: Moment[Trial], tracks: Sequence[Track]) -> None:
         alpha, rules = at.series("alpha"), at.series("rule")[: at.k + 1]

@@ -9,6 +9,7 @@ import numpy as np
 
 from .arrays import Array
 from .network import Network
+from .optimizers import Objective
 
 
 class ErrorSurface:
@@ -147,10 +148,25 @@ class LogsigSurface(ErrorSurface):
         g = self._mix.dot(self._terms).dot(twice_e * (self._one - y * y))
         return float(twice_e.dot(twice_e)) / 4, g * self._gains
 
+    def normal_equations(self, x: Array) -> tuple[Array, Array]:
+        y = self._forward(x)
+        np.multiply(np.square(self._h, self._h2), self._p_rows, self._ph2)
+        jt = self._mix.dot(self._terms) * (self._one - y * y) * self._gains[:, None]
+        return jt.dot(jt.T), jt.dot(self._targets - y) / 2
+
 
 def error_surface(network: Network, weights: Array, pair: Sequence[int], p: Array, t: Array) -> ErrorSurface:
     logsig = all(transfer.name == "logsig" for transfer in network.transfers)
     return (LogsigSurface if logsig else ErrorSurface)(network, weights, pair, p, t)
+
+
+def kind_of_point(objective: Objective, x: Array, h: float = 1e-5, flat: float = 1e-7) -> str:
+    """`minimum`, `saddle`, `maximum` or `flat`, from the Hessian at x by central differences of the gradient."""
+    rows = np.array([objective.evaluate(x + step)[1] - objective.evaluate(x - step)[1] for step in h * np.eye(2)])
+    low, high = np.linalg.eigvalsh(np.nan_to_num(rows + rows.T) / (4 * h))
+    if low < -flat:
+        return "maximum" if high < -flat else "saddle"
+    return "minimum" if low > flat else "flat"
 
 
 def marquardt_curve(jtj: Array, jte: Array, mu: Array) -> Array:

@@ -60,11 +60,25 @@ def test_equal_biases_stay_equal(drive):
     assert "saddle" in d.texts("")
 
 
+@pytest.mark.parametrize(
+    ("demo", "values", "said"),
+    [
+        ("nnd12m", {"x0": [-3, 10]}, "At a local minimum"),
+        ("nnd12cg", {"pair": ["b1_1", "b1_2"], "x0": [8, 8], "formula": "none"}, "Stuck at a saddle"),
+        ("nnd12cg", {}, "At the minimum"),
+    ],
+)
+def test_the_verdict_names_where_a_run_has_come_to_rest(drive, demo, values, said):
+    assert said in drive(demo, **values).texts("")
+
+
 def test_the_rate_is_dragged_against_the_stability_limit(drive):
     d = drive("nnd12sd2", max_steps=152)
-    assert "overshot" in d.texts("")
+    assert "rose in" in d.texts("")
     d.drag("learning rate", (1, 2))
-    assert d.parameters["learning_rate"] == approx(2, abs=0.1) and "overshot" not in d.texts("")
+    assert d.parameters["learning_rate"] == approx(2, abs=0.1) and "rose in" not in d.texts("")
+    d.click(("limit", (100, 30)))
+    assert d.results["iterations"] == approx(100, abs=1)
     assert np.sum(d.results["example_gradients"], axis=0) == approx(d.results["gradient"])
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.differentiate import hessian
 
-from nndgui.engine.error_surface import error_surface, marquardt_curve, momentum_roots
+from nndgui.engine.error_surface import error_surface, kind_of_point, marquardt_curve, momentum_roots
 from nndgui.engine.network import Network, SquaredError
 from nndgui.engine.optimizers import marquardt_step
+from nndgui.engine.quadratic import Quadratic
 from nndgui.picture.contours import grid
 
 P, X = np.linspace(-2, 2, 9), np.array([0.7, -1.3])
@@ -27,6 +28,9 @@ def test_every_pair_gives_a_slice_of_the_whole_networks_error(hidden, transfers)
         assert (surface.value(X), surface.evaluate(X)[0]) == pytest.approx((f, f))
         assert surface.evaluate(X)[1] == pytest.approx(g[list(pair)])
         assert surface.example_gradients(X).sum(axis=0) == pytest.approx(g[list(pair)])
+        jtj, jte = whole.normal_equations(surface.full(X))
+        assert surface.normal_equations(X)[0] == pytest.approx(jtj[np.ix_(pair, pair)])
+        assert surface.normal_equations(X)[1] == pytest.approx(jte[list(pair)])
         points = grid(np.linspace(-3, 3, 3), np.linspace(-2, 5, 2))
         wanted = [[whole.value(surface.full(x)) for x in row] for row in points]
         assert surface(points) == pytest.approx(np.array(wanted), rel=1e-4)
@@ -36,6 +40,13 @@ def test_the_largest_curvature_is_that_of_scipys_hessian():
     surface = surface_of(2, ("logsig", "logsig"), (0, 4))
     wanted = np.linalg.eigvalsh(hessian(lambda x: surface.values(*x), X).ddf)[-1]
     assert surface.largest_curvature(X[None], surface.evaluate(X)[1][None]) == pytest.approx([wanted], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("curvatures", "kind"), [((1, 2), "minimum"), ((-1, 2), "saddle"), ((-1, -2), "maximum"), ((0, 2), "flat")]
+)
+def test_a_stationary_point_is_told_by_its_curvatures(curvatures, kind):
+    assert kind_of_point(Quadratic(np.diag(curvatures), np.zeros(2), 0.0), np.zeros(2)) == kind
 
 
 def test_the_curve_holds_each_marquardt_step():
