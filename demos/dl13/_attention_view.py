@@ -46,7 +46,9 @@ def heat_map(
     edges = np.linspace(left, width - 3, size + 1)
     largest = float(np.abs(values).max()) or 1.0
     colors, limits = ("amount", (0.0, 1.0)) if name == "attention" else ("signed", (-largest, largest))
-    canvas.cells(values.round(4), (left, 3), (edges[-1], top), colors, limits, digits=3 if size < 5 else 2)
+    canvas.cells(
+        values.round(3), (left, 3), (edges[-1], top), colors, limits, digits=3 if width > 48 * size + left else 2
+    )
     for i in range(size):
         canvas.text(((edges[i] + edges[i + 1]) / 2, top + 11), f"$𝐪{sub(i + 1)}$", series(i))
         canvas.text((10, top - (i + 0.5) * (top - 3) / size), f"$𝐤{sub(i + 1)}$", series(i))
@@ -61,24 +63,22 @@ def heat_map(
     )
 
 
-def draw_dials(stage: Stage, matrices: Mapping[str, Array]) -> None:
+def draw_dials(stage: Stage, matrices: Mapping[str, Array], across: bool) -> None:
     """Each dial shows where its matrix sends the first axis, and writes a rotation when it is turned."""
-    wide = stage.room("dials")[0] > 340
-    pitch = 140 if wide else 86
-    canvas = stage.canvas("dials", "", 3 * pitch, 84 if wide else 124)
+    canvas = stage.canvas("dials", "", *((420, 84) if across else (126, 252)))
     for number, (name, label) in enumerate(DIALS.items()):
-        centre, w = np.array([pitch * number + 42, 42 if wide else 82]), matrices[name]
+        center, w = np.array([140 * number + 42, 42] if across else [40, 210 - 84 * number]), matrices[name]
         angle = math.degrees(math.atan2(w[1, 0], w[0, 0]))
         turn = f"{num(round(angle))}°" if np.allclose(w, rotation(angle), atol=1e-3) else "typed"
-        canvas.circle(centre, 30, "faint", 1.5, fill=0.12)
-        tip = centre + 30 * rotation(angle)[:, 0]
-        canvas.line([centre, tip], "accent", 2.5)
-        canvas.handle(f"dial of {name}", tip, partial(_turned, name, centre), size=13)
-        words = centre + ((62, 0) if wide else (0, -60))
+        canvas.circle(center, 30, "faint", 1.5, fill=0.12)
+        tip = center + 30 * rotation(angle)[:, 0]
+        canvas.line([center, tip], "accent", 2.5)
+        canvas.handle(f"dial of {name}", tip, partial(_turned, name, center), size=13)
+        words = center + (62, 0)
         canvas.text(words + (0, 11), label, size=1.15)
         canvas.text(words - (0, 11), turn, "muted")
 
 
-def _turned(name: str, centre: Array, point: Array) -> Changes:
-    across, up = point - centre
+def _turned(name: str, center: Array, point: Array) -> Changes:
+    across, up = point - center
     return {name: rotation(5 * round(math.degrees(math.atan2(up, across)) / 5))}

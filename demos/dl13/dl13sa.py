@@ -37,6 +37,7 @@ class SelfAttention(Demo[None]):
     token = Integer(0, "followed token", 0, MOST - 1, place="none", help="Counted from 0.")
     view = Choice("vectors", "view", {"vectors": "Vectors", "surfaces": "Surfaces"}, place="stage")
 
+    first = ("sharpness", "causal")
     presets = {
         "Two tokens": {},
         "Look away": {"wq": [[-1, 0], [0, -1]]},
@@ -80,25 +81,27 @@ class SelfAttention(Demo[None]):
         if np.ptp(seen) < 1e-9:
             return Verdict(f"{name} matches all keys equally, so its output is the plain average of the values.")
         whom = "its own value" if best == j else f"the value of {tint(series(best), f'token {best + 1}')}"
-        return Verdict(
-            f"{name} takes {100 * weights[best]:.0f}% of its output from {whom}: that key fits its query best."
-        )
+        share = f"{100 * weights[best]:.0f}%"
+        if np.sum(seen > weights[best] - 1e-9) > 1:
+            return Verdict(f"{name} takes {share} of its output from each of the values whose keys fit its query best.")
+        return Verdict(f"{name} takes {share} of its output from {whom}: that key fits its query best.")
 
     def reordered(self, old: int, new: int) -> Changes:
         return {"points": np.insert(np.delete(self.points, old, axis=0), new, self.points[old], axis=0), "token": new}
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         if self.view == "vectors":
-            rows = ("plane scores", "plane attention", "dials attention")
+            rows: tuple[str, ...] = ("plane scores", "plane attention", "dials attention")
             stage.layout(*rows, widths=(1.75, 1), heights=(1, 0.6, 0.4))
         else:
-            stage.layout("plane output1 output2", "dials scores attention", widths=(1.1, 1, 1), heights=(1.35, 1))
+            rows = ("output1 output1 output2 output2", "plane dials scores attention")
+            stage.layout(*rows, widths=(1.55, 0.8, 1.175, 1.175), heights=(1.25, 1))
             self.draw_surfaces(stage)
         reach = extent(self.points, self.layer.values, least=2)
         self.draw_plane(stage.plot("plane", "", ("", *reach), ("", *reach), equal=True))
         heat_map(stage, "scores", "Scores $𝐍$", self.layer.scores, self.token, self.reordered)
         heat_map(stage, "attention", "Attention $𝐀$", self.layer.weights, self.token, self.reordered)
-        draw_dials(stage, {name: self.values[name] for name in DIALS})
+        draw_dials(stage, {name: self.values[name] for name in DIALS}, self.view == "vectors")
 
     def draw_plane(self, plot: Plot) -> None:
         points, j, (queries, keys, values, _, weights, outputs) = self.points, self.token, self.layer
@@ -106,12 +109,13 @@ class SelfAttention(Demo[None]):
         if len(corners := hull(values.T)) == 2:
             plot.line(corners, "faint", 9, alpha=0.35)
         plot.polygon(corners, "faint", 0.25, name="hull of values" * roomy)
-        plot.key("token", "ink", "")
-        plot.key("output", "ink", "dash")
+        plot.key("token" * roomy, "ink", "")
+        plot.key("output" * roomy, "ink", "dash")
         plot.key("weighted values" * roomy, "muted", "", 0.4)
         chain = np.vstack([ORIGIN, np.cumsum(values * weights[:, j], axis=1).T])
         for i, color in enumerate(colors):
             tag = sub(i + 1)
+            plot.offer([ORIGIN, outputs[:, i]], color)
             plot.arrow(chain[i], chain[i + 1], color, 5, alpha=0.35)
             plot.arrow(ORIGIN, points[i], color, 2.2)
             plot.arrow(ORIGIN, outputs[:, i], color, 2.4 if i == j else 1.4, dash="dash", label=f"$𝐚{tag}$" * (i == j))
@@ -152,7 +156,7 @@ class SelfAttention(Demo[None]):
         for element in range(2):
             title = f"Element {element + 1} of $𝐚{sub(self.token + 1)}$"
             axes = ("$p₁,₁$", -2, 2), ("$p₂,₁$", -2, 2), ("", *height)
-            box = stage.space(f"output{element + 1}", title, *axes, height=1.0, link="outputs")
+            box = stage.space(f"output{element + 1}", title, *axes, height=0.85, link="outputs")
             box.surface(partial(self.output_for, element), key=(element, key))
             top = (*self.points[0], self.layer.outputs[element, self.token])
             box.line([(*self.points[0], height[0]), top], "ink", 1.3, dash="dot")

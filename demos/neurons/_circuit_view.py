@@ -12,7 +12,7 @@ from nndgui.engine.arrays import Array, replaced, unit
 from nndgui.engine.threshold_logic import Units, truth_rows
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num, sub
-from nndgui.picture import Canvas, Panel, Stage, series
+from nndgui.picture import Axis, Canvas, Panel, Stage, series
 from nndgui.picture.sketch import pairs
 
 LIT, RADIUS = "good", 19
@@ -104,7 +104,9 @@ def draw_inputs(stage: Stage, layer: Gates, outputs: Array, p: Array) -> None:
         for i, (w, theta) in enumerate(zip(layer.w, layer.theta, strict=True)):
             box.plane(w, -theta, series(i), 0.14)
     else:
-        space = plot = stage.plot("inputs", "", axes[0], axes[1], equal=True)
+        space = plot = stage.plot(
+            "inputs", "", axes[0], axes[1] if inputs == 2 else Axis("", -1, 1, ticks={}), equal=True
+        )
         for i, (w, theta) in enumerate(zip(np.pad(layer.w, ((0, 0), (0, 2 - inputs))), layer.theta, strict=True)):
             plot.halfplane(w, -theta, series(i), 0.12)
             plot.boundary(w, -theta, series(i), 2, pin=True)

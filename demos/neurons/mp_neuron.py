@@ -134,12 +134,15 @@ class McCullochPitts(Demo[Tick]):
     def layers(self) -> list[tuple[Array, Array]]:
         return [(self.w1, self.theta1), (self.w2[None], np.array([self.theta2]))][: 2 if len(self.w2) else 1]
 
-    @derived
-    def truth_table(self) -> Array:
+    def settled(self, absolute: bool) -> Array:
         a = self.rows
         for w, theta in self.layers:
-            a = fire(w, theta, a, self.inhibition == "absolute").a
+            a = fire(w, theta, a, absolute).a
         return a[:, 0]
+
+    @derived
+    def truth_table(self) -> Array:
+        return self.settled(self.inhibition == "absolute")
 
     def steps(self) -> Steps[Tick]:
         layers = tuple(Units(*np.zeros((3, len(w)), int)) for w, _ in self.layers)
@@ -160,6 +163,8 @@ class McCullochPitts(Demo[Tick]):
             return Verdict(f"\\bold{{Tick {at.k}.}} {said[at.k]}")
         answer = f"For $𝐩 = {tup(self.signals)}$ the circuit {'fires' if at.step.layers[-1].a[0] else 'is silent'}."
         if wrong := int((self.truth_table != self.wanted).sum()):
+            if self.inhibition == "absolute" and np.array_equal(self.settled(False), self.wanted):
+                answer = "The sums would be right, but an inhibitory input vetoes a unit."
             return Verdict(f"\\bold{{{count(wrong, 'row')} wrong.}} {answer}", "warn")
         return Verdict(f"\\bold{{Every row meets the goal.}} {answer}", "good")
 

@@ -25,3 +25,8 @@ def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
         d.drag(f"dial of {name}", d.grip(f"dial of {name}").anchors[0] + (-30, 30))
         assert d.parameters[name] == [[0, -1], [1, 0]]
         assert (np.array(d.results["attention"]) == approx(before)) == (name == "wk")
+
+
+def test_the_outputs_can_be_pinned(drive):
+    d = drive("dl13sa")
+    assert np.array([curve[-1] for curve, _ in d.panel("plane").curves]) == approx(np.array(d.results["outputs"]))

@@ -40,3 +40,8 @@ def test_weights_thresholds_units_and_inputs_are_edited(drive):
     for text in ("− unit", "− unit", "− input"):
         d.button(text)
     assert (d.parameters["w2"], d.parameters["goal"]) == ([], [0, 0, 0, 1])
+
+
+def test_the_verdict_blames_the_veto_that_turns_nand_into_nor(drive):
+    d = drive("mp-neuron", preset="NAND", inhibition="absolute")
+    assert d.results["truth_table"] == [1, 0, 0, 0] and "vetoes" in d.texts("")
