@@ -58,11 +58,16 @@ def draw_matrix(
     for (i, j), n in np.ndenumerate(matrix) if min(w, h) >= 11 else ():
         if n or k <= 6:
             write(i, j, num(round(float(n), 1), 6), percent(n / total), True)
+    narrow = w < 36
+    precision, recall = (ratio(right, matrix.sum(axis=axis)).round(2 if narrow else 9) for axis in (1, 0))
     for c, name in enumerate(names) if min(w, h) >= 9 else ():
-        write(c, k, percent(ratio(right, matrix.sum(axis=1))[c]), "precision", False)
-        write(k, c, percent(ratio(right, matrix.sum(axis=0))[c]), "recall", False)
-        canvas.text(cells[c, 0] + (0, h / 2), short(name, 14), series(c), min(0.92, h / 13), "left", fit=left - 6)
-        canvas.text((cells[k, c, 0] + w / 2, low), short(name, 14), series(c), 0.92, "below", gap=2, fit=w - 2)
+        write(c, k, percent(precision[c]), "precision", False)
+        write(k, c, percent(recall[c]), "recall", False)
+        label = f"{short(name, 12)} · {c + 1}" if narrow else short(name, 14)
+        canvas.text(cells[c, 0] + (0, h / 2), label, series(c), min(0.92, h / 13), "left", fit=left - 6)
+        canvas.text(
+            (cells[k, c, 0] + w / 2, low), str(c + 1) if narrow else label, series(c), 0.92, "below", gap=2, fit=w - 2
+        )
     write(k, k, percent(right.sum() / total), "accuracy", True)
     canvas.text((left + k * w / 2, 7), "target class", "muted", 0.88)
     canvas.text((left, low + h / 2), "↑ output class", "muted", 0.88, "left", fit=left - 4)
@@ -83,10 +88,10 @@ def _draw_roc(demo: Classify, stage: Stage, seen: Outputs) -> None:
         points = np.vstack([curve.rates[:1], thinned(curve.rates[turns], 200), curve.rates[-1:]])
         plot.line(curve.rates if len(curve.rates) < 200 else points, series(c), 2.2 if len(names) < 5 else 1, pin=True)
         plot.dots(working[c], series(c), 8, shape=shape_of(c))
-        if c < 6:
-            text = f"{short(names[c], 14)}: area {num(curve.area, 3) if curve.area == curve.area else '–'}"
-            at = plot.offset((plot.right, plot.bottom), 0, 15 * (min(len(names), 6) - 1 - c))
-            plot.text(at, text, series(c), 0.88, "above left", gap=6, plate=True)
+    for c, (name, curve) in enumerate(zip(names[:6], curves, strict=False)):
+        text = f"{short(name, 14)}: area {num(curve.area, 3) if curve.area == curve.area else '–'}"
+        at = plot.offset((plot.right, plot.bottom), 0, 8 + 15 * (min(len(names), 6) - 1 - c))
+        plot.text(at, text, series(c), 0.88, "above left", gap=6, plate=True)
     if len(names) == 2 and np.isfinite(curves[0].rates).all():
         rates, levels = curves[0]
 
@@ -94,7 +99,8 @@ def _draw_roc(demo: Classify, stage: Stage, seen: Outputs) -> None:
             i = int(np.square(rates - point).sum(axis=1).argmin())
             return {"threshold": (min(levels[i], 1.0) + (levels[i + 1] if i + 1 < len(levels) else 0.0)) / 2}
 
-        plot.handle("working point", working[0], move, series(0), label=f"threshold {num(demo.threshold, 3)}")
+        plot.handle("working point", working[0], move, series(0))
+        plot.label(working[0], f"threshold {num(demo.threshold, 3)}", series(0), side="below right", gap=14)
 
 
 def _draw_outputs(demo: Classify, stage: Stage, seen: Outputs, part: Array) -> None:

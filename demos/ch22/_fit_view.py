@@ -127,14 +127,14 @@ def draw(demo: Fit, stage: Stage, at: Moment[Epoch]) -> None:
         )
         (_draw_curve if len(inputs) == 1 else _draw_surface)(demo, stage, at, j)
     elif second == "validation":
-        stage.layout("training validation test all", f"errors errors {last} {last}", heights=(1.1, 1))
+        stage.layout("training validation test all", f"errors errors {last} {last}", heights=(1, 1.1))
     else:
         stage.layout(
             "training training test test all all", f"errors errors errors {last} {last} {last}", heights=(1.2, 1)
         )
 
     (t, a), rows = demo.pairs(seen, j), demo.data.rows[seen.index]
-    limits = span(t)
+    limits = span(t, pad=0.14)
     for s, (part, line) in enumerate(zip(seen.by_set, demo.regressions(seen, j), strict=True)):
         if s == 1 and second != "validation":
             continue

@@ -88,7 +88,7 @@ class Outputs:
 
 
 class Trained(Split[Epoch]):
-    hidden = Layers([10], "hidden layers", 4, 50, help="The number of neurons in each hidden layer.")
+    hidden = Layers([10], "hidden layers", 4, 50, 256, help="The number of neurons in each hidden layer.")
     algorithm = Choice("scg", "method", ALGORITHMS)
     transfer = Choice("tansig", "hidden neurons", ["tansig", "logsig", "poslin", "purelin"], group=NETWORK)
     init = Choice(
@@ -106,7 +106,7 @@ class Trained(Split[Epoch]):
     batch = Integer(0, "rows per update", 0, 256, limits=(0, 200_000), group=TRAINING, help="0 is all rows at once.")
     mu = Number(0.01, "first μ", 1e-6, 100, log=True, positive=True, group=TRAINING)
     process_noise = Number(1e-4, "process noise q", 0, 0.1, group=TRAINING)
-    max_steps = Integer(300, "most steps", 1, 5000, log=True, group=STOPPING)
+    max_steps = Integer(300, "most steps", 1, 5000, log=True, limits=(1, 20_000), group=STOPPING)
     patience = Integer(
         25, "patience", 0, 200, limits=(0, 5000), group=STOPPING,
         help="Early stopping: steps to wait for a lower validation error. 0 turns it off.",

@@ -19,7 +19,7 @@ from nndgui.engine.assessment import Roc, confusion, ratio, rms, roc
 from nndgui.engine.preprocessing import TEST
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Adjust, Challenge, Verdict, derived
-from nndgui.model.notation import count, frac, literal, num
+from nndgui.model.notation import frac, literal, num
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Choice, Number, Switch
 from nndgui.model.preparation import MOST_CATEGORIES
@@ -222,7 +222,7 @@ class PatternRecognition(Supervised):
         )
         if mistakes.any():
             called, true = (literal(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(matrix)))
-            text += f" The commonest mistake: {true} taken for {called}, {count(int(mistakes.max()), 'time')}."
+            text += f" Commonest mistake: {true} taken for {called} ({mistakes.max()}×)."
         guessing = right <= matrix.sum(axis=0).max() < total
         return Verdict(text, "plain" if at.status == "running" else "warn" if guessing else "good")
 

@@ -29,8 +29,9 @@ from nndgui.picture import Stage
 
 from . import _playground_view, _train_view
 from ._common import SETS, percent
-from ._playground_view import FEATURES, PEN_VALUES
+from ._playground_view import PEN_VALUES
 from ._sheet import DATA
+from ._thumbnail_view import FEATURES
 from ._trained import LOSSES, NETWORK, TRAINING, Outputs, Problem, Trained
 
 SURFACES = ("plane", "gaussians")
@@ -52,7 +53,7 @@ class Playground(Trained):
     targets = Numbers([], "classes t", 0, 3, shape=[(0, 2000)], whole=True, among=[0, 1, 2, 3], place="none")
     p = Numbers([0, 0], "probe p", -1.2, 1.2, shape=[2], group=DATA)
     features = Choices(["p1", "p2"], "features", list(FEATURES), place="none")
-    hidden = Layers([6, 4], "hidden layers", 6, 12, group=NETWORK)
+    hidden = Layers([6, 4], "hidden layers", 6, 12, 12, group=NETWORK)
     loss = Trained.loss.but("cross_entropy", options=LOSSES)
     penalty = Choice("none", "weight penalty", {"none": "none", "l1": "L1: λΣ|w|", "l2": "L2: λΣw²"}, group=TRAINING)
     penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10), group=TRAINING)
@@ -206,10 +207,11 @@ class Playground(Trained):
         if at.status == "diverged":
             return _train_view.verdict(self, at)
         training, _, test, _ = self.scores(self.seen(at))
-        show = (lambda value: num(value, 3)) if self.regressing else percent
-        text = f"Step {at.k}: {'the rms error is' if self.regressing else 'the network gets'} {show(training)} "
-        text += f"{'on' if self.regressing else 'right of'} the training points"
-        text += f" and {show(test)} {'on' if self.regressing else 'of'} the test points." if test == test else "."
+        if self.regressing:
+            parts = f"the rms error is {num(training, 3)} on the training points", f"{num(test, 3)} on the test points"
+        else:
+            parts = f"{percent(training)} of the training points are right", f"{percent(test)} of the test points"
+        text = f"Step {at.k}: {', and '.join(parts[: 1 + int(test == test)])}."
         if at.status == "running":
             return Verdict(text)
         hint = _train_view.hint(self, at)

@@ -148,7 +148,7 @@ class ColumnsControl(Control):
         super().refresh(demo, adjust, force)
         chosen = self.chosen
         text = count(len(chosen), "column") if len(chosen) > 2 else ", ".join(chosen)[:26] or "none"
-        self._button.setText(text.replace("&", "&&"))
+        self._button.setText(text.replace("&", "&&") + "  ▾")
 
     def show_value(self, value: Any, adjust: Adjust) -> None:
         """The text depends on the table too, so `refresh` sets it."""

@@ -92,8 +92,12 @@ class Columns(Parameter[Any]):
 class Layers(Numbers):
     """The sizes of the hidden layers. A number is one layer, and 0 or `[]` none."""
 
-    def __init__(self, default: Any, label: str, layers: int, neurons: int, **placing: Unpack[Placing]) -> None:
-        super().__init__(default, label, 1, neurons, shape=[(0, layers)], whole=True, sliders=True, **placing)
+    def __init__(
+        self, default: Any, label: str, layers: int, neurons: int, most: int, **placing: Unpack[Placing]
+    ) -> None:
+        """A slider goes up to `neurons`, and a typed size up to `most`."""
+        shape, limits = [(0, layers)], (1, most)
+        super().__init__(default, label, 1, neurons, shape=shape, limits=limits, whole=True, sliders=True, **placing)
 
     def clean(self, value: Any) -> Array:
         if isinstance(value, str):
