@@ -33,12 +33,11 @@ QUARTER_TURNS = [k * math.pi / 2 for k in range(-3, 4)]
 
 class TaylorSeriesOfOneVariable(Demo[None]):
     x0 = Number(0, "expansion point x*", -6, 6, catch=QUARTER_TURNS)
-    orders = Choices([0, 2, 4], "orders drawn", range(7))
+    orders = Choices([0, 2, 4], "orders drawn", {n: f"F{sub(n)}" for n in range(7)}, place="stage")
     x = Number(2, "compare at x", -6, 6)
     function = Text("cos(x)", "F(x)", check=lambda text: formula(text, "x"), examples=EXAMPLES, help=FORMULA_HELP)
     show_function = Switch(True, "show F itself")
 
-    first = ("x0", "x", "orders")
     presets = {
         "Figure 8.1": {},
         "P8.1": {"x0": math.pi / 2, "orders": [0, 1, 3]},

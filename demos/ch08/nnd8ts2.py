@@ -97,7 +97,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         self.draw_close(left)
         self.draw_landmarks(left)
         right = stage.plot("approximation", f"Its approximation {name}", *axes, equal=True, link="contours")
-        right.contours(self.approximation, levels, cells=32)
+        right.contours(self.approximation, levels, cells=32, pin=True)
         self.draw_close(right)
         if not self.order:
             right.note(f"{name} $= {num(local.f)}$ everywhere", "ink", "above")
@@ -124,7 +124,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         if eigen and self.order == 2:
             for value, z, color in zip(*eigen, EIGEN_COLORS, strict=True):
                 ends = self.x0 + np.outer((1, -1), z) * 0.2 * (plot.top - plot.bottom)
-                plot.line(ends, color, 1.8, pin=True)
+                plot.line(ends, color, 1.8)
                 plot.label(ends[1], f"$λ = {num(value, 3)}$", color, side="left", gap=3)
             if centre is not None:
                 plot.dots(centre, "ink", 13, shape="star")

@@ -27,6 +27,8 @@ from ._search import Route, Search, route, run_out
 MAP_SIDES = (30, 180)
 """A rough map comes first, so that there is something to see at once."""
 BATCH = 5400
+MAP_STEPS = 1000
+"""A start that needs more steps than this counts as never settling, which keeps the map to seconds."""
 KNOWN = {"global minimum": "blue", "local minimum": "green", "saddle": "paint_yellow"}
 PLACES = ("blue", "green", "paint_yellow", "purple", "teal")
 FAILURES = {THROWN_OUT: ("diverged", "bad"), UNSETTLED: ("never settles", "muted"), SINGULAR: ("singular", "brown")}
@@ -87,14 +89,14 @@ class Landscape(Search, FunctionDemo[Point]):
         return super().verdict(at)
 
     def basin_map(self, left: float, right: float, bottom: float, top: float) -> Iterator[BasinMap | None]:
-        sweep = self.sweep()
+        sweep, steps = self.sweep(), min(self.max_steps, MAP_STEPS)
         for side in MAP_SIDES:
             shares = (np.arange(side) + 0.5) / side
             starts = grid(left + shares * (right - left), top + shares * (bottom - top)).reshape(-1, 2)
             parts = []
             for first in range(0, len(starts), BATCH):
                 batch = starts[first : first + BATCH]
-                parts.append((yield from destinations(sweep, batch, self.max_steps, self.tolerance)))
+                parts.append((yield from destinations(sweep, batch, steps, self.tolerance)))
             outcomes, ends = map(np.concatenate, zip(*parts, strict=True))
             yield self.colored(outcomes.reshape(side, side), ends[outcomes == CONVERGED])
 

@@ -86,7 +86,9 @@ class NewtonsMethod(Landscape):
         local = Expansion(self.formula, at.step.x)
         shape = f": {SHAPES[local.eigen.kind]}" if local.eigen else ""
         plot = self.plane(stage, "model", f"The quadratic at $𝐱{sub(at.k)}${shape}", 2)
-        plot.contours(local.approximation, 8, cells=36, key=(self.formula, local.x.tobytes()))
+        # All starts that reach one point then share its contours, which stay as they are during a drag.
+        drawn = Expansion(self.formula, plot.snapped(local.x, 0)) if at.status == "converged" else local
+        plot.contours(drawn.approximation, 8, cells=36, key=(self.formula, drawn.x.tobytes()))
         if (target := local.stationary) is not None:
             plot.dots(target, "ink", 15, shape="star")
             plot.arrow(local.x, target, "second")

@@ -63,7 +63,8 @@ class AdaptiveFilter(Demo[Update]):
             return {symbol: f"${symbol}$" for symbol in "vmstae"}
         values = [*(signal[at.k - 1] for signal in self.signals), at.step.a, at.step.e]
         return {
-            symbol: f"${symbol} = {num(round(value, 3), 3)}$" for symbol, value in zip("vmstae", values, strict=True)
+            symbol: f"${symbol} = {num(value, 3 if abs(value) >= 0.01 else 1)}$"
+            for symbol, value in zip("vmstae", values, strict=True)
         }
 
     def working(self, at: Moment[Update]) -> list[str]:

@@ -26,6 +26,7 @@ from nndgui.picture import Stage
 
 from ._adaline import FOUR_CLASSES, MOST, Adaline
 from ._adaline_view import AdalineView
+from ._limit import diverge_below_the_limit, marked
 
 SMALL = {"order": "cyclic", "max_steps": 40}
 
@@ -44,20 +45,14 @@ class LinearPatternClassification(Adaline):
         },
     }
     challenges = (
-        Challenge(
-            "Find a rate below the book's limit that still diverges.",
-            lambda d, r: r["diverged"] and d.learning_rate < (r["max_learning_rate"] or 0),
-            {"learning_rate": 0.09},
-        ),
+        diverge_below_the_limit(0.09),
         Challenge(
             "Train until the sum squared error is below 0.001.", lambda d, r: r["sse"] < 1e-3, {"max_steps": 1000}
         ),
     )
 
     def adjust(self) -> dict[str, Adjust]:
-        limit = self.theory["max_learning_rate"]
-        marks = ((limit, f"limit {num(limit, 3)}"),) if limit and limit <= 0.5 else ()
-        return {"learning_rate": Adjust(marks=marks)}
+        return {"learning_rate": marked(self.theory["max_learning_rate"], 0.5)}
 
     @action("Flip a test pixel")
     def flip(self, at: Moment[Update]) -> Changes:

@@ -20,7 +20,7 @@ from nndgui.engine.lms import Statistics, Update
 from nndgui.engine.optimizers import steepest_descent, until
 from nndgui.engine.quadratic import Quadratic
 from nndgui.model.demo import Adjust, Challenge, Steps, Verdict, derived
-from nndgui.model.notation import col, frac, mat, num
+from nndgui.model.notation import col, frac, mat, num, tup
 from nndgui.model.parameters import Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -29,24 +29,24 @@ from nndgui.picture.signals import Recording
 from ._diagrams import noise_canceller
 from ._error_surface import draw_error_surface
 from ._filter import NoiseCanceller, Signals
+from ._limit import diverge_below_the_limit, marked
 
 RATE = 180
 """Samples per second."""
-NOISE = "The noise and its path"
 
 
 class AdaptiveNoiseCancellation(NoiseCanceller):
     momentum = Number(0, "momentum γ", 0, 0.99, limits=(0, 1))
-    w = Numbers([0, -2], "initial weights w", -2, 2, shape=[2])
-    frequency = Number(60, "frequency, Hz", 5, 85, catch=[60], group=NOISE)
-    path_gain = Number(0.1, "path gain g", 0, 1.5, group=NOISE)
-    path_phase = Number(90, "path phase φ, degrees", -180, 180, catch=[-90, 0, 90], group=NOISE)
-    noise_amplitude = Number(1.2, "noise amplitude V", 0, 2, group=NOISE)
+    frequency = Number(60, "noise frequency, Hz", 5, 85, catch=[60])
+    path_gain = Number(0.1, "path gain g", 0, 1.5)
+    path_phase = Number(90, "path phase φ, degrees", -180, 180, catch=[-90, 0, 90])
+    w = Numbers([0, -2], "initial weights w", -2, 2, shape=[2], sliders=False)
+    noise_amplitude = Number(1.2, "noise amplitude V", 0, 2, group="More")
     signal_amplitude = Number(0.2, "signal amplitude A", 0, 1, group="More")
     samples = Integer(90, "samples", 10, 1000, limits=(1, 5000), group="More")
     show_contaminated = Switch(False, "Contaminated signal", place="stage")
 
-    first = ("learning_rate", "momentum", "w")
+    first = ("learning_rate", "momentum", "frequency")
     presets = {
         "Figures 10.8 and 10.9": {},
         "Smooth and slow": {"learning_rate": 0.02, "samples": 400},
@@ -54,11 +54,7 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
         "Unstable below the limit": {"learning_rate": 0.8},
     }
     challenges = (
-        Challenge(
-            "Find a rate below the book's limit that still diverges.",
-            lambda d, r: r["diverged"] and d.learning_rate < (r["max_learning_rate"] or 0),
-            {"learning_rate": 0.8},
-        ),
+        diverge_below_the_limit(0.8),
         Challenge(
             "Find the frequency that makes the contours circles.",
             lambda d, r: 0 < r["eigenvalues"][1] < 1.08 * r["eigenvalues"][0],
@@ -103,8 +99,7 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
         return np.array([point.x for point in until(descent, self.samples, tolerance=1e-3)])
 
     def adjust(self) -> dict[str, Adjust]:
-        limit = self.theory["max_learning_rate"]
-        return {"learning_rate": Adjust(marks=((limit, f"limit {num(limit, 3)}"),) if limit and limit <= 1 else ())}
+        return {"learning_rate": marked(self.theory["max_learning_rate"], 1)}
 
     def steps(self) -> Steps[Update]:
         return self.adapt(self.w, gamma=self.momentum)
@@ -143,7 +138,8 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
         return [
             *super().working(at),
             "# The mean square error",
-            f"$𝐑 = {mat(theory['r'], 3)}$,  $𝐡 = {col(theory['h'], 3)}$",
-            f"$𝐰^* = 𝐑^{{−1}}𝐡 = {col(theory['w_opt'])}$",
+            f"$𝐑 = {mat(theory['r'], 3)}$",
+            f"$𝐡 = {tup(theory['h'], 3)}ᵀ$",
+            f"$𝐰^* = 𝐑^{{−1}}𝐡 = {tup(theory['w_opt'])}ᵀ$",
             f"$F(𝐰^*) = {num(theory['f_min'], 3)}$,  ${frac(1, 'λ_{max}')} = {num(theory['max_learning_rate'], 3)}$",
         ]
