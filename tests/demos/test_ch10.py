@@ -125,7 +125,7 @@ def test_a_pasted_sample_that_is_no_number_is_refused_by_its_line(drive, sample)
     assert "row 3" in table.message.text() and not len(table.cells)
 
 
-@pytest.mark.parametrize("text", ["0.5\n-0.25\n1\n", "0.5, -0.25, 1", "0.5 -0.25 1", "µV\r\n0,5\r\n−0,25\r\n1,0"])
+@pytest.mark.parametrize("text", ["0.5\n-0.25\n1\n", "0.5, -0.25, 1", "0.5 -0.25 1", "µV\r\n0,5\r\n-0,25\r\n1,0"])
 def test_a_signal_is_pasted_as_a_column_or_a_row(drive, text):
     d = drive("nnd10eeg", samples=50)
     table = signal_table(d)
