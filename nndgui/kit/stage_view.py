@@ -121,6 +121,7 @@ class StageView(QGraphicsView):
                 continue
             if name not in self.boxes:
                 self.boxes[name] = box = ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0.0)
+                box.unregister()  # pyqtgraph's list of all boxes is for linking, and warns about them at exit
                 box.setObjectName(name)
                 box.setFlag(box.GraphicsItemFlag.ItemHasNoContents)
                 box.sigRangeChanged.connect(self._zoomed_by_script)
