@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, unit
+from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, series
 from nndgui.picture.contours import grid
@@ -32,17 +33,17 @@ def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
         for name, network in zip(NAMES, networks, strict=True)
     ]
     if demo.view == "neurons":
-        stage.layout("deep shallow", widths=(1.2, 1))
+        stage.layout("deep shallow", widths=(1.35, 1))
         for i in range(2):
             _neurons(demo, stage, step, i, titles[i])
         return
     lower = "progress deep_error shallow_error" if demo.view == "errors" else "map cut cut"
-    stage.layout("target deep shallow", lower, heights=(1, 1.05))
+    stage.layout("target deep shallow", lower, widths=(0.85, 1, 1), heights=(1.15, 1))
     functions: list[Function] = [demo.target, *(partial(demo.response, step, i) for i in range(2))]
     keys = [demo.frequency, *((network, fit.x.tobytes()) for network, fit in zip(networks, step, strict=True))]
     for name, title, function, key in zip(("target", *NAMES), ("Target", *titles), functions, keys, strict=True):
         box = stage.space(name, title, *AXES, ("", -1.1, 1.1), height=0.8, link="surfaces")
-        box.surface(function, cells=18, key=key)
+        box.surface(function, cells=16, key=key)
         box.dots(box.inside((*demo.p, function(demo.p).item())), "ink", 8)
 
     if demo.view == "errors":
@@ -52,7 +53,7 @@ def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
             errors = (demo.target(GRID) - demo.response(step, i, GRID)).reshape(21, 21)
             reach = float(f"{max(np.abs(errors).max(), 1e-9):.1g}")
             plot = stage.plot(
-                f"{name}_error", f"Error of the {name} one", *AXES, square=True, bar=("signed", -reach, reach)
+                f"{name}_error", f"{name.title()} network's error", *AXES, square=True, bar=("signed", -reach, reach)
             )
             plot.image(errors, (-2.1, -2.1), (2.1, 2.1), limits=(-reach, reach), smooth=True)
             _probe(demo, plot, f"probe on the {name} error")
@@ -80,19 +81,36 @@ def _probe(demo: DeepAgainstShallow, plot: Plot, name: str) -> None:
     plot.handle(name, demo.p, lambda p: {"p": p}, "ink", size=12)
 
 
+def _short(value: float) -> str:
+    return num(value if abs(value) >= 1 else round(value, 2), 3)
+
+
 def _neurons(demo: DeepAgainstShallow, stage: Stage, step: Step, i: int, title: str) -> None:
-    """The network, with each neuron's output over the plane in its place, in shades from its least to its greatest."""
+    """The network, with each neuron's output over the plane in its place, in shades from its least to its greatest.
+
+    Weights and biases are written where there is room, and pointing at a neuron lists its own.
+    """
     layers = (demo.deep, demo.shallow)[i].forward(step[i].x, GRID)
     width, height = (max(side, 100) for side in stage.room(NAMES[i]))
     canvas = stage.canvas(NAMES[i], title, width, height)
-    most = min(width / len(layers) / 1.55, 110)
-    xs = np.linspace(16, width - most / 2 - 3, len(layers) + 1).tolist()
-    inputs, *columns = draw_links(canvas, [layer.w for layer in layers], xs, 1.15 * most)
-    for node, symbol in zip(inputs, ("$p₁$", "$p₂$"), strict=True):
+    most = min((width - 34) / len(layers) - 48, 110) if width > 250 else 24
+    xs = np.linspace(16 - most / 2, width - most / 2 - 3, len(layers) + 1).tolist()
+    columns = draw_links(canvas, [layer.w for layer in layers], [16, *xs[1:]], most + 34)
+    for node, symbol in zip(columns[0], ("$p₁$", "$p₂$"), strict=True):
         canvas.badge(node, symbol, 28)
-    for layer, nodes in zip(layers, columns, strict=True):
-        half = min(most, 0.88 * height / len(nodes)) / 2
-        for j, (node, a) in enumerate(zip(nodes, layer.a.T, strict=True)):
+    for m, (layer, nodes) in enumerate(zip(layers, columns[1:], strict=True), 1):
+        pitch, name = height / len(nodes), f"{NAMES[i]} layer {m} neuron"
+        half = min(most, pitch - 32 if pitch > 64 else 0.88 * pitch) / 2
+        for j, (node, a, w, b) in enumerate(zip(nodes, layer.a.T, layer.w, layer.b, strict=True)):
             canvas.image(a.reshape(21, 21), node - half, node + half, "terrain", (a.min(), a.max()), smooth=True)
             color = "ink" if layer is layers[-1] else series(j + 1)
             canvas.box(node - half, node + half, outline=color, width=2, radius=0)
+            if pitch > 64:
+                canvas.text(node - (0, half + 9), f"$b = {_short(b)}$", color, 0.85, plate=True)
+            rises = np.linspace(7.5, -7.5, len(w)) * (len(w) - 1)
+            for rise, weight in zip(rises, w, strict=True) if 15 * len(w) < min(pitch, most + 34) else ():
+                canvas.text(node + (-half, rise), _short(weight), color, 0.85, "left", plate=True, fit=42)
+            if stage.hovered(name) == j:
+                listed = ", ".join(num(weight, 3) for weight in w)
+                canvas.label(node + (0, half), f"weights {listed}; bias {num(b, 3)}", color, side="above")
+        canvas.grip_areas(name, nodes - half, nodes + half)

@@ -13,8 +13,7 @@ from nndgui.model.demo import Changes, Demo, action, derived
 from nndgui.model.notation import count
 from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, series
-from nndgui.picture.network import Stack, editing, network_diagram
+from nndgui.picture import series
 
 MOST = 8
 PER_NEURON = ("w1", "b1", "w2")
@@ -69,17 +68,10 @@ class HiddenLayer(Demo[None]):
     def forward(self, p: Any) -> list[Layer]:
         return self.network.forward(self.x, np.reshape(p, (-1, self.w1.shape[1])))
 
+    @derived
+    def probed(self) -> list[Layer]:
+        return self.forward(self.read("p"))
+
     @property
     def colors(self) -> list[str]:
         return [series(i + 1) for i in range(len(self.w1))]
-
-    def draw_network(self, stage: Stage, output: str, a: float) -> None:
-        hidden, last = self.forward(p := self.read("p"))
-        layers = [
-            Stack(self.w1, self.b1, self.transfer, hidden.n, hidden.a, self.colors),
-            Stack(self.w2, self.b2, output, last.n, a),
-        ]
-        width, height = stage.room("network")
-        cramped = width < 340 or height < 25 + 55 * max(self.w1.shape)  # too small for the numbers to be read
-        change = editing(self, "w1", "b1", "w2", "b2", p="p")
-        network_diagram(stage, "network", "Network", layers, p, change, compact=cramped)

@@ -28,7 +28,7 @@ from ._hidden import transfer_names
 
 FLAT = 0.5
 INPUTS = np.linspace(0, 1, 2049)
-"""Every other one is the centre of one of 1024 cells."""
+"""Every other one is the center of one of 1024 cells."""
 
 
 class Step(NamedTuple):
@@ -36,9 +36,9 @@ class Step(NamedTuple):
 
 
 class CascadedFunction(Demo[Step]):
-    layers = Integer(3, "layers L", 2, 8)
+    layers = Integer(3, "layers L", 2, 8, limits=(2, 12))
     transfer = Choice("poslin", "hidden transfer", transfer_names("poslin", "logsig"))
-    p = Number(0.2, "input p", 0, 1)
+    p = Number(0.2, "input p", 0, 1, limits=(-100, 100))
     height = Number(1, "height h of the block", 0.3, 1, limits=(0, 10))
     gain = Number(15, "steepness c", 5, 30, limits=(0, 1000))
 
@@ -113,7 +113,7 @@ class CascadedFunction(Demo[Step]):
         return Verdict(said + " Little gradient gets through there." * bool(flat), "warn" if flat > 0.25 else "plain")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        stage.layout("cobweb network", "cobweb merged", "slope neurons", widths=(1.45, 1), heights=(1.3, 1.1, 1.15))
+        stage.layout("cobweb network", "cobweb merged", "slope neurons", widths=(1.45, 1), heights=(1.35, 1, 1.15))
         # On the way to a step, as in a sweep, p runs from 0 to 1.
         p, traced = (self.p, len(INPUTS)) if at.phase >= 1 else (at.phase, round(at.phase * len(INPUTS)))
         (path, slopes), (curves, all_slopes) = self.block.cascade(p, at.k), self.curves
@@ -165,12 +165,13 @@ class CascadedFunction(Demo[Step]):
         ]
         stage.lines("merged", "", lines)
         most = max(self.shallow_neurons or 0, deep, 16)
-        rows = Axis("", 1.6, -0.6, ticks={0: "here", 1: "2 layers"})
+        rows = Axis("", 1.6, -0.6, ticks={0: f"{self.layers} layers", 1: "2 layers"})
         plot = stage.plot("neurons", "Hidden neurons needed", Axis("", 0, 1.25 * most, whole=True), rows)
         plot.bars([0, 1], [deep, self.shallow_neurons or 0], ["accent", "muted"], sideways=True)
         plot.text((deep, 0), str(deep), side="right")
-        wide = str(self.shallow_neurons or "known for poslin at h = 1")
-        plot.text((self.shallow_neurons or 0, 1), wide, "ink" if self.shallow_neurons else "muted", side="right")
+        wide = str(self.shallow_neurons or "counted only for the full triangle")
+        color = "ink" if self.shallow_neurons else "muted"
+        plot.text((self.shallow_neurons or 0, 1), wide, color, side="right", wrap=130)
 
     def working(self, at: Moment[Step]) -> list[str]:
         path, slopes = self.block.cascade(self.p, at.k)

@@ -2,8 +2,8 @@
 
 With the same number of weights, three layers fit a radial function better than two, which can only add up ridges.
 
-Do: Turn a surface, and all three turn. Drag the probe, and open Cut to compare the fits along its line. Open Neurons to
-tell ridges from rings.
+Do: Turn a surface, and all three turn. Drag the probe, and open Cut to compare the fits along its line. Open Networks
+to tell ridges from rings.
 Book: sequel, p. 2-14
 Topics: depth, universal approximation, Levenberg-Marquardt, radial function, hidden neurons
 Order: 4
@@ -48,16 +48,17 @@ def fits(network: Network, x: Array, targets: Array, mu: float) -> Iterator[Fit]
 
 
 class DeepAgainstShallow(Demo[Step]):
-    hidden = Integer(5, "shallow neurons S", 1, 20)
-    deep_hidden = Numbers([3, 2], "deep neurons", 1, 8, shape=[2], whole=True, names=["S¹", "S²"])
+    hidden = Integer(5, "shallow neurons S", 1, 20, limits=(1, 30))
+    deep_hidden = Numbers([3, 2], "deep neurons", 1, 8, limits=(1, 10), shape=[2], whole=True, names=["S¹", "S²"])
     frequency = Number(1, "ripples of the target", 0.5, 3)
     start = Choice("random", "deep start", {"random": "random", "book": "Eq. (2.11)"})
     seed = Seed()
     mu = Number(0.01, "initial μ", 1e-4, 1, log=True, positive=True, group="More")
     p = Numbers([1, 0], "probe p", -2, 2, shape=[2], group="More")
     max_steps = Integer(400, "most steps", 1, 2000, group="More")
-    view = Choice("errors", "view", {"errors": "Errors", "cut": "Cut", "neurons": "Neurons"}, place="stage")
+    view = Choice("errors", "view", {"errors": "Errors", "cut": "Cut", "neurons": "Networks"}, place="stage")
 
+    first = ("hidden", "frequency", "seed", "deep_hidden")
     presets = {
         "Equal budgets (Figures 2.22, 2.23)": {},
         "A lucky start": {"seed": 3},
@@ -83,7 +84,7 @@ class DeepAgainstShallow(Demo[Step]):
     @action("Equal budgets")
     def equalize(self, at: Moment[Step]) -> Changes:
         """Give the shallow network as nearly as possible as many weights and biases as the deep one."""
-        return {"hidden": min(max(round((self.deep.count - 1) / 4), 1), 20)}
+        return {"hidden": min(max(round((self.deep.count - 1) / 4), 1), 30)}
 
     def target(self, p: Array) -> Array:
         return np.cos(self.frequency * np.pi / 2 * np.hypot(p[..., 0], p[..., 1]))
@@ -143,9 +144,12 @@ class DeepAgainstShallow(Demo[Step]):
         view.draw(self, stage, at)
 
     def working(self, at: Moment[Step]) -> list[str]:
-        lines = [f"$g(𝐩) = cos({num(self.frequency)}π‖𝐩‖/2) = {num(self.target(self.p))}$ at the probe"]
+        lines = [
+            "# At the probe",
+            f"$g(𝐩) = cos({num(self.frequency) * (self.frequency != 1)}π‖𝐩‖/2) = {num(self.target(self.p))}$",
+        ]
         for i, (name, color, fit) in enumerate(zip(NAMES, COLORS, at.step, strict=True)):
             stuck = ", and no step lowers the error" if at.k and fit is at.previous[i] else ""
             a = self.response(at.step, i, self.p)
             lines += [f"{tint(color, name)}: $a = {num(a)}$, $μ = {num(fit.mu, 2)}${stuck}"]
-        return [*lines, "$(𝐉ᵀ𝐉 + μ𝐈)Δ𝐱 = 𝐉ᵀ𝐞$"]
+        return [*lines, "# Each update solves", "$(𝐉ᵀ𝐉 + μ𝐈)Δ𝐱 = 𝐉ᵀ𝐞$"]

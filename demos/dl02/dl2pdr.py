@@ -15,17 +15,18 @@ import numpy as np
 from contourpy import contour_generator
 
 from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
-from nndgui.engine.transfer import ON_BOUNDARY, hardlims
+from nndgui.engine.transfer import ON_BOUNDARY, TRANSFERS, hardlims
 from nndgui.model.demo import Challenge, Changes, Verdict, derived
 from nndgui.model.notation import col, count, num, row, signed, tup
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, extent
+from nndgui.picture import Canvas, Plot, Stage, extent
 from nndgui.picture.contours import grid
 from nndgui.picture.space import Sheet
 
 from ._examples import check_limits, check_targets, draw_examples, edit_examples
 from ._hidden import MOST, HiddenLayer
+from ._wiring import wiring
 
 CLASSES = (-1, 1)
 XOR = {"points": [[1, 1], [-1, -1], [1, -1], [-1, 1]], "targets": [-1, -1, 1, 1], "limits": [-2, 2], "p": [0, 0]}
@@ -71,30 +72,36 @@ class PoslinDecisionRegions(HiddenLayer):
         w = np.round([np.cos(turn), np.sin(turn)], 2)
         return w, round(-w.sum() * (lo + hi) / 2 - (hi - lo) / 5, 2), -1
 
-    def n2(self, p: Array) -> Array:
-        return self.forward(p)[-1].n.reshape(p.shape[:-1])
+    def shares(self, p: Array) -> Array:
+        """What each neuron adds to n², with a row per neuron. On a large grid this is quicker than `forward`."""
+        return self.w2[:, None] * TRANSFERS[self.transfer].f(self.w1 @ p.reshape(-1, 2).T + self.b1[:, None])
 
-    def cell_centres(self, cells: int) -> Array:
+    def n2(self, p: Array) -> Array:
+        return (self.shares(p).sum(axis=0) + self.b2).reshape(p.shape[:-1])
+
+    def cell_centers(self, cells: int) -> Array:
         """The top row comes first."""
         middles = np.linspace(self.limits[0], self.limits[1], 2 * cells + 1)[1::2]
         return grid(middles, middles[::-1])
 
     @derived
     def area(self) -> float:
-        return float(np.mean(self.n2(self.cell_centres(200)) >= -ON_BOUNDARY) * np.ptp(self.limits) ** 2)
+        inside = sum(np.count_nonzero(self.n2(rows) >= -ON_BOUNDARY) for rows in np.split(self.cell_centers(200), 10))
+        return float(inside * (np.ptp(self.limits) / 200) ** 2)
 
+    @derived
     def shoreline(self) -> Array:
         """Where the surface meets the zero plane, as triples broken by NaN."""
-        p = self.cell_centres(48)
+        p = self.cell_centers(48)
         lines: Any = contour_generator(p[..., 0], p[..., 1], self.n2(p), line_type="ChunkCombinedNan").lines(0.0)
-        return np.empty((0, 3)) if lines[0][0] is None else np.pad(lines[0][0], ((0, 0), (0, 1)))
+        return np.empty((0, 3)) if lines[0][0] is None else lines[0][0] @ np.eye(2, 3)
 
     @property
     def wrong(self) -> Array:
         return hardlims(self.n2(self.points)) != self.targets
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        hidden, last = self.forward(self.p)
+        hidden, last = self.probed
         found = {"a1": hidden.a[0], "n2": last.n.item(), "a": hardlims(last.n).item()}
         return found | {"area": lambda: self.area, "correct": int((~self.wrong).sum())}
 
@@ -102,39 +109,37 @@ class PoslinDecisionRegions(HiddenLayer):
         n, wrong = self.n2(self.p).item(), int(self.wrong.sum())
         probe = f"At the probe $n² = {num(n, 3)}$, so $a = {num(hardlims(n))}$."
         if len(self.points):
-            return Verdict(
-                f"\\bold{{{wrong} of {count(len(self.points), 'example')} wrong.}} {probe}", "warn" if wrong else "good"
-            )
+            said = f"{wrong} of {count(len(self.points), 'example')} wrong." if wrong else "Every example is right."
+            return Verdict(f"\\bold{{{said}}} {probe}", "warn" if wrong else "good")
         where = f"over an area of {num(self.area, 3)}" if self.area else "nowhere in view"
         return Verdict(f"\\bold{{The surface is at or above zero {where}.}} {probe}")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         if self.view == "both":
-            stage.layout("plane surface", "parts network", widths=(1.1, 1), heights=(2.3, 1))
+            stage.layout("plane surface", "network network", heights=(1.6, 1))
         else:
-            main = "plane" if self.view == "2d" else "surface"
-            stage.layout(f"{main} network", f"{main} parts", widths=(1.4, 1), heights=(2.6, 1))
-        key, reach = (self.x.tobytes(), self.transfer), extent(self.n2(self.cell_centres(24)), least=0.5)[1]
+            stage.layout(f"{'plane' if self.view == '2d' else 'surface'} network", widths=(1.3, 1))
+        key, reach = (self.x.tobytes(), self.transfer), extent(self.n2(self.cell_centers(24)), least=0.5)[1]
         axes = ("$p₁$", self.limits[0], self.limits[1]), ("$p₂$", self.limits[0], self.limits[1])
         if self.view != "3d":
             plot = stage.plot("plane", "", *axes, square=True)
-            plot.contours(self.n2, np.linspace(-reach, reach, 11), "edge", fill="", cells=90, key=key)
-            plot.contours(self.n2, [-ON_BOUNDARY], "accent", 3, fill=("", "accent"), alpha=0.2, cells=90, key=key)
+            plot.contours(self.n2, np.linspace(-reach, reach, 11), "edge", fill="", cells=80, key=key)
+            region = "", "accent"
+            plot.contours(self.n2, [-ON_BOUNDARY], "accent", 3, fill=region, alpha=0.2, cells=80, key=key, pin=True)
             self.draw_folds(plot)
             draw_examples(plot, self.points, self.targets, CLASSES)
             plot.dots(self.points[self.wrong], "bad", 24, shape="ring")
             edit_examples(plot, "example", self.points, self.targets, CLASSES, snap=0.05)
             plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="$𝐩$", size=13)
         if self.view != "2d":
-            box = stage.space("surface", "", *axes, ("$n²$", -reach, reach), height=0.95)
-            box.surface(Sheet(self.n2, "signed"), cells=20, key=key)
+            box = stage.space("surface", "", *axes, ("$n²$", -reach, reach), height=0.8)
+            box.surface(Sheet(self.n2, "signed"), cells=16, key=key)
             box.plane(np.array([0.0, 0.0, 1.0]), 0, "faint", 0.18)
-            box.line(stage.keep((key, self.limits.tobytes()), self.shoreline), "accent", 2)
+            box.line(self.shoreline, "accent", 2.5, pin=True)
             tip = (*self.p, self.n2(self.p).item())
             box.line(box.inside([(*self.p, 0), tip]), "ink", 1.5, dash="dot")
             box.dots(box.inside(tip), "ink", 10)
-        self.draw_parts(stage)
-        self.draw_network(stage, "hardlims", hardlims(self.n2(self.p)).item())
+        self.draw_network(stage)
 
     def draw_folds(self, plot: Plot) -> None:
         middle, width = np.full(2, self.limits.mean()), np.ptp(self.limits)
@@ -159,21 +164,23 @@ class PoslinDecisionRegions(HiddenLayer):
             plot.grip_line(f"fold {i + 1}", start, end, color=color, slide=shifted)
             plot.handle(f"arrow {i + 1}", tip, turned, color, shape="diamond", size=9)
 
-    def draw_parts(self, stage: Stage) -> None:
-        size = len(self.w1)
-        columns = 4 if size <= 4 else size
-        canvas = stage.canvas("parts", "Each neuron's $w²ᵢa¹ᵢ$", 84 * columns, 100)
-        parts = (self.forward(self.cell_centres(32))[0].a * self.w2).T.reshape(size, 32, 32)
-        reach, share = float(np.abs(parts).max()) or 1.0, (self.p - self.limits[0]) / np.ptp(self.limits)
-        for i, (part, here) in enumerate(zip(parts, self.forward(self.p)[0].a[0] * self.w2, strict=True)):
-            corner = np.array([84 * (i + (columns - size) / 2) + 4, 21])
-            canvas.image(part, corner, corner + 76, limits=(-reach, reach), smooth=True)
-            canvas.box(corner, corner + 76, outline=self.colors[i], width=2.5, radius=0)
-            canvas.dots(corner + 76 * np.clip(share, 0, 1), "ink", 7)
-            canvas.text(corner + (38, -11), num(here, 3), self.colors[i], columns / 4 * 0.5 + 0.5)
+    def draw_network(self, stage: Stage) -> None:
+        parts, here = self.shares(self.cell_centers(24)).reshape(-1, 24, 24), self.shares(self.p)[:, 0]
+        reach, share = float(np.abs(parts).max()) or 1.0, np.clip((self.p - self.limits[0]) / np.ptp(self.limits), 0, 1)
+
+        def thumbnail(canvas: Canvas, i: int, at: Array, half: float) -> None:
+            canvas.image(parts[i], at - half, at + half, limits=(-reach, reach), smooth=True)
+            canvas.box(at - half, at + half, outline=self.colors[i], width=2.5, radius=0)
+            canvas.dots(at + half * (2 * share - 1), "ink", 7)
+            if half > 22:
+                canvas.text(at - (0, half - 10), num(here[i], 3), size=0.85, plate=True)
+
+        n = self.probed[-1].n.item()
+        output = f"$n² = {num(n, 3)}$ → $a = {num(hardlims(n))}$"
+        wiring(self, stage, "Network, showing each neuron's $w²ᵢa¹ᵢ$", thumbnail, output, 42)
 
     def working(self, at: Moment[None]) -> list[str]:
-        hidden, last = self.forward(self.p)
+        hidden, last = self.probed
         return [
             f"$𝐚¹ = {self.transfer}(𝐖¹𝐩 + 𝐛¹) = {self.transfer}({tup(hidden.n, 3)})$",
             f"$n² = {row(self.w2, 3, 4)}{col(hidden.a, 3, 4)} {signed(self.b2)} = {num(last.n.item())}$",

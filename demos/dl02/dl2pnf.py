@@ -21,11 +21,12 @@ from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import count, num, par, signed, sub, tint
 from nndgui.model.parameters import Choice, Number, Seed
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
-from nndgui.picture.neuron import response
+from nndgui.picture import Canvas, Plot, Stage
+from nndgui.picture.neuron import response, transfer_box
 from nndgui.picture.sketch import pairs
 
 from ._hidden import MOST, PER_NEURON, HiddenLayer
+from ._wiring import wiring
 
 SYMBOLS = dict(zip(PER_NEURON, ("w¹", "b¹", "w²"), strict=True))
 VARIED = {f"{name}_{i}": SYMBOLS[name] + sub(i) for i in range(1, MOST + 1) for name in PER_NEURON}
@@ -43,7 +44,7 @@ class PoslinNetworkFunction(HiddenLayer):
     )
     seed = Seed(place="none")
 
-    first = ("transfer", "vary", "w1", "b1", "w2", "b2")
+    first = ("transfer", "vary", "w1", "b1", "w2", "b2", "p")
     presets = {
         "Ramp (Figure 2.11)": {},
         "Varying a bias (Figure 2.12)": {"vary": "b1_2"},
@@ -79,13 +80,13 @@ class PoslinNetworkFunction(HiddenLayer):
         return bends, slopes if self.transfer == "poslin" else slopes[:0]
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        (hidden, last), (bends, slopes) = self.forward(self.p), self.pieces
+        (hidden, last), (bends, slopes) = self.probed, self.pieces
         return {"a": last.a.item(), "a1": hidden.a[0], "breakpoints": bends, "slopes": slopes}
 
     def verdict(self, at: Moment[None]) -> Verdict:
         (bends, slopes), neurons = self.pieces, count(len(self.w1), "neuron")
         if self.transfer == "purelin":
-            return Verdict(f"With purelin, {neurons} give no more than one straight line.", "warn")
+            return Verdict("With purelin, any number of neurons makes just one straight line.", "warn")
         if self.transfer != "poslin":
             return Verdict(f"Each neuron adds one scaled and shifted copy of {self.transfer}.")
         beyond = int((np.abs(bends) > 2).sum())
@@ -104,13 +105,13 @@ class PoslinNetworkFunction(HiddenLayer):
         size = len(self.w1)
         lower = "table" if size <= 4 else "network"
         rows = "response network", "parts network", f"parts {lower}"
-        stage.layout(*rows, widths=(1, 1.35), heights=(1.9, 0.12 * max(4 - size, 0), 0.52 + 0.12 * min(size, 4)))
+        stage.layout(*rows, widths=(1.12, 1), heights=(1.9, 0.12 * max(4 - size, 0), 0.42 + 0.12 * min(size, 4)))
         plot = stage.plot("response", "Response", ("", -2, 2), ("$a$", -3, 3), link="p")
         self.draw_variations(plot)
         p, (hidden, last) = self.curve(plot)
         plot.curve(p, last.a[:, 0], "accent", 3, pin=True)
         self.draw_bends(plot)
-        a = self.forward(self.p)[-1].a.item()
+        a = self.probed[-1].a.item()
         plot.dots((self.p, a), "ink", 9)
         plot.probe("probe", self.p, lambda value: {"p": value}, label=f"$a = {num(a, 3)}$")
         for n, (start, end) in enumerate(pairwise(np.unique([plot.left, *self.inside(plot), plot.right]))):
@@ -124,10 +125,18 @@ class PoslinNetworkFunction(HiddenLayer):
         for i, color in enumerate(self.colors):
             parts.curve(p, self.w2[i] * hidden.a[:, i], color, 4 if i == lit else 2)
         parts.vline(self.p, "muted")
-        parts.dots(pairs(self.p, self.w2 * self.forward(self.p)[0].a[0]), self.colors, 8)
-        self.draw_network(stage, "purelin", a)
+        parts.dots(pairs(self.p, self.w2 * self.probed[0].a[0]), self.colors, 8)
+        wiring(self, stage, "Network", self.draw_neuron, f"$a = {num(a, 3)}$", 17)
         if lower == "table":
             self.draw_table(stage, lit)
+
+    def draw_neuron(self, canvas: Canvas, i: int, at: Array, half: float) -> None:
+        hidden, color = self.probed[0], self.colors[i]
+        transfer_box(canvas, at, self.transfer, 2 * half, color)
+        for symbol, values, way in (("n", hidden.n, -1), ("a", hidden.a, 1)):
+            spot = at + (way * (half + 21), 3)
+            canvas.text(spot, num(values[0, i], 3), color, 0.92, "above", gap=1, fit=38)
+            canvas.text(spot + (0, 15), f"${symbol}¹{sub(i + 1)}$", "muted", 0.92, "above", gap=1)
 
     def inside(self, plot: Plot) -> Array:
         return np.clip(self.pieces[0], plot.left, plot.right)
@@ -169,35 +178,16 @@ class PoslinNetworkFunction(HiddenLayer):
         )
 
     def draw_table(self, stage: Stage, lit: int | None) -> None:
-        (n,), (a,) = self.forward(self.p)[0][3:]
-
         def row(i: int) -> list[Any]:
             w, turn = self.w1[i, 0], self.w2[i] * abs(self.w1[i, 0])
             side = "right" if w > 0 else "left" if w else "–"
-            return [
-                str(i + 1),
-                -self.b1[i] / w if w else None,
-                *((side, turn) if self.transfer == "poslin" else "––"),
-                n[i],
-                a[i],
-            ]
+            return [str(i + 1), -self.b1[i] / w if w else None, *((side, turn) if self.transfer == "poslin" else "––")]
 
-        columns = ["neuron", "bend at", "active on", "slope change", "$n¹$", "$a¹$"]
-        colors = self.colors.__getitem__
-        stage.table(
-            "table",
-            "Hidden neurons",
-            columns,
-            len(self.w1),
-            row,
-            current=lit,
-            colors=colors,
-            shares=[3, 3, 4, 5, 2.5, 2.5],
-            digits=3,
-        )
+        columns, colors = ["neuron", "bend at", "active on", "slope change"], self.colors.__getitem__
+        stage.table("table", "", columns, len(self.w1), row, current=lit, colors=colors, shares=[3, 3, 4, 5], digits=3)
 
     def working(self, at: Moment[None]) -> list[str]:
-        hidden, last = self.forward(self.p)
+        hidden, last = self.probed
         lines = [
             f"${tint(color, 'a¹' + sub(i + 1))} = {self.transfer}({num(w)}·{par(self.p)} {signed(b)}) = {num(a)}$"
             for i, ((w,), b, a, color) in enumerate(zip(self.w1, self.b1, hidden.a[0], self.colors, strict=True))

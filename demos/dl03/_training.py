@@ -28,7 +28,7 @@ def squared_error(u: Array, t: Array) -> Quadratic:
 class GivenStart(Demo[S]):
     """The weights of a 2-S-2 network. Those left empty are drawn at random; those given decide S."""
 
-    hidden = Integer(10, "hidden neurons S", 1, 30)
+    hidden = Integer(10, "hidden neurons S", 1, 30, limits=(1, 50))
     w1 = Numbers([], "initial W¹", -2, 2, shape=[(0, 800), 2], group=GIVEN)
     b1 = Numbers([], "initial b¹", -2, 2, shape=[(0, 800)], group=GIVEN)
     w2 = Numbers([], "initial W²", -2, 2, shape=[2, (1, 800)], optional=True, group=GIVEN)

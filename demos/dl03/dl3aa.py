@@ -51,11 +51,11 @@ class Step(NamedTuple):
 class AdamAlgorithm(GivenStart[Step]):
     learning_rate = Number(0.1, "descent's rate", 1e-4, 1, log=True)
     adam_rate = Number(0.01, "Adam's rate α", 1e-4, 1, log=True)
-    beta1 = Number(0.9, "memory of the mean β₁", 0, 0.999, limits=(0, 0.999999999))
-    beta2 = Number(0.999, "memory of the square β₂", 0, 0.99999, limits=(0, 0.999999999))
-    epsilon = Number(1e-8, "ε", 1e-12, 1, log=True, positive=True, group="More")
+    beta1 = Number(0.9, "memory of the mean β₁", 0, 0.999, limits=(0, 0.999999))
+    beta2 = Number(0.999, "memory of the square β₂", 0, 0.99999, limits=(0, 0.999999))
+    epsilon = Number(1e-8, "ε", 1e-12, 1, log=True, group="More")
     x0 = Numbers([-1, -3], "start x₀", -4, 2, shape=[2], symbol="x", group="More")
-    max_steps = Integer(500, "most steps", 1, 5000, group="More")
+    max_steps = Integer(500, "most steps", 1, 5000, limits=(0, 20_000), group="More")
     seed = Seed(group="More")
     problem = Choice("xor", "problem", {"xor": "XOR network", "quadratic": "Quadratic"}, place="stage")
 
@@ -81,8 +81,8 @@ class AdamAlgorithm(GivenStart[Step]):
 
     def check(self) -> None:
         super().check()
-        if self.neurons > 30:
-            raise ValueError(f"{next(iter(self.given_sizes))}: there can be at most 30 hidden neurons")
+        if self.neurons > 50:
+            raise ValueError(f"{next(iter(self.given_sizes))}: there can be at most 50 hidden neurons")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """XOR's rate is exactly the quadratic's limit, so each problem brings its own rates."""
@@ -109,7 +109,8 @@ class AdamAlgorithm(GivenStart[Step]):
     def steps(self) -> Steps[Step]:
         objective, x = (self.xor, self.initial()) if self.problem == "xor" else (BOWL, self.x0)
         descent = steepest_descent(objective, x, self.learning_rate)
-        adam = adam_descent(objective, x, self.adam_rate, Adam(self.beta1, self.beta2, self.epsilon))
+        # With ε = 0, a weight that has had no gradient yet stays where it is.
+        adam = adam_descent(objective, x, self.adam_rate, Adam(self.beta1, self.beta2, self.epsilon or 1e-300))
         last = self.max_steps
         both = map(Step, held(until(descent, last, tolerance=0)), held(until(adam, last, tolerance=0)))
         for step in islice(both, last + 1):
@@ -136,7 +137,9 @@ class AdamAlgorithm(GivenStart[Step]):
             return Verdict(
                 "\\bold{Both have reached the minimum.} Step back to see how differently they got there.", "good"
             )
-        return Verdict(f"\\bold{{{NAMES[adam.f < gd.f]} leads:}} {said}", "plain" if at.status == "running" else "good")
+        return Verdict(
+            f"\\bold{{{NAMES[int(adam.f < gd.f)]} leads:}} {said}", "plain" if at.status == "running" else "good"
+        )
 
     @property
     def symbols(self) -> list[str]:

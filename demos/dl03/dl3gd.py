@@ -40,13 +40,13 @@ def around(x1: float, x2: float, reach: float) -> Changes:
 class GradientDescent(Demo[Update]):
     learning_rate = Number(0.01, "learning rate α", 0, 0.15)
     mode = Choice("batch", "mode", ["batch", "stochastic"])
-    batch_size = Integer(1, "examples per update", 1, 20)
+    batch_size = Integer(1, "examples per update", 1, 20, limits=(1, 1000))
     order = Choice("random", "their order", ["random", "cyclic"])
     rate_decay = Number(0, "decay of the rate", 0, 0.2, help="The rate at update k is α/(1 + decay·k).")
     x0 = Numbers([-1, -3], "start x₀", -4, 2, shape=[2], symbol="x", group="More")
     points = Numbers(POINTS, "examples", -4, 4, shape=[(1, 20), 2], symbol="p", beside=["targets"], group="More")
     targets = Numbers(TARGETS, "targets t", -3, 3, shape=[(1, 20)], place="none")
-    max_steps = Integer(200, "most steps", 1, 2000, group="More")
+    max_steps = Integer(200, "most steps", 1, 2000, limits=(0, 20_000), group="More")
     seed = Seed(group="More")
     view = Choice("surface", "view", {"surface": "Surface", "examples": "Examples"}, place="stage")
     downhill = Switch(False, "Downhill arrows", place="stage")
@@ -132,12 +132,14 @@ class GradientDescent(Demo[Update]):
         if at.status == "diverged":
             return Verdict(f"\\bold{{Diverged at step {at.k}.}}{reason}", "bad")
         said = f"After {count(at.k, 'update')}, $F = {num(at.step.f, 3)}$"
+        if not at.k:
+            return Verdict(f"At the start, $F = {num(at.step.f, 3)}$.")
         if at.status == "running":
             return Verdict(f"{said}.")
         if above < 1e-4:
             return Verdict(f"\\bold{{At the minimum.}} {said}.", "good")
         if self.mode == "batch" and self.learning_rate >= limit * (1 - 1e-9) and not self.rate_decay:
-            return Verdict(f"\\bold{{It bounces between the walls and cannot settle.}} {said}.{reason}", "bad")
+            return Verdict(f"\\bold{{It bounces between the walls and cannot settle.}}{reason}", "bad")
         return Verdict(f"\\bold{{Not settled.}} {said}, which is {num(above, 3)} above its minimum.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
@@ -148,7 +150,7 @@ class GradientDescent(Demo[Update]):
         self.draw_bowl(plot)
         if self.mode == "stochastic":
             plot.line(self.batch_path[:, :2], "muted", 2, alpha=0.5, name="batch")
-            traces.insert(0, Trace(self.batch_path[:, 2], "faint"))
+            traces.insert(0, Trace(self.batch_path[:, 2], "faint", "batch"))
             for q in at.step.rows:
                 name = "no error on the example just used" if len(at.step.rows) == 1 else ""
                 plot.boundary(self.points[q], -self.targets[q], series(q + 4), 1.6, dash="dash", name=name)

@@ -34,13 +34,13 @@ def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
     stage.layout("plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1))
     pair, network, cells = at.step.pair, demo.network, 48 if demo.neurons <= 200 else 36
     axes = ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5)
-    for i, (name, title) in enumerate(zip(NAMES, ("Without dropout", "With dropout"), strict=True)):
+    for i, (name, title) in enumerate(zip(NAMES, ("Plain", "Dropout"), strict=True)):
         train, test = pair.scores[i, :, 1]
-        heading = f"{tint(COLORS[i], title)}: {train:.0%} wrong, {test:.0%} in the test"
+        heading = f"{tint(COLORS[i], title)}: {train:.0%} wrong in training, {test:.0%} in test"
         plot, chance = stage.plot(name, heading, *axes, equal=True, link="maps"), partial(_chance, network, pair.x[i])
         plot.field(chance, limits=(-0.15, 1.15), cells=cells, key=(pair, i))
         plot.circle((0, 0), RADIUS, "muted", 1.5, dash="dash")
-        plot.contours(chance, [0.5], "ink", 2, fill="", cells=cells, key=(pair, i))
+        plot.contours(chance, [0.5], "ink", 2, fill="", cells=cells, key=(pair, i), pin=True)
         if i and demo.thinned and demo.keep:
             thinned = partial(_chance, network, pair.x[1] * outgoing(network, at.step.mask / demo.keep))
             plot.contours(thinned, [0.5], COLORS[1], 2.5, fill="", cells=cells, key=(pair, at.k, "thinned"))
@@ -62,7 +62,7 @@ def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
     plot = history(stage, at, "loss", "Loss", traces(0, 1), log=True, limits=(0.01, top))
     plot.key("test", "muted", "")
     plot.key("training", "muted", "dot")
-    history(stage, at, "wrong", "Wrong, %", traces(1, 100), limits=(0, 55))
+    history(stage, at, "wrong", "Wrong (%)", traces(1, 100), least=(0, 50))
 
     mask = at.step.mask
     side = math.ceil(len(mask) ** 0.5)

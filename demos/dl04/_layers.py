@@ -1,4 +1,4 @@
-"""What the demos of scaling and initialisation share: random layers without biases, and a batch to pass through."""
+"""What the demos of scaling and initialization share: random layers without biases, and a batch to pass through."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class RandomLayers(Demo[None]):
     init = Choice("xavier", "initial weights", SCHEMES)
     scale = Number(0.1, "their scale", 0.001, 3, log=True, help="The range of uniform weights, or the Gaussian's σ.")
     transfer = Choice("tansig", "transfer", transfer_names("tansig", "poslin", "logsig"))
-    batch_norm = Switch(False, "batch normalisation", help="Standardise every net input over the batch.")
+    batch_norm = Switch(False, "batch normalization", help="Standardize every net input over the batch.")
     distribution = Choice("normal", "input distribution", ["normal", "uniform"], group="More")
     seed = Seed(group="More")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular, replaced
+from nndgui.engine.normalization import covariance
 from nndgui.engine.quadratic import eigensystem
 from nndgui.engine.signal_flow import histogram, saturation_level
 from nndgui.model.demo import Changes
@@ -47,7 +48,9 @@ def draw(demo: Scaling, stage: Stage, at: Moment[None]) -> None:
     before = _cloud(demo, stage, "before", "Raw inputs", demo.inputs, chosen)
     if not len(demo.points):
         _ellipse(demo, before)
-    _cloud(demo, stage, "after", "Not normalised" if demo.normalize == "none" else "Normalised", demo.scaled, chosen)
+    title = "Not normalized" if demo.normalize == "none" else "Normalized"
+    after = _cloud(demo, stage, "after", title, demo.scaled, chosen)
+    after.line(demo.scaled.mean(axis=0) + CIRCLE @ _half_axes(covariance(demo.scaled)), "accent", 1.8, pin=True)
 
     width, height = (max(side, 150) for side in stage.room("layers"))
     canvas = stage.canvas("layers", "Inside the network", width, height)
@@ -77,10 +80,15 @@ def _cloud(demo: Scaling, stage: Stage, name: str, title: str, p: Array, chosen:
     return plot
 
 
+def _half_axes(spread: Array) -> Array:
+    """Of the ellipse at two standard deviations, for this covariance."""
+    values, vectors = eigensystem(spread)
+    return 2 * np.sqrt(np.maximum(values, 0))[:, None] * vectors
+
+
 def _ellipse(demo: Scaling, plot: Plot) -> None:
-    """The ellipse at two standard deviations."""
-    values, vectors = eigensystem(demo.covariance)
-    axes = 2 * np.sqrt(values)[:, None] * vectors
+    axes = _half_axes(demo.covariance)
+    values = (axes * axes).sum(axis=1) / 4
 
     def reshaped(i: int, p: Array) -> Changes | None:
         way = p - demo.mean
@@ -90,9 +98,9 @@ def _ellipse(demo: Scaling, plot: Plot) -> None:
         new = z.T * np.clip(replaced(values, i, way @ way / 4), 0.01, 100) @ z
         return {"covariance": np.round((new + new.T) / 2, 3)}
 
-    plot.line(demo.mean + CIRCLE @ axes, "second", 1.8)
+    plot.line(demo.mean + CIRCLE @ axes, "second", 1.8, pin=True)
     plot.handles("axis of the ellipse", demo.mean + axes, reshaped, "second", shape="diamond", size=9)
-    plot.handle("centre", demo.mean, lambda p: {"mean": p}, "second", size=11)
+    plot.handle("center", demo.mean, lambda p: {"mean": p}, "second", size=11)
 
 
 def _layer(
@@ -124,7 +132,7 @@ def _layer(
             ends = xs[np.minimum(edges, len(n) - 1)]
             canvas.boxes(pairs(ends[::2], base), pairs(ends[1::2], base + tall), "bad", 0.1, name=demo.stuck)
         both = [getattr(tally, symbol)[rows].mean(axis=0) for tally in (raw, treated)]
-        for values, color, name in zip(both, ("faint", "accent"), ("raw copy", "as set"), strict=True):
+        for values, color, name in zip(both, ("faint", "accent"), ("raw copy", "this network"), strict=True):
             draw_histogram(canvas, left, right, 0.95 * tall * values / values.max(), color, base, alpha=0.7, name=name)
     canvas.curve(xs, 36 + tall * (1 + 0.95 * slope / slope.max()), "ink", 1, name="$f′$")
 

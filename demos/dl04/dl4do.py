@@ -1,6 +1,6 @@
 """Dropout.
 
-A large network memorises noisy examples. Switching neurons off at random while it trains gives a smoother boundary that
+A large network memorizes noisy examples. Switching neurons off at random while it trains gives a smoother boundary that
 does better on new data.
 
 Do: Slide the probability of keeping a neuron. Drag the probe. Click to add a point; drag, double-click or right-click
@@ -64,10 +64,10 @@ class Step(NamedTuple):
 
 
 class DropoutDemo(GivenStart[Step]):
-    keep = Number(0.3, "probability of staying on", 0.1, 1, limits=(0, 1), help="For each hidden neuron and update.")
-    hidden = Integer(100, "hidden neurons S", 2, 800, log=True)
+    keep = Number(0.3, "keep probability", 0.1, 1, limits=(0, 1), help="That a hidden neuron stays on in an update.")
+    hidden = Integer(100, "hidden neurons S", 2, 800, limits=(1, 800), log=True)
     noise = Number(0.25, "noise", 0, 0.5)
-    samples = Integer(80, "training points", 10, 400)
+    samples = Integer(80, "training points", 10, 400, limits=(1, 500))
     transfer = Choice("poslin", "hidden transfer", transfer_names("poslin", "tansig"))
     learning_rate = Number(0.03, "Adam's rate α", 0.001, 0.1, log=True, group="More")
     points = Numbers([], "own points", -1.5, 1.5, shape=[(0, 500), 2], symbol="p", beside=["targets"], group="More")

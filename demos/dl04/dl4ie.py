@@ -86,13 +86,13 @@ class InitializationEffect(RandomLayers):
     scale = RandomLayers.scale.but(0.05)
     transfer = RandomLayers.transfer.but(options=transfer_names(*OUTPUT_RANGE))
     gain = Number(1, "gain", 0.25, 4, log=True, catch=[1], help="It multiplies the weights of any scheme.")
-    connections = Integer(8, "connections per neuron", 1, 64, limits=(1, 128))
+    connections = Integer(8, "connections per neuron", 1, 64, limits=(1, 256))
     layers = Integer(20, "layers M", 1, 100)
-    hidden = Integer(64, "neurons per layer", 2, 128, group="More")
+    hidden = Integer(64, "neurons per layer", 2, 128, limits=(1, 256), group="More")
     samples = Integer(256, "batch size", 2, 2000, group="More")
     layer = Integer(1, "layer inspected", 1, 100, group="More")
 
-    first = ("init", "scale", "connections", "gain", "transfer", "batch_norm", "layers")
+    first = ("init", "scale", "transfer", "batch_norm", "gain", "connections", "layers")
     presets = {
         "Vanishing": {},
         "Exploding": {"transfer": "poslin", "scale": 0.5},
@@ -113,6 +113,12 @@ class InitializationEffect(RandomLayers):
         ),
     )
 
+    def check(self) -> None:
+        if self.layers * self.hidden**2 > 100 * 128**2:
+            raise ValueError(
+                f"hidden: {self.layers} layers can have at most {int(1280 / self.layers**0.5)} neurons each"
+            )
+
     def adjust(self) -> dict[str, Adjust]:
         return {
             "scale": Adjust(enabled=self.init in SCALED),
@@ -132,7 +138,7 @@ class InitializationEffect(RandomLayers):
         )
 
     def survey(self, opposite: bool = False) -> Iterator[Survey | None]:
-        """One pass forward and back. With the `opposite` batch normalisation, only the sizes are taken."""
+        """One pass forward and back. With the `opposite` batch normalization, only the sizes are taken."""
         size, shape, weights = self.hidden, (self.samples, self.hidden), []
         for m in range(self.layers):
             weights.append(self.gain * self.drawn(m, size, size, self.connections))
@@ -166,8 +172,8 @@ class InitializationEffect(RandomLayers):
         forward, backward = survey.forward_ratio, survey.backward_ratio
         said = f"The signal is \\bold{{{health(forward)}}} (×{tiny(forward)}) and the gradient "
         said += f"\\bold{{{health(backward)}}} (×{tiny(backward)})."
-        if survey.distinct == 1:
-            return Verdict(f"\\bold{{All neurons of a layer are alike, and will stay so.}} {said}", "bad")
+        if survey.distinct == 1 < self.hidden:
+            return Verdict(f"\\bold{{All neurons are alike, and stay so.}} {said}", "bad")
         return Verdict(said, "good" if health(forward) == health(backward) == "healthy" else "bad")
 
     def cursor(self, plot: Plot, name: str, m: int) -> None:
@@ -185,24 +191,24 @@ class InitializationEffect(RandomLayers):
         m, x = min(self.layer, depth), Axis("layer", 0, depth + 0.6, whole=True)
         curves = [(one.a_rms, one.g_rms) for one in (survey, other) if one]
         lo, hi = span([1], *(np.concatenate(pair) for pair in curves), least=(0.1, 10), log=True)
-        plot = stage.plot("sizes", "RMS", x, Axis("", lo, hi, log=True))
+        plot = stage.plot("sizes", "Size (RMS)", x, Axis("", lo, hi, log=True))
         for pair, main in zip(curves, (True, False), strict=False):
             for values, color, name in zip(pair, ("accent", "second"), ("signal $a$ →", "← gradient $g$"), strict=True):
                 values = np.clip(np.nan_to_num(values, nan=hi), lo, hi)
                 style: Any = {"width": 3, "name": name, "pin": True} if main else {"width": 1.5, "dash": "dash"}
                 plot.curve(np.arange(len(values)), values, color, **style)
-        plot.key(f"with{'out' * self.batch_norm} batch normalisation", "muted", "dash")
+        plot.key(f"with{'out' * self.batch_norm} batch normalization", "muted", "dash")
         self.cursor(plot, "layer cursor", m)
 
         lo, hi = OUTPUT_RANGE[self.transfer]
-        plot = stage.plot("outputs", "Every layer's outputs", x, ("$a$", lo, hi))
+        plot = stage.plot("outputs", "Histogram of each layer's outputs", x, ("$a$", lo, hi))
         if survey:
             shares = np.array([look.outputs for look in survey.looks])
             half = 0.46 * shares / shares.max(axis=1, keepdims=True)
             middle, edges = np.arange(1, depth + 1)[:, None], np.linspace(lo, hi, BINS + 1)
             seen = half.ravel() > 0.01
             plot.boxes(pairs(middle - half, edges[:-1])[seen], pairs(middle + half, edges[1:])[seen], "accent", 0.8)
-            plot.note(f"{count(survey.distinct, 'distinct neuron')} in layer 1", side="above right")
+            plot.key(f"{count(survey.distinct, 'distinct neuron')} in layer 1", "accent", "circle")
             self.inspect(stage, survey, m)
         self.cursor(plot, "layer cursor on the outputs", m)
 

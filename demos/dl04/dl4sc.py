@@ -1,8 +1,8 @@
 """Scaling.
 
-Off-centre, badly scaled inputs saturate a sigmoid layer however well its weights were chosen. Normalising cures it.
+Off-center, badly scaled inputs saturate a sigmoid layer however well its weights were chosen. Normalizing cures it.
 
-Do: Drag the cloud's centre or the two axes of its ellipse. Click one of a layer's dots to see that neuron's histograms
+Do: Drag the cloud's center or the two axes of its ellipse. Click one of a layer's dots to see that neuron's histograms
 alone, and again to see all.
 Book: sequel, p. 4-13
 Topics: normalization, standardization, whitening, saturation, batch normalization, preprocessing
@@ -32,7 +32,7 @@ AT_ONCE = 20_000
 
 
 class Scaling(RandomLayers):
-    normalize = Choice("standard", "normalise the inputs", ["none", "range", "standard", "whiten"])
+    normalize = Choice("standard", "normalize", ["none", "range", "standard", "whiten"])
     mean = Numbers([8, -4], "input mean", -10, 10, shape=[2], symbol="μ")
     covariance = Numbers([[16, 3], [3, 1]], "input covariance", -100, 100, shape=[2, 2], group="More")
     samples = Integer(2000, "examples", 100, 10_000, limits=(2, 10_000), log=True, group="More")
@@ -42,9 +42,9 @@ class Scaling(RandomLayers):
 
     first = ("normalize", "batch_norm", "transfer", "init", "scale", "mean")
     presets = {
-        "Standardised": {},
+        "Standardized": {},
         "Raw": {"normalize": "none"},
-        "Rescued by batch normalisation": {"normalize": "none", "batch_norm": True},
+        "Rescued by batch normalization": {"normalize": "none", "batch_norm": True},
         "Small weights": {"init": "gaussian"},
         "Whitening (P4.3)": {"normalize": "whiten"},
     }
@@ -139,8 +139,10 @@ class Scaling(RandomLayers):
             return Verdict("Passing the examples through the layers…")
         treated, raw = (copy[0].saturated.mean() for copy in survey)
         said = f"\\bold{{{treated:.0%} of the first layer is {self.stuck},}} "
-        treating = self.normalize != "none" or self.batch_norm
-        said += f"against {raw:.0%} with raw inputs." if treating else "where it can hardly learn."
+        if self.normalize != "none" or self.batch_norm:
+            said += f"against {raw:.0%} with raw inputs."
+        else:
+            said += "where it can hardly learn." if treated >= 0.2 else "even with raw inputs."
         if survey.treated[-1].n_rms < 0.05:
             return Verdict(f"{said} But the signal fades away.", "warn")
         return Verdict(said, "plain" if self.transfer == "poslin" else "good" if treated < 0.2 else "bad")

@@ -54,7 +54,7 @@ def _plane(demo: LinearizedResponse, stage: Stage) -> None:
         return (n[:, c] - (np.delete(n, c, axis=1).max(axis=1) if n.shape[1] > 1 else 0)).reshape(p.shape[:-1])
 
     plot.contours(demo.output, np.linspace(0.1, 0.9, 9), "edge", fill="soft", key=key)
-    plot.contours(lead, [0.0], "ink", 2.5, fill="", key=(key, "boundary"))
+    plot.contours(lead, [0.0], "ink", 2.5, fill="", key=(key, "boundary"), pin=True)
     plot.key("decision boundary", "ink", "")
     middles = np.linspace(demo.limits[0], demo.limits[1], 15)[1::2]
     spots = grid(middles, middles).reshape(-1, 2)
@@ -111,7 +111,7 @@ def _cut(demo: LinearizedResponse, stage: Stage) -> None:
 
 
 def _short(value: float) -> str:
-    return num(round(value, 3), 3)
+    return num(value if abs(value) >= 0.01 else round(value, 4), 3)
 
 
 def _shares(demo: LinearizedResponse, stage: Stage) -> None:
@@ -121,7 +121,7 @@ def _shares(demo: LinearizedResponse, stage: Stage) -> None:
     rise = n - demo.net(demo.baseline)
     shares = np.round([one.shares for one in demo.explanations.values()], 10)
     unit, heights = 42 / (np.abs(shares).max() or 1.0), 124 - 35 * np.arange(4)
-    for x, heading in ((274, "sum"), (340, "compare")):
+    for x, heading in ((274, "sum"), (340, "should be")):
         canvas.text((x, 151), heading, "muted", 0.85)
     for (method, name), pair, y in zip(METHODS.items(), shares, heights, strict=True):
         if method == demo.method:

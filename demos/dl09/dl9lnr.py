@@ -34,13 +34,17 @@ XOR |= {"p": [0, 3], "path_points": 3, "limits": [-0.5, 3.5]}
 
 
 def weights(name: str, label: str, *shape: Any) -> Numbers:
-    return Numbers(RADIAL[name], label, -5, 5, shape=shape, sliders=False, group="More: the weights")
+    return Numbers(
+        RADIAL[name], label, -5, 5, shape=shape, optional=name[1] == "3", sliders=False, group="More: the weights"
+    )
 
 
 class LinearizedResponse(Demo[None]):
     p = Numbers([0, -1], "input p", -2, 2, shape=[2])
     baseline = Numbers([0, 0], "baseline", -2, 2, shape=[2], symbol="p̄")
-    path_points = Integer(50, "points T on the path", 2, 200, help="For the integrated gradient; both ends count.")
+    path_points = Integer(
+        50, "points T on the path", 2, 200, limits=(2, 5000), help="For the integrated gradient; both ends count."
+    )
     epsilon = Number(0, "ε of LRP", 0, 1)
     transfer = Choice("logsig", "hidden transfer", transfer_names("logsig", "tansig", "poslin"), group="More")
     limits = Numbers([-2, 2], "range of the axes", -12, 12, shape=[2], names=["from", "to"], group="More")
@@ -169,7 +173,8 @@ class LinearizedResponse(Demo[None]):
         }[self.method]
         product = "" if self.method == "lrp" else f" = {col(backward[0], 3)} ∘ {col(way, 3)}"
         return [
-            f"Output {self.winner + 1}: $n = {num(n)}$, $a = {num(self.output(self.p))}$",
+            f"# Output {self.winner + 1} at p",
+            f"$n = {num(n)}$, $a = {num(self.output(self.p))}$",
             f"$∇a = {tup(self.tangent[0], 3)}$",
             f"# {METHODS[self.method]} explains n",
             f"${rule}{product} = {col(shares, 3)}$",

@@ -1,4 +1,4 @@
-"""The picture of the race of optimisers."""
+"""The picture of the race of optimizers."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ MINIMA = {"valley": [(0, 0)], "saddle": [(0, 1), (0, -1)], "banana": [(1, 1)]}
 
 
 def draw(demo: Optimizers, stage: Stage, at: Moment[Lap]) -> None:
-    stage.layout("map map order", "errors detail detail", widths=(1.25, 0.35, 1), heights=(1.5, 1))
+    stage.layout("map map order", "errors detail detail", widths=(1.25, 0.6, 0.8), heights=(1.65, 1))
     shown = [i for i, method in enumerate(METHODS) if method in demo.shown]
     if (lit := stage.hovered("method")) in shown:
         shown = [lit]
@@ -46,8 +46,9 @@ def draw(demo: Optimizers, stage: Stage, at: Moment[Lap]) -> None:
     else:
         j = int(demo.detail == "x2")
         rates = at.series("gain")[..., j] * factor[:, None] * demo.learning_rates
+        most = span(rates, least=(1, 10), log=True)[1]
         traces, label = [Trace(rates[:, i], COLORS[i]) for i in shown], f"effective rate of $x{'₁₂'[j]}$"
-        history(stage, at, "detail", "", traces, label, log=True, limits=(1e-3, 10))
+        history(stage, at, "detail", "", traces, label, log=True, limits=(1e-3, min(most, 1e4)))
 
 
 def _map(demo: Optimizers, stage: Stage, at: Moment[Lap], shown: list[int], errors: Array) -> None:
@@ -94,19 +95,21 @@ def _valley_handles(plot: Plot, a: Array) -> None:
 def _order(demo: Optimizers, stage: Stage, at: Moment[Lap], errors: Array) -> None:
     arrivals, lost = demo.arrivals(at), frozen(at.step.x)
     order = sorted(range(6), key=lambda i: (lost[i], np.inf if arrivals[i] is None else arrivals[i], errors[i]))
-    canvas = stage.canvas("order", f"First to $F < {GOAL}$", 240, 216, stretch=True)
+    canvas = stage.canvas("order", f"First to $F < {GOAL}$", 205, 216, stretch=True)
     heights = 198 - 36 * np.argsort(order)
     for i, y in enumerate(heights):
-        color = COLORS[i] if METHODS[i] in demo.shown else "faint"
+        color = COLORS[i] if METHODS[i] in demo.shown else "muted"
         state = (
             "diverged" if lost[i] else f"$F = {num(errors[i], 2)}$" if arrivals[i] is None else f"step {arrivals[i]}"
         )
-        canvas.text((12, y), "" if arrivals[i] is None else str(order.index(i) + 1), "muted")
-        canvas.dots((34, y), color, 12, shape=shape_of(i))
-        canvas.text((46, y), NAMES[i], color, 1.05, "right", bold=True)
-        canvas.text((236, y), state, "bad" if lost[i] else "muted" if arrivals[i] is None else "ink", 1, "left")
+        if METHODS[i] not in demo.shown:
+            canvas.line([(35, y), (116, y)], "muted", 1.5)
+        canvas.text((6, y), "" if arrivals[i] is None else str(order.index(i) + 1), "muted")
+        canvas.dots((24, y), color, 12, shape=shape_of(i))
+        canvas.text((35, y), NAMES[i], color, 1, "right", bold=True)
+        canvas.text((203, y), state, "bad" if lost[i] else "muted" if arrivals[i] is None else "ink", 1, "left", fit=80)
 
     def toggle(i: int, _: Array) -> Changes:
         return {"shown": [method for method in METHODS if (method in demo.shown) != (method == METHODS[i])]}
 
-    canvas.grip_areas("method", pairs(0, heights - 18), pairs(240, heights + 18), click=toggle, labels=NAMES)
+    canvas.grip_areas("method", pairs(0, heights - 18), pairs(205, heights + 18), click=toggle, labels=NAMES)

@@ -29,7 +29,7 @@ def draw(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     lower = ["curves"] * (demo.surface == "neuron") + ["starts"] * demo.many_starts
     middle, last = (lower[0], lower[-1]) if lower else ("progress", "progress")
     rows = "map progress", f"map {middle}", f"map {last}", f"standing {last}"
-    stage.layout(*rows, widths=(1.4, 1), heights=(2.3, 1.7, 0.5, 1))
+    stage.layout(*rows, widths=(1.4, 1), heights=(2.3, 1.7, 0.4, 1.3))
     _map(demo, stage, at)
     _progress(demo, stage, at)
     if "curves" in lower:
@@ -69,7 +69,7 @@ def _map(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
         return np.column_stack([rows, f(rows)]) if demo.show_surface else rows
 
     recent = slice(max(done - max(demo.population, 40), 0), done)
-    panel.dots(on(genetic.members), COLORS[2], 7, alpha=0.6, name="population")
+    panel.dots(on(genetic.members), COLORS[2], 7, alpha=0.6, name="genetic")
     panel.dots(on(trials[recent][~kept[recent]]), COLORS[1], 8, shape="cross", alpha=0.7, name="rejected")
     way = on(np.vstack([start, trials[:done][kept[:done]]])[-TAIL:])
     panel.line(way, COLORS[1], 2 if len(way) < 60 else 1, name="random", pin=True)
@@ -120,7 +120,7 @@ def _progress(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
             plot.curve(spent, values, color, 1.5, alpha=0.3, pin=True)
             plot.curve(spent[: at.k + 1], values[: at.k + 1], color)
             plot.dots((spent[at.k], values[at.k]), color)
-    plot.hline(GOAL)
+    plot.hline(GOAL, label="bottom")
 
 
 def _shares(stage: Stage, ends: Array | None) -> None:

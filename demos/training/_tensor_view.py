@@ -1,4 +1,4 @@
-"""The picture of a tensor before and after it is normalised."""
+"""The picture of a tensor before and after it is normalized."""
 
 from __future__ import annotations
 
@@ -138,6 +138,10 @@ def _channels(stage: Stage, x: Array, y: Array, current: int) -> None:
     middles = np.linspace(lo, hi, 2 * BINS + 1)[1::2]
     for values, color, alpha, name in ((x, "faint", 0.9, "before"), (y, "accent", 0.65, "after")):
         shares = histogram(values.swapaxes(1, 3).reshape(-1, channels), lo, hi, BINS, by_column=True)
+        if values is y:
+            outline = np.pad(np.repeat(shares, 2, axis=1), ((0, 0), (0, 1)), constant_values=np.nan) / shares.max()
+            edges = np.repeat(np.linspace(lo, hi, BINS + 1), 2)[1:]
+            plot.offer(pairs(edges, np.arange(channels)[:, None] + 0.4 - 0.85 * outline), color)
         c, bins = np.nonzero(shares)
         tops = c + 0.4 - 0.85 * shares[c, bins] / shares.max()
         plot.bars(middles[bins], tops, color, 0.9 * (hi - lo) / BINS, base=c + 0.4, alpha=alpha, name=name)

@@ -38,7 +38,7 @@ def draw(demo: Pretraining, stage: Stage, at: Moment[Step]) -> None:
     if demo.pretrain_steps:
         errors = at.series("features.error")[: min(at.k, demo.pretrain_steps) + 1]
         plot.boxes((0, 0), (demo.pretrain_steps, 102), "faint", 0.15)
-        plot.curve(np.arange(len(errors)), 100 * errors / errors[0], "muted", 1, name="pretraining error, % of start")
+        plot.curve(np.arange(len(errors)), 100 * errors / errors[0], "muted", 1, name="error, % of start")
         plot.label((0, 0), "pretraining", "muted")
     plot.hline(100 / 3, label="guessing")
 
@@ -95,7 +95,7 @@ def _data(demo: Pretraining, stage: Stage, step: Step) -> None:
     canvas = stage.canvas("data", "", 290, 214)
     lefts, named = 3 + 48.0 * np.arange(6), demo.method == "supervised"
     rows = (
-        (f"{6 * demo.labeled} labelled, in classes A B C A B C", (demo.examples.p[:6] + 1) / 2, 194),
+        (f"{6 * demo.labeled} labeled, in classes A B C A B C", (demo.examples.p[:6] + 1) / 2, 194),
         (f"{demo.samples} for pretraining", (demo.source_images[:6] + 1) / 2, 122),
         ("The shape that it names" if named else "Their reconstructions", step.features.echo, 50),
     )
@@ -112,7 +112,7 @@ def _data(demo: Pretraining, stage: Stage, step: Step) -> None:
 
 
 def _sweep(demo: Pretraining, stage: Stage, rows: Array | None) -> None:
-    x = Axis("labelled images per shape", 0.9, 110, log=True)
+    x = Axis("labeled images per shape", 0.9, 110, log=True)
     plot = stage.plot("accuracy", "Test accuracy after training", x, ("%", 30, 102))
     rows = np.empty((0, 4)) if rows is None else rows
     for i, color in enumerate(COLORS):

@@ -1,6 +1,6 @@
 """Batch, layer, instance and group.
 
-The normalisations differ only in which cells share a mean and a variance.
+The normalizations differ only in which cells share a mean and a variance.
 
 Do: Point at a cell to light its pool. Drag an input sideways, or click it and type. Drag a sample's mean to shift all
 of it, and see which outputs move.
@@ -55,6 +55,7 @@ class Normalization(Demo[None]):
     x = Numbers(None, "input x", -9, 9, shape=[(1, most) for most in MOST], optional=True, place="none")
     seed = Seed(group="More")
 
+    first = ("mode", "groups", "inference")
     presets = {
         "Batch": {},
         "Layer": {"mode": "layer"},
@@ -65,7 +66,7 @@ class Normalization(Demo[None]):
     }
     challenges = (
         Challenge(
-            "Make group normalisation the same as layer normalisation.",
+            "Make group normalization the same as layer normalization.",
             lambda d, r: d.mode == "group" and d.groups == 1,
             {"mode": "group", "groups": 1},
         ),
@@ -91,7 +92,7 @@ class Normalization(Demo[None]):
         for name in PER_CHANNEL:
             if len(self.values[name]) not in (1, channels):
                 raise ValueError(f"{name}: needs one number, or one for each of {count(channels, 'channel')}")
-        if self.mode == "group" and channels % self.groups:
+        if channels % self.groups and (self.mode == "group" or self.groups != Normalization.groups.default):
             raise ValueError(f"groups: {self.groups} does not divide {count(channels, 'channel')}")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
@@ -104,7 +105,7 @@ class Normalization(Demo[None]):
         channels = int(np.shape(x)[1] if np.ndim(x) == 4 and len(x) else shape[1])
         if channels != self.tensor.shape[1]:
             changes = {name: self.values[name][:1] for name in PER_CHANNEL} | changes
-        if changes.get("mode", self.mode) == "group" and channels % self.groups:
+        if channels % self.groups:
             changes.setdefault("groups", max(g for g in range(1, self.groups) if channels % g == 0))
         return {"@before": None} | changes
 
@@ -120,7 +121,7 @@ class Normalization(Demo[None]):
 
     @action("Undo it", enabled=lambda demo: demo.mode == "batch")
     def undo_it(self, at: Moment[None]) -> Changes:
-        """γ = √(σ² + ε) and β = μ give the input back, so normalising takes nothing away from a network."""
+        """γ = √(σ² + ε) and β = μ give the input back, so normalizing takes nothing away from a network."""
         return {"gamma": np.sqrt(self.statistics.variance[0] + self.epsilon), "beta": self.statistics.mean[0]}
 
     def moments_for(self, mode: str) -> Moments:
@@ -166,7 +167,7 @@ class Normalization(Demo[None]):
         if (moved := view.moved(self.y, at.display)) is not None:
             return Verdict(f"\\bold{{That edit moved {moved.sum()} of {count(moved.size, 'output')}.}}", "good")
         if np.allclose(self.y, self.tensor):
-            return Verdict("The output equals the input: γ and β can undo the normalisation.", "good")
+            return Verdict("The output equals the input: γ and β can undo the normalization.", "good")
         if self.fixed:
             return Verdict("At inference the running values stand in, so no output depends on another cell.")
         if self.mode == "switchable":

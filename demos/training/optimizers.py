@@ -1,6 +1,6 @@
-"""A race of optimisers.
+"""A race of optimizers.
 
-Momentum and a rate for each weight cross valleys and saddles that stall plain descent. Schedules calm noise.
+Momentum and per-weight rates cross valleys and saddles that stall plain descent. Schedules calm noise.
 
 Do: Drag the start. Drag a diamond to turn and stretch the valley. Click a method in the list to hide it, or point at it
 to pick out its trail.
@@ -17,7 +17,7 @@ from nndgui.engine.arrays import Array, stream
 from nndgui.engine.landscapes import Banana, Landscape, Saddle, Valley
 from nndgui.engine.race import METHODS, Lap, frozen, race
 from nndgui.model.demo import Adjust, Challenge, Demo, Steps, Verdict, derived
-from nndgui.model.notation import num, terms, tint, tup
+from nndgui.model.notation import count, num, terms, tint, tup
 from nndgui.model.parameters import Choice, Choices, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -26,7 +26,7 @@ from . import _race_view as view
 from ._race_view import COLORS, GOAL, NAMES
 
 RULES = ("−αg", "γΔx − (1 − γ)αg", *["−αg/(\\sqrt{s} + ε)"] * 2, "αd", "−α\\hat{m}/(\\sqrt{\\hat{s}} + ε)")
-MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999999), group="More: memory")
+MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999), group="More: memory")
 
 
 class Optimizers(Demo[Lap]):
@@ -39,18 +39,19 @@ class Optimizers(Demo[Lap]):
     decay = Number(0.5, "decay per period", 0, 1, limits=(0, 1))
     period = Integer(50, "period", 1, 500, limits=(1, 100_000))
     warmup = Integer(0, "warm-up steps", 0, 200, limits=(0, 100_000), group="More")
-    momentum = MEMORY.but(label="momentum γ")
-    rho = MEMORY.but(label="memory ρ", help="Of RMSprop and AdaDelta.")
+    momentum = MEMORY.but(label="momentum γ", limits=(0, 1))
+    rho = MEMORY.but(label="memory ρ", limits=(0, 1), help="Of RMSprop and AdaDelta.")
     beta1 = MEMORY.but(label="Adam's β₁")
     beta2 = MEMORY.but(0.999, label="Adam's β₂")
     hessian = Numbers([[1, 0], [0, 20]], "the valley's A", -20, 20, shape=[2, 2], group="More")
     x0 = Numbers([-2.5, 1], "start x₀", -3, 3, shape=[2], symbol="x", group="More")
-    max_steps = Integer(300, "most steps", 1, 3000, group="More")
+    max_steps = Integer(300, "most steps", 1, 3000, limits=(1, 10_000), group="More")
     seed = Seed(group="More")
     shown = Choices(METHODS, "methods shown", dict(zip(METHODS, NAMES, strict=True)), place="none")
     show_surface = Switch(False, "Surface", place="stage")
     detail = Choice("x2", "lower plot", {"x1": "Rate of x₁", "x2": "Rate of x₂", "factor": "Schedule"}, place="stage")
 
+    first = ("surface", "learning_rates", "noise", "schedule")
     presets = {
         "Valley": {},
         "Rotated": {"hessian": [[10.5, 9.5], [9.5, 10.5]]},
@@ -114,9 +115,13 @@ class Optimizers(Demo[Lap]):
         if isinstance(self.landscape, Valley) and np.linalg.eigvalsh(self.landscape.a)[0] < -1e-9:
             return Verdict("$𝐀$ has a negative eigenvalue, so this surface has no bottom.", "bad")
         arrived = [(k, i) for i, k in enumerate(self.arrivals(at)) if k is not None]
+        if not at.k and not arrived:
+            return Verdict(f"Six methods start from the same point. The first to get below $F = {GOAL}$ wins.")
         if not arrived:
             return Verdict(f"No method has reached $F < {GOAL}$ by step {at.k}. {note}", "warn" if lost else "plain")
         k, i = min(arrived)
+        if tied := [NAMES[j] for step, j in arrived if step == k and j != i]:
+            return Verdict(f"\\bold{{{NAMES[i]} ties with {count(len(tied), 'other')},}} at step {k}. {note}")
         return Verdict(f"\\bold{{{NAMES[i]} arrives first,}} at step {k}. {note}", "warn" if lost else "good")
 
     def draw(self, stage: Stage, at: Moment[Lap]) -> None:

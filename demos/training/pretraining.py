@@ -36,7 +36,7 @@ from nndgui.picture import Stage
 
 from . import _transfer_view as view
 
-METHODS = {"rbm": "Boltzmann (RBM)", "autoencoder": "autoencoder", "supervised": "supervised"}
+METHODS = {"rbm": "RBM", "autoencoder": "autoencoder", "supervised": "supervised"}
 NOT_YET = np.full(3, np.nan)
 
 
@@ -51,12 +51,12 @@ class Step(NamedTuple):
 
 
 class Pretraining(Demo[Step]):
-    labeled = Integer(1, "labelled images per shape", 1, 100, log=True)
-    method = Choice("rbm", "pretraining", METHODS)
+    labeled = Integer(1, "labels per shape", 1, 100, limits=(1, 300), log=True)
+    method = Choice("rbm", "pretraining", METHODS, help="An RBM is a restricted Boltzmann machine.")
     source = Choice("related", "its images", ["related", "unrelated"])
     noise = Number(0.25, "noise", 0, 0.5, limits=(0, 1), help="The probability that a pixel is flipped.")
-    hidden = Integer(8, "hidden neurons S", 2, 32)
-    samples = Integer(600, "pretraining images", 60, 2000, group="More")
+    hidden = Integer(8, "hidden neurons S", 2, 32, limits=(1, 32))
+    samples = Integer(600, "pretraining images", 60, 2000, limits=(6, 2000), group="More")
     pretrain_steps = Integer(200, "pretraining steps", 0, 1000, group="More")
     train_steps = Integer(200, "steps on the task", 0, 1000, group="More")
     learning_rate = Number(0.03, "learning rate α", 0, 0.3, group="More")
@@ -192,7 +192,7 @@ class Pretraining(Demo[Step]):
         }[self.method]
         lines = ["# Pretraining", f"{rule} = {num(step.features.error, 3)}$"]
         if step.x is not None:
-            lines += ["# Right in training, and how far layer 1 moved"]
+            lines += ["# Training accuracy, layer 1's change"]
             for name, color, right, moved in zip(view.NAMES, view.COLORS, step.train, step.moved, strict=True):
                 lines += [f"{tint(color, name)}: {right:.0%}, $‖Δ𝐱¹‖ = {num(moved, 3)}$"]
         return lines

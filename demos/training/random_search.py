@@ -47,7 +47,7 @@ class Step(NamedTuple):
 class RandomSearch(Demo[Step]):
     step_size = Number(1, "step size", 0.01, 3, help="The standard deviation of a random change.")
     temperature = Number(0, "temperature T", 0, 3, help="A change that raises F is kept with probability exp(−ΔF/T).")
-    population = Integer(20, "population", 1, 100, help="Also the number of random trials in a step.")
+    population = Integer(20, "population", 1, 100, limits=(1, 200), help="Also the number of random trials in a step.")
     learning_rate = Number(0.05, "learning rate α", 0, 3)
     surface = Choice("ripples", "surface", {"ripples": "ripples", "neuron": "a sine neuron"})
     ripple = Number(1, "ripple", 0, 2)
@@ -57,7 +57,7 @@ class RandomSearch(Demo[Step]):
         [], "own moves", -6, 6, shape=[(0, 200), 2], names=["weight (0 or 1)", "change"], group="More",
         help="They replace the first random proposals.",
     )  # fmt: skip
-    max_steps = Integer(100, "most steps", 1, 1000, group="More")
+    max_steps = Integer(100, "most steps", 1, 1000, limits=(0, 3000), group="More")
     seed = Seed(group="More")
     show_surface = Switch(False, "Surface", place="stage")
     against = Choice("step", "plot against", {"step": "Steps", "evaluations": "Evaluations"}, place="stage")
@@ -73,7 +73,7 @@ class RandomSearch(Demo[Step]):
     challenges = (
         Challenge(
             "Leave the ripples in, and find a start from which gradient descent reaches the bottom.",
-            lambda d, r: d.ripple >= 1 and r["gradient_f"] < view.GOAL,
+            lambda d, r: d.surface == "ripples" and d.ripple >= 1 and r["gradient_f"] < view.GOAL,
             {"x0": [0.5, -0.5]},
         ),
         Challenge(
@@ -127,22 +127,25 @@ class RandomSearch(Demo[Step]):
     def verdict(self, at: Moment[Step]) -> Verdict:
         gradient, walk, genetic = at.step
         if not at.k:
-            return Verdict(f"All three start at $F = {num(gradient.f, 3)}$; the population has other members too.")
-        chance = f"random search has reached {num(walk.f, 3)} and the genetic one {num(genetic.f, 3)}"
+            return Verdict(f"Three searches start at $F = {num(gradient.f, 3)}$. Which will find the bottom?")
         if gradient.f < view.GOAL:
-            return Verdict(f"\\bold{{Gradient descent finds the bottom,}} at one evaluation a step; {chance}.", "good")
+            return Verdict("\\bold{Gradient descent finds the bottom,} at only one evaluation a step.", "good")
         stuck = np.abs(self.landscape.gradient(gradient.x)).max() < 0.01
-        state = "is trapped at" if stuck else "is at"
-        tone: Any = "warn" if at.status != "running" and min(walk.f, genetic.f) >= view.GOAL else "plain"
-        return Verdict(f"\\bold{{Gradient descent {state} {num(gradient.f, 3)};}} {chance}.", tone)
+        said = f"\\bold{{Gradient descent is {'trapped ' * bool(stuck)}at $F = {num(gradient.f, 3)}$.}}"
+        if found := [name for name, best in (("random", walk), ("genetic", genetic)) if best.f < view.GOAL]:
+            who = "The other two reach" if found[1:] else f"The {found[0]} search reaches"
+            return Verdict(f"{said} {who} the bottom.", "good")
+        if at.status == "running":
+            return Verdict(f"{said} The others are still searching.")
+        return Verdict(f"{said} Chance has not found the bottom either.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
         view.draw(self, stage, at)
 
     def working(self, at: Moment[Step]) -> list[str]:
         gradient, walk, genetic = at.step
-        g = self.landscape.gradient(gradient.x)
-        formula = f"Σ[0.1xᵢ² + {num(self.ripple)}(1 − cos 3xᵢ)]"
+        g = np.round(self.landscape.gradient(gradient.x), 9)
+        formula = f"Σ[0.1xᵢ² + {num(self.ripple) * (self.ripple != 1)}(1 − cos 3xᵢ)]"
         lines = [
             f"$F = {formula if self.surface == 'ripples' else 'mean (sin(2p + 1) − sin(x₁p + x₂))²'}$",
             f"${tint(view.COLORS[0], '𝐱 − α∇F')} = {col(gradient.x, 3)} − {num(self.learning_rate)}{col(g, 3)}$",
@@ -153,7 +156,7 @@ class RandomSearch(Demo[Step]):
             chance = 1 if rise < 0 else np.exp(-rise / self.temperature) if self.temperature else 0
             lines += [
                 f"# Random: {walk.accepted} of {count(at.k * self.population, 'trial')} kept",
-                f"The last, ${tup(walk.trials[-1], 3)}$, has $ΔF = {num(rise, 3)}$ and so a chance of "
-                f"{num(chance, 2)}: {'kept' if walk.kept[-1] else 'rejected'}.",
+                f"The last, ${tup(walk.trials[-1], 3)}$, has $ΔF = {num(rise, 3)}$ and a {chance:.0%} chance "
+                f"to be kept. It is {'kept' if walk.kept[-1] else 'rejected'}.",
             ]
         return [*lines, "# Genetic: the best member", f"$F({tup(genetic.x, 3)}) = {num(genetic.f, 3)}$"]

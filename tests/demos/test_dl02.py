@@ -45,6 +45,16 @@ def test_folds_shift_and_turn_and_the_camera_stays(drive):
     assert d.results["a"] == -1 and d.panel("surface").camera == camera != (-32, 26)
 
 
+@pytest.mark.parametrize("view", ["both", "2d"])
+def test_weights_are_edited_in_the_diagram_and_the_boundary_is_pinned(drive, view):
+    d = drive("dl2pdr", view=view)
+    d.type_in_place("w¹₃,₂", "2")
+    d.drag("b¹₂", by=(-50, 0))
+    assert d.parameters["w1"][2] == [-1, 2] and d.parameters["b1"][1] < 3
+    boundary = d.panel("plane").curves[0][0]
+    assert np.nanmax(np.abs(d.page.session.demo.n2(boundary))) < 0.1
+
+
 def test_examples_of_either_class(drive):
     d = drive("dl2pdr", view="2d")
     d.click(("plane", (2.7, 2.7)))
@@ -80,5 +90,8 @@ def test_probe_budgets_and_views_of_the_two_fits(drive):
     d.button("Cut")
     d.click(("map", (-1, 0)))
     assert d.results["deep_a"] == pytest.approx(0, abs=0.06)
-    d.button("Neurons")
-    assert "2-4-2-1" in d.texts("deep")
+    d.button("Networks")
+    d.seek(0)
+    assert all(text in d.texts("deep") for text in ("2-4-2-1", "79.6", "−6.69", "b = −175"))
+    d.hover("deep layer 2 neuron", 1)
+    assert "113, −113, 113, −113" in d.texts("deep")

@@ -13,7 +13,7 @@ def test_dragging_the_cloud_and_picking_a_neuron(drive):
     assert d.texts("layers") != whole
     d.click("neuron of layer 1", 2)
     assert d.texts("layers") == whole
-    d.drag("centre", (0, 0))
+    d.drag("center", (0, 0))
     assert d.parameters["mean"] == pytest.approx([0, 0], abs=0.1)
     d.drag("axis of the ellipse", (2, 0), index=1)
     assert np.array(d.parameters["covariance"]) == pytest.approx(np.diag([1, 0.42]), abs=0.12)

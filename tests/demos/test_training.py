@@ -75,8 +75,10 @@ def test_normalisation_at_its_edges():
     ] == [[[[2]]]]
     one = [nndgui.run("normalization", preset="Batch of one", mode=mode)["y"] for mode in ("batch", "instance")]
     assert one[0] == one[1]
-    with pytest.raises(ValueError, match="3 does not divide 4"):
-        nndgui.run("normalization", mode="group", groups=3)
+    for mode in ("group", "batch"):
+        with pytest.raises(ValueError, match="3 does not divide 4"):
+            nndgui.run("normalization", mode=mode, groups=3)
+    assert np.shape(nndgui.run("normalization", shape=[2, 3, 2, 2])["mean"]) == (2, 3)
 
 
 def test_drawing_on_the_pad_and_sweeping_the_labels(drive):
