@@ -84,7 +84,7 @@ class Driven(Demo[S]):
 
 
 class LinearNeuron(Driven[Tick], Timed):
-    lock_scale = Switch(False, "Lock scale", place="stage", help="Keep the time plots from growing to fit.")
+    lock_scale = Switch(False, "Lock scale", place="stage", help="Hold the time plots at their starting scale.")
 
     @property
     def filter(self) -> Filter:

@@ -16,7 +16,7 @@ from nndgui.picture import Axis, Stage, extent, span
 from nndgui.picture.delays import INPUT, OUTPUT, entry, weight_chip
 from nndgui.picture.editing import edit_values
 from nndgui.picture.modular import block_corners, block_diagram, grouped, lay_out
-from nndgui.picture.sequences import Clock, Strip, stack
+from nndgui.picture.sequences import Clock, Strip, is_wide, stack
 from nndgui.picture.sketch import pairs
 
 WEIGHTS = ("iw", "lw", "b1", "w2", "b2")
@@ -92,8 +92,18 @@ def _weights(demo: Demo[Any]) -> list[Weight]:
 def draw_two_ways(
     stage: Stage, demo: Demo[Any], study: Study, done: Progress, resized: Callable[[Size], Changes]
 ) -> None:
-    rows = "diagram diagram size", "data data data", "unrolled unrolled unrolled", "bars side side"
-    stage.layout(*rows, widths=(4.4, 1, 1.75), heights=(1.3, 0.9, 1.05, 1.45))
+    if is_wide(stage):
+        rows = "diagram size bars", "data data bars", "unrolled unrolled side"
+        stage.layout(*rows, widths=(2.6, 1, 2.2), heights=(1.15, 0.85, 1.45))
+    else:
+        stage.layout(
+            "diagram diagram size",
+            "data data data",
+            "unrolled unrolled unrolled",
+            "bars side side",
+            widths=(4.4, 1, 1.75),
+            heights=(1.3, 0.9, 1.05, 1.45),
+        )
     weights, now = _weights(demo), done.time(study.size.times)
     chosen = next((k for k in range(len(weights)) if k == stage.display.get("weight")), None)
 
@@ -106,7 +116,7 @@ def draw_two_ways(
     _sizes(stage, study.size, resized)
 
     p, clock = study.run.signals["p1"][:, 0], Clock(study.size.times, now, 1)
-    lanes = Axis("", -0.55, 2.6, ticks={2: "RTRL $𝐉$", 1: "$𝐚¹$", 0: "BPTT $𝛅$"})
+    lanes = Axis("", -0.75, 2.55, ticks={2: "RTRL $𝐉$", 1: "$𝐚¹$", 0: "BPTT $𝛅$"})
     data, unrolled = stack(stage, clock, {"data": ("", *extent(p, study.targets, least=1.6)), "unrolled": lanes})
     data.sequence(study.a[: done.forward], OUTPUT, stems=False, given=True, pin=True)
     for name, values, color, shape, shift in (

@@ -134,7 +134,7 @@ class RecurrentTraining(Driven[Point]):
             stage.layout("contours surface", "time progress", heights=(2, 1))
             self.draw_surface(stage, at)
         elif width > 1.45 * height:
-            shares = (height + 40, width - height - 40)
+            shares = (min(height + 40, 0.58 * width), max(width - height - 40, 0.42 * width))
             stage.layout("contours diagram", "contours time", "contours progress", widths=shares, heights=(1, 1.6, 1.2))
             self.draw_diagram(stage, at)
         else:
@@ -148,7 +148,15 @@ class RecurrentTraining(Driven[Point]):
         self.draw_input(plot, "input")
         plot.sequence(self.targets, TARGET, shape="diamond", hollow=True, stems=False, size=1.3, name="target")
         plot.sequence(a, OUTPUT, stems=False, size=0.85, name="output")
-        history(stage, at, "progress", "Sum of squared errors", [Trace(at.series("f"), "second")], "$F$", log=True)
+        history(
+            stage,
+            at,
+            "progress",
+            "Sum of squared errors",
+            [Trace(np.fmin(at.series("f"), 1e3 * HUGE_ERROR), "second")],
+            "$F$",
+            log=True,
+        )
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
         plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
@@ -167,7 +175,7 @@ class RecurrentTraining(Driven[Point]):
 
     def draw_surface(self, stage: Stage, at: Moment[Point]) -> None:
         box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 2))
-        box.surface(self.surface, cells=40)
+        box.surface(self.surface, cells=32)
         path(box, box.inside(np.column_stack([at.series("x"), at.series("f") / len(self.p)])), at.k)
 
     def draw_diagram(self, stage: Stage, at: Moment[Point]) -> None:

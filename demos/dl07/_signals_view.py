@@ -17,6 +17,9 @@ from nndgui.picture.sequences import Clock, stack
 
 from ._modular import Modular
 
+CROWDED = 800
+"""More values than this in one strip are joined by lines, as their marks would run together."""
+
 
 def draw_signals(stage: Stage, demo: Modular[Any], run: Simulation, clock: Clock, last: int, names: list[str]) -> None:
     """Inputs that can be redrawn, and up to time `last` each layer's a as stems and its n as a thin line."""
@@ -36,7 +39,10 @@ def draw_signals(stage: Stage, demo: Modular[Any], run: Simulation, clock: Clock
             color, shift = series(i) if size > 1 else signal_color(name), 0.5 * (i + 0.5) / size - 0.25
             for n in nets:
                 plot.curve(times + shift, np.clip(n[:, i], -1e15, 1e15), color, 1, alpha=0.5)
-            plot.sequence(column, color, shift=shift, given=not nets, stems=values.size < 200, pin=bool(nets))
+            if nets and values.size > CROWDED:
+                plot.curve(times[: clock.done], column[: clock.done], color, 1, pin=True)
+            else:
+                plot.sequence(column, color, shift=shift, given=not nets, stems=values.size < 200, pin=bool(nets))
             if not nets:
                 change = partial(_redrawn, demo, int(name[1:]) - 1, i)
                 edit_values(plot, f"{name} element {i + 1}", times + shift, column, change, snap=0.05, sweep=size == 1)

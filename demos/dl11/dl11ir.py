@@ -23,7 +23,7 @@ from nndgui.model.parameters import Integer
 from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent, span
 from nndgui.picture.delays import OUTPUT
-from nndgui.picture.sequences import Strip
+from nndgui.picture.sequences import Strip, is_wide
 from nndgui.picture.sketch import pairs
 
 from ..ch14._timed import Tick
@@ -116,9 +116,9 @@ class ImpulseResponse(Linear):
         return Verdict(f"Unstable: a pole has $|λ| = {num(self.radius, 3)}$. {fate}", "bad")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout(
-            "diagram diagram", "plane h", "table table", widths=(1, 1.35), heights=(0.95, 2.2, self.table_height)
-        )
+        top = "plane diagram" if is_wide(stage) else "diagram diagram"
+        widths = (1, 2.3 if is_wide(stage) else 1.35)
+        stage.layout(top, "plane h", "table table", widths=widths, heights=(1.05, 2.1, self.table_height))
         self.draw_diagram(stage, at)
         self.draw_plane(stage)
         t = np.linspace(0, self.duration - 1, min(max(6 * self.duration, 60), 1200))

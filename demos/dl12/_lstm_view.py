@@ -8,7 +8,7 @@ from nndgui.engine.transfer import tansig
 from nndgui.model.notation import sup, tup
 from nndgui.picture import Stage
 from nndgui.picture.blocks import wire
-from nndgui.picture.delays import INPUT, OUTPUT, held_box, valve
+from nndgui.picture.delays import INPUT, OUTPUT, entry, held_box, valve, weight_chip
 from nndgui.picture.neuron import transfer_box
 
 COLORS = ("gold", "teal", "second", "green")
@@ -18,11 +18,11 @@ MAIN, LOOP, GATES, BUS = 128, 84, 42, 10
 """The heights of the four rows."""
 
 
-def draw_cell(stage: Stage, cell: Lstm, p: Array, done: int) -> None:
+def draw_cell(stage: Stage, cell: Lstm, p: Array, b: Array, done: int) -> None:
     canvas = stage.canvas("diagram", "", 740, 158)
     g, i, f, o, c, a = (float(values[done - 1]) if done else None for values in cell)
     c_before, a_before = (values[done - 2] if done > 1 else 0.0 for values in (cell.c, cell.a))
-    canvas.box((256, LOOP - 19), (456, 157), CELL, 0.09, radius=10)
+    canvas.box((256, LOOP - 16), (456, 157), CELL, 0.09, radius=10)
     canvas.text((296, 149), "carousel", CELL, 0.88)
 
     canvas.line([(8, BUS), (560, BUS)], INPUT, 1.5)
@@ -44,6 +44,7 @@ def draw_cell(stage: Stage, cell: Lstm, p: Array, done: int) -> None:
         if k:
             canvas.line([(x, GATES), (x, y)], color, 1.5, dash="dot")
             valve(canvas, (x, y), value, color)
+            weight_chip(canvas, f"b_{name}", (left - 4, GATES + 25), b[k], entry("b", b, k), reach=20)
         transfer_box(canvas, (left, GATES), "logsig" if k else "tansig", 26, color)
         held_box(canvas, (x, GATES if k else LOOP), value, color, delay=False)
         at = ((x - 31, LOOP), (x + 3, GATES + 22), (x + 31, GATES), (x + 31, GATES))[k]

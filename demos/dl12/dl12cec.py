@@ -23,7 +23,7 @@ from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
-from nndgui.picture.sequences import Row, Strip, stack, time_table
+from nndgui.picture.sequences import Row, Strip, is_wide, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, latest, products
 from ._cells import WithGradients
@@ -88,8 +88,16 @@ class ConstantErrorCarousel(WithGradients):
         return Verdict(f"Vanishing: {back} the gradient has shrunk to {num(first, 3)}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        rows = "diagram table", "unrolled unrolled", "p p", "a a", "gradient gradient"
-        stage.layout(*rows, widths=(1, 1.3), heights=(1.25, 0.9, 0.85, 0.9, 1.2))
+        if is_wide(stage):
+            rows = "diagram unrolled", "diagram p", "table a", "table gradient"
+            stage.layout(*rows, widths=(1, 1.9), heights=(0.9, 0.85, 0.9, 1.2))
+        else:
+            stage.layout(
+                "diagram table",
+                *(f"{name} {name}" for name in ("unrolled", "p", "a", "gradient")),
+                widths=(1, 1.3),
+                heights=(1.25, 0.9, 0.85, 0.9, 1.2),
+            )
         clock, before = self.clock(at), delayed(self.a)
         direct = Tap("p(t)", latest(self.p, at), "iw", self.iw, lambda w: {"iw": w})
         loop = Tap("a(t−1)", before[max(at.k - 1, 0)], "lw", self.lw, lambda w: {"lw": w})

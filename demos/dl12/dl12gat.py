@@ -22,7 +22,7 @@ from nndgui.model.parameters import Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.delays import ADMITTED, FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
-from nndgui.picture.sequences import Row, Strip, stack, time_table
+from nndgui.picture.sequences import Row, Strip, is_wide, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, latest
 from ._cells import WithGradients
@@ -108,8 +108,13 @@ class Gating(WithGradients):
         return Verdict(f"\\bold{{{mode.capitalize()}}} at $t = {at.k - 1}$: {MEANINGS[mode]}.")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        rows = (f"{name} {name}" for name in ("p", "input_gate", "feedback_gate", "mode", "a", "gradient"))
-        stage.layout("diagram table", *rows, widths=(1, 1.4), heights=(2.5, 0.9, 0.8, 0.8, 0.5, 1.75, 1.5))
+        shares = {"p": 0.9, "input_gate": 0.8, "feedback_gate": 0.8, "mode": 0.5, "a": 1.75, "gradient": 1.5}
+        if is_wide(stage):
+            rows = (f"{'diagram' if k < 4 else 'table'} {name}" for k, name in enumerate(shares))
+            stage.layout(*rows, widths=(1, 1.7), heights=list(shares.values()))
+        else:
+            rows = (f"{name} {name}" for name in shares)
+            stage.layout("diagram table", *rows, widths=(1, 1.4), heights=(2.5, *shares.values()))
         clock, before, influence = self.clock(at), delayed(self.a), self.influence(at.k)
         t = max(at.k - 1, 0)
         direct = Tap("p(t)", latest(self.p, at), "iw", self.iw, lambda w: {"iw": w}, self.input_gate[t])

@@ -3,8 +3,8 @@
 Three gates, computed by the network itself, let it store a value, ignore distractions and report it later, while a
 plain recurrent neuron forgets.
 
-Do: Drag the values, and click the write, erase and read bits. Lower the feedback gate's bias and watch the memory
-leak. Step through time to see the valves move.
+Do: Drag the values, and click the write, erase and read bits. Drag the feedback gate's bias down in the diagram
+and watch the memory leak. Step to see the valves move.
 Book: sequel, p. 12-17
 Topics: long short-term memory, gates, forget gate, cell state, vanishing gradient
 Order: 4
@@ -131,7 +131,7 @@ class LstmCell(WithGradients):
             rows["a"] = Axis("$a$", -1.15, 1.15), 1.75
         shares = {"table": 1.0} if self.view == "table" else {name: share for name, (_, share) in rows.items()}
         stage.layout("diagram", *shares, heights=(0.45 * sum(shares.values()), *shares.values()))
-        draw_cell(stage, cell, self.p, at.k)
+        draw_cell(stage, cell, self.p, self.b, at.k)
         if self.view == "table":
             table = [Row(name, self.p[:, j], INPUT, self.channel(j)) for j, name in enumerate(names)]
             table += map(Row, (f"${name}$" for name in cell._fields), cell, (*COLORS, CELL, OUTPUT))

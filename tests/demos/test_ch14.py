@@ -39,7 +39,7 @@ def test_iir_number_line_and_initial_output(drive):
     d.set(a0=0)
     assert max(d.results["a"]) > 1e6 and d.panel("time").top < 20
     d.set(lock_scale=True)
-    assert d.panel("time").top == pytest.approx(1.5)
+    assert d.panel("time").top == pytest.approx(1.7)
 
 
 def test_one_cursor_crosses_the_derivative_plots(drive):

@@ -66,5 +66,5 @@ def test_the_books_sine_wave_is_on_the_circle():
 
 def test_a_cancelled_pole_is_not_said_to_grow(drive):
     d = drive("dl11ir", iw=[1, -2], lw=[2])
-    assert not np.any(d.results["h"][1:]) and not d.results["stable"]
+    assert not any(d.results["h"][1:]) and not d.results["stable"]
     assert "cancel" in d.texts("")
