@@ -90,7 +90,7 @@ class TwoInputNeuron(Neuron):
             start, end = plot.reach(-b * w / (w @ w), perpendicular(w))
             plot.straight(self.p, perpendicular(w), "second", 1.2, dash="dot", name="same $a$")
             plot.line([start, end], "ink", 2.2, name="$n = 0$", pin=True)
-            plot.grip_line("line", start, end, lambda q: {"b": round(-w @ q, 2)}, "ink")
+            plot.grip_line("line", start, end, lambda q: {"b": round(float(-w @ q), 2)}, "ink")
         plot.arrow((0, 0), w, "accent", 3, label="$𝐰$")
         plot.handle("weight vector", w, lambda q: {"w": q}, shape="diamond", size=12, snap=0.05)
         plot.handle("input", self.p, lambda q: {"p": q}, "second", label="$𝐩$")

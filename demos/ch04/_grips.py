@@ -80,9 +80,8 @@ class BoundaryGrips:
         on = np.abs(plot.px(points)[:, None] - plot.px([tip, *ends])).max(axis=2) < 7 * plot.scale
         steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
         if self.length and bias:
-            plot.grip_line(
-                "boundary" + suffix, *plot.reach(ends[0], perpendicular(self.w)), self.shifted, color, **steps
-            )
+            start, end = plot.reach(ends[0], perpendicular(self.w))
+            plot.grip_line("boundary" + suffix, start, end, self.shifted, color, **steps)
             plot.grips[-1].anchors = (ends[:1] + ends[1:]) / 2
         if self.length:
             turn = self.turned if bias else self.pivoted
