@@ -257,7 +257,7 @@ class Panel(Sketch):
         widths = [self.stage.size_of(text)[0] + 34 * s for _, text in entries]
         if x + sum(widths) - 10 * s <= right:
             x = right - sum(widths) + 10 * s
-        elif x > left and left + sum(widths) - 10 * s <= right:
+        elif entries and x > left and left + sum(widths) - 10 * s <= right:
             x, top = left, top + row
         for (key, text), width in zip(entries, widths, strict=True):
             if x + width - 10 * s > right + 0.5 and x > left:

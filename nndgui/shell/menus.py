@@ -45,6 +45,7 @@ OTHER_KEYS = {
         "Page Down, Page Up": "Next or previous slide",
         "P, E": "Take or put down the pen; erase",
         "H": "Highlight the pointer",
+        "C": "Show all controls and the working",
         "B or .": "Blank the screen",
         "Esc": "Leave",
     },

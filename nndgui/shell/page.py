@@ -31,15 +31,16 @@ class Page(QWidget):
     changed = Signal()
     """Parameters, display state or the edit history have changed."""
 
-    def __init__(self, session: Session, *, presenting: bool = False) -> None:
+    def __init__(self, session: Session, *, presenting: bool = False, few_controls: bool = False) -> None:
         super().__init__()
         self.session, self.presenting, demo = session, presenting, session.demo
         self._demo: Demo[Any] | None = None
         self._told: object = None
+        self._few = few_controls
         self.player = player = Player(session, self._show, self)
         self.view = StageView(player)
         self.timeline = Timeline(player)
-        self.side = Strip(player) if presenting else Side(player)
+        self.side = Strip(player) if few_controls else Side(player)
         self.pin = tool("pin", "Pin the present curves, to compare", self.add_pin)
         self.unpin = tool("close", "Clear pins and earlier curves", lambda: player.edit({"@pins": None}))
         for one in (tool("reset", "Reset", self.reset), self.pin, self.unpin):
@@ -79,14 +80,14 @@ class Page(QWidget):
         hint = box(False, self.hint, margins=(10, 2, 10, 0))
         main = box(True, top, self.stack, self.timeline, hint, gap=0, margins=(0, 0, 0, 0 if presenting else 6))
         main.setStretch(1, 1)
-        box(presenting, main, self.side, gap=0, on=self).setStretch(0, 1)
+        box(self._few, main, self.side, gap=0, on=self).setStretch(0, 1)
         unused = {self.teaches: presenting, self.hint: presenting, self.bar: not self.bar.widgets}
         for widget, hidden in (unused | {self.timeline: not self.session.demo.has_steps()}).items():
             if hidden:
                 widget.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if not self.presenting:
+        if not self._few:
             self.side.setFixedWidth(min(max(round(0.22 * self.width()), theme().px(280)), theme().px(370)))
 
     # Showing

@@ -45,7 +45,7 @@ class Presenter(QObject):
         self.main = window
         self._sessions: dict[Slide, Session] = {}
         self._before = (window.saveGeometry(), theme().zoom)
-        self._highlight = self._tall = False
+        self._highlight = self._tall = self.all_controls = False
         self.overlay: Overlay | None = None
         self.blank = QWidget(window)
         self.blank.setAutoFillBackground(True)
@@ -62,6 +62,7 @@ class Presenter(QObject):
             "B": self.toggle_blank,
         }
         keys |= {".": self.toggle_blank, "P": self.toggle_pen, "H": self.toggle_highlight, "E": self.erase}
+        keys |= {"C": self.toggle_controls}
         self._keys = [QShortcut(QKeySequence(key), window, act) for key, act in keys.items()]
         for key in self._keys:
             key.setContext(Qt.ShortcutContext.ApplicationShortcut)
@@ -118,7 +119,8 @@ class Presenter(QObject):
             tool("back", "Previous (Page Up)", partial(self.turn, -1)),
             tool("forward", "Next (Page Down)", partial(self.turn, 1)),
         ]
-        for one in (*turns, self._pen, self._spot, tool("close", "Leave (Esc)", window.stop_presenting)):
+        more = tool("contents", "All controls and the working (C)", self.toggle_controls)
+        for one in (*turns, self._pen, self._spot, more, tool("close", "Leave (Esc)", window.stop_presenting)):
             one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             page.heading.addWidget(one)
         self._pen.setCheckable(True)
@@ -145,6 +147,10 @@ class Presenter(QObject):
         elif window.session:
             demos = list(cards())
             window.open_demo(demos[(demos.index(window.session.demo.card.id) + by) % len(demos)])
+
+    def toggle_controls(self) -> None:
+        self.all_controls = not self.all_controls
+        self.main.rebuild()
 
     def toggle_blank(self) -> None:
         self.blank.setGeometry(self.main.rect())

@@ -83,7 +83,7 @@ class Window(QMainWindow):
         self._row = box(False, self.sidebar, gap=0, on=self.centralWidget())
         self.notice = Notice(self)
         self.menus = Menus(self)
-        theme().changed.connect(self._restyle)
+        theme().changed.connect(self.rebuild)
         self._build()
         if interactive and not self._open:
             QTimer.singleShot(0, self, self.documents.offer_recovery)
@@ -122,7 +122,8 @@ class Window(QMainWindow):
 
             self._content = Home(self)
         else:
-            self._content = self.page = page = Page(self.session, presenting=self.presenter is not None)
+            few = bool(self.presenter and not self.presenter.all_controls)
+            self._content = self.page = page = Page(self.session, presenting=bool(self.presenter), few_controls=few)
             page.player.opened.connect(self._open_with)
             page.changed.connect(self._edited)
             self.show_title()
@@ -157,7 +158,7 @@ class Window(QMainWindow):
         if lesson.unsaved != self.isWindowModified():  # setting it is a round trip to the window system
             self.setWindowModified(lesson.unsaved)
 
-    def _restyle(self) -> None:
+    def rebuild(self) -> None:
         """Widgets take their sizes and icons when they are made, so a new theme or scale makes them anew."""
         if not self._content:
             return

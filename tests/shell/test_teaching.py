@@ -170,6 +170,9 @@ def test_presenting_with_a_clicker_pen_and_blank_screen(drive, file):
     d.key(Key.Key_PageUp)
     assert d.parameters["b"] == -3
 
+    d.key(Key.Key_C)
+    assert d.page.side.working.isVisible() and d.parameters["b"] == -3
+    d.key(Key.Key_C)
     before = d.pixels()
     d.key(Key.Key_P)
     send_mouse(presenter.overlay, QEvent.Type.MouseButtonPress, (100, 200))
