@@ -121,7 +121,10 @@ class LinearTransformations(Demo[None]):
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        if self.show_basis:
+        width, height = stage.room("")
+        if self.show_basis and width > 1.6 * height:
+            stage.layout("pairs plane basis", "matrix matrix changed", widths=(1, 1.3, 1), heights=(4, 1))
+        elif self.show_basis:
             stage.layout("pairs plane", "basis plane", "changed matrix", widths=(1, 1.45), heights=(2, 2, 1))
         else:
             stage.layout("pairs plane", "matrix matrix", heights=(4, 1))

@@ -168,10 +168,13 @@ class SupervisedHebb(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         lower = "capacity capacity" if self.capacity else "weights overlaps"
-        if len(self.patterns) > 5 or self.capacity:
-            stage.layout("stored stored", "recall recall", lower, heights=(1.05, 1.1, 1.3))
-        else:
+        width, height = stage.room("")
+        if len(self.patterns) <= 5 and not self.capacity:
             stage.layout("stored overlaps", "recall weights", widths=(1.7, 1), heights=(1, 1.25))
+        elif width > 1.8 * height:
+            stage.layout("stored stored stored", f"recall {lower}", widths=(1.9, 1, 1), heights=(1, 1.25))
+        else:
+            stage.layout("stored stored", "recall recall", lower, heights=(1.05, 1.1, 1.3))
         found, view = self.results(at), MemoryView(stage, self.patterns, self.targets, self.p, self.rows)
         view.draw_stored(self.recalls, found["match"])
         if self.capacity:

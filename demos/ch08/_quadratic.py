@@ -46,10 +46,15 @@ class QuadraticDemo(Demo[S]):
         a = (a + a.T) / 2
         return {"hessian": a} if centre is None else {"hessian": a, "d": np.round(-a @ centre, 12)}
 
-    def draw_eigenvectors(self, plot: Plot, *, editable: bool = True) -> None:
-        """The stationary point or line with the eigenvectors on it. Dragging them moves and turns the quadratic."""
+    def draw_eigenvectors(self, plot: Plot, *, editable: bool = True, away: Array | None = None) -> None:
+        """The stationary point or line with the eigenvectors on it. Dragging them moves and turns the quadratic.
+
+        The arrows point `away` from a point, so that they do not lie on a path that comes from there.
+        """
         quadratic = self.quadratic
         (values, vectors), centre = quadratic.eigen, quadratic.centre
+        if away is not None:
+            vectors = vectors * np.where(vectors @ (away - centre) > 1e-9, -1.0, 1.0)[:, None]
         length = 0.27 * min(plot.right - plot.left, plot.top - plot.bottom)
         if quadratic.kind.startswith("weak"):
             plot.straight(centre, along := vectors[np.argmin(np.abs(values))], "ink", 2.5)

@@ -90,7 +90,11 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("function approximation", "surface model", heights=(1.2, 1))
+        width, height = stage.room("")
+        if width > 1.8 * height:
+            stage.layout("function approximation surface", "function approximation model", widths=(1, 1, 0.75))
+        else:
+            stage.layout("function approximation", "surface model", heights=(1.2, 1))
         local, name, axes = self.local, f"$F{sub(self.order)}$", (("$x₁$", -2, 2), ("$x₂$", -2, 2))
         left = stage.plot("function", "The function $F$", *axes, equal=True, link="contours")
         levels = left.contours(self.formula, self.levels)
@@ -106,8 +110,11 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
             draw_gradient(plot, local)
             self.draw_handles(plot)
 
-        box = ("$x₁$", left.left, left.right), ("$x₂$", left.bottom, left.top), ("$F$", *self.heights(left))
-        surface, model = (stage.space(cell, "", *box, link="surfaces") for cell in ("surface", "model"))
+        floor = ("$x₁$", left.left, left.right), ("$x₂$", left.bottom, left.top)
+        surface, model = (
+            stage.space(cell, "", *floor, (label, *self.heights(left)), link="surfaces")
+            for cell, label in (("surface", "$F$"), ("model", name))
+        )
         surface.surface(self.formula, *[Sheet(self.approximation, "second", 0.45)] * self.overlay, cells=26)
         model.surface(self.approximation, cells=14)
         for space, function in ((surface, self.formula), (model, self.approximation)):

@@ -30,7 +30,7 @@ class Bowl(Searches[S], QuadraticDemo[S]):
     def draw_bowl(self, plot: Plot) -> None:
         """The eigenvectors, and each eigenvalue as a number to drag or type."""
         values, vectors = self.quadratic.eigen
-        self.draw_eigenvectors(plot)
+        self.draw_eigenvectors(plot, away=self.x0)
 
         reach, hand = 2 * float(abs(values).max()) or 2.0, plot.stage.hand
 
