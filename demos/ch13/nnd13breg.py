@@ -10,13 +10,12 @@ Order: 3
 """
 
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
 from nndgui.engine.optimizers import until
-from nndgui.engine.regularization import bayesian_regularization
+from nndgui.engine.regularization import Evidence, bayesian_regularization
 from nndgui.model.demo import Challenge, Steps, Verdict
 from nndgui.model.notation import frac, num
 from nndgui.model.parameters import Switch
@@ -27,23 +26,7 @@ from nndgui.picture.history import Trace, history
 from ._fit import LEAST_MU, NoisyFit
 
 
-class Estimate(NamedTuple):
-    x: Array
-    f: float
-    g: Array
-    mu: float
-    error: float
-    gamma: float
-    alpha: float
-    beta: float
-    test: float
-
-    @property
-    def noise(self) -> float:
-        return (2 * self.beta) ** -0.5
-
-
-class BayesianRegularization(NoisyFit[Estimate]):
+class BayesianRegularization(NoisyFit[Evidence]):
     max_steps = NoisyFit.max_steps.but(300)
     show_plain = Switch(False, "Unregularized fit", place="stage", help="The same network, trained without a penalty.")
 
@@ -67,18 +50,18 @@ class BayesianRegularization(NoisyFit[Estimate]):
         ),
     )
 
-    def steps(self) -> Steps[Estimate]:
+    def steps(self) -> Steps[Evidence]:
         method = bayesian_regularization(self.errors, self.start(), self.mu, self.mu_factor, LEAST_MU)
         test = self.test
 
-        def tested() -> Generator[Estimate, None, str]:
+        def tested() -> Generator[Evidence, None, str]:
             for step in method:
-                yield Estimate(*step, test.value(step.x))
+                yield step._replace(test=test.value(step.x))
             return "stalled"
 
         return until(tested(), self.max_steps)
 
-    def results(self, at: Moment[Estimate]) -> dict[str, Any]:
+    def results(self, at: Moment[Evidence]) -> dict[str, Any]:
         step = at.step
         return super().results(at) | {
             "alpha": step.alpha,
@@ -88,7 +71,7 @@ class BayesianRegularization(NoisyFit[Estimate]):
             "noise_estimate": step.noise,
         }
 
-    def verdict(self, at: Moment[Estimate]) -> Verdict:
+    def verdict(self, at: Moment[Evidence]) -> Verdict:
         step = at.step
         used = f"\\bold{{{num(step.gamma, 3)} of {len(step.x)} parameters}}"
         if at.status == "running":
@@ -102,7 +85,7 @@ class BayesianRegularization(NoisyFit[Estimate]):
             return Verdict(f"It uses {used}, one for each point: it sees no noise. {self.progress(at)}.", "warn")
         return Verdict(f"The data need only {used}. {self.progress(at)}.", "good")
 
-    def draw(self, stage: Stage, at: Moment[Estimate]) -> None:
+    def draw(self, stage: Stage, at: Moment[Evidence]) -> None:
         stage.layout("fit fit train", "fit fit test", "gauges gamma ratio", heights=(1, 1, 1.1))
         plot = self.fit_plot(stage, "fit", "")
         self.draw_data(plot)
@@ -124,7 +107,7 @@ class BayesianRegularization(NoisyFit[Estimate]):
         plot.hline(n, "muted", name=f"$n$ = {n}")
         plot.hline(count, "muted", dash="dot", name=f"$N$ = {count}")
 
-    def draw_gauges(self, stage: Stage, step: Estimate) -> None:
+    def draw_gauges(self, stage: Stage, step: Evidence) -> None:
         canvas = stage.canvas("gauges", "", 220, 150)
         n, top = len(step.x), 1.25 * max(self.noise, step.noise, 0.2)
         gauges = [(f"$γ$ = {num(step.gamma, 3)} of {n} in use", step.gamma / n, "purple")]
@@ -135,7 +118,7 @@ class BayesianRegularization(NoisyFit[Estimate]):
             canvas.box((4, y), (4 + 212 * share, y + 15), color)
             canvas.text((2, y + 15), text, color, 1.1, "above right")
 
-    def working(self, at: Moment[Estimate]) -> list[str]:
+    def working(self, at: Moment[Evidence]) -> list[str]:
         step, count = at.step, len(self.data.t)
         gamma, size, error = num(step.gamma), num(step.x @ step.x), num(step.error)
         beta = f"{frac('N − γ', '2E_D')} = {frac(f'{count} − {gamma}', f'2·{error}')} = {num(step.beta)}"

@@ -46,7 +46,7 @@ class EarlyStopping(NoisyFit[Watched]):
     validation_targets = TARGETS.but(label="validation targets t")
     adds = Choice("training", "a click adds", {"training": "Add ○", "validation": "Add △"}, place="stage")
 
-    first = ("noise", "hidden", "samples", "stop_early", "patience", "frequency")
+    first = ("noise", "hidden", "stop_early", "patience", "samples", "frequency")
     presets = {
         "Figure 13.4": {"noise": 0.2, "max_steps": 100},
         "Stop in time": {"stop_early": True},

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from nndgui.engine.arrays import Array
 from nndgui.engine.radial import Radial
 from nndgui.model.notation import num, sub
 from nndgui.picture import Stage
 from nndgui.picture.blocks import block
+from nndgui.picture.marks import Mark
 from nndgui.picture.network import Change, Place
 from nndgui.picture.neuron import transfer_box
 
@@ -29,29 +28,34 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
     box, total = times + 72, times + 270
     canvas = stage.canvas("network", "", total + 85, max(pitch * count, 90), stretch=True)
     middle = canvas.height / 2 + 14 * hanging
-    rows = middle + pitch * ((count - 1) / 2 - np.arange(count))
+    rows = [middle + pitch * ((count - 1) / 2 - i) for i in range(count)]
     colors, distances, a1 = colors_of(net), net.distances(p), net.a1(p)
 
     def chip(place: Place, x: float, y: float, symbol: str, value: float, color: str) -> None:
         text = f"${symbol} = {num(value, 3)}$"
         canvas.number(symbol, (x, y), value, lambda new: change(place, new), color, text=text, size=0.9)
 
-    def signal(x: float, y: float, symbol: str, value: float, color: str) -> None:
-        canvas.text((x, y), f"${symbol}$", "muted", 0.85, "above", gap=1)
+    def signal(x: float, y: float, value: float, color: str) -> None:
         canvas.text((x, y), num(round(value, 4), 3), color, 0.9, "below", gap=2, fit=46)
 
-    canvas.arrow((total, middle), (total + 80, middle), "ink", 1.6)
-    canvas.line([(total, middle), (total + 30, middle - 40)], "ink", 1.6)
-    for y, color in zip(rows, colors, strict=True):
-        canvas.line([(80, middle), (100, y), (total - 48, y), (total, middle)], color, 1.6)
-        if hanging:
-            canvas.line([(times, y), (times, y - 30)], color, 1.6)
-        block(canvas, (dist, y), "‖dist‖", (50, 28), color)
-        canvas.badge((times, y), "×", 24, color)
-        transfer_box(canvas, (box, y), net.transfer, 30, color)
-    canvas.dots((80, middle), "ink", 7)
-    canvas.badge((total, middle), "Σ", 30)
+    def wiring() -> list[Mark]:
+        canvas.arrow((total, middle), (total + 80, middle), "ink", 1.6)
+        canvas.line([(total, middle), (total + 30, middle - 40)], "ink", 1.6)
+        canvas.text((total + 42, middle), "$a²$", "muted", 0.85, "above", gap=1)
+        for i, (y, color) in enumerate(zip(rows, colors, strict=True)):
+            canvas.line([(80, middle), (100, y), (total - 48, y), (total, middle)], color, 1.6)
+            if hanging:
+                canvas.line([(times, y), (times, y - 30)], color, 1.6)
+            block(canvas, (dist, y), "‖dist‖", (50, 28), color)
+            canvas.badge((times, y), "×", 24, color)
+            transfer_box(canvas, (box, y), net.transfer, 30, color)
+            for x, symbol in ((times + 34, "n¹"), (box + 38, "a¹")):
+                canvas.text((x, y), f"${symbol}{sub(i + 1)}$", "muted", 0.85, "above", gap=1)
+        canvas.dots((80, middle), "ink", 7)
+        canvas.badge((total, middle), "Σ", 30)
+        return canvas.marks
 
+    canvas.marks = list(stage.keep(("wiring", canvas.area, canvas.scale, net.w1.shape, net.transfer), wiring))
     for j, value in enumerate(p):
         y = middle + 26 * ((inputs - 1) / 2 - j)
         chip(("p", 0, j, 0), 36, y, "p" + sub(j + 1) * (inputs > 1), value, "ink")
@@ -61,8 +65,8 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
             chip(("w", 0, i, j), 154 + 92 * j, y, "w¹" + (sub(i + 1, j + 1) if inputs > 1 else tag), value, color)
         chip(("b", 0, i, 0), *((times, y - 32) if hanging else (times - 54, y)), "b¹" + tag, net.b1[i], color)
         chip(("w", 1, 0, i), total - 98, y, "w²" + tag, net.w2[i], color)
-        signal(dist + 48, y, "", distances[i], color)
-        signal(times + 34, y, "n¹" + tag, distances[i] * net.b1[i], color)
-        signal(box + 38, y, "a¹" + tag, a1[i], color)
+        signal(dist + 48, y, distances[i], color)
+        signal(times + 34, y, distances[i] * net.b1[i], color)
+        signal(box + 38, y, a1[i], color)
     chip(("b", 1, 0, 0), total + 34, middle - 44, "b²", net.b2, "ink")
-    signal(total + 42, middle, "a²", float(net.a2(p)), "ink")
+    signal(total + 42, middle, float(a1 @ net.w2) + net.b2, "ink")

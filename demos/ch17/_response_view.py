@@ -38,9 +38,9 @@ def strip_plot(stage: Stage, above: Plot, lo: float = 0.0, hi: float = 1.0) -> P
     return aligned(stage, "hills", above, Axis("$a¹$", lo - room, hi + room, ticks={lo: num(lo, 2), hi: num(hi, 2)}))
 
 
-def samples(plot: Plot, net: Radial) -> Array:
+def samples(plot: Plot, net: Radial, count: int = 161) -> Array:
     """Values of p over the view, the centers among them so that no narrow peak is missed."""
-    return np.sort(np.append(plot.across(161), net.w1))
+    return np.sort(np.append(plot.across(count), net.w1))
 
 
 def draw_response(plot: Plot, net: Radial, colors: Sequence[str] = (), strip: Plot | None = None) -> None:

@@ -21,11 +21,12 @@ from nndgui.model.parameters import Choice, Number, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.editing import edit_points
+from nndgui.picture.sketch import pairs
 
 from ..ch13._data import FAR, POINTS, TARGETS
 from ._diagram_view import diagram_share
 from ._radial import ByHand
-from ._response_view import draw_errors, draw_response, edit_hills, samples, strip_plot
+from ._response_view import colors_of, draw_errors, draw_response, edit_hills, samples, strip_plot
 
 HEIGHTS = (-1, -0.5, 0, 0.5, 1)
 SWEEPS = {"b1": (0.5, 1, 2, 4, 8), "w1": (0, 0.5, 1, 1.5, 2), "w2": HEIGHTS, "b2": HEIGHTS}
@@ -96,6 +97,9 @@ class RadialNetworkFunction(ByHand):
         up = span(data.t, held, self.w2, self.b2, least=(-1, 3))
         plot = stage.plot("response", "", ("$p$", *across), ("$a²$", *up))
         self.draw_sweep(plot)
+        p = samples(plot, net, 81)
+        for term, color in zip((net.a1(p[:, None]) * net.w2).T, colors_of(net), strict=True):
+            plot.polygon(pairs([p[0], *p, p[-1]], [0, *term, 0]), color, 0.12)
         levels = span(net.a1(plot.across(2)[:, None]), least=(0, 1), pad=0) if self.transfer == "purelin" else (0, 1)
         draw_response(plot, net, strip=strip_plot(stage, plot, *levels))
         if len(data.t):

@@ -159,7 +159,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         return Verdict(f"{said} Next: {self.named(step.winner)}, worth {num(100 * step.o[step.winner], 3)}%.")
 
     def draw(self, stage: Stage, at: Moment[Selection]) -> None:
-        step, scale = at.step, Axis("$oᵢ$", 0, 1.35, ticks={0: "0"})
+        step, scale = at.step, Axis("$oᵢ$", 0, 1.5, ticks={0: "0"})
         if len(self.regressors):
             stage.layout("u left", "candidates choices", widths=(1.8, 1), heights=(1.2, 1))
             columns = np.arange(self.u.shape[1])

@@ -47,14 +47,10 @@ def draw_cut_surface(box: Space, function: Function) -> None:
     def draw_part(side: float) -> None:
         def part(p: Array) -> Array:
             a = side * function(p)
-            there = a > 0
-            near = there.copy()
-            near[1:] |= there[:-1]
-            near[:-1] |= there[1:]
-            there = near.copy()
-            near[:, 1:] |= there[:, :-1]
-            near[:, :-1] |= there[:, 1:]
-            return np.where(near, side * np.maximum(a, 0), np.nan)
+            there = np.zeros(np.add(a.shape, 2), dtype=bool)
+            there[1:-1, 1:-1] = a > 0
+            rows = there[:-2] | there[1:-1] | there[2:]
+            return np.where(rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:], side * np.maximum(a, 0), np.nan)
 
         box.surface(part, cells=18, key=(function, side))
 
@@ -76,6 +72,7 @@ class RadialClassification(ByHand):
     targets = Numbers([-1, 1, 1, -1], "classes t", -1, 1, shape=[ROWS], among=[-1, 1], whole=True, place="none")
     adds = Choice(1, "a click adds", {1: "Add ● +1", -1: "Add ■ −1"}, place="stage")
 
+    first = ("b1", "b2", "w2")
     presets = {"Figure 17.6": {}, "Problem P17.2": P17_2, "Hills merge": {"b1": [0.5, 0.5]}}
     challenges = (
         Challenge(
@@ -116,7 +113,7 @@ class RadialClassification(ByHand):
         lo, hi = min(lo, -3), max(hi, 3)
         plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
         plot.field(self.response, "soft", (-2.5, 2.5), cells=56)
-        plot.contours(self.response, [0.0], "ink", 2, fill=("", "positive"), alpha=0.15, cells=56)
+        plot.contours(self.response, [0.0], "ink", 2, fill=("", "positive"), alpha=0.15, cells=56, pin=True)
         levels = self.response(grid(*[np.linspace(lo, hi, 13)] * 2))
         peaks = np.append(levels, self.response(self.w1))
         if peaks.min() > 0 or peaks.max() <= 0:

@@ -40,7 +40,9 @@ class Pass(NamedTuple):
 
 class CentersByClustering(Fitted[Pass]):
     hidden = Integer(8, "hills S¹", 2, 25, limits=(1, 50), help="No more are used than there are points.")
-    spread = Number(8, "widening", 1, 20, limits=(0.01, 1000), help="1 gives the biases of Eq. (17.80).")
+    spread = Number(
+        8, "spread", 1, 20, limits=(0.01, 1000), help="Widens every hill. 1 gives the biases of Eq. (17.80)."
+    )
     dataset = Choice("clumps", "data", ["clumps", "sparse", "square"])
     method = Choice("kohonen", "method", {"kohonen": "Kohonen rule", "kmeans": "k-means"})
     learning_rate = Number(0.1, "learning rate α", 0.01, 1, limits=(0, 1))
@@ -110,7 +112,7 @@ class CentersByClustering(Fitted[Pass]):
 
     def steps(self) -> Steps[Pass]:
         (p, t), before = self.data, None
-        start = self.w1 if len(self.w1) else starting_centres(p, min(self.hidden, len(p)), stream(self.seed, "centers"))
+        start = self.w1 if len(self.w1) else starting_centres(p, min(self.hidden, len(p)), stream(self.seed, "centres"))
         passes = kmeans(p, start) if self.method == "kmeans" else kohonen_passes(p, start, self.learning_rate)
         for w1 in islice(passes, self.max_steps + 1):
             yield None
@@ -128,7 +130,7 @@ class CentersByClustering(Fitted[Pass]):
 
     def verdict(self, at: Moment[Pass]) -> Verdict:
         net, passes = at.step.net, count(at.k, "pass", "passes")
-        said = f"{'Settled' if at.status == 'converged' else 'Centers'} after {passes}" if at.k else "At the start"
+        said = f"{'Settled after' if at.status == 'converged' else 'After'} {passes}" if at.k else "At the start"
         said += f": squared errors sum to {num(at.step.sse, 3)}."
         clusters = nearest_centre(self.data.p, net.w1)
         if idle := len(net.w1) - len(np.unique(clusters)):
@@ -139,7 +141,8 @@ class CentersByClustering(Fitted[Pass]):
             return Verdict(said, "good")
         shares = np.bincount(clusters, (self.data.t - net.a2(self.data.p)) ** 2) / at.step.sse
         if at.k and len(net.w1) > 2 and shares.max() > 0.6:
-            return Verdict(f"{said} Center {shares.argmax() + 1} is left with {shares.max():.0%} of that.", "warn")
+            place = ", ".join(num(value, 2) for value in net.w1[shares.argmax()])
+            return Verdict(f"{said} {shares.max():.0%} of that is near the center at {place}.", "warn")
         return Verdict(said)
 
     def selected(self, at: Moment[Pass]) -> int:

@@ -42,11 +42,10 @@ class Grid(NamedTuple):
         size = size or float(np.abs(values).max(initial=0)) or 1.0
         canvas.cells(values, *self.corners(), "signed", (-size, size), digits=digits)
 
-    def head(self, canvas: Canvas, text: str) -> None:
+    def head(self, canvas: Canvas, text: str, plate: bool = False) -> None:
         (left, top), (right, _) = self.corners()
-        canvas.text(
-            ((left + right) / 2, top), text, size=0.92, side="above", fit=max(right - left, 3 * self.cell, 40) + GAP
-        )
+        room = max(right - left, 3 * self.cell, 40) + GAP
+        canvas.text(((left + right) / 2, top), text, size=0.92, side="above", plate=plate, fit=room)
 
 
 def maps_of(layer: Layer) -> dict[str, Array]:
@@ -99,8 +98,6 @@ def draw_maps(stage: Stage, layer: Layer, focus: Focus | None, k: int, numbers: 
     grids, digits = arrange(layer, canvas.width, canvas.height), 2 * numbers
     draw_image(canvas, grids["image"], layer, digits)
     kernel = grids["kernel"]
-    kernel.head(canvas, f"{'turned' if layer.turned else '$𝐖$'} {size_of(layer.w)}")
-    kernel.draw(canvas, layer.w, digits=digits)
 
     def toggled(cells: list[tuple[int, int]]) -> Changes:
         return layer.with_kernel(replaced(layer.w, tuple(np.transpose(cells)), not layer.w[cells[0]]))
@@ -119,6 +116,8 @@ def draw_maps(stage: Stage, layer: Layer, focus: Focus | None, k: int, numbers: 
             canvas.text(grids[name].corners()[0], "empty", "muted", 0.9, "below")
     if focus:
         draw_fields(canvas, grids, layer, focus)
+    kernel.head(canvas, f"{'turned' if layer.turned else '$𝐖$'} {size_of(layer.w)}", plate=True)
+    kernel.draw(canvas, layer.w, digits=digits)
 
 
 def size_of(values: Array) -> str:
@@ -182,7 +181,7 @@ def draw_arithmetic(stage: Stage, layer: Layer, focus: Focus | None) -> None:
     canvas = room_canvas(stage, "arithmetic")
     under = layer.under(focus) if focus else None
     rows, columns = np.maximum(layer.w.shape, under.shape if under is not None else 0)
-    cell = max(min((canvas.height - HEAD) / rows, (canvas.width - 330) / (3 * columns), 40), 1)
+    cell = max(min((canvas.height - HEAD - 4) / rows, (canvas.width - 330) / (3 * columns), 40), 1)
     top, pitch = (canvas.height - HEAD + cell * rows) / 2, cell * columns + 40
     start, middle = (canvas.width - 3 * pitch - 190) / 2, top - cell * rows / 2
 
@@ -230,10 +229,11 @@ def draw_kernels(stage: Stage, maps: Mapping[str, Array], current: Array) -> Non
         if np.array_equal(kernel, current):
             canvas.box(*corners, "accent", 0.12)
         canvas.text((left + pitch / 2 - 3, canvas.height - 10), name, size=0.92)
-        Grid(left + 6, tall / 2 + 20, 11, (3, 3)).draw(canvas, np.array(kernel))
-        if values.size:
-            cell = max(min(tall / len(values), (pitch - 60) / values.shape[1], 20), 0.1)
-            Grid(left + 47, (tall + cell * len(values)) / 2 + 4, cell, values.shape).draw(canvas, values, size)
+        rows, columns = values.shape
+        cell = max(min(tall / max(rows, 1), (pitch - 60) / max(columns, 1), 40), 0.1)
+        start = left + (pitch - 47 - cell * columns) / 2
+        Grid(start, tall / 2 + 20, 11, (3, 3)).draw(canvas, np.array(kernel))
+        Grid(start + 41, (tall + cell * rows) / 2 + 4, cell, values.shape).draw(canvas, values, size)
         canvas.grip_areas(f"{name} kernel", *corners, click=partial(taken, kernel))
     for n, (name, other) in enumerate(OTHERS.items()):
         at = (canvas.width - 124 + 82 * (n % 2), canvas.height / 2 + 16 - 32 * (n // 2))

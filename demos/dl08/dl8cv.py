@@ -1,6 +1,6 @@
 """Convolution.
 
-A small kernel slid over an image finds its pattern anywhere. ReLU keeps good matches; pooling coarsens them.
+A sliding kernel finds its pattern anywhere in an image. ReLU keeps good matches; pooling coarsens them.
 
 Do: Paint the image, toggle the small kernel's cells, or type in the large one. Point at any output cell to see what it
 depends on; click to go there.
@@ -189,7 +189,8 @@ class Convolution(Demo[int]):
         for name, values in (("z", layer.z), ("a", layer.a), ("pooled", layer.pooled)):
             if (cell := stage.hovered(f"cell of {name}")) is not None and cell < values.size:
                 focus = Focus(name == "pooled", *divmod(cell, values.shape[1]))
-        stage.layout("maps", "arithmetic", "kernels", heights=(2.25, 1.45, 1.15))
+        width, height = stage.room("maps")
+        stage.layout("maps", "arithmetic", "kernels", heights=(3.1 if width > 1.7 * height else 2.25, 1.45, 1.15))
         if self.show_values and not numbers_fit(stage, layer):
             stage.layout("maps")
         else:

@@ -134,7 +134,7 @@ class BuildASine(Demo[int]):
         said = f"{count(at.k, 'neuron')}: the largest error is \\bold{{{num(worst, 3)}}}."
         if at.status == "running":
             return Verdict(f"The first {said}")
-        return Verdict(f"{said} In the gray, it does not repeat.", "good" if worst < 0.05 else "plain")
+        return Verdict(f"{said} It is built only for the white stretch.", "good" if worst < 0.05 else "plain")
 
     def draw(self, stage: Stage, at: Moment[int]) -> None:
         stage.layout("sum network", "pieces sizes", widths=(2.1, 1))

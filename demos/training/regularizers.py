@@ -117,8 +117,13 @@ class Regularizers(Demo[None]):
         return self.problem(self.featured[:, 0], self.featured[:, 1:])
 
     @derived
+    def design(self) -> Regression:
+        """The problem for unit targets. That for any others is linear in it, so new noise needs no factorization."""
+        return self.problem(np.linspace(-1, 1, self.samples), np.eye(self.samples))
+
+    @derived
     def many(self) -> Regression:
-        return self.problem(*self.sets)
+        return Regression(self.design.g, self.design.t @ self.sets[1])
 
     def fitting(self, problem: Regression, **other: Any) -> Iterator[Array | None]:
         """Pauses, and at last the weights. `other` replaces the value of one parameter."""

@@ -77,6 +77,13 @@ class Evidence(NamedTuple):
     gamma: float
     alpha: float
     beta: float
+    test: float = np.nan
+    """The error on other data, for a caller who measures it."""
+
+    @property
+    def noise(self) -> float:
+        """The standard deviation of the noise that β stands for."""
+        return (2 * self.beta) ** -0.5
 
 
 def bayesian_regularization(

@@ -106,3 +106,25 @@ def test_measurements_and_the_prior_answer_to_the_hand(drive):
     assert np.mean(d.parameters["targets"][1:]) == pytest.approx(2, abs=0.9)
     d.button("Clear")
     assert d.results["x_ml"] is None
+
+
+def test_an_update_solves_the_penalized_equations_for_a_polynomial():
+    p, t = np.array([-0.8, 0.1, 0.5, 0.9]), np.array([0.3, -1.0, 0.4, 2.0])
+    g = np.vander(p, 3, increasing=True)
+    got = nndgui.run("nnd13reg", steps=1, model="polynomial", order=2, rho=0.5, points=p[:, None], targets=t)
+    assert got["x"] == pytest.approx(np.linalg.solve(g.T @ g + 0.51 * np.eye(3), g.T @ t))
+
+
+def test_the_weight_bars_keep_their_scale_while_the_weights_shrink(drive):
+    d = drive("nnd13reg", rho=0, max_steps=6)
+    view = d.panel("weights").view
+    assert "no penalty" in d.texts("terms")
+    d.set(rho=1)
+    assert d.panel("weights").view == view and "ρE_W" in d.texts("terms")
+
+
+def test_linked_methods_are_said_to_agree_only_where_they_do(drive):
+    d = drive("nnd13esr", link=True)
+    assert "nearly the same" in d.texts("")
+    d.set(learning_rate=0.66)
+    assert d.results["distance"] > 0.25 and "only for small" in d.texts("")

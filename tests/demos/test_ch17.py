@@ -125,3 +125,21 @@ def test_dragging_a_starting_hill_copies_the_start(drive):
 
 def test_a_better_start_escapes_the_local_minimum():
     assert nndgui.run("nnd17no", preset="Stuck")["sse"] > 10 > 0.1 > nndgui.run("nnd17no", preset="Better")["sse"]
+
+
+def test_a_hill_taller_than_the_plot_is_dragged_from_its_edge(drive):
+    d = drive("nnd17no", init="manual", w2=[30], max_steps=1)
+    d.drag("peak", by=(40, 0))
+    assert d.parameters["w1"][0][0] > 0.1 and d.parameters["w2"] == pytest.approx([30], abs=0.1)
+
+
+def test_a_center_far_away_is_not_divergence():
+    got = nndgui.run("nnd17no", init="manual", w1=[[1e6], [0]], b1=[1, 1], w2=[1, 1], max_steps=3)
+    assert got["status"] == "max_steps"
+
+
+def test_the_boundary_is_offered_to_pin(drive):
+    ((points, _),) = drive("nnd17pc").panel("plane").curves
+    on_it = points[~np.isnan(points[:, 0])]
+    outputs = nndgui.run("nnd17pc", points=on_it[:50], targets=[1] * 50)["outputs"]
+    assert outputs == pytest.approx([0] * 50, abs=0.02)

@@ -81,3 +81,16 @@ def test_own_points_change_the_featured_fit_but_not_the_averages(drive):
 def test_mirrored_data_leave_only_odd_weights():
     got = nndgui.run("regularizers", mirror=True)
     assert np.abs(got["w"][1::2]).max() < 1e-12 < np.abs(got["w"][::2]).min()
+
+
+def test_a_bar_of_least_errors_sets_the_degree(drive):
+    d = drive("least-squares", degree=2)
+    d.click("degree", 4)
+    assert len(d.results["w"]) == 4 and len(d.parameters["guess"]) == 5
+
+
+def test_without_noise_every_augmented_data_set_gives_the_featured_fit():
+    got = nndgui.run("regularizers", noise=0, mirror=True, copies=3, degree=25, repeats=2)
+    p = np.linspace(-1, 1, 101)
+    fit = np.polynomial.chebyshev.chebval(p, [got["b"], *got["w"]])
+    assert got["bias_squared"] == pytest.approx(np.mean((fit - np.sin(np.pi * p)) ** 2))
