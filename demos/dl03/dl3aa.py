@@ -55,7 +55,7 @@ class AdamAlgorithm(GivenStart[Step]):
     beta2 = Number(0.999, "memory of the square β₂", 0, 0.99999, limits=(0, 0.999999))
     epsilon = Number(1e-8, "ε", 1e-12, 1, log=True, group="More")
     x0 = Numbers([-1, -3], "start x₀", -4, 2, shape=[2], symbol="x", group="More")
-    max_steps = Integer(500, "most steps", 1, 5000, limits=(0, 20_000), group="More")
+    max_steps = Integer(500, "most steps", 1, 5000, limits=(0, 10_000), group="More")
     seed = Seed(group="More")
     problem = Choice("xor", "problem", {"xor": "XOR network", "quadratic": "Quadratic"}, place="stage")
 

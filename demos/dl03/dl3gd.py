@@ -46,7 +46,7 @@ class GradientDescent(Demo[Update]):
     x0 = Numbers([-1, -3], "start x₀", -4, 2, shape=[2], symbol="x", group="More")
     points = Numbers(POINTS, "examples", -4, 4, shape=[(1, 20), 2], symbol="p", beside=["targets"], group="More")
     targets = Numbers(TARGETS, "targets t", -3, 3, shape=[(1, 20)], place="none")
-    max_steps = Integer(200, "most steps", 1, 2000, limits=(0, 20_000), group="More")
+    max_steps = Integer(200, "most steps", 1, 2000, limits=(0, 10_000), group="More")
     seed = Seed(group="More")
     view = Choice("surface", "view", {"surface": "Surface", "examples": "Examples"}, place="stage")
     downhill = Switch(False, "Downhill arrows", place="stage")

@@ -45,7 +45,7 @@ class Optimizers(Demo[Lap]):
     beta2 = MEMORY.but(0.999, label="Adam's β₂")
     hessian = Numbers([[1, 0], [0, 20]], "the valley's A", -20, 20, shape=[2, 2], group="More")
     x0 = Numbers([-2.5, 1], "start x₀", -3, 3, shape=[2], symbol="x", group="More")
-    max_steps = Integer(300, "most steps", 1, 3000, limits=(1, 10_000), group="More")
+    max_steps = Integer(300, "most steps", 1, 3000, limits=(1, 5000), group="More")
     seed = Seed(group="More")
     shown = Choices(METHODS, "methods shown", dict(zip(METHODS, NAMES, strict=True)), place="none")
     show_surface = Switch(False, "Surface", place="stage")

@@ -57,7 +57,7 @@ class RandomSearch(Demo[Step]):
         [], "own moves", -6, 6, shape=[(0, 200), 2], names=["weight (0 or 1)", "change"], group="More",
         help="They replace the first random proposals.",
     )  # fmt: skip
-    max_steps = Integer(100, "most steps", 1, 1000, limits=(0, 3000), group="More")
+    max_steps = Integer(100, "most steps", 1, 1000, limits=(0, 2000), group="More")
     seed = Seed(group="More")
     show_surface = Switch(False, "Surface", place="stage")
     against = Choice("step", "plot against", {"step": "Steps", "evaluations": "Evaluations"}, place="stage")

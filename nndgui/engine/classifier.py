@@ -8,27 +8,36 @@ from .arrays import Array
 from .network import Network, pack
 from .transfer import cross_entropy
 
+CACHED = 16_000
+"""Examples go through a network in pieces of about so many values a layer, which stay in the processor's cache."""
+
 
 class CrossEntropy:
     """The mean cross-entropy of a network whose outputs are softmax or logsig, on Q×S targets from 0 to 1."""
 
     def __init__(self, network: Network, p: Array, t: Array) -> None:
         self.network, self.p, self.t = network, p, t
+        size = max(CACHED // max(network.sizes), 1)
+        self._pieces = [slice(start, start + size) for start in range(0, len(p), size)]
 
-    def _loss(self, n: Array) -> float:
+    def _loss(self, n: Array, t: Array) -> float:
         if self.network.transfers[-1].name == "softmax":
-            return cross_entropy(n, self.t) / len(self.t)
-        losses = np.log1p(np.exp(-np.abs(n))) + np.maximum(n, 0) - self.t * n
+            return cross_entropy(n, t) / len(self.t)
+        losses = np.log1p(np.exp(-np.abs(n))) + np.maximum(n, 0) - t * n
         return float(losses.sum()) / len(self.t)
 
     def value(self, x: Array) -> float:
-        return self._loss(self.network.forward(x, self.p)[-1].n)
+        return self._loss(self.network.forward(x, self.p)[-1].n, self.t)
 
     def evaluate(self, x: Array) -> tuple[float, Array]:
         """F and its gradient. For both kinds of output, the last sensitivity is a − t."""
-        layers = self.network.forward(x, self.p)
-        s = self.network.sensitivities(layers, (layers[-1].a - self.t) / len(self.t), at_net_input=True)
-        return self._loss(layers[-1].n), self.network.gradient(layers, s)
+        f, g = 0.0, np.zeros(len(x))
+        for rows in self._pieces:
+            layers, t = self.network.forward(x, self.p[rows]), self.t[rows]
+            s = self.network.sensitivities(layers, (layers[-1].a - t) / len(self.t), at_net_input=True)
+            f += self._loss(layers[-1].n, t)
+            g += self.network.gradient(layers, s)
+        return f, g
 
     def _right(self, n: Array) -> Array:
         return np.mean(n.argmax(axis=-1) == self.t.argmax(axis=-1), axis=-1)
@@ -39,9 +48,8 @@ class CrossEntropy:
 
     def score(self, x: Array) -> tuple[float, float]:
         """F, and the share of examples that are wrong."""
-        pieces = np.array_split(self.p, 1 + len(self.p) * max(self.network.sizes) // 50_000)  # these fit the cache
-        n = np.vstack([self.network.forward(x, p)[-1].n for p in pieces])
-        return self._loss(n), 1 - float(self._right(n))
+        n = np.vstack([self.network.forward(x, self.p[rows])[-1].n for rows in self._pieces])
+        return self._loss(n, self.t), 1 - float(self._right(n))
 
 
 def outgoing(network: Network, factors: Array | float) -> Array:
@@ -56,16 +64,21 @@ class Dropout:
     def __init__(self, objective: CrossEntropy, keep: float, rng: np.random.Generator) -> None:
         self.objective, self.keep, self.rng = objective, keep, rng
         self.mask = np.ones(objective.network.sizes[1], bool)
+        self._scaling = outgoing(objective.network, keep)
 
     def whole(self, x: Array) -> Array:
         """The weights for use with all neurons: W² times the probability of being active."""
-        return x * outgoing(self.objective.network, self.keep)
+        return x * self._scaling
 
     def value(self, x: Array) -> float:
         return self.objective.value(self.whole(x))
 
     def evaluate(self, x: Array) -> tuple[float, Array]:
         self.mask = self.rng.random(len(self.mask)) < self.keep
-        thinning = outgoing(self.objective.network, self.mask)
-        f, g = self.objective.evaluate(x * thinning)
-        return f, g * thinning
+        network, p, t = self.objective.network, self.objective.p, self.objective.t
+        r, _, outputs = network.sizes
+        active = np.concatenate([self.mask.repeat(r), *[self.mask] * (1 + outputs), np.ones(outputs, bool)])
+        thinned = Network((r, np.count_nonzero(self.mask), outputs), (one.name for one in network.transfers))
+        g = np.zeros(len(x))
+        f, g[active] = CrossEntropy(thinned, p, t).evaluate(x[active])
+        return f, g
