@@ -148,15 +148,9 @@ class RecurrentTraining(Driven[Point]):
         self.draw_input(plot, "input")
         plot.sequence(self.targets, TARGET, shape="diamond", hollow=True, stems=False, size=1.3, name="target")
         plot.sequence(a, OUTPUT, stems=False, size=0.85, name="output")
-        history(
-            stage,
-            at,
-            "progress",
-            "Sum of squared errors",
-            [Trace(np.fmin(at.series("f"), 1e3 * HUGE_ERROR), "second")],
-            "$F$",
-            log=True,
-        )
+        f = np.fmin(at.series("f"), 1e280)  # an overflow still leaves the plot upward
+        limits = span(np.fmin(f, 10 * HUGE_ERROR), log=True)
+        history(stage, at, "progress", "Sum of squared errors", [Trace(f, "second")], "$F$", log=True, limits=limits)
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
         plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)

@@ -47,7 +47,7 @@ def draw_cell(stage: Stage, cell: Lstm, p: Array, b: Array, done: int) -> None:
             weight_chip(canvas, f"b_{name}", (left - 4, GATES + 25), b[k], entry("b", b, k), reach=20)
         transfer_box(canvas, (left, GATES), "logsig" if k else "tansig", 26, color)
         held_box(canvas, (x, GATES if k else LOOP), value, color, delay=False)
-        at = ((x - 31, LOOP), (x + 3, GATES + 22), (x + 31, GATES), (x + 31, GATES))[k]
+        at = ((x - 31, LOOP), (x + 3, LOOP + 12), (x + 31, GATES), (x + 31, GATES))[k]
         canvas.text(at, f"$a{sup(k + 1)} = {name}$", color, 0.9, "right" if k else "left", gap=1)
     canvas.badge((280, MAIN), "Σ", 26, CELL)
     held_box(canvas, (412, LOOP), c_before, CELL)

@@ -264,7 +264,7 @@ def _column_width(rows: Sequence[Row], places: int) -> float:
     values = np.concatenate([row.values for row in rows])
     if (values == np.round(values)).all() and np.abs(values).max() < 100:
         return 27
-    return 20 + 8 * places + 6 * (values < 0).any()
+    return 20 + 8 * places + 6 * bool((values < 0).any())
 
 
 def _typed(values: Array, first: int, change: Change) -> Callable[[int, float], Changes | None]:
