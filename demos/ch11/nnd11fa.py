@@ -31,7 +31,7 @@ LOCAL_START = {"hidden": 3, "w1": [[4]] * 3, "b1": [4, 0, -4], "w2": [-0.5, 0.5,
 
 
 def neuron_color(j: int) -> str:
-    """Any but the colours of the response and the target."""
+    """Any but the colors of the response and the target."""
     return series(2 + j % 8)
 
 

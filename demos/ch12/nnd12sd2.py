@@ -30,6 +30,8 @@ from ._surface_view import draw_network_views, lay_out, start_handle
 
 MOST_LIMITS = 320
 """Along a longer run, the stability limit is found at so many steps, evenly spaced."""
+MOST_MARKERS = 2000
+"""Of each kind. Later steps are drawn as lines alone."""
 
 
 class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
@@ -81,22 +83,23 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         lay_out(stage, self, "error", "limit", "limit")
         tracks, x, f = self.tracks(at), at.series("x"), at.series("f")
-        plot, rose = self.surface_plot(stage, at, tracks), np.flatnonzero(np.diff(f[: at.k + 1]) > 0)
+        plot, up = self.surface_plot(stage, at, tracks), np.diff(f[: at.k + 1]) > 0
         plot.offer(x, "second")
         if at.k < at.count - 1:
             plot.line(x, "second", 1.0, alpha=0.3)
-        fell = np.setdiff1d(np.arange(at.k), rose)
+        rose, fell = np.flatnonzero(up), np.flatnonzero(~up)
         plot.segments(x[rose], x[rose + 1], "bad", 1.0, name="$F$ rose")
         plot.segments(x[fell], x[fell + 1], "accent", 1.0, name="$F$ fell")
-        plot.dots(x[fell + 1], "accent", 4.5)
-        plot.dots(x[rose + 1], "bad", 5.5, shape="triangle")
+        marked = rose[:MOST_MARKERS] + 1
+        plot.dots(x[fell[:MOST_MARKERS] + 1], "accent", 4.5)
+        plot.dots(x[marked], "bad", 5.5, shape="triangle")
         plot.dots(at.glide("x"), "second", 11)
         plot.pointer_to(at.glide("x"), "second")
         if self.show_examples and self.on_network:
             self.draw_examples(plot, at.glide("x"))
         start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
-        self.draw_error(stage, at, tracks).dots(pairs(rose + 2, f[rose + 1]), "bad", 5, shape="triangle")
+        self.draw_error(stage, at, tracks).dots(pairs(marked + 1, f[marked]), "bad", 5, shape="triangle")
         self.draw_limit(stage, at)
 
     def draw_examples(self, plot: Plot, x: Array) -> None:
