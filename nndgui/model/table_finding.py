@@ -94,7 +94,7 @@ def _find_header(lines: Sequence[Line]) -> tuple[int | None, int]:
     start = next((i for i in range(min(len(rows), MARGIN)) if holds_data(i)), None)
     if start is None:
         top = next(i for i, n in enumerate(filled) if n >= max(filled) - (max(filled) > 3))
-        return top, top + 1
+        return (None, top) if all(map(is_number, rows[top])) else (top, top + 1)
     full = [i for i in range(start) if filled[i] == max(filled[:start]) and 2 * filled[i] > filled[start]]
     if not full:
         return (start, start + 1) if _numbers_as_names(rows[start:], numeric) else (None, start)

@@ -117,7 +117,10 @@ def _split(text: str, separator: str) -> Iterator[Line]:
 def _separator(text: str) -> str:
     """The one that splits most rows alike. Commas come last, because they are also decimal marks."""
     lines = [line.strip() for line in text.splitlines()[: 3 * MARGIN] if line.strip()]
-    if len(lines) > 1 and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+    # One column with decimal commas shows by a line without a comma, or by what no whole number looks like.
+    numerals = len(lines) > 1 and all(re.fullmatch(r"[-−+]?\d+(,\d+)?", line) for line in lines[1:])
+    headed = numerals and "," in lines[0] and not readings(lines[0])
+    if numerals and not headed and any("," not in line or re.search(r"^[-−]0,|,0\d", line) for line in lines):
         return "\t"
     shares = {}
     for separator in "\t;,|":

@@ -81,7 +81,13 @@ def test_without_a_header_the_columns_are_numbered_unless_told_otherwise():
     assert read_text(body).table.tolist() == [["column 1", "column 2", "column 3"], *CLEAN[1:]]
     assert read_text(body, header=True).table.names == ["1.5", "1234.5", "Müller"]
     assert read_text("0 0 1\n0,5  1 -1\n").table.rows() == [[0, 0, 1], [0.5, 1, -1]]
-    assert read_text("y\n1,5\n2,25\n3\n").table.rows() == [[1.5], [2.25], [3]]
+    assert read_text("1\n2\noops\n4").table.rows() == [["1"], ["2"], ["oops"], ["4"]]
+
+
+def test_one_column_with_decimal_commas_is_told_from_two_of_whole_numbers():
+    assert read_text("y\n1,5\n−2,25\n3\n").table.rows() == [[1.5], [-2.25], [3]]
+    assert read_text("0,5\n-0,25\n0,75").table.rows() == [[0.5], [-0.25], [0.75]]
+    assert read_text("0,5\n1,25").table.rows() == [[0, 5], [1, 25]]
 
 
 def test_a_header_of_wavelengths_is_a_header():
