@@ -91,6 +91,8 @@ def session_of(arguments: argparse.Namespace, steps: int | None, files: bool = T
         return Session.open(word, arguments.preset, arguments.steps, values)
     if names_a_file(word):
         return slide_of(Lesson.read(Path(word)), arguments)
+    if arguments.slide is not None or (arguments.sheet and not arguments.table):
+        raise ValueError("--sheet needs --table" if arguments.slide is None else "--slide needs a .nnd file")
     values |= {"table": arguments.table} if arguments.table else {}
     return open_session(
         word, arguments.preset, steps if arguments.steps is None else arguments.steps, values, arguments.sheet
@@ -149,9 +151,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    if not (size := re.fullmatch(r"(\d{1,9})\s*[x×X]\s*(\d{1,9})", arguments.size.strip())):
+    if not (size := re.fullmatch(r"([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})", arguments.size.strip())):
         raise ValueError(f"--size takes WxH, such as 1920x1080, not {quoted(arguments.size)}")
-    path, whole = arguments.output, arguments.slide is None and arguments.steps is None and not arguments.set
+    path, whole = (
+        arguments.output,
+        arguments.slide is None
+        and arguments.steps is None
+        and not (arguments.set or arguments.preset or arguments.table),
+    )
     handout = names_a_file(arguments.demo) and path.suffix.lower() == ".pdf" and whole
     source = Lesson.read(Path(arguments.demo)) if handout else session_of(arguments, END)
     if arguments.predictions:

@@ -22,7 +22,7 @@ class Field(Entry):
         super().__init__(name, parent)
         self._accept, self._good = accept, ""
         self.setMaxLength(1_000_000)
-        self.editingFinished.connect(self._commit)
+        self.editingFinished.connect(self.commit)
 
     def show_text(self, text: str) -> None:
         """The value has changed by another route."""
@@ -32,7 +32,7 @@ class Field(Entry):
             self.setCursorPosition(0)
         self._mark("")
 
-    def _commit(self) -> None:
+    def commit(self) -> None:
         message = ""
         if self.text() != self._good:  # what is shown is rounded, so untouched text must not replace the value
             try:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from nndgui.model.demo import Adjust
+from nndgui.model.numbers import typed
 from nndgui.model.parameters import Scalar
 from nndgui.picture.axes import nice, span
 
@@ -142,6 +143,7 @@ class ValueSlider(FlatSlider):
         if value is None or self.number_at(self.value()) != value:
             self.setValue(self.maximum() if value is None else self.position_of(value))
         self.blockSignals(False)
+        self.setAccessibleDescription("none" if value is None else typed(value))  # its own value is only a position
         marks = [(self._share(at), label) for at, label in adjust.marks if self._range[0] <= at <= self._range[1]]
         zones = [(self._share(min(end, self._range[1])), label, color) for end, label, color in adjust.zones]
         if (marks, zones) != (self.marks, self.zones):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nndgui.model.notation import spoken
 from nndgui.picture.marks import Text
 from nndgui.picture.sketch import FONT
 from nndgui.picture.table import line_mark
@@ -148,6 +149,8 @@ class Lines(QWidget):
     def show_lines(self, lines: Sequence[str]) -> None:
         self.lines, size, width = lines, round(self._size * FONT * theme().zoom), self.width() - 4
         self._width = self.width()
+        if QAccessible.isActive():
+            self.setAccessibleDescription(". ".join(map(spoken, lines)))
         before, self._placed, y = self._placed, [], 2
         for line in lines:
             mark = line_mark(line, size, width)

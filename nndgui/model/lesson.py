@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -99,6 +100,7 @@ class Slide:
         self.stored = record
         self.session: Session | None = None
         self._opened: Any = None
+        self._visited: Any = None
         self.problem = ""
         try:
             self.stored = record | {"parameters": restore(record, seen).demo.values}
@@ -130,9 +132,13 @@ class Slide:
 
     @property
     def edited(self) -> bool:
-        """Whether its demo has been changed. Moving along the timeline does not count, though it is saved."""
+        """Whether its parameters, display state or step have been changed."""
         session = self.session
-        if session is None or (session.demo.values is self._opened.values and session.display is self._opened.display):
+        if session is None:
+            return False
+        if session.position != self._opened.position and session.step_to_save() != self.stored.get("step"):
+            return True
+        if session.demo.values is self._opened.values and session.display is self._opened.display:
             return False
         kept = [
             {k: v for k, v in d.items() if not k.startswith("scroll ")} for d in (session.display, self._opened.display)
@@ -144,14 +150,24 @@ class Slide:
             return self.stored
         return {key: value for key, value in self.stored.items() if key != "display"} | snapshot(self.session)
 
+    def visit(self) -> Session:
+        """The slide's demo, as it comes on screen."""
+        self._visited = self.live().state
+        return self.live()
+
     def revert(self) -> None:
-        """Forget the edits."""
-        self.session = None
+        """Forget the edits of this visit. They stay in the demo that the slide had."""
+        self.session = self.live().copy()
+        self.session.restore(self._visited or self._opened)
 
     def keep(self) -> None:
         """Take the edits as the stored state."""
         self.stored = self.record()
-        self._opened = self.session.state if self.session else None
+        self._opened = self._visited = self.session.state if self.session else None
+
+
+def _written(path: Path | None) -> int | None:
+    return path.stat().st_mtime_ns if path and os.path.isfile(path) else None
 
 
 class Lesson:
@@ -160,7 +176,7 @@ class Lesson:
         seen: dict[Any, Any] = {}
         self.slides = [Slide(record, seen) for record in content["slides"]]
         self.extras = {key: value for key, value in content.items() if key not in ("format", "slides")}
-        self.path = path
+        self.path, self._written = path, _written(path)
         self.rearranged = False
         """Whether slides, titles or notes have changed since the last save."""
         self._removed: list[tuple[int, Slide]] = []
@@ -181,6 +197,15 @@ class Lesson:
     def unsaved(self) -> bool:
         return bool(self.slides) and (self.rearranged or any(slide.edited for slide in self.slides))
 
+    @property
+    def changed_elsewhere(self) -> bool:
+        return _written(self.path) not in (None, self._written)
+
+    def slide_like(self, session: Session) -> Slide | None:
+        """The last slide that shows this demo with these values."""
+        same_demo = (s for s in reversed(self.slides) if not s.problem and find(s.demo) is session.demo.card)
+        return next((slide for slide in same_demo if not session.differences(slide.record()["parameters"])), None)
+
     def problems(self) -> str:
         """What is wrong with the first few bad slides; empty if all are good."""
         found = [f"slide {k + 1} {quoted(s.title)}: {s.problem}" for k, s in enumerate(self.slides) if s.problem]
@@ -191,7 +216,7 @@ class Lesson:
         lesson_file.write(path, [slide.record() for slide in self.slides], self.extras)
         for slide in self.slides:
             slide.keep()
-        self.path, self.rearranged = path, False
+        self.path, self._written, self.rearranged = path, _written(path), False
 
     def add(self, session: Session, index: int | None = None) -> Slide:
         if len(self.slides) >= lesson_file.MOST_SLIDES:

@@ -9,6 +9,8 @@ heading in the working panel.
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,7 +19,7 @@ import numpy as np
 from .numbers import count, fraction, num, sub, sup
 
 __all__ = ["col", "count", "frac", "fraction", "literal", "mat", "num", "par", "row", "signed", "sub", "sup", "terms"]
-__all__ += ["tint", "tup"]
+__all__ += ["spoken", "tint", "tup"]
 
 ESCAPES = {"$": "\ue000", "\\": "\ue001", "{": "\ue002", "}": "\ue003"}
 """Private characters that stand for markup characters until they are painted."""
@@ -27,6 +29,13 @@ _ESCAPE = str.maketrans(ESCAPES)
 def literal(text: Any) -> str:
     """A user's text, made safe to show: it is painted exactly as typed."""
     return str(text).translate(_ESCAPE)
+
+
+def spoken(markup: str) -> str:
+    """Markup as plain text, for a screen reader."""
+    text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", markup)
+    text = re.sub(r"\\color\{[^}]*\}|\\[a-z]+|[${}]|^# ", "", text).replace("&", ", ")
+    return unicodedata.normalize("NFKC", text.translate({ord(new): old for old, new in ESCAPES.items()}))
 
 
 def tint(color: str, text: str) -> str:

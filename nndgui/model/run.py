@@ -217,10 +217,6 @@ class Results(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._values)
 
-    def costly(self) -> set[str]:
-        """The results that have not been computed yet."""
-        return {name for name, value in self._values.items() if callable(value)}
-
     def plain(self) -> dict[str, Any]:
         return plain(self)
 

@@ -33,6 +33,7 @@ class Session:
         self.position = kind.opens_at
         """The step wanted. `END` follows the end of the run through edits."""
         self.phase = 1.0
+        self.speed = 1.0
         self.ticked: set[int] = set()
         self.unfolded: dict[str, bool] = {}
         """Which groups of controls are open."""
@@ -131,7 +132,7 @@ class Session:
         """Start afresh from the defaults and `changes`, as Reset and presets do. Pins stay, to compare against."""
         before, pins = self.state, [pin for pin in self.display.get("pins", ()) if not pin.get("trail")]
         self._apply({STEP: self.demo.opens_at, "@pins": pins or None, **changes}, base=type(self.demo)())
-        self._remember(before)
+        self._remember(before, always=bool(before.display) and before.display != self.display)
 
     def become(self, state: State) -> None:
         """Take over a whole state, as one undo step."""
@@ -143,8 +144,8 @@ class Session:
         """The edit that undoes all zooming, turning and enlarging."""
         return {VIEW: dict.fromkeys(self.display.get("view", ())), "@camera": None, "@enlarged": None}
 
-    def _remember(self, before: State) -> None:
-        if self._before is None and before.values is not self.demo.values:
+    def _remember(self, before: State, always: bool = False) -> None:
+        if self._before is None and (always or before.values is not self.demo.values):
             self._undo = [*self._undo[-UNDO_DEPTH + 1 :], before]
             self._redo = []
 
@@ -188,7 +189,10 @@ class Session:
         self.commit()
         if source:
             target.append(self.state)
-            self.restore(source.pop())
+            state = source.pop()
+            pins = [pin for pin in state.display.get("pins", ()) if pin.get("trail")]
+            named = [pin for pin in self.display.get("pins", ()) if not pin.get("trail")]
+            self.restore(state._replace(display=state.display | {"pins": pins + named}) if named else state)
 
     # Computing
 

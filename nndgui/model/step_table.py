@@ -39,11 +39,8 @@ def step_table(at: Moment[Any]) -> Generator[float, None, tuple[list[list[Any]],
 
     probes = sorted({min(1, at.k), (at.k + 1) // 2, at.k})
     samples = [results(k) for k in probes]
-    costly = samples[-1].costly()
-    found = {
-        name: [plain(one.get(name)) for one in (samples[-1:] if name in costly else samples)] for name in samples[-1]
-    }
-    growing = {name for name, values in found.items() if name not in costly and _grows(values, probes)}
+    found = {name: [plain(one.get(name)) for one in samples] for name in samples[-1]}
+    growing = {name for name, values in found.items() if _grows(values, probes)}
     sizes = {name: len(list(_cells("", v[-1][-1:] if name in growing else v[-1]))) for name, v in found.items()}
     left_out: list[str] = []
     while sum(sizes.values()) > max(min(MOST_COLUMNS, MOST_CELLS // (at.k + 1)), 50):
@@ -54,7 +51,7 @@ def step_table(at: Moment[Any]) -> Generator[float, None, tuple[list[list[Any]],
     columns: dict[str, dict[str, None]] = {name: {} for name in sizes}
     for k in range(at.k + 1):
         row, values = {}, samples[-1] if k == at.k else results(k)
-        for name in sizes.keys() - (costly if k < at.k else set()):
+        for name in sizes:
             value = values.get(name)
             if name in growing:
                 value = value[-1] if value is not None and len(value) else None

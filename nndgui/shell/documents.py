@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nndgui.api import TABLE_ENDINGS
 from nndgui.model import lesson_file
-from nndgui.model.lesson import Lesson, restore, snapshot
+from nndgui.model.lesson import Lesson, Slide, snapshot
 from nndgui.model.numbers import count
 
 from . import dialogs
@@ -85,9 +85,11 @@ class Documents:
             return False
         stem = session.demo.card.id if session and not lesson.slides else "lesson"
         path = lesson.path
-        if ask_name or not path:
+        if ask_name or not path or not lesson.slides:
             path = dialogs.choose_to_save(window, "Save", path or Path(f"{stem}.nnd"), "nndgui files")
         if not path:
+            return False
+        if path == lesson.path and not ask_name and not self._may_replace():
             return False
         if not lesson.slides:
             window.add_slide(stay=True)
@@ -98,26 +100,30 @@ class Documents:
             return False
         if self.interactive:
             remember_file(path)
-        window.notice.say(f"Saved {path.name}: {count(len(lesson.slides), 'slide')}.", good=True)
+        as_prepared = ", as prepared before presenting" if window.presenter and window.slide else ""
+        window.notice.say(f"Saved {path.name}: {count(len(lesson.slides), 'slide')}{as_prepared}.", good=True)
         self.changed()
         return True
+
+    def _may_replace(self) -> bool:
+        if not self.interactive or not self.lesson.changed_elsewhere:
+            return True
+        question = f"{self.lesson.name} has been changed elsewhere since you opened it. Replace it?"
+        return (
+            dialogs.ask(self.window, question, {"Cancel": Role.RejectRole, "Replace": Role.DestructiveRole})
+            == "Replace"
+        )
 
     def _settle_stray_demo(self) -> bool:
         """Saving a lesson while an edited demo that is not in it is on screen must not seem to save that demo."""
         session = self.window.session
-        if not self.interactive or not session or not session.differences() or self._in_lesson():
+        if not self.interactive or not session or not session.differences() or self.lesson.slide_like(session):
             return True
         answers = {"Add it and save": Role.AcceptRole, "Save without it": Role.NoRole, "Cancel": Role.RejectRole}
         answer = dialogs.ask(self.window, "The demo on screen is not in the lesson.", answers)
         if answer == "Add it and save":
             self.window.add_slide()
         return answer in ("Add it and save", "Save without it")
-
-    def _in_lesson(self) -> bool:
-        session = self.window.session
-        records = [slide.record() for slide in self.lesson.slides if not slide.problem]
-        alike = (record for record in records if session and record["parameters"].keys() == session.demo.values.keys())
-        return bool(session) and any(session and not session.differences(record["parameters"]) for record in alike)
 
     def save_demo(self) -> None:
         """Save only the demo on screen, to a file of its own."""
@@ -158,7 +164,7 @@ class Documents:
             try:
                 content = lesson_file.read(path)
                 about = content.pop("recovery")
-                demos = [restore(record) for record in content["slides"][about["slides"] :]]
+                demos = [s.live() for s in map(Slide, content["slides"][about["slides"] :]) if not s.problem]
                 lesson = Lesson(
                     content | {"slides": content["slides"][: about["slides"]]},
                     Path(about["path"]) if about["path"] else None,

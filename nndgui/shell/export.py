@@ -19,9 +19,8 @@ from nndgui.model.numbers import quoted
 from nndgui.model.run import Moment
 from nndgui.model.session import Session
 from nndgui.model.step_table import step_table
-from nndgui.picture import Stage
 
-from .rendering import magnification, paint, picture
+from .rendering import magnification, paint, picture, try_out
 
 Export = Generator[float, None, str]
 """Returns a remark for the user, or an empty string."""
@@ -62,7 +61,7 @@ def _ready(session: Session, progress: float = 0.0) -> Generator[float, None, Mo
             while session.busy:
                 session.work(0.02)
                 yield progress
-            Stage().compose(session.moment(), 1280, 800)  # which asks for side computations
+            try_out(session)  # which asks for side computations
             if not session.busy:
                 return session.moment(whole=True)
     finally:

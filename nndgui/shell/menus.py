@@ -12,6 +12,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
 
 from nndgui import __version__
+from nndgui.kit.fields import Field
 from nndgui.kit.theme import ZOOMS, theme
 from nndgui.kit.widgets import box
 
@@ -74,7 +75,7 @@ class Menus:
 
     def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str | Key, page: bool = False) -> QAction:
         action = menu.addAction(text)
-        action.triggered.connect(lambda: act())
+        action.triggered.connect(lambda: self._do(act))
         if keys:
             bound = (
                 k
@@ -86,6 +87,12 @@ class Menus:
         self._need_page += [action] * page
         self.actions[text.replace("&", "").rstrip("…")] = action
         return action
+
+    def _do(self, act: Callable[[], object]) -> None:
+        """A number that is typed but not yet entered counts, since a menu or its key leaves the focus where it is."""
+        if isinstance(field := self.window.focusWidget(), Field) and field.isModified():
+            field.commit()
+        act()
 
     def _on_page(self, menu: QMenu, text: str, act: Callable[[Page], object], *keys: str | Key) -> None:
         self._add(menu, text, lambda: self.window.page and act(self.window.page), *keys, page=True)
@@ -134,7 +141,7 @@ class Menus:
     def _view(self, menu: QMenu) -> None:
         window = self.window
         self._add(menu, "&Home", window.go_home, "Ctrl+Shift+H")
-        self._add(menu, "&Find a demo", lambda: window.sidebar.search(), Key.Find, "Ctrl+K")
+        self._add(menu, "&Find a demo", window.search, Key.Find, "Ctrl+K")
         self._add(menu, "Side &list", lambda: window.sidebar.toggle(), "Ctrl+B")
         menu.addSeparator()
         self._on_page(menu, "&Pin the curves", Page.add_pin, "Ctrl+P")

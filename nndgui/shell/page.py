@@ -15,7 +15,8 @@ from nndgui.kit.stage_view import StageView
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets import Flow, box, button, label, tool
 from nndgui.model.demo import Adjust, Changes, Demo
-from nndgui.model.run import Moment
+from nndgui.model.notation import spoken
+from nndgui.model.run import Moment, verdict
 from nndgui.model.session import Session
 from nndgui.picture.pins import can_pin, pinned
 
@@ -111,8 +112,8 @@ class Page(QWidget):
 
     def _tell(self) -> None:
         session = self.session
-        now = (id(session.demo), id(session.display), session.can_undo, session.can_redo)
-        if now != self._told and not session.in_gesture:
+        now = (id(session.demo), id(session.display), session.can_undo, session.can_redo, session.position)
+        if now != self._told and not session.in_gesture and not self.player.playing:
             self._told = now
             self.changed.emit()
 
@@ -133,7 +134,8 @@ class Page(QWidget):
         self._details.stop()
         if not self.player.error and not self.session.preparing:
             with self.player.guard():
-                self.side.show_details(self.session.moment())
+                self.side.show_details(at := self.session.moment())
+                self.view.setAccessibleName(f"Picture. {spoken(said.text)}" if (said := verdict(at)) else "Picture")
 
     def _say(self, message: str) -> None:
         """A refused gesture is explained where the hint is, which keeps its height so that the picture holds still."""

@@ -40,7 +40,6 @@ class Player(QObject):
         """`show` draws a moment; it gets None while there is none yet."""
         super().__init__(parent)
         self.session, self._show = session, show
-        self.speed = 1.0
         self.error: Exception | None = None
         self.trail: Callable[[], Any] = list
         """Gives the pins with the present curves added as a trail."""
@@ -244,7 +243,7 @@ class Player(QObject):
 
     def _tick(self) -> None:
         now = perf_counter()
-        elapsed, self._ticked = min(now - self._ticked, 0.1) * self.speed, now
+        elapsed, self._ticked = min(now - self._ticked, 0.1) * self.session.speed, now
         (self._sweep if self._replay else self.advance)(elapsed)
 
     def _sweep(self, seconds: float) -> None:
@@ -260,7 +259,7 @@ class Player(QObject):
             rate = session.demo.pace or max(min(last / 6, 2.5 + 1.2 * self._time), 1.25)
             self._time = min(self._time + rate * seconds, last, self._until)
             k = math.ceil(self._time)
-            phase = 1 + self._time - k if rate * self.speed <= GLIDE_RATE else 1.0
+            phase = 1 + self._time - k if rate * self.session.speed <= GLIDE_RATE else 1.0
             if self._time >= self._until or (self._time >= last and at.outcome != "running"):
                 session.position = END if 0 < k == last and at.outcome != "running" else k
                 self.pause()

@@ -46,6 +46,8 @@ class Presenter(QObject):
         self._sessions: dict[Slide, Session] = {}
         self._before = (window.saveGeometry(), theme().zoom)
         self._highlight = self._tall = self.all_controls = False
+        self._gain = 1.0
+        self._shown: Session | None = None
         self.overlay: Overlay | None = None
         self.blank = QWidget(window)
         self.blank.setAutoFillBackground(True)
@@ -82,7 +84,8 @@ class Presenter(QObject):
     def fit(self, size: QSize) -> None:
         """Scale all type for a screen of this size."""
         self._tall = size.height() > 800
-        theme().apply(zoom=round(self._before[1] * min(max(min(size.width() / 1280, size.height() / 740), 1.1), 3), 2))
+        self._gain = min(max(min(size.width() / 1280, size.height() / 740), 1.1), 3)
+        theme().apply(zoom=round(self._before[1] * self._gain, 2))
 
     def stop(self) -> None:
         for part in (*self._keys, self.blank, self.notes, self):
@@ -108,8 +111,10 @@ class Presenter(QObject):
     def dress(self, page: Page) -> None:
         """Add the presenter's tools to a new page, and show its notes."""
         window, slides = self.main, [slide for slide in self.main.documents.lesson.slides if not slide.problem]
-        page.view.zoom = (1.2 if self._tall else 1.1) * self._before[1] / theme().zoom
-        self.overlay = Overlay(page.view.viewport())
+        page.view.zoom = (1.2 if self._tall else 1.1) / self._gain
+        strokes = self.overlay.strokes if self.overlay and page.session is self._shown else []
+        self.overlay, self._shown = Overlay(page.view.viewport()), page.session
+        self.overlay.strokes = strokes
         self.overlay.highlight = self._highlight
         self._pen, self._spot = (
             tool("pen", "Pen (P); E erases", self.toggle_pen),

@@ -11,6 +11,7 @@ from nndgui.kit.painting import Painting
 from nndgui.kit.theme import qcolor
 from nndgui.kit.typeset import measure
 from nndgui.model.run import Moment
+from nndgui.model.session import Session
 from nndgui.picture import Stage
 
 
@@ -48,3 +49,14 @@ def picture(at: Moment[Any], width: int, height: int, dark: bool = False, stage:
     if shrink == 1:
         return image
     return image.scaled(width, height, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+
+
+def try_out(session: Session) -> None:
+    """Compose the picture. Display state that it draws without, but not with, is a ValueError."""
+    at = session.moment()
+    try:
+        Stage().compose(at, 1280, 800)
+    except Exception:
+        at.display = {}
+        Stage().compose(at, 1280, 800)
+        raise ValueError("its display state is damaged") from None

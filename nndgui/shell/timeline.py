@@ -46,7 +46,7 @@ class Timeline(QWidget):
         self._long.timeout.connect(self.hold.show)
         self.speed = Menu("playback speed")
         self.speed.addItems(list(SPEEDS))
-        self.speed.setCurrentText("1×")
+        self.speed.setCurrentIndex(list(SPEEDS.values()).index(player.session.speed))
         self.speed.setFixedWidth(theme().px(60))
         self.speed.currentTextChanged.connect(self._sped)
         player.playing_changed.connect(self._show_playing)
@@ -66,7 +66,7 @@ class Timeline(QWidget):
         self.player.seek(k)
 
     def _sped(self, text: str) -> None:
-        self.player.speed = SPEEDS[text]
+        self.player.session.speed = SPEEDS[text]
 
     def _show_playing(self, playing: bool) -> None:
         self.play.setIcon(icon("pause" if playing else "play", theme().dark))

@@ -20,6 +20,7 @@ from nndgui.kit.theme import ZOOMS, theme
 from nndgui.kit.widgets import box, tool
 from nndgui.model.demo import Changes
 from nndgui.model.lesson import Slide, restore
+from nndgui.model.numbers import quoted
 from nndgui.model.parameters import plain
 from nndgui.model.registry import find
 from nndgui.model.session import Session
@@ -30,6 +31,7 @@ from .documents import Documents
 from .menus import Menus
 from .page import Page
 from .preferences import settings
+from .rendering import try_out
 from .sidebar import ROOMY, Sidebar
 
 if TYPE_CHECKING:
@@ -163,7 +165,7 @@ class Window(QMainWindow):
         if not self._content:
             return
         old, player = self.sidebar, self.page.player if self.page else None
-        playing, speed = bool(player and player.playing), self.page.timeline.speed.currentText() if self.page else ""
+        playing = bool(player and player.playing)
         self.sidebar = Sidebar(self)
         self.sidebar.wanted = old.wanted
         self._row.replaceWidget(old, self.sidebar)
@@ -171,10 +173,8 @@ class Window(QMainWindow):
         old.deleteLater()
         self._build()
         self.sidebar.show_lesson(old.on_lesson)
-        if self.page:
-            self.page.timeline.speed.setCurrentText(speed)
-            if playing:
-                self.page.player.play()
+        if self.page and playing:
+            self.page.player.play()
 
     def _show(self, session: Session, slide: Slide | None, focus: bool = True) -> None:
         self.session, self.slide, self._at_home = session, slide, False
@@ -184,6 +184,10 @@ class Window(QMainWindow):
         self.stop_presenting()
         self._at_home, self.slide = True, None
         self._build()
+
+    def search(self) -> None:
+        self.stop_presenting()
+        self.sidebar.search()
 
     def open_session(self, session: Session) -> None:
         self.sessions[session.demo.card.id] = session
@@ -221,12 +225,18 @@ class Window(QMainWindow):
     # Lessons
 
     def open_slide(self, slide: Slide, focus: bool = True) -> None:
-        self._show(self.presenter.session_of(slide) if self.presenter else slide.live(), slide, focus)
+        if slide.session is None and slide.live().display:
+            try:
+                try_out(slide.live())
+            except Exception as error:
+                self.notice.say(f"Slide {quoted(slide.title)} is shown without its zoom and pins: {error}")
+                slide.live().display = {}
+        self._show(self.presenter.session_of(slide) if self.presenter else slide.visit(), slide, focus)
 
     def leave_slide(self) -> None:
         """The slide on screen is no longer in the lesson; its demo stays."""
         if self.slide and self.session:
-            self._show(self.session.copy(), None)
+            self.open_session(self.session.copy())
         self.sidebar.refresh()
 
     def show_slides(self) -> None:
@@ -263,10 +273,14 @@ class Window(QMainWindow):
 
         if self.presenter:
             return
-        slide = self.slide if self.page else next((s for s in self.documents.lesson.slides if not s.problem), None)
+        lesson = self.documents.lesson
+        first = next((slide for slide in lesson.slides if not slide.problem), None)
+        slide = self.slide or (lesson.slide_like(self.page.session) if self.page else first)
         if not slide and not self.page:
             self.notice.say("Open a demo or a lesson to present.")
             return
+        for window in list(self._open):  # the scale and the clicker's keys belong to one window at a time
+            window.stop_presenting()
         self._clear()
         self.presenter = Presenter(self)
         self.presenter.start()

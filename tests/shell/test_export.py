@@ -116,3 +116,8 @@ def test_a_cancelled_export_leaves_the_old_file(drive, tmp_path, qtbot):
     progress.findChild(QPushButton).click()
     QApplication.processEvents()
     assert path.read_text() == "old" and not list(tmp_path.glob(".*"))
+
+
+def test_csv_has_costly_results_in_every_row(export):
+    rows = rows_of(export("a.csv", "nnd11fa", "--steps", "2"))
+    assert float(rows[1]["test_mse"]) == nndgui.run("nnd11fa", steps=1)["test_mse"]

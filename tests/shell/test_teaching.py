@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QSlider
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSlider
 
 from driver import LEFT, NO_BUTTON, PLAIN, send_mouse
 from nndgui.kit.theme import theme
@@ -254,3 +254,56 @@ def test_four_real_lessons_are_built_in(drive):
     d = drive()
     d.window.documents.open(path, as_copy=True)
     assert d.window.documents.lesson.path is None and d.page
+
+
+def test_a_number_typed_without_enter_is_saved(drive, file):
+    d = drive(file)
+    field = d.control("b").findChild(QLineEdit)
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "2.5")
+    d.key(Key.Key_S, CTRL)
+    assert json.loads(file.read_bytes())["slides"][0]["parameters"]["b"] == 2.5
+
+
+def test_adding_from_a_slide_keeps_its_edits_of_earlier_visits(drive, file):
+    d = drive(file)
+    slides = d.window.documents.lesson.slides
+    d.set(b=1)
+    d.window.open_slide(slides[2])
+    d.window.open_slide(slides[0])
+    d.set(b=2)
+    d.key(Key.Key_L, CTRL)
+    assert [slide.record()["parameters"]["b"] for slide in slides[:2]] == [1, 2]
+
+
+def test_moving_a_slides_step_counts_as_a_change(drive, file):
+    d = drive(file)
+    d.window.open_slide(d.window.documents.lesson.slides[2])
+    d.seek(5)
+    assert d.window.isWindowModified()
+    d.seek(12)
+    assert not d.window.isWindowModified()
+
+
+def test_a_file_that_changed_elsewhere_is_not_replaced_unasked(interactive, file, answers):
+    d = interactive()
+    d.window.documents.open(file)
+    file.write_text(newer := json.dumps({"slides": SLIDES[:1]}))
+    os.utime(file, (1, 1))
+    answers += ["Cancel"]
+    assert not d.window.documents.save() and file.read_text() == newer
+
+
+def test_damaged_display_state_costs_only_itself(drive, tmp_path):
+    slide = {"demo": "nnd4db", "title": "Odd", "parameters": {"b": -3}, "display": {"class": "a"}}
+    (tmp_path / "a.nnd").write_text(json.dumps({"slides": [slide]}))
+    d = drive(tmp_path / "a.nnd")
+    assert d.results["errors"] == 0 and "“Odd”" in d.window.notice.text.text()
+
+
+def test_presenting_starts_on_the_slide_just_added(drive):
+    d = drive("nnd4db")
+    d.key(Key.Key_L, CTRL)
+    d.key(Key.Key_F5)
+    assert d.page.source.text() == "1 / 1"

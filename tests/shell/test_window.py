@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QDialog, QGraphicsView, QTextBrowser
+from PySide6.QtWidgets import QAbstractButton, QDialog, QGraphicsView, QSlider, QTextBrowser
 
 from driver import LEFT, NO_BUTTON, PLAIN
 from nndgui.kit.theme import theme
@@ -180,3 +180,17 @@ def test_the_list_of_keys(drive):
     d.key(Key.Key_F1)
     text = d.window.findChild(QDialog).findChild(QTextBrowser).toPlainText()
     assert "F5" in text and "Blank the screen" in text
+
+
+def test_undo_keeps_pins_and_takes_back_a_reset_that_cleared_them(drive):
+    d = drive("nnd9sdq")
+    d.set(learning_rate=0.02)
+    for key in (Key.Key_P, Key.Key_Z, Key.Key_R, Key.Key_Z):
+        d.key(key, CTRL)
+        assert ("α = 0.02" in d.texts("contours")) == (key != Key.Key_R)
+
+
+def test_a_screen_reader_gets_values_and_the_verdict(drive):
+    d = drive("nnd9sdq")
+    assert d.control("learning_rate").findChild(QSlider).accessibleDescription() == "0.035"
+    assert d.view.accessibleName().startswith("Picture. Converged in 127 steps.")
