@@ -11,10 +11,12 @@ import numpy as np
 from nndgui.engine.arrays import Array, padded
 from nndgui.engine.classifier import outgoing
 from nndgui.engine.network import Network
+from nndgui.engine.transfer import logsig
 from nndgui.model.notation import tint
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, span
-from nndgui.picture.history import Trace, history
+from nndgui.picture import Plot, Stage, span
+from nndgui.picture.history import history
+from nndgui.picture.sketch import Dash
 
 from ..dl02._examples import draw_examples, edit_examples
 
@@ -26,8 +28,23 @@ RADIUS = 0.8
 
 
 def _chance(network: Network, x: Array, p: Array) -> Array:
-    """Of class 1, in single precision, which is plenty for a picture."""
-    return network.output(x.astype("f"), p.reshape(-1, 2).astype("f"))[:, 1].reshape(p.shape[:-1])
+    """Of class 1, in single precision, which is plenty for a picture. A softmax of two is the logsig of their gap."""
+    (w1, b1), (w2, b2) = network.unpack(x.astype("f"))
+    n = w1 @ p.reshape(-1, 2).T.astype("f")
+    n += b1[:, None]
+    gap = (w2[1] - w2[0]) @ network.transfers[0].f(n) + (b2[1] - b2[0])
+    return logsig(gap.astype(float)).reshape(p.shape[:-1])
+
+
+def _curves(plot: Plot, values: Array, k: int, now: Array) -> None:
+    """Through the steps that were scored, boldly as far as step k. Both arrays end in network and set of examples."""
+    scored = np.flatnonzero(np.isfinite(values[:, 0, 0]))
+    past = scored[scored < k]
+    for j, i in np.ndindex(2, 2):
+        dash: Dash = "" if j else "dot"
+        plot.curve(scored, values[scored, i, j], COLORS[i], 1.5, dash=dash, alpha=0.3, pin=True)
+        plot.curve(np.append(past, k), np.append(values[past, i, j], now[i, j]), COLORS[i], dash=dash)
+        plot.dots((k, now[i, j]), COLORS[i])
 
 
 def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
@@ -48,21 +65,14 @@ def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
         edit_examples(plot, f"{name} point", *demo.examples, (0, 1), least=1)
         plot.handle(f"{name} probe", demo.p, lambda p: {"p": p}, "ink", size=11, label=f"{chance(demo.p):.0%}")
 
-    scores, steps = at.series("scores"), np.arange(at.count)
-    known = np.isfinite(scores[:, 0, 0, 0]) | (steps == 0)
-
-    def traces(field: int, factor: float) -> list[Trace]:
-        return [
-            Trace(factor * np.interp(steps, steps[known], scores[known, i, j, field]), color, dash="" if j else "dot")
-            for j in range(2)
-            for i, color in enumerate(COLORS)
-        ]
-
-    top = span(scores[:, :, :, 0], least=(0.1, 1), log=True)[1]
-    plot = history(stage, at, "loss", "Loss", traces(0, 1), log=True, limits=(0.01, top))
+    scores = at.series("scores")
+    top = span(scores[..., 0], least=(0.1, 1), log=True)[1]
+    plot = history(stage, at, "loss", "Loss", [], log=True, limits=(0.01, top))
     plot.key("test", "muted", "")
     plot.key("training", "muted", "dot")
-    history(stage, at, "wrong", "Wrong (%)", traces(1, 100), least=(0, 50))
+    _curves(plot, scores[..., 0], pair.k, pair.scores[..., 0])
+    plot = history(stage, at, "wrong", "Wrong (%)", [], limits=span(100 * scores[..., 1], least=(0, 50)))
+    _curves(plot, 100 * scores[..., 1], pair.k, 100 * pair.scores[..., 1])
 
     mask = at.step.mask
     side = math.ceil(len(mask) ** 0.5)

@@ -56,6 +56,7 @@ def test_the_first_edit_copies_the_points(drive):
     run, before = d.page.session.run, d.results["plain_a"]
     d.drag("plain probe", (-1, -1.3))
     assert d.results["plain_a"] != before and d.page.session.run is run
+    assert f"{d.results['plain_a'][1]:.0%}" in d.texts("plain").split(" | ")
     d.button("New data")
     assert (d.parameters["points"], d.parameters["seed"]) == ([], 1)
 
