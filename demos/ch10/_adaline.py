@@ -128,6 +128,11 @@ class Adaline(Demo[Update]):
     def test(self) -> Array:
         return self.p if len(self.p) == self.size else self.points[0]
 
+    @property
+    def nearest(self) -> int:
+        """The pattern that is most like the test input."""
+        return int(np.abs(self.points - self.test).sum(axis=1).argmin())
+
     def given(self, per_neuron: Array) -> Any:
         """Flat targets mean one neuron, whose values are not wrapped in a list."""
         return per_neuron if isinstance(self.targets[0], list) else per_neuron[0]

@@ -210,15 +210,18 @@ class AdalineView:
             )
 
     def draw_table(self) -> None:
-        """A row for each pattern, and a last one for the test input. Clicking an output tests that pattern."""
+        """A row for each pattern, and a last one for the test input, which has the target of the nearest pattern.
+
+        Clicking an output tests that pattern.
+        """
         demo, total, size = self.demo, len(self.demo.points), self.demo.size
         tags = [sub(i + 1) if len(self.w) > 1 else "" for i in range(len(self.w))]
         rows = [[*p, *t, *a] for p, t, a in zip(demo.points, demo.wanted, self.outputs, strict=True)]
-        rows += [[*demo.test, *[None] * len(tags), *self.answers(demo.test[None])[0]]]
+        rows += [[*demo.test, *demo.wanted[demo.nearest], *self.answers(demo.test[None])[0]]]
 
-        def typed(j: int, q: int, value: float) -> Changes | None:
+        def typed(j: int, q: int, value: float) -> Changes:
             if j >= size:
-                return self.retargeted(j - size, q, value) if q < total else None
+                return self.retargeted(j - size, q if q < total else demo.nearest, value)
             return (
                 {"points": replaced(demo.points, (q, j), value)} if q < total else {"p": replaced(demo.test, j, value)}
             )

@@ -96,7 +96,7 @@ class LinearPatternClassification(Adaline):
         if found["sse"] > 1e-3 * total:
             stuck = " No weights can fit these targets exactly." if self.least_error > 1e-9 * total else ""
             return Verdict(text + stuck, "warn" if stuck or at.status != "running" else "plain")
-        like = self.wanted[np.abs(self.points - self.test).sum(axis=1).argmin()]
+        like = self.wanted[self.nearest]
         if (self.wanted[np.abs(self.wanted - a).sum(axis=1).argmin()] != like).any():
             return Verdict(
                 f"\\bold{{Misled:}} the meter reads {self.listed(a)}; the nearest pattern has {self.listed(like)}.",

@@ -165,3 +165,9 @@ def test_the_echo_canceller_agrees_with_the_equations_written_out():
 
 def test_too_eager_a_filter_is_not_praised(drive):
     assert "distorts" in drive("nnd10eeg", preset="Too eager").texts("")
+
+
+def test_the_test_row_shares_its_target_with_the_nearest_pattern(drive):
+    d = drive("nnd10lc", preset="Orange", p=[1, 1, 0])
+    d.type_in_place("t of table row", "3", index=2)
+    assert d.parameters["targets"] == [-1, 3]
