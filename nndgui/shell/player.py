@@ -182,6 +182,10 @@ class Player(QObject):
             if not session.busy or (session.progress != self._progress and perf_counter() - self._drawn > 0.024):
                 self.redraw()
 
+    @property
+    def working(self) -> bool:
+        return self._worker.isActive()
+
     def halt(self) -> None:
         """Stop computing in the background, until the next frame is drawn."""
         self._worker.stop()

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import gc
-import sys
 from collections import deque
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -26,6 +24,7 @@ from nndgui.model.registry import find
 from nndgui.model.session import Session
 from nndgui.model.threads import one_thread
 
+from .collector import Collector
 from .dialogs import Notice
 from .documents import Documents
 from .menus import Menus
@@ -39,17 +38,6 @@ if TYPE_CHECKING:
 
 RUNS_KEPT = 3
 """The runs of so many demos stay in memory. The others are computed again on return."""
-
-
-@lru_cache(1)
-def _freeze(_modules: int) -> None:
-    gc.collect(1)
-    gc.freeze()
-
-
-def _set_modules_aside() -> None:
-    """After any import. Otherwise a full garbage collection walks through every module, in the middle of some drag."""
-    _freeze(len(sys.modules))
 
 
 class Window(QMainWindow):
@@ -73,6 +61,7 @@ class Window(QMainWindow):
         self._content: QWidget | None = None
         self._recent: deque[Session] = deque()
         self._at_home = session is None
+        self._collector = Collector(self._at_rest, self)
         self.documents = Documents(self, interactive)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
@@ -118,7 +107,7 @@ class Window(QMainWindow):
 
     def _build(self, focus: bool = True) -> None:
         self._clear()
-        _set_modules_aside()
+        self._collector.page_changed()
         if self._at_home or not self.session:
             from .home import Home
 
@@ -145,6 +134,10 @@ class Window(QMainWindow):
         if focus:
             (self.page.view if self.page else self._content).setFocus()
         self._edited()
+
+    def _at_rest(self) -> bool:
+        page = self.page
+        return not (page and (page.player.playing or page.player.working or page.session.in_gesture))
 
     def _edited(self) -> None:
         self.menus.refresh()
@@ -348,6 +341,7 @@ class Window(QMainWindow):
         self.stop_presenting()
         self._clear()
         self.notice.hide()
+        self._collector.stop()
         for export in self.findChildren(QProgressDialog):
             export.canceled.emit()
         while self._recent:
