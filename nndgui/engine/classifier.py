@@ -78,7 +78,7 @@ class Dropout:
         network, p, t = self.objective.network, self.objective.p, self.objective.t
         r, _, outputs = network.sizes
         active = np.concatenate([self.mask.repeat(r), *[self.mask] * (1 + outputs), np.ones(outputs, bool)])
-        thinned = Network((r, np.count_nonzero(self.mask), outputs), (one.name for one in network.transfers))
+        thinned = Network((r, int(self.mask.sum()), outputs), (one.name for one in network.transfers))
         g = np.zeros(len(x))
         f, g[active] = CrossEntropy(thinned, p, t).evaluate(x[active])
         return f, g
