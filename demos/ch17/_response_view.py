@@ -81,8 +81,7 @@ def edit_hills(plot: Plot, net: Radial, change: Callable[[Radial], Changes]) -> 
 
     def in_view(y: Array | float) -> Array:
         """A grip whose place is above or below the plot waits at the edge."""
-        room = 0.04 * (plot.top - plot.bottom)
-        return np.minimum(np.maximum(y, plot.bottom + room), plot.top - room)
+        return np.minimum(np.maximum(y, plot.bottom), plot.top)
 
     heights, base = in_view(net.w2 * (net.transfer == "radbas")), float(in_view(net.b2))
 

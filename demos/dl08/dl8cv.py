@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
 from ._layer import Focus, Layer
-from ._layer_view import draw_arithmetic, draw_kernels, draw_maps, numbers_fit
+from ._layer_view import draw_arithmetic, draw_kernels, draw_maps, maps_of, numbers_fit
 from ._patterns import LINES, OTHERS, outline
 
 FRAME = np.pad(1 - np.pad(np.ones((4, 4)), 1), 1)
@@ -186,7 +186,7 @@ class Convolution(Demo[int]):
     def draw(self, stage: Stage, at: Moment[int]) -> None:
         layer = self.layer
         focus = layer.focus(at.k)
-        for name, values in (("z", layer.z), ("a", layer.a), ("pooled", layer.pooled)):
+        for name, values in maps_of(layer).items():
             if (cell := stage.hovered(f"cell of {name}")) is not None and cell < values.size:
                 focus = Focus(name == "pooled", *divmod(cell, values.shape[1]))
         width, height = stage.room("maps")

@@ -52,3 +52,10 @@ def test_padding_and_size_leave_a_drawing_alone_but_redraw_a_built_in_image(driv
     drawing = d.parameters["image"]
     d.set(padding=3, image_size=20)
     assert d.parameters["image"] == drawing
+
+
+def test_pooling_is_switched_off_while_the_pointer_rests_on_a_pooled_cell(drive):
+    d = drive("dl8cv")
+    d.hover("cell of pooled", 6)
+    d.set(pool="none")
+    assert "sum $z" in d.texts("arithmetic")
