@@ -17,10 +17,10 @@ def extended_kalman(loss: Loss, x: Array, q: float, rng: np.random.Generator) ->
     while True:
         yield Point(x, *loss.evaluate(x))
         for row in loss.on(rng.permutation(len(loss.t))).blocks(1):
-            j, e = loss.linearised(x, *row)
             # One output at a time gives the same K and P as all at once, since their noises are independent.
             dx = np.zeros(len(x))
-            for jk, ek in zip(j, e, strict=True):
+            for j, e in loss.linearised(x, row):
+                jk, ek = j[:, 0], e[0]
                 pj = covariance @ jk
                 root = np.sqrt(max(jk @ pj, 0.0) + 1.0)
                 half = pj / root

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import Array
 from .network import Layer, Network
-from .transfer import cross_entropy
+from .sweep import as_columns, sweep_for
 
 BLOCK = 2048
 """Rows at a time, so that a layer's outputs stay in the processor's cache."""
@@ -35,27 +35,12 @@ class TallNetwork(Network):
             p = layers[-1].a
         return layers
 
-    def sensitivities(self, layers: Sequence[Layer], da: Array, *, at_net_input: bool = False) -> list[Array]:
-        s = [da if at_net_input else self.transfers[-1].back(layers[-1].n, layers[-1].a, da)]
-        for m in range(len(layers) - 2, -1, -1):
-            s.append(self.transfers[m].back(layers[m].n, layers[m].a, np.dot(layers[m + 1].w.T, s[-1].T).T))
-        return s[::-1]
-
     def by_output(self, layers: Sequence[Layer]) -> Iterator[list[Array]]:
         """For each output a, ∂a/∂nᵐ of every layer: the Marquardt sensitivities, but for their sign."""
         for k in range(self.sizes[-1]):
             da = np.zeros_like(layers[-1].a)
             da[:, k] = 1.0
             yield self.sensitivities(layers, da)
-
-    def jacobian(self, layers: Sequence[Layer]) -> Array:
-        q, outputs = layers[-1].a.shape
-        j = np.empty((outputs, self.count, q))
-        for part, s in zip(j, self.by_output(layers), strict=True):
-            for (w, shape, b), layer, sm in zip(self._cuts, layers, s, strict=True):
-                np.multiply(sm.T[:, None], layer.p.T, out=part[w].reshape(*shape, q))
-                part[b] = sm.T
-        return j.transpose(2, 0, 1).reshape(q * outputs, self.count)
 
     @cached_property
     def is_weight(self) -> Array:
@@ -64,6 +49,14 @@ class TallNetwork(Network):
         for _, _, b in self._cuts:
             mask[b] = 0.0
         return mask
+
+
+class Block(NamedTuple):
+    """Examples as columns: the inputs with a row of ones, the targets, and a factor for each unless all are 1."""
+
+    p: Array
+    t: Array
+    factor: Array | None
 
 
 @dataclass(frozen=True)
@@ -87,9 +80,14 @@ class Loss:
         p, t = take_rows(self.p, rows), take_rows(self.t, rows)
         return Loss(self.network, p, t, self.kind, self.power, emphasis, self.l1, self.l2)
 
+    @cached_property
+    def moderate(self) -> bool:
+        """Whether the numbers are small enough for single precision."""
+        return bool(max(self.p.max(), -self.p.min(), np.fmax.reduce(np.abs(self.t), axis=None)) < 1e3)
+
     def in_single_precision(self) -> Loss:
         """About twice as fast on a long table. The weights, and the sums over blocks, stay in double precision."""
-        if not max(np.abs(self.p).max(), np.fmax.reduce(np.abs(self.t), axis=None)) < 1e3:
+        if not self.moderate:
             return self
         emphasis = None if self.emphasis is None else self.emphasis.astype(np.float32)
         return replace(self, p=self.p.astype(np.float32), t=self.t.astype(np.float32), emphasis=emphasis)
@@ -119,37 +117,40 @@ class Loss:
         t, factor = self.terms
         return -float((t * np.log(np.where(t > 0, t, 1.0)) * (1.0 if factor is None else factor)).sum(dtype=float))
 
-    def blocks(self, size: int = BLOCK) -> Iterator[tuple[Array, Array, Array | None]]:
-        t, factor = self.terms
+    def blocks(self, size: int) -> Iterator[Block]:
+        (t, factor), dtype = self.terms, self.p.dtype
         for i in range(0, len(t), size):
-            yield self.p[i : i + size], t[i : i + size], None if factor is None else factor[i : i + size]
+            rows = slice(i, i + size)
+            part = None if factor is None else np.ascontiguousarray(factor[rows].T, dtype)
+            yield Block(as_columns(self.p[rows], dtype), np.ascontiguousarray(t[rows].T, dtype), part)
 
     @cached_property
-    def _parts(self) -> list[tuple[Array, Array, Array | None]]:
+    def _parts(self) -> list[tuple[Array, Array, Any]]:
         """The blocks. For cross-entropy the factors are multiplied into t, and their place holds each row's Σt."""
+        blocks = self.blocks(BLOCK if sum(self.network.sizes[1:]) <= 100 else BLOCK // 4)
         if self.kind != "cross_entropy":
-            return list(self.blocks())
-        weighted = [(p, t if factor is None else t * factor) for p, t, factor in self.blocks()]
-        return [(p, t, np.add.reduce(t, axis=1, keepdims=True)) for p, t in weighted]
+            return list(blocks)
+        weighted = [(p, t if factor is None else t * factor) for p, t, factor in blocks]
+        return [(p, t, np.add.reduce(t)) for p, t in weighted]
 
     def _sum(self, x: Array, g: Array | None, valued: bool = True) -> float:
         """F, if it is wanted. Its gradient is added to `g`."""
         total, network, crossed = 0.0, self.network, self.kind == "cross_entropy"
-        weights = x.astype(self.p.dtype, copy=False)
         for p, t, factor in self._parts:
-            layers = network.forward(weights, p)
-            n, a = layers[-1][3:]
+            sweep = sweep_for(network, p)
+            slope = a = sweep.forward(x, p)
             if crossed:
-                if valued:  # the careful way is needed only where an output has underflowed
-                    total += -float(np.vdot(t.T, np.log(a).T)) if a.min() > 1e-30 else cross_entropy(n, t)
-                slope = a if g is None else a * factor - t
+                total += sweep.cross_entropy(t, factor) if valued else 0.0
+                if g is not None:
+                    slope *= factor
+                    slope -= t
             else:
                 e = a - t
-                slope = e if self.kind == "mse" else np.sign(e) * np.abs(e) ** (self.power - 1)
+                slope = e if self.kind == "mse" else np.sign(e) * np.abs(e) ** float(self.power - 1)
                 slope = slope if factor is None else slope * factor
-                total += float(np.vdot(slope.T, e.T))
+                total += float(slope.ravel().dot(e.ravel())) if valued else 0.0
             if g is not None:
-                g += network.gradient(layers, network.sensitivities(layers, slope, at_net_input=crossed))
+                g += sweep.gradient(slope, at_net_input=crossed)
         f = self.scale * (max(total - self._entropy, 0.0) if crossed and valued else total)
         if g is not None:
             g *= self.scale * (1.0 if crossed else 2.0 if self.kind == "mse" else self.power)
@@ -171,18 +172,26 @@ class Loss:
         self._sum(x, g := np.zeros(len(x)), False)
         return g
 
-    def linearised(self, x: Array, p: Array, t: Array, factor: Array | None) -> tuple[Array, Array]:
-        """J = ∂a/∂x and e = t − a of some rows, each times the root of its factor."""
-        layers = self.network.forward(x, p)
-        j, e = self.network.jacobian(layers), (t - layers[-1].a).ravel()
-        return (j, e) if factor is None else (j * np.sqrt(factor).reshape(-1, 1), e * np.sqrt(factor).ravel())
+    def linearised(self, x: Array, block: Block) -> Iterator[tuple[Array, Array]]:
+        """For each output, Jᵀ = (∂a/∂x)ᵀ and e = t − a of some rows, each times the root of its factor."""
+        sweep, root = sweep_for(self.network, block.p), None if block.factor is None else np.sqrt(block.factor)
+        e = block.t - sweep.forward(x, block.p)
+        return zip(sweep.jacobians(root), e if root is None else e * root, strict=True)
 
-    def normal_equations(self, x: Array) -> Generator[None, None, tuple[Array, Array]]:
-        """JᵀJ and Jᵀe for J = ∂e/∂x, summed over blocks of rows with a pause after each. J is never whole in memory."""
+    def normal_equations(self, x: Array, *, single: bool = False) -> Generator[None, None, tuple[Array, Array]]:
+        """JᵀJ and Jᵀe for J = ∂e/∂x, summed over blocks of rows with a pause after each. J is never whole in memory.
+
+        With `single`, each block's JᵀJ is in single precision. Jᵀe, which decides where training ends, never is.
+        """
         jtj, jte = np.zeros((len(x), len(x))), np.zeros(len(x))
         for block in self.blocks(max(max(120_000 // len(x), 400) // self.t.shape[1], 1)):
-            j, e = self.linearised(x, *block)
-            jtj += j.T @ j
-            jte -= e @ j
+            if single:
+                sweep = sweep_for(self.network, block.p)
+                e = sweep.forward(x, block.p) - block.t
+                jte += sweep.gradient(e if block.factor is None else e * block.factor)
+            for j, e in self.linearised(x, block._replace(p=block.p.astype(np.float32)) if single else block):
+                jtj += j.dot(j.T)
+                if not single:
+                    jte -= j.dot(e)
             yield None
         return jtj, jte

@@ -10,17 +10,20 @@ import numpy as np
 
 from .adaptive import Adam
 from .arrays import Array
+from .gauss_newton import effective_count, outweighs_rounding
 from .kalman import extended_kalman
 from .line_search import Search, golden_section
 from .losses import Loss
 from .optimizers import Damped, conjugate_gradient, marquardt_update, momentum_step, variable_rate
-from .regularization import FLOOR, effective_parameters
+from .regularization import FLOOR
 from .scaled_cg import scaled_conjugate_gradient
 
 SECOND_ORDER = ("lm", "br", "ekf")
 """These need squared errors, and keep a matrix with a row and a column for each weight."""
 BATCHED = ("sdbp", "mobp", "adam")
 MOST_MU = 1e10
+COSTLY = 1e8
+"""The products in JᵀJ above which single precision is worth trying."""
 
 
 class Method(NamedTuple):
@@ -94,16 +97,24 @@ def _conjugate(loss: Loss, x: Array) -> Iterator[Move]:
 def _marquardt(loss: Loss, x: Array, mu: float, bayesian: bool) -> Iterator[Move | None]:
     """Levenberg-Marquardt on Σe² + ρ‖x‖². Bayesian regularisation estimates ρ = α/β after each move."""
     rho, gamma, scale, moved = 0.01 * bayesian, math.nan, loss.scale, False
+    tried = math.nan
 
     def penalised(x: Array) -> float:
-        return loss.value(x) / scale + rho * float(x @ x)
+        nonlocal tried
+        tried = loss.value(x)
+        return tried / scale + rho * float(x.dot(x))
 
     f, g = loss.evaluate(x)
     yield Move(x, f, g + 2 * scale * rho * x, True, mu, gamma, rho)
+    single = costly = loss.t.size * len(x) ** 2 > COSTLY and loss.t.size > 10 * len(x) and loss.moderate
     while True:
-        jtj, jte = yield from loss.normal_equations(x)
+        jtj, jte = yield from loss.normal_equations(x, single=single)
+        if costly:
+            rough, single = single, outweighs_rounding(jtj, rho if bayesian else mu)
+            if rough and not single:
+                jtj, jte = yield from loss.normal_equations(x)
         if moved and bayesian and np.isfinite(jtj).all():
-            gamma = effective_parameters(np.linalg.eigvalsh(jtj), rho)
+            gamma = effective_count(jtj, rho)
             rho = max(gamma * (f / scale) / max(max(loss.count - gamma, 1) * float(x @ x), FLOOR), FLOOR)
             yield None
         jtj.flat[:: len(x) + 1] += rho
@@ -113,5 +124,4 @@ def _marquardt(loss: Loss, x: Array, mu: float, bayesian: bool) -> Iterator[Move
         step = marquardt_update(penalised, Damped(x, f / scale + rho * float(x @ x), g, mu, ()), jtj, jte, 10.0)
         while not step:
             yield Move(x, f, g, False, 10 * MOST_MU, gamma, rho)
-        x, mu, moved = step.x, step.mu, True
-        f = loss.value(x) if bayesian else step.f * scale
+        x, f, mu, moved = step.x, tried, step.mu, True

@@ -26,13 +26,13 @@ def scaled_conjugate_gradient(objective: Loss, x: Array, damping: float = 1e-6) 
     p, kept, since_restart, curvature = -g, True, 0, 0.0
     while True:
         yield Scaled(x, f, g, damping, kept)
-        length, slope = float(p @ p), float(p @ g)
+        length, slope = float(p.dot(p)), float(p.dot(g))
         if not length > 0:
             kept = False
             continue
         if kept:
             sigma = 1e-4 / length**0.5
-            curvature = float(p @ (objective.gradient(x + sigma * p) - g)) / sigma
+            curvature = float(p.dot(objective.gradient(x + sigma * p) - g)) / sigma
         if curvature + damping * length <= 0:
             damping = max(-2 * curvature / length, 1e-15)
         delta = curvature + damping * length
@@ -43,6 +43,6 @@ def scaled_conjugate_gradient(objective: Loss, x: Array, damping: float = 1e-6) 
             since_restart += 1
             p = conjugate_beta("polak_ribiere", g_trial, g, p) * p - g_trial
             x, f, g = trial, f_trial, g_trial
-            if since_restart >= len(x) or p @ g >= 0:
+            if since_restart >= len(x) or p.dot(g) >= 0:
                 p, since_restart = -g, 0
         damping = max(damping / 4, 1e-15) if ratio >= 0.75 else damping if ratio >= 0.25 else min(4 * damping, 1e100)

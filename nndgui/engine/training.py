@@ -49,6 +49,23 @@ class State(NamedTuple):
     """F where the method had got to, if early stopping has gone back to the best weights."""
 
 
+def _status(move: Move, rules: Stopping, k: int, slope: float, change: float, waited: int) -> str:
+    """The first stopping rule that holds. `waited` counts the steps since the lowest validation F; −1 is never."""
+    if not move.f < 1e12:
+        return "diverged"
+    if move.f <= rules.goal:
+        return "goal"
+    if slope < rules.min_gradient:
+        return "gradient"
+    if move.kept and change < rules.min_change:
+        return "change"
+    if not move.kept and move.setting > MOST_MU and move.rho == move.rho:
+        return "mu"
+    if waited >= rules.patience:
+        return "validation"
+    return "max_steps" if k >= rules.max_steps else "running"
+
+
 def train(
     moves: Iterator[Move | None], held_out: Sequence[Loss], rules: Stopping
 ) -> Generator[State | None, None, None]:
@@ -56,25 +73,18 @@ def train(
     best: State | None = None
     k, before, judge = 0, math.inf, int(len(held_out[0].t) > 0)
     early = bool(judge and rules.patience)
+    validation, test = (loss.value if len(loss.t) else lambda x: math.nan for loss in held_out)
     for move in moves:
         if move is None:
             yield None
             continue
-        validation, test = (loss.value(move.x) if len(loss.t) else math.nan for loss in held_out)
-        state = State(k, move.x, (move.f, validation, test), norm(move.g), move.setting, move.gamma, move.rho, k)
-        if best is None or state.f[judge] < best.f[judge]:
-            best = state
-        reasons = {
-            "diverged": not move.f < 1e12,
-            "goal": move.f <= rules.goal,
-            "gradient": state.slope < rules.min_gradient,
-            "change": move.kept and abs(move.f - before) < rules.min_change,
-            "mu": not move.kept and move.setting > MOST_MU and move.rho == move.rho,
-            "validation": early and k - best.k >= rules.patience,
-            "max_steps": k >= rules.max_steps,
-        }
-        status = next((reason for reason, holds in reasons.items() if holds), "running")
-        state = state._replace(best_step=best.k, status=status)
+        x, slope = move.x, norm(move.g)
+        f = (move.f, validation(x), test(x))
+        lowest = best is None or f[judge] < best.f[judge]
+        best_step = k if best is None or lowest else best.k
+        status = _status(move, rules, k, slope, abs(move.f - before), k - best_step if early else -1)
+        state = State(k, x, f, slope, move.setting, move.gamma, move.rho, best_step, status)
+        best = state if best is None or lowest else best
         if status != "running":
             yield state._replace(x=best.x, f=best.f, reached=state.f) if early else state
             return
@@ -98,18 +108,19 @@ def side_by_side(runs: Sequence[Iterator[State | None]], committee: bool) -> Gen
     """A `committee` is reported by its first member, and otherwise the one with the lowest validation F is."""
     states: dict[int, State] = {}
     while True:
-        curves = np.full((len(runs), 6), np.nan)
+        curves, running = [(math.nan,) * 6] * len(runs), False
         for i, run in enumerate(runs):
             if i not in states or states[i].status == "running":
                 while (state := next(run)) is None:
                     yield None
                 states[i], curves[i] = state, (*(state.reached or state.f), state.slope, state.setting, state.gamma)
+                running |= state.status == "running"
                 if len(runs) > 1:
                     yield None
         member = 0 if committee or len(runs) == 1 else min(states, key=lambda i: _merit(states[i]))
         x = np.array([state.x for state in states.values()]) if committee else states[member].x[None]
-        yield Epoch(x, states[member], member, curves)
-        if all(state.status != "running" for state in states.values()):
+        yield Epoch(x, states[member], member, np.array(curves))
+        if not running:
             return states[member].status
 
 
