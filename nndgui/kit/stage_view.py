@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
+from functools import partial, wraps
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 from pyqtgraph import ViewBox
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -34,6 +36,8 @@ from .layers import CachedLayer
 from .theme import theme
 from .typeset import measure
 
+E = TypeVar("E")
+
 
 class PictureScene(QGraphicsScene):
     """The picture is the scene's background. Its items are a ViewBox per plot, through which scripts reach the axes."""
@@ -60,6 +64,20 @@ class PictureScene(QGraphicsScene):
         except Exception as error:
             self.layers = {}
             self.failed(error)
+
+
+def _guarded(handler: Callable[[StageView, E], None]) -> Callable[[StageView, E], None]:
+    """An exception that leaves an event handler can crash PySide, so it becomes the demo's fault page instead."""
+
+    @wraps(handler)
+    def guarded(view: StageView, event: E) -> None:
+        try:
+            with np.errstate(all="ignore"):
+                handler(view, event)
+        except Exception as error:
+            view.failed.emit(error)
+
+    return guarded
 
 
 class StageView(QGraphicsView):
@@ -150,10 +168,12 @@ class StageView(QGraphicsView):
 
     # Mouse
 
+    @_guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus(Qt.FocusReason.MouseFocusReason)
         self.gestures.down(event.position().x(), event.position().y(), event.button())
 
+    @_guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, y = event.position().x(), event.position().y()
         if self.gestures.press:
@@ -161,25 +181,30 @@ class StageView(QGraphicsView):
         elif (cursor := _cursor(self.gestures.hover((x, y)))) != self.viewport().cursor().shape():
             self.viewport().setCursor(cursor)
 
+    @_guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.RightButton:
             self.gestures.up(event.position().x(), event.position().y())
 
+    @_guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.gestures.double(event.position().x(), event.position().y())
         else:
             self.mousePressEvent(event)
 
+    @_guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.gestures.wheel(event.position().x(), event.position().y(), event.angleDelta().y() / 120)
 
+    @_guarded
     def leaveEvent(self, event: QEvent) -> None:
         if not self.gestures.press:
             self.gestures.hover(None)
 
     # Keyboard
 
+    @_guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         used = self.gestures.escape() if event.key() == Qt.Key.Key_Escape else self.gestures.key(event.key(), shift)
@@ -193,6 +218,7 @@ class StageView(QGraphicsView):
             return True
         return super().focusNextPrevChild(next)
 
+    @_guarded
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if self.stage.hand.selected and not self._editor and not self.gestures.press:
             self.gestures.escape()
@@ -217,7 +243,7 @@ class StageView(QGraphicsView):
         self._close_editor()
         self._editor = editor = Field(grip.title(index), accept, self.viewport())
         editor.setFont(theme().font(self.stage.scale / theme().zoom))
-        editor.show_text(typed(grip.values[index]))
+        editor.show_text("" if grip.values[index] is None else typed(grip.values[index]))
         left, top, right, bottom = grip.px[index].tolist()
         width, height = max(right - left, 70 * self.stage.scale), editor.sizeHint().height()
         x = min(max((left + right - width) / 2, 0), self.viewport().width() - width)

@@ -194,3 +194,11 @@ def test_a_screen_reader_gets_values_and_the_verdict(drive):
     d = drive("nnd9sdq")
     assert d.control("learning_rate").findChild(QSlider).accessibleDescription() == "0.035"
     assert d.view.accessibleName().startswith("Picture. Converged in 127 steps.")
+
+
+def test_a_fault_in_a_mouse_handler_does_not_end_the_application(drive, monkeypatch):
+    d = drive("nnd4db")
+    monkeypatch.setattr(d.view.gestures, "up", lambda x, y: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        d.click("point")
+    assert d.page.fault.isVisible()
