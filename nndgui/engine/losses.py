@@ -184,7 +184,7 @@ class Loss:
         With `single`, each block's JᵀJ is in single precision. Jᵀe, which decides where training ends, never is.
         """
         jtj, jte = np.zeros((len(x), len(x))), np.zeros(len(x))
-        for block in self.blocks(max(max(120_000 // len(x), 400) // self.t.shape[1], 1)):
+        for block in self.blocks(max(min(max(480_000 // len(x), 400) // self.t.shape[1], BLOCK), 1)):
             if single:
                 sweep = sweep_for(self.network, block.p)
                 e = sweep.forward(x, block.p) - block.t

@@ -93,7 +93,11 @@ class Sweep:
         """∂F/∂x summed over the examples, as a new array."""
         p, s = self._p, self.back(da, at_net_input=at_net_input)
         for stage in self.stages:
-            p.dot(s.pop().T, stage.g)
+            sm = s.pop()
+            if len(sm) <= 4 and sm.shape[1] > 1000:  # a matrix product would spend its time on repacking p
+                np.matmul(p, sm[:, :, None], stage.g.T[:, :, None])
+            else:
+                p.dot(sm.T, stage.g)
             p = stage.onward
         return self._g[self._places]
 

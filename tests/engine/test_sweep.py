@@ -1,0 +1,68 @@
+"""The workbench's quick ways against the plain network and against eigenvalues."""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from nndgui.engine import methods
+from nndgui.engine.gauss_newton import effective_count, outweighs_rounding
+from nndgui.engine.losses import Loss, TallNetwork
+from nndgui.engine.network import Network
+from nndgui.engine.sweep import Sweep, as_columns, sweep_for
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("rows", [1, 1100])
+@pytest.mark.parametrize("hidden", ["tansig", "logsig", "poslin", "purelin"])
+@pytest.mark.parametrize("last", ["purelin", "tansig", "softmax"])
+def test_a_sweep_matches_the_plain_network(rng, rows, hidden, last):
+    network = Network((3, 5, 1, 2), (hidden, hidden, last))
+    p, da, x = rng.normal(size=(rows, 3)), rng.normal(size=(rows, 2)), rng.normal(size=network.count)
+    layers = network.forward(x, p)
+    for dtype, tolerance in ((np.float64, 1e-11), (np.float32, 1e-3)):
+        sweep, close = Sweep(network, rows, dtype), {"rtol": tolerance, "atol": tolerance}
+        assert np.allclose(sweep.forward(x, as_columns(p, dtype)).T, layers[-1].a, **close)
+        g = network.gradient(layers, network.sensitivities(layers, da))
+        assert np.allclose(sweep.gradient(da.T.astype(dtype)), g, **close)
+        for k, j in enumerate(sweep.jacobians()):
+            assert np.allclose(j.T, network.jacobian(layers)[k::2], **close)
+
+
+def test_threads_do_not_share_a_sweep():
+    network, p = Network((1, 1), ("purelin",)), np.ones((2, 3))
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(sweep_for, network, p).result() is not sweep_for(network, p)
+
+
+@pytest.mark.parametrize("rho", [1e-12, 1e-5, 1.0, 1e20])
+@pytest.mark.parametrize("rows", [30, 200])
+def test_gamma_matches_the_singular_values(rng, rho, rows):
+    j = rng.normal(size=(rows, 71)) * np.logspace(-4, -1, 71)
+    values = np.linalg.svd(j, compute_uv=False) ** 2
+    assert effective_count(j.T @ j, rho) == pytest.approx((values / (values + rho)).sum(), rel=1e-4, abs=0)
+
+
+def test_single_precision_is_refused_for_nearly_equal_columns_unless_damped(rng):
+    j = rng.normal(size=(50, 1)) + 1e-5 * rng.normal(size=(50, 2))
+    assert outweighs_rounding(j.T @ j, 0.01) and not outweighs_rounding(j.T @ j, 1e-9)
+
+
+@pytest.mark.parametrize("name", ["lm", "br"])
+@pytest.mark.parametrize("noise", [0.1, 1e-7])
+def test_a_single_precision_matrix_leads_to_the_same_fit(rng, monkeypatch, name, noise):
+    network, p = TallNetwork((2, 3, 2), ("tansig", "purelin")), rng.uniform(-1, 1, (400, 2))
+    truth = rng.normal(size=network.count)
+    t = network.output(truth, p) + rng.normal(0, noise, (400, 2))
+    t[::7, 0] = np.nan
+    loss, x, ends = Loss(network, p, t, emphasis=rng.random(400)), truth + rng.normal(0, 0.1, len(truth)), []
+    for costly in (0, np.inf):
+        monkeypatch.setattr(methods, "COSTLY", costly)
+        ends.append(next(islice(filter(None, methods.moves(methods.Method(name), loss, x, rng)), 25, None)))
+    assert ends[0].f == pytest.approx(ends[1].f, rel=1e-3, abs=0)
+    assert ends[0].gamma == pytest.approx(ends[1].gamma, abs=0.01, nan_ok=True)
