@@ -22,7 +22,7 @@ def extended_kalman(loss: Loss, x: Array, q: float, rng: np.random.Generator) ->
             for j, e in loss.linearised(x, row):
                 jk, ek = j[:, 0], e[0]
                 pj = covariance @ jk
-                root = np.sqrt(max(jk @ pj, 0.0) + 1.0)
+                root = np.sqrt(max(float(jk @ pj), 0.0) + 1.0)
                 half = pj / root
                 dx += half * ((ek - jk @ dx) / root)
                 covariance -= half[:, None] * half  # KJP in this form keeps P symmetric

@@ -68,7 +68,7 @@ class Sweep:
             elif transfer.name == "softmax":
                 n -= np.maximum.reduce(n)
                 np.exp(n, a)
-                a /= np.add.reduce(a, 0, None, self._sums)
+                a /= np.add.reduce(a, out=self._sums)
             elif transfer.name != "purelin":
                 a[:] = transfer.f(n)
             p = onward
