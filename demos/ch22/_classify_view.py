@@ -1,4 +1,4 @@
-"""The Analyse stage of a classifier: the confusion matrix, ROC curves, outputs and mistakes."""
+"""The Analyze stage of a classifier: the confusion matrix, ROC curves, outputs and mistakes."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ SETS = ("training", "validation", "test", "all")
 SET_COLORS = ("blue", "green", "orange", "ink")
 SET_SHAPES = ("circle", "triangle", "square")
 SUBSET = Choice(
-    "test", "rows analysed", {"train": "training", "validation": "validation", "test": "test", "all": "all"}
+    "test", "rows analyzed", {"train": "training", "validation": "validation", "test": "test", "all": "all"}
 )
 SELECTED = "purple"
 

@@ -1,4 +1,4 @@
-"""The Analyse stage of a fit: the response through the data, the regression plots and the error histogram."""
+"""The Analyze stage of a fit: the response through the data, the regression plots and the error histogram."""
 
 from __future__ import annotations
 

@@ -107,7 +107,7 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     _selectable(demo, cells, step.w)
 
     hits, painted = step.votes.sum(axis=1), data.recipe.headings == ["red", "green", "blue"]
-    cells = Cells(demo, stage, "hits", "Each neuron's own colour" if painted else "Hits")
+    cells = Cells(demo, stage, "hits", "Each neuron's own color" if painted else "Hits")
     if painted:
         full = 255 if demo.sheet["red"].values.max() > 1.5 else 1
         channels = np.rint(np.clip(np.nan_to_num(_in_table_units(demo, step.w)) / full, 0, 1) * 255).astype(int)

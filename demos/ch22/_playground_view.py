@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, replaced, stream
+from nndgui.engine.simulated import plane_points
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Changes
 from nndgui.model.run import Moment
@@ -21,6 +23,8 @@ from ._train_view import draw_progress
 if TYPE_CHECKING:
     from .playground import Playground
 
+SURFACES = ("plane", "gaussians")
+DATASETS = ("circle", "xor", "spiral", "moons", "blobs", *SURFACES, "drawn")
 PEN_VALUES = np.array([1.0, -1.0, 0.5, -0.5])
 """What a drawn point of each class stands for in regression."""
 
@@ -53,7 +57,7 @@ def _shade(demo: Playground, plot: Plot, at: Moment[Epoch], neuron: Neuron | Non
             plot.contours(
                 lead(c), [level], width=0, fill=fill, alpha=0.11 if smooth else 0.25, cells=cells, key=(key, c)
             )
-    for c in range(max(classes - 1, 1)):
+    for c in () if demo.regressing and smooth and not neuron else range(max(classes - 1, 1)):
         plot.contours(lead(c), [0.0], "ink", 1.5, fill="", alpha=0.8, cells=cells, key=(key, c))
 
 
@@ -100,8 +104,40 @@ def _drawable(demo: Playground, plot: Plot, pen: int) -> None:
             plot.circle(pointer, 0.12, series(pen) if demo.tool == "spray" else "ink", dash="dash")
 
 
+@cache
+def _sample(name: str) -> tuple[Array, Array]:
+    """A few points of a data set, for its picture."""
+    return plane_points(name, 260 if name in SURFACES else 90, 0.0, stream(0, "data"))
+
+
+def _draw_datasets(demo: Playground, stage: Stage, upright: bool) -> None:
+    """A picture of each data set, which a click chooses."""
+    cell = stage.cell("datasets")
+    width, height = (max(length / stage.scale - 14, 20) for length in (cell.w, cell.h))
+    canvas, places = stage.canvas("datasets", "", width, height), (np.arange(len(DATASETS)) + 0.5) / len(DATASETS)
+    centers = pairs(width / 2, height * places[::-1]) if upright else pairs(width * places, height / 2)
+    half = min(min(width, height), max(width, height) / len(DATASETS) - 4) / 2 - 1
+    canvas.boxes(centers - half, centers + half, "grid", 0.5)
+    samples = [_sample(name) for name in DATASETS[:-1]]
+    xy = np.vstack([center + p * (half - 3) for center, (p, _) in zip(centers, samples, strict=False)])
+    values = np.concatenate([values for _, values in samples])
+    for c, part in enumerate((values > 0.15, values < -0.15)):
+        canvas.dots(xy[part], series(c), max(half / 9, 2))
+    canvas.text(centers[-1], "draw", "ink", 0.8, fit=2 * half - 3)
+    chosen = centers[DATASETS.index(demo.dataset)]
+    canvas.box(chosen - half, chosen + half, outline="accent", width=2)
+    canvas.grip_areas(
+        "data set", centers - half, centers + half, click=lambda i, _: {"dataset": DATASETS[i]}, labels=list(DATASETS)
+    )
+
+
 def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
-    stage.layout("network map", "network progress", widths=(1.2, 1), heights=(2.2, 1))
+    whole = stage.cell("datasets")
+    if upright := whole.w > 1.5 * whole.h:
+        stage.layout("datasets network map", "datasets network progress", widths=(0.19, 1.2, 1), heights=(2.4, 1))
+    else:
+        stage.layout("network datasets", "network map", "network progress", widths=(1.2, 1), heights=(0.44, 2.3, 1))
+    _draw_datasets(demo, stage, upright)
     neuron = draw_network(demo, stage, at)
     title = "Output" if not neuron else f"Layer {neuron[0]}, neuron {neuron[1] + 1}" if neuron[0] else "Feature"
     plot = stage.plot("map", title, Axis("$p₁$", -REACH, REACH), Axis("$p₂$", -REACH, REACH), square=True)
@@ -112,7 +148,7 @@ def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
     plot.handle("probe", demo.p, lambda p: {"p": p}, "ink", shape="diamond", size=13)
     for c in range(4):
         text = ("+1", "−1", "+½", "−½")[c] if demo.regressing else str(c + 1)
-        across = 22 + (3 - c) * (33 if demo.regressing else 25)
+        across = 24 + (3 - c) * (38 if demo.regressing else 25)
         plot.button(
             f"pen {c + 1}",
             corner(plot, across, 16),

@@ -23,7 +23,7 @@ TABLES = {
     "sensor": "Smart sensor (simulated)",
     "sine": "Noisy sine (simulated)",
     "reactions": "Reactions (simulated)",
-    "colors": "Colours (simulated)",
+    "colors": "Colors (simulated)",
     "maglev": "Magnetic levitation (simulated)",
     "breast_cancer": "Breast cancer",
     "iris": "Iris",
@@ -133,6 +133,10 @@ class OnTable(Demo[S]):
         """The columns that are never inputs."""
         raise NotImplementedError
 
+    def aimed_at(self, table: Table) -> dict[str, Any]:
+        """What it means that a column was picked in the table's preview."""
+        return {"target_columns": [table.target]}
+
     def rows_with(self, targets: Collection[str]) -> Array:
         """Which rows can be used, as far as the targets go."""
         return ~np.all([np.isnan(self.sheet[name].values) for name in targets], axis=0)
@@ -214,10 +218,13 @@ class OnTable(Demo[S]):
                 cleared[VIEW] = dict.fromkeys(("fit", "series", "map", "net"))
             elif len(self.roles.targets) > 1:
                 cleared["target_columns"] = self.roles.targets
-        for name in {"target_columns", "label_column"} & changes.keys() if self.input_columns else ():
+            if isinstance(new, Table) and new.target:
+                changes = self.aimed_at(new) | changes
+        inputs = cleared.get("input_columns", self.input_columns)
+        for name in {"target_columns", "label_column"} & changes.keys() if inputs else ():
             taken = declared[name].clean(changes[name]) or ()
             taken = [taken] if isinstance(taken, str) else taken
-            cleared["input_columns"] = [one for one in self.input_columns if one not in taken] or None
+            cleared["input_columns"] = [one for one in inputs if one not in taken] or None
         if RESHAPING & changes.keys():
             cleared |= {"start_weights": None, "start_biases": None}
         if (RESHAPING - {"table"}) & changes.keys():

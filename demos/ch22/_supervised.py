@@ -21,7 +21,7 @@ from . import _data_view, _probe_view, _train_view
 from ._sheet import OnTable
 from ._trained import QUICK, Trained
 
-VIEWS = {"data": "Data", "network": "Network", "train": "Train", "analyse": "Analyse"}
+VIEWS = {"data": "Data", "network": "Network", "train": "Train", "analyse": "Analyze"}
 
 
 def _row(value: Any) -> Any:
@@ -32,7 +32,7 @@ def _row(value: Any) -> Any:
 
 
 class TrainedOnTable(Trained, OnTable[Epoch]):
-    """The four stages: Data, Network, Train, Analyse."""
+    """The four stages: Data, Network, Train, Analyze."""
 
     target_columns = Columns(None, "target", help="The column that the network learns to give.")
     view = Choice("analyse", "stage", VIEWS | {"apply": "Apply"}, place="stage")

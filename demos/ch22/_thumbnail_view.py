@@ -156,6 +156,14 @@ def _clickable(demo: Playground, canvas: Canvas, x: Array, columns: list[Array],
     return neurons[hovered] if hovered is not None and hovered < len(neurons) else None
 
 
+def _draw_scale(canvas: Canvas) -> None:
+    """What the colors of thumbnails and links mean."""
+    right = canvas.width - 12
+    canvas.image(np.linspace(-1, 1, 32)[None], (right - 40, 1), (right, 7), smooth=True)
+    canvas.text((right - 40, 4), "−", "muted", 0.85, "left", gap=2)
+    canvas.text((right, 4), "+", "muted", 0.85, "right", gap=2)
+
+
 def draw_network(demo: Playground, stage: Stage, at: Moment[Epoch]) -> Neuron | None:
     """Returns the neuron under the pointer."""
     x, (width, height) = at.step.state.x, (max(length, 160) for length in stage.room("network"))
@@ -172,4 +180,5 @@ def draw_network(demo: Playground, stage: Stage, at: Moment[Epoch]) -> Neuron | 
     _draw_thumbnails(demo, canvas, x, columns, size / 2)
     _draw_probe_values(demo, canvas, at, used, size / 2)
     _draw_buttons(demo, canvas, xs)
+    _draw_scale(canvas)
     return _clickable(demo, canvas, x, columns, size / 2)

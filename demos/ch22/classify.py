@@ -68,7 +68,7 @@ class PatternRecognition(Supervised):
     }
     challenges = (
         Challenge(
-            "Set the threshold so that no malignant tumour in the whole table is called benign. What does that cost?",
+            "Set the threshold so that no malignant tumor in the whole table is called benign. What does that cost?",
             lambda d, r: (
                 d.table == "breast_cancer" and d.subset == "all" and r["confusion"][0, 1] == 0 < r["recall"][0]
             ),
@@ -88,6 +88,16 @@ class PatternRecognition(Supervised):
         if not (free := [c.name for c in columns if c.name not in taken and not c.dates and c.gaps < len(c.values)]):
             raise ValueError("no column is left to be the target")
         return free[-1:]
+
+    def aimed_at(self, table: Table) -> dict[str, Any]:
+        """A column of fractions brings along those before it with which it sums to 1."""
+        total, last = np.zeros(table.length), table[table.target]
+        names = [name for name, column in table.columns.items() if column.numeric]
+        for taken, name in enumerate(reversed(names), 1) if (last.values % 1 > 0).any() else ():
+            total += table[name].values
+            if taken > 1 and np.isfinite(total).any() and not (np.abs(total - 1) > 0.02).any():
+                return {"target_columns": names[-taken:]}
+        return super().aimed_at(table)
 
     @derived
     def classes(self) -> tuple[list[Any], Array]:
@@ -222,7 +232,7 @@ class PatternRecognition(Supervised):
         )
         if mistakes.any():
             called, true = (literal(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(matrix)))
-            text += f" Commonest mistake: {true} taken for {called} ({mistakes.max()}×)."
+            text += f" Most common mistake: {true} taken for {called} ({mistakes.max()}×)."
         guessing = right <= matrix.sum(axis=0).max() < total
         return Verdict(text, "plain" if at.status == "running" else "warn" if guessing else "good")
 

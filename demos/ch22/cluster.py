@@ -1,6 +1,6 @@
 """Self-organizing map of a table.
 
-A map lays many dimensions out flat, trading closeness to the data against keeping neighbours together.
+A map lays many dimensions out flat, trading closeness to the data against keeping neighbors together.
 
 Do: Click or lasso cells to list their rows, and click a row to light its two nearest neurons. Drop your own CSV or xlsx
 file on the window to map it.
@@ -45,7 +45,7 @@ class Pass(NamedTuple):
 
 class MapOfATable(OnTable[Pass]):
     table = tables("iris", "wine", "breast_cancer", "colors")
-    label_column = Columns(None, "label", single=True, help="It only colours the map, and is never an input.")
+    label_column = Columns(None, "label", single=True, help="It only colors the map, and is never an input.")
     view = Choice(
         "map", "stage", {"data": "Data", "map": "Map", "planes": "Component planes", "apply": "Apply"}, place="stage"
     )
@@ -54,7 +54,7 @@ class MapOfATable(OnTable[Pass]):
     final_radius = Number(1, "final radius", 0, 15, step=0.1)
     topology = Choice("hexagonal", "grid shape", ["hexagonal", "square"], group=TRAINING)
     mode = Choice("batch", "updates", ["batch", "incremental"], group=TRAINING)
-    neighborhood = Choice("bubble", "neighbourhood h", ["bubble", "gaussian"], group=TRAINING)
+    neighborhood = Choice("bubble", "neighborhood h", ["bubble", "gaussian"], group=TRAINING)
     ordering_steps = Integer(50, "steps to the final radius", 1, 1000, log=True, group=TRAINING)
     max_steps = Integer(100, "steps", 1, 1000, log=True, group=TRAINING)
     learning_rate = Number(0.5, "learning rate α", 0, 1, limits=(0, 1), group=TRAINING)
@@ -66,8 +66,8 @@ class MapOfATable(OnTable[Pass]):
     presets = {
         "Iris": {},
         "Wine": {"table": "wine", "scaling": "zscore"},
-        "Colours": {"table": "colors", "grid": [15, 10], "radius": 8},
-        "No neighbourhood": {"radius": 0, "final_radius": 0},
+        "Colors": {"table": "colors", "grid": [15, 10], "radius": 8},
+        "No neighborhood": {"radius": 0, "final_radius": 0},
     }
     challenges = (
         Challenge(
@@ -83,6 +83,12 @@ class MapOfATable(OnTable[Pass]):
         category = not last.numeric or last.name in self.named("categorical")
         automatic = category and not unusable(last) and last.name not in self.named("input_columns")
         return self.named("label_column") or [last.name] * automatic
+
+    def aimed_at(self, table: Table) -> dict[str, Any]:
+        """A column of numbers is the label only if it has few values, as class numbers do."""
+        column = table[table.target]
+        coded = column.numeric and 0 < len(column.categories()[0]) <= min(10, table.length // 5)
+        return {"label_column": table.target if coded else None}
 
     def rows_with(self, targets: Collection[str]) -> Array:
         return np.ones(self.sheet.length, dtype=bool)
@@ -169,12 +175,12 @@ class MapOfATable(OnTable[Pass]):
             return Verdict("Each plane shows one input's weight in every neuron. Planes that look alike vary together.")
         step, purity = at.step, self.purity(at)
         text = f"A row lies {num(step.quantization_error, 3)} from its winner on average, and for "
-        text += f"{percent(step.topographic_error)} the two nearest neurons are not neighbours."
+        text += f"{percent(step.topographic_error)} the two nearest neurons are not neighbors."
         if 2 * len(step.w) > len(self.roles.rows):
             return Verdict(f"{text} With over half as many neurons as rows, the first figure means little.", "warn")
         if step.topographic_error > 0.35:
             return Verdict(f"{text} The map is {'not yet' if at.status == 'running' else 'not'} in order.", "warn")
-        text += "" if purity is None else f" {percent(purity)} have their cell's commonest label."
+        text += "" if purity is None else f" {percent(purity)} have their cell's most common label."
         return Verdict(text, "plain" if at.status == "running" else "good")
 
     def draw(self, stage: Stage, at: Moment[Pass]) -> None:

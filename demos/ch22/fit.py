@@ -1,11 +1,12 @@
-"""Function approximation.
+"""Fit a table.
 
 A fit is judged on rows that it never saw, and it holds only where there were data.
 
 Do: Drop your own CSV or xlsx file on the window, or pick a table. Click an outlier or a histogram bar to find its rows.
 Go through the stages, from Data to Apply.
 Book: pp. 22-18 to 22-21, chapter 23
-Topics: regression, own data, spreadsheet, CSV, smart sensor, case study, extrapolation, sensitivity
+Topics: function approximation, regression, own data, spreadsheet, CSV, smart sensor, case study, extrapolation,
+sensitivity
 Order: 1
 """
 

@@ -2,8 +2,8 @@
 
 Each layer builds its shapes from those of the layer before.
 
-Do: Press play. Add layers and neurons with + and −, click a feature to switch it, point at a neuron to enlarge it,
-click a link to edit it, and draw your own points on the map.
+Do: Pick a data set and press play. Add layers and neurons with + and −, click a feature to switch it, point at a
+neuron to enlarge it, click a link to edit it, and draw your own points on the map.
 Book: chapters 11, 12 and 22
 Topics: classification, regression, hidden layers, features, spiral, XOR, overfitting, regularization
 Order: 5
@@ -29,24 +29,23 @@ from nndgui.picture import Stage
 
 from . import _playground_view, _train_view
 from ._common import SETS, percent
-from ._playground_view import PEN_VALUES
+from ._playground_view import DATASETS, PEN_VALUES, SURFACES
 from ._sheet import DATA
 from ._thumbnail_view import FEATURES
-from ._trained import LOSSES, NETWORK, TRAINING, Outputs, Problem, Trained
+from ._trained import LOSSES, NETWORK, Outputs, Problem, Trained
 
-SURFACES = ("plane", "gaussians")
 CURVED = ["p1", "p2", "p1_squared", "p2_squared"]
 
 
 class Playground(Trained):
-    dataset = Choice("circle", "data", ["circle", "xor", "spiral", "moons", "blobs", *SURFACES, "drawn"])
-    task = Choice("classification", "task", ["classification", "regression"])
+    dataset = Choice("circle", "data", DATASETS)
     algorithm = Trained.algorithm.but("adam")
     learning_rate = Trained.learning_rate.but(group="")
     transfer = Trained.transfer.but(group="")
     noise = Number(0.03, "noise", 0, 0.4, limits=(0, 10))
+    task = Choice("classification", "task", ["classification", "regression"])
     tool = Choice("add", "tool", {"add": "Add", "spray": "Spray", "erase": "Erase"}, place="stage")
-    shading = Choice("probability", "shading", {"probability": "Shade by output", "class": "by class"}, place="stage")
+    shading = Choice("probability", "shading", {"probability": "Shade by output", "class": "By class"}, place="stage")
     samples = Integer(200, "points", 20, 1000, group=DATA)
     show_held_out = Switch(True, "show validation and test points", group=DATA)
     points = Numbers([], "drawn points", -1.2, 1.2, shape=[(0, 2000), 2], symbol="p", beside=["targets"], group=DATA)
@@ -55,10 +54,11 @@ class Playground(Trained):
     features = Choices(["p1", "p2"], "features", list(FEATURES), place="none")
     hidden = Layers([6, 4], "hidden layers", 6, 12, 12, group=NETWORK)
     loss = Trained.loss.but("cross_entropy", options=LOSSES)
-    penalty = Choice("none", "weight penalty", {"none": "none", "l1": "L1: λΣ|w|", "l2": "L2: λΣw²"}, group=TRAINING)
-    penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10), group=TRAINING)
+    penalty = Choice("none", "weight penalty", {"none": "none", "l1": "L1: λΣ|w|", "l2": "L2: λΣw²"})
+    penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10))
     max_steps = Trained.max_steps.but(500)
     patience = Trained.patience.but(0)
+    first = ("algorithm", "learning_rate", "noise", "transfer", "dataset", "task")
     trails = 1
 
     presets = {
@@ -115,7 +115,7 @@ class Playground(Trained):
             **super().adjust(),
             **dict.fromkeys(("samples", "noise", "split", "split_mode"), generated),
             "penalty": Adjust(enabled=penalised),
-            "penalty_rate": Adjust(enabled=penalised and self.penalty != "none"),
+            "penalty_rate": Adjust(enabled=penalised, visible=self.penalty != "none"),
         }
 
     @action("Clear drawn", enabled=lambda demo: len(demo.points))
@@ -123,7 +123,7 @@ class Playground(Trained):
         """Remove the points that were drawn by hand."""
         return {"points": [], "targets": []}
 
-    @action("New weights")
+    @action("Regenerate")
     def new_weights(self, at: Moment[Epoch]) -> Changes:
         """Train from other random weights, on other random points."""
         return {"seed": (self.seed + 1) % 2**53, "start_weights": None, "start_biases": None}
@@ -199,7 +199,7 @@ class Playground(Trained):
 
     def verdict(self, at: Moment[Epoch]) -> Verdict:
         if not self.extent[0]:
-            return Verdict("There are no points yet. Pick a colour, then click or spray on the map.")
+            return Verdict("There are no points yet. Pick a color, then click or spray on the map.")
         if self.init == "zeros" and len(self.hidden) and not self.start_weights:
             return Verdict(
                 "From zero weights all neurons of a layer get the same gradient, so they stay alike.", "warn"

@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import stream
+from nndgui.engine.arrays import Array, stream
 from nndgui.engine.assessment import rms
 from nndgui.engine.simulated import maglev
 from nndgui.engine.training import Epoch
-from nndgui.model.demo import REPLAY, Adjust, Challenge, Changes, Verdict, action
+from nndgui.model.demo import REPLAY, Adjust, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import count, frac, num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers
 from nndgui.model.run import Moment
@@ -61,8 +61,13 @@ class TimeSeriesPrediction(Narx):
     def built_in(self, name: str) -> Table:
         if name != "maglev":
             return super().built_in(name)
-        rows = maglev(self.samples, self.interval, self.current, self.noise, stream(self.seed, "data"))
-        return Table.of_numbers(["current", "position"], rows)
+        noise = stream(self.seed, "noise").normal(0, self.noise, self.samples)
+        return Table.of_numbers(["current", "position"], self.flight + np.outer(noise, (0, 1)))
+
+    @derived
+    def flight(self) -> Array:
+        """The magnet's true motion, which the noise of measuring it leaves alone."""
+        return maglev(self.samples, self.interval, self.current, 0.0, stream(self.seed, "data"))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         return super().follow({"start": None} | changes if "samples" in changes else changes)
@@ -101,7 +106,7 @@ class TimeSeriesPrediction(Narx):
         seen, forecast = self.seen(at), self.forecast_to_draw(at)
         rows = seen.by_set[s := seen.which("test")]
         step = rms(self.series[self.data.rows[seen.index[rows]]] - self.in_units(seen.a[rows, 0]))
-        text = f"One step ahead, the error on {'all' if s == 3 else 'the ' + SETS[s]} rows is {num(step, 3)} (rms)."
+        text = f"One step ahead, the {'' if s == 3 else SETS[s] + ' '}error is {num(step, 3)} (rms)."
         if self.runs_away(forecast):
             return Verdict(f"{text} On its own predictions, the network runs away.", "bad")
         if (free := self.forecast_error(forecast)) == free and self.feedback_delays:

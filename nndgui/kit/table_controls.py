@@ -104,7 +104,7 @@ class TableControl(Control):
         def write() -> int:
             with np.errstate(all="ignore"):
                 table = demo.predicted(at)
-            write_csv(path, table.tolist())
+            write_csv(path, table.lines())
             return table.length
 
         def written(rows: Future[int]) -> None:

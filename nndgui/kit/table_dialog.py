@@ -13,6 +13,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTableView, QWidget
 
 from nndgui.model.numbers import count
+from nndgui.model.preparation import unusable
 from nndgui.model.table import Table, stray_text
 from nndgui.model.table_finding import Reading
 from nndgui.model.tables import SUFFIXES, SheetError, read_file, read_text
@@ -118,7 +119,7 @@ class TableDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self._read, self._take = read, take
+        self._read, self._take, self._aimed = read, take, target
         self._waiting = QTimer(self)
         self.summary, self.message = label("", "muted", wrap=True), label("", "bad", wrap=True)
         self.sheet, self.target, self.header = Menu("sheet"), Menu("target column"), Check("First row holds names")
@@ -171,9 +172,10 @@ class TableDialog(QDialog):
         table = reading.table
         self._list_sheets(reading.sheets, reading.sheet)
         self.header.setChecked(reading.headed)
+        usable = [name for name, column in table.columns.items() if not unusable(column)]
         self.target.clear()
         self.target.addItems(table.names)
-        self.target.setCurrentIndex(len(table.names) - 1)
+        self.target.setCurrentText((usable or table.names)[-1])
         strays = [f"Not read as numbers: {stray_text(c)}." for c in table.columns.values() if c.mostly_numbers]
         size = f"{table.length:,} row{'s' * (table.length > 1)} and {count(len(table.names), 'column')}."
         self.summary.setText(" ".join([size, *reading.notes[:6]]))
@@ -202,7 +204,8 @@ class TableDialog(QDialog):
     def apply(self) -> None:
         if table := self.model.table:
             last = self.target.currentText()
-            if message := self._take(Table(sorted(table.columns.values(), key=lambda column: column.name == last))):
+            columns = sorted(table.columns.values(), key=lambda column: column.name == last)
+            if message := self._take(Table(columns, last) if self._aimed else table):
                 self.message.setText(message)
             else:
                 self.accept()

@@ -37,6 +37,22 @@ DATE = re.compile(
 )
 
 
+Packed = str | list[Any]
+
+
+def packed(cells: list[Any]) -> Packed:
+    """Cells of text as one string, which takes a tenth of the memory. Other cells stay as they are."""
+    try:
+        text = "\0".join(cells)
+    except TypeError:
+        return cells
+    return text if text.count("\0") == len(cells) - 1 else cells
+
+
+def unpacked(cells: Packed) -> list[Any]:
+    return cells.split("\0") if isinstance(cells, str) else cells
+
+
 def tidy(text: str) -> str:
     """Text on one line, without stray spaces or control characters, its accents composed."""
     return unicodedata.normalize("NFC", " ".join(_CONTROL.sub("", text).split()))

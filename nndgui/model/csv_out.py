@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
-import io
 import math
 from collections.abc import Iterable
 from pathlib import Path
@@ -25,7 +25,5 @@ def _cell(value: Any) -> Any:
 
 def write_csv(path: Path, rows: Iterable[Iterable[Any]]) -> None:
     """UTF-8 with the byte-order mark that Excel needs. None and numbers that are not finite are empty cells."""
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_MINIMAL).writerows(map(_cell, row) for row in rows)
     with replacing(path) as file:
-        file.write(text.getvalue().encode("utf-8-sig", "replace"))
+        csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(map(_cell, row) for row in rows)

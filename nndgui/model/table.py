@@ -4,19 +4,36 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array
 
-from .cells import DATE, HUGE, Ambiguous, Cell, is_number, numbers, order, text_of, tidy, whole
+from .cells import (
+    DATE,
+    HUGE,
+    Ambiguous,
+    Cell,
+    Packed,
+    is_number,
+    numbers,
+    order,
+    packed,
+    text_of,
+    tidy,
+    unpacked,
+    whole,
+)
 from .numbers import count, nearest, quoted
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_BYTES = 200_000, 500, 5_000_000, 50_000_000
+AT_ONCE = 1000
+"""So many rows at a time are held as separate cells."""
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -91,7 +108,9 @@ def stray_text(column: Column) -> str:
 class Table:
     """Columns of equal length. `tolist()` gives the rows, header first, from which `of_rows` makes an equal table."""
 
-    def __init__(self, columns: Iterable[Column]) -> None:
+    def __init__(self, columns: Iterable[Column], target: str = "") -> None:
+        """`target` is the column that was picked in the preview. It is no part of the table's value."""
+        self.target = target
         self.columns = {column.name: column for column in columns}
         self.names = list(self.columns)
         self.length = len(self.columns[self.names[0]].values)
@@ -103,19 +122,27 @@ class Table:
         return cls(Column(name, column.copy()) for name, column in zip(names, values.T, strict=True))
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Any], place: Callable[[int], str] = lambda row: f"row {row + 1}") -> Table:
-        """From a header and rows of cells. In messages, `place` names a data row by its index."""
+    def of_rows(cls, rows: Sequence[Any]) -> Table:
+        """From a header and rows of cells."""
         rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows[: MOST_ROWS + 2]]
         if not rows or not all(isinstance(row, list | tuple) for row in rows) or not rows[0]:
             raise ValueError("a table is a list of rows, the names of the columns first")
         check_size(len(rows) - 1, len(rows[0]))
-        names, body = _names(rows[0]), rows[1:]
-        if not body:
+        for i, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise ValueError(f"row {i} has {count(len(row), 'cell')}, but the header has {len(rows[0])}")
+        return cls.gathered(rows[0], iter(rows[1:]), lambda row: f"row {row + 1}")
+
+    @classmethod
+    def gathered(cls, header: Sequence[Any], rows: Iterator[Sequence[Any]], place: Callable[[int], str]) -> Table:
+        """From rows as long as the header. In messages, `place` names a data row by its index."""
+        names, parts = _names(header), [list[Packed]() for _ in header]
+        while batch := list(islice(rows, AT_ONCE)):
+            for part, column in zip(parts, zip(*batch, strict=True), strict=True):
+                part.append(packed(list(column)))
+        if not parts[0]:
             raise ValueError("the table has a header but no rows of data")
-        for i, row in enumerate(body):
-            if len(row) != len(names):
-                raise ValueError(f"{place(i)} has {count(len(row), 'cell')}, but the header has {len(names)}")
-        cells = [_simple([row[j] for row in body], name, place) for j, name in enumerate(names)]
+        cells = [packed(_simple(list(chain(*map(unpacked, parts.pop(0)))), name, place)) for name in names]
         table = cls(_columns(names, cells, place))
         if sum(map(_text_size, table.columns.values())) > MOST_BYTES:
             raise ValueError(f"the table holds more than {MOST_BYTES // 10**6} MB of text, which is the limit")
@@ -147,7 +174,13 @@ class Table:
         return [list(row) for row in zip(*(column.cells(which) for column in self.columns.values()), strict=True)]
 
     def tolist(self) -> list[list[Any]]:
-        return [list(self.names), *self.rows()]
+        return list(self.lines())
+
+    def lines(self) -> Iterator[list[Any]]:
+        """The header and then the rows, made as they are needed."""
+        yield list(self.names)
+        for start in range(0, self.length, AT_ONCE):
+            yield from self.rows(slice(start, start + AT_ONCE))
 
     def numbers(self) -> Array:
         """All cells as a matrix. Text or a gap is a ValueError."""
@@ -230,22 +263,23 @@ def _simple(cells: list[Any], name: str, place: Callable[[int], str]) -> list[An
     return simple
 
 
-def _columns(names: Sequence[str], cells: Sequence[list[Any]], place: Callable[[int], str]) -> list[Column]:
+def _columns(names: Sequence[str], cells: Sequence[Packed], place: Callable[[int], str]) -> list[Column]:
     """A number such as 1,234 or 1.234 is read with the decimal mark that the rest of the table uses."""
     found: dict[int, tuple[Array, str] | None] = {}
     for j, column in enumerate(cells):
         try:
-            found[j] = numbers(column)
+            found[j] = numbers(unpacked(column))
         except Ambiguous:
             continue
     marks = {read[1] for read in found.values() if read and read[1]}
-    if not marks and any(type(cell) is float and not cell.is_integer() for column in cells for cell in column[:50]):
+    firsts = (cell for column in cells if not isinstance(column, str) for cell in column[:50])
+    if not marks and any(type(cell) is float and not cell.is_integer() for cell in firsts):
         marks = {"."}
     mark = marks.pop() if len(marks) == 1 else ""
     columns = []
-    for j, (name, column) in enumerate(zip(names, cells, strict=True)):
-        read = found.get(j)
-        if j not in found or (mark == "," and read and not read[1]):
+    for j, (name, column) in enumerate(zip(names, map(unpacked, cells), strict=True)):
+        unclear, read = j not in found, found.pop(j, None)
+        if unclear or (mark == "," and read and not read[1]):
             try:
                 read = numbers(column, mark)
             except Ambiguous as error:

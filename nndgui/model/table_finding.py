@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .cells import is_missing, is_number, readings, tidy
+from .cells import Packed, is_missing, is_number, packed, readings, tidy, unpacked
 from .numbers import count, quoted
 from .table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Column, Table, check_size
 
@@ -40,17 +41,17 @@ def _filled(cells: Iterable[Any]) -> list[int]:
 
 def locate(source: Iterable[Line], header: bool | None) -> Reading:
     """Find the table among titles, empty rows and totals."""
-    lines: list[Line] = []
+    lines: list[tuple[int, Packed]] = []
     cells = 0
     for number, row in source:
         if row and (_filled(row[:1]) or _filled(row)):
-            lines.append((number, row))
+            lines.append((number, packed(row)))
             cells += len(row)
             if len(lines) > MOST_ROWS + MARGIN or len(row) > MOST_COLUMNS + 1 or cells > 1.1 * MOST_CELLS:
                 check_size(len(lines) - 1, _filled(row)[-1] + 1)
     if not lines:
         raise ValueError("there is no table in it")
-    top, start = _find_header(lines)
+    top, start = _find_header([(number, unpacked(row)) for number, row in lines[: 2 * MARGIN]])
     if header is not None and header != (top is not None):
         top, start = (start, start + 1) if header else (None, top or 0)
     first = start if top is None else top
@@ -61,26 +62,33 @@ def locate(source: Iterable[Line], header: bool | None) -> Reading:
     while len(body) > 1 and len(lines) - start - len(body) < MARGIN and (what := _footer(body)):
         notes.append(f"Row {body.pop()[0]} is taken for {what} and left out.")
 
-    names = lines[first][1]
+    def rows() -> Iterator[list[Any]]:
+        return (unpacked(row) for _, row in body)
+
+    names = unpacked(lines[first][1])
     named = _filled(names)
-    used = [j for j in range(len(names)) if j in named or any(_filled(row[j : j + 1]) for _, row in body)]
-    for number, row in body:
+    empty = set(range(len(names))) - set(named)
+    for row in rows() if empty else ():
+        empty -= {j for j in empty if _filled(row[j : j + 1])}
+    used = [j for j in range(len(names)) if j not in empty]
+    for (number, _), row in zip(body, rows(), strict=True):
         if len(row) <= used[-1] or (len(row) > len(names) and _filled(row[len(names) :])):
             first_row = "the first row" if top is None else "the header"
             raise ValueError(f"row {number} has {count(len(row), 'cell')}, but {first_row} has {used[-1] + 1}")
     if top is None:
         notes.append("There is no header, so the columns are numbered.")
-    elif named[0] > used[0] and [str(row[used[0]]) for _, row in body[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
+    elif named[0] > used[0] and [str(row[used[0]]) for row in islice(rows(), 3)] in (["0", "1", "2"], ["1", "2", "3"]):
         notes.append("The first column only numbers the rows and is left out.")
         used = used[1:]
-    rows = [row if len(row) == len(used) else [row[j] for j in used] for _, row in body]
-    table = Table.of_rows([[None if top is None else names[j] for j in used], *rows], lambda row: f"row {body[row][0]}")
+    check_size(len(body), len(used))
+    kept = (row if len(row) == len(used) else [row[j] for j in used] for row in rows())
+    table = Table.gathered([None if top is None else names[j] for j in used], kept, lambda row: f"row {body[row][0]}")
     return Reading(Table(_mended(column, notes) for column in table.columns.values()), notes, top is not None)
 
 
 def _find_header(lines: Sequence[Line]) -> tuple[int | None, int]:
     """The index of the header, if there is one, and of the first row of data."""
-    rows = [row for _, row in lines[: 2 * MARGIN]]
+    rows = [row for _, row in lines]
     sample = rows[len(rows) // 2 :]
     width = Counter(map(len, sample)).most_common(1)[0][0]
     columns = [[row[j] for row in sample if j < len(row) and not is_missing(row[j])] for j in range(width)]
@@ -121,17 +129,19 @@ def _numbers_as_names(rows: Sequence[list[Any]], numeric: Sequence[int]) -> bool
     )
 
 
-def _footer(body: Sequence[Line]) -> str:
+def _footer(body: Sequence[tuple[int, Packed]]) -> str:
     """What the last row is, if it is not data."""
-    (number, row), (before, above) = body[-1], body[-2]
+    number, before = body[-1][0], body[-2][0]
+    first, above, row = (unpacked(body[i][1]) for i in (0, -2, -1))
     filled = _filled(row)
     label, j = row[filled[0]], filled[0]
     if not isinstance(label, str) or is_number(label) or is_missing(label):
         return ""
-    if _TOTAL.fullmatch(tidy(label)) and len(row) > 1 and all(other[j : j + 1] != [label] for _, other in body[:-1]):
+    others = (unpacked(other)[j : j + 1] for _, other in body[:-1])
+    if _TOTAL.fullmatch(tidy(label)) and len(row) > 1 and [label] not in others:
         return "totals"
-    apart = number > before + 1 or len(_filled(above)) == 1 or (" " in label and is_number(body[0][1][0]))
-    return "a note" if filled == [0] and len(_filled(body[0][1])) > 1 and apart else ""
+    apart = number > before + 1 or len(_filled(above)) == 1 or (" " in label and is_number(first[0]))
+    return "a note" if filled == [0] and len(_filled(first)) > 1 and apart else ""
 
 
 def _mended(column: Column, notes: list[str]) -> Column:

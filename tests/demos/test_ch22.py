@@ -46,6 +46,25 @@ def test_changing_the_test_rows_changes_nothing_that_was_learned(demo, values):
     assert before["rmse"][2] != after["rmse"][2]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "codes"),
+    [("one_hot", np.eye(3)), ("binary", np.array([[0, 0], [0, 1], [1, 0]])), ("scalar", np.array([[1], [2], [3]]))],
+)
+def test_gaps_categories_and_missing_targets_against_the_rules_written_out(encoding, codes):
+    u, kind = np.array([1, np.nan, 4, 7, 2, 50, np.nan, -9]), np.array([0, 1, 2, 1, 0, 2, 1, 0])
+    t = np.array([[1, 2], [np.nan, 5], [3, np.nan], [0, 1], [9, 9], [2, 2], [70, 3], [4, 4]])
+    rows = [[p, ("a", "b", None)[k], *both] for p, k, both in zip(u, kind, t, strict=True)]
+    found = nndgui.run(
+        "fit", table=[["u", "kind", "s", "t"], [5, "c", None, None], *rows], target_columns=["s", "t"], hidden=[],
+        encoding=encoding, scaling="zscore", split=[0.625, 0.125, 0.25], split_mode="blocks", algorithm="sdbp",
+        max_steps=2, patience=0,
+    )  # fmt: skip
+    p = np.column_stack([np.nan_to_num(u, nan=np.nanmean(u[:5])), ~np.isnan(u), codes[kind]])
+    p, t = ((x - np.nanmean(x[:5], axis=0)) / np.nanstd(x[:5], axis=0, ddof=1) for x in (p, t))
+    e = t - p @ np.transpose(found["weights"][0]) - found["biases"][0]
+    assert np.allclose(found["points"], p) and found["performance"] == pytest.approx(np.nanmean(e[:5] ** 2))
+
+
 def test_the_figures_of_a_classifier_match_scikit_learn():
     results = nndgui.run("classify", table="iris", subset="all", steps=6)
     a, labels = np.array(results["outputs"]), np.arange(150) // 50
@@ -208,6 +227,35 @@ def test_the_preview_stays_open_with_the_cause_until_the_table_is_corrected(driv
     assert driver.results["classes"] == ["a", "b"]
 
 
+def use_pasted(driver, qtbot, rows, target=None):
+    QApplication.clipboard().setText("\n".join("\t".join(map(str, row)) for row in rows))
+    driver.control("table").paste()
+    dialog = preview(driver, qtbot)
+    dialog.target.setCurrentText(target or dialog.target.currentText())
+    dialog.use.click()
+    driver.settle()
+    return dialog
+
+
+def test_the_target_picked_in_the_preview_is_the_one_that_is_learned(drive, qtbot):
+    driver = drive("fit", table=LINE, target_columns=["x"], max_steps=2)
+    use_pasted(driver, qtbot, LINE, "y")
+    assert list(driver.parameters["target_columns"]) == ["y"]
+    assert "must be numbers" in use_pasted(driver, qtbot, IRIS, "species").message.text()
+
+
+def test_the_preview_passes_over_an_id_and_finds_columns_of_probabilities(drive, qtbot):
+    driver = drive("classify", max_steps=2)
+    use_pasted(driver, qtbot, [["x", "p", "q", "id"], *([i, i / 80, 1 - i / 80, f"n{i}"] for i in range(80))])
+    assert driver.results["classes"] == ["p", "q"]
+
+
+def test_class_numbers_picked_in_the_preview_label_the_map(drive, qtbot):
+    driver = drive("cluster", max_steps=2)
+    use_pasted(driver, qtbot, [["group", "x"], *([i // 10, i] for i in range(20))], "group")
+    assert driver.parameters["label_column"] == "group" and np.shape(driver.results["points"]) == (20, 1)
+
+
 def test_pairs_in_other_demos_are_pasted_and_loaded(drive, qtbot, tmp_path):
     driver = drive("nnd4db")
     demo = driver.page.session.demo
@@ -346,6 +394,12 @@ def test_building_a_network_in_the_playground(drive):
     assert driver.parameters["start_biases"][0][0] == -2
     driver.click("− layer")
     assert driver.parameters["start_weights"] is None
+
+
+def test_a_data_set_is_chosen_by_its_picture(drive):
+    driver = drive("playground", max_steps=2)
+    driver.click("data set", 6)
+    assert (driver.parameters["dataset"], driver.parameters["task"]) == ("gaussians", "regression")
 
 
 def test_drawing_in_the_playground(drive):

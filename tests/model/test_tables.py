@@ -3,6 +3,7 @@
 import csv
 import datetime
 import json
+import tracemalloc
 
 import numpy as np
 import openpyxl
@@ -131,6 +132,17 @@ def test_rival_sheets_must_be_named(tmp_path):
         read_table(path, "tset")
     with pytest.raises(ValueError, match="cannot be opened"):
         read_table(saved(tmp_path, TEXT, "wrong.xlsx"))
+
+
+def test_a_long_table_is_read_in_little_memory_and_typed_as_a_whole():
+    rows = [",".join(["007", *["0.1234"] * 19])] * 6000
+    text = "\n".join([",".join(f"x{j}" for j in range(20)), *rows, rows[0].replace("007", "bond")])
+    tracemalloc.start()
+    table = read_text(text).table
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert table["x0"].labels == ("007", "bond") and table["x1"].numeric and len(table.tolist()) == 6002
+    assert peak < 55 * 6000 * 20  # a string for each cell would take 63 bytes
 
 
 def test_limits_are_named(tmp_path):
