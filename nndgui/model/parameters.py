@@ -210,7 +210,7 @@ class Numbers(Scalar[Array]):
         sliders: bool | None = None,
         **placing: Unpack[Placing],
     ) -> None:
-        """`among` lists the only values allowed. `optional` takes None for `[]`, where a card writes null.
+        """`among` lists the only values allowed. `optional` takes None for `[]`.
 
         Elements or columns are headed by `names`, or `symbol` with a subscript. `beside` names parameters that have
         a row for each row of this one and share its table. Short vectors get `sliders` unless told otherwise.
