@@ -15,6 +15,8 @@ from .sweep import as_columns, sweep_for
 
 BLOCK = 2048
 """Rows at a time, so that a layer's outputs stay in the processor's cache."""
+CACHE = 500_000
+"""Bytes for the outputs of all layers in one block of training rows."""
 
 
 def take_rows(values: Array, rows: Any) -> Array:
@@ -125,13 +127,14 @@ class Loss:
             yield Block(as_columns(self.p[rows], dtype), np.ascontiguousarray(t[rows].T, dtype), part)
 
     @cached_property
-    def _parts(self) -> list[tuple[Array, Array, Any]]:
+    def _parts(self) -> list[tuple[Array, Array, Array | None]]:
         """The blocks. For cross-entropy the factors are multiplied into t, and their place holds each row's Σt."""
-        blocks = self.blocks(BLOCK if sum(self.network.sizes[1:]) <= 100 else BLOCK // 4)
+        blocks = self.blocks(min(max(CACHE // (self.p.itemsize * sum(self.network.sizes[1:])), 512), 8192))
         if self.kind != "cross_entropy":
             return list(blocks)
         weighted = [(p, t if factor is None else t * factor) for p, t, factor in blocks]
-        return [(p, t, np.add.reduce(t)) for p, t in weighted]
+        summed = [(p, t, np.add.reduce(t)) for p, t in weighted]
+        return [(p, t, None if (totals == 1).all() else totals) for p, t, totals in summed]
 
     def _sum(self, x: Array, g: Array | None, valued: bool = True) -> float:
         """F, if it is wanted. Its gradient is added to `g`."""
@@ -142,7 +145,7 @@ class Loss:
             if crossed:
                 total += sweep.cross_entropy(t, factor) if valued else 0.0
                 if g is not None:
-                    slope *= factor
+                    slope = a if factor is None else a * factor
                     slope -= t
             else:
                 e = a - t

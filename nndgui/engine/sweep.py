@@ -56,6 +56,7 @@ class Sweep:
         self._places = np.empty_like(self._order)
         self._places[self._order] = np.arange(network.count)
         self._p, self._sums = np.empty(0), np.empty(rows, dtype)
+        self._ones = np.ones(max(rows, *network.sizes), dtype)
         self.last = self.stages[-1]
 
     def forward(self, x: Array, p: Array) -> Array:
@@ -68,14 +69,15 @@ class Sweep:
             elif transfer.name == "softmax":
                 n -= np.maximum.reduce(n)
                 np.exp(n, a)
-                a /= np.add.reduce(a, out=self._sums)
+                a /= self._ones[: len(a)].dot(a, self._sums)
             elif transfer.name != "purelin":
                 a[:] = transfer.f(n)
             p = onward
         return a
 
-    def cross_entropy(self, t: Array, totals: Array) -> float:
-        """−Σ t ln a of softmax outputs, without ever taking the logarithm of 0. `totals` is each example's Σt."""
+    def cross_entropy(self, t: Array, totals: Array | None) -> float:
+        """−Σ t ln a of softmax outputs, without ever taking the logarithm of 0. `totals` is each row's Σt, or 1."""
+        totals = self._ones[: len(self._sums)] if totals is None else totals
         return float(np.log(self._sums).dot(totals)) - float(self.last.n.ravel().dot(t.ravel()))
 
     def back(self, da: Array, *, at_net_input: bool = False) -> list[Array]:

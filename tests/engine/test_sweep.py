@@ -66,3 +66,15 @@ def test_a_single_precision_matrix_leads_to_the_same_fit(rng, monkeypatch, name,
         ends.append(next(islice(filter(None, methods.moves(methods.Method(name), loss, x, rng)), 25, None)))
     assert ends[0].f == pytest.approx(ends[1].f, rel=1e-3, abs=0)
     assert ends[0].gamma == pytest.approx(ends[1].gamma, abs=0.01, nan_ok=True)
+
+
+@pytest.mark.parametrize("emphasised", [False, True])
+def test_the_blocks_of_a_long_table_add_up(rng, emphasised):
+    network, p = TallNetwork((2, 4, 3), ("tansig", "softmax")), rng.normal(size=(9000, 2))
+    t, x, factor = np.eye(3)[rng.integers(0, 3, len(p))], rng.normal(size=27), 1 + emphasised * rng.random((len(p), 1))
+    layers = network.forward(x, p)
+    s = network.sensitivities(layers, factor * (layers[-1].a - t) / len(p), at_net_input=True)
+    loss = Loss(network, p, t, "cross_entropy", emphasis=factor[:, 0] if emphasised else None)
+    for f, g in (loss.evaluate(x), loss.in_single_precision().evaluate(x)):
+        assert f == pytest.approx(-(factor * t * np.log(layers[-1].a)).sum() / len(p))
+        assert np.allclose(g, network.gradient(layers, s), atol=1e-6)
