@@ -101,8 +101,8 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
         grid.link_lengths(step.w),
     )
     longest = lengths.max() or 1.0
-    cells.fill(cells.centres, _shades("heat", grid.u_matrix(step.w) / longest), 1.0 if cells.shape is SQUARE else 0.52)
-    cells.fill(cells.centres[grid.links].mean(axis=1), _shades("heat", lengths / longest), 0.51)
+    cells.fill(cells.centres, _shades("heat", grid.u_matrix(step.w) / longest), 1.0 if cells.shape is SQUARE else 0.5)
+    cells.fill(cells.centres[grid.links].mean(axis=1), _shades("heat", lengths / longest), 0.5)
     cells.canvas.dots(cells.centres, "paint_white", min(cells.unit / 8, 4))
     _selectable(demo, cells, step.w)
 
@@ -111,7 +111,7 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     if painted:
         full = 255 if demo.sheet["red"].values.max() > 1.5 else 1
         channels = np.rint(np.clip(np.nan_to_num(_in_table_units(demo, step.w)) / full, 0, 1) * 255).astype(int)
-        cells.fill(cells.centres, ["#{:02x}{:02x}{:02x}".format(*one) for one in channels.tolist()], 1.02)
+        cells.fill(cells.centres, ["#{:02x}{:02x}{:02x}".format(*one) for one in channels.tolist()])
         cells.canvas.polygon(cells.outlines(cells.centres, 0.35 * np.sqrt(hits / hits.max())), "paint_white", 0.6)
     else:
         cells.fill(cells.centres, ["grid"] * len(hits), 0.95)
@@ -154,7 +154,7 @@ def draw_planes(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     for i, j in enumerate(listed):
         cells, lo, hi = Cells(demo, stage, f"plane{i}", short(headings[j]), 16), values[:, j].min(), values[:, j].max()
         canvas = cells.canvas
-        cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 12), 1.03)
+        cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 12))
         ends = (0.3 * canvas.width, 3), (0.7 * canvas.width, 10)
         canvas.image(np.linspace(0, 1, 32), *ends, "heat", (0, 1), smooth=True)
         canvas.text((ends[0][0], 7), num(lo, 3), "muted", 0.85, "left")

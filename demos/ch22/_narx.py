@@ -15,7 +15,7 @@ from nndgui.engine.training import Epoch
 from nndgui.model.demo import Adjust, Changes, derived
 from nndgui.model.numbers import count, quoted
 from nndgui.model.parameters import Integer, OptionalInteger
-from nndgui.model.preparation import MOST_INPUTS, MOST_NUMBERS, Input, Prepared, Recipe, Roles
+from nndgui.model.preparation import MOST_INPUTS, MOST_NUMBERS, Input, Prepared, Recipe, Roles, unusable
 from nndgui.model.run import Moment
 from nndgui.model.table import MOST_ROWS, Column, Table, stray_text
 
@@ -69,6 +69,8 @@ class Narx(TrainedOnTable):
                 raise ValueError(f"column {quoted(column.name)} is empty")
             if column.gaps:
                 notes.append(f"{count(column.gaps, 'gap')} in {quoted(column.name)} filled by interpolation.")
+        words = [c.name for c in sheet.columns.values() if not c.numeric and not unusable(c)]
+        notes += [f"Column {quoted(name)} is left out: a series must be numbers." for name in words]
         first, rows = max(self.input_delays * bool(names), self.feedback_delays), np.arange(sheet.length)
         if not first:
             raise ValueError("with no delays at all the network has no input; raise feedback_delays or input_delays")
@@ -82,6 +84,13 @@ class Narx(TrainedOnTable):
         functions = self.functions
         inputs = tuple(Input.of(sheet[name], rows, False, functions.get(name, ""), False) for name in names)
         return Roles(rows[first:], inputs, tuple(targets), tuple(notes))
+
+    def aimed_at(self, table: Table) -> dict[str, Any]:
+        """Columns of words, which a series cannot use, are left out. A slip among numbers is still refused."""
+        others = [c for c in table.columns.values() if c.name != table.target and not unusable(c)]
+        numbers = [c for c in others if c.numeric or c.mostly_numbers]
+        inputs = [c.name for c in numbers if c.name.lower() not in CLOCKS]
+        return super().aimed_at(table) | ({"input_columns": inputs} if len(numbers) < len(others) else {})
 
     @property
     def extent(self) -> tuple[int, int, int]:

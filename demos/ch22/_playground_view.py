@@ -148,7 +148,7 @@ def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
     plot.handle("probe", demo.p, lambda p: {"p": p}, "ink", shape="diamond", size=13)
     for c in range(4):
         text = ("+1", "−1", "+½", "−½")[c] if demo.regressing else str(c + 1)
-        across = 24 + (3 - c) * (38 if demo.regressing else 25)
+        across = (plot.cell.right - plot.area.right) / plot.scale + 12 + (3 - c) * (38 if demo.regressing else 25)
         plot.button(
             f"pen {c + 1}",
             corner(plot, across, 16),

@@ -19,7 +19,7 @@ from nndgui.engine.assessment import Regression, bins_of, linear_fit, regression
 from nndgui.engine.losses import take_rows
 from nndgui.engine.preprocessing import Scaling
 from nndgui.engine.training import Epoch
-from nndgui.model.demo import Challenge, Verdict, derived
+from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import literal, num, signed
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Integer
@@ -65,6 +65,16 @@ class FunctionApproximation(Supervised):
         ),
         Challenge("Give Bayesian regularization 30 neurons. How many weights does it use?"),
     )
+
+    @action("− neuron", enabled=lambda demo: len(demo.hidden))
+    def fewer(self, at: Moment[Epoch]) -> Changes:
+        """Take a neuron from the first hidden layer."""
+        return {"hidden": [n for n in (self.hidden[0] - 1, *self.hidden[1:]) if n]}
+
+    @action("+ neuron", enabled=lambda demo: demo.hidden[:1].sum() < 50)
+    def more(self, at: Moment[Epoch]) -> Changes:
+        """Add a neuron to the first hidden layer."""
+        return {"hidden": [self.hidden[:1].sum() + 1, *self.hidden[1:]]}
 
     def choose_targets(self) -> list[str]:
         names, taken = self.named("target_columns"), self.named("input_columns") + self.named("categorical")

@@ -2,7 +2,7 @@
 
 Each layer builds its shapes from those of the layer before.
 
-Do: Pick a data set and press play. Add layers and neurons with + and −, click a feature to switch it, point at a
+Do: Pick the data, press play. Add layers and neurons with + and −, click a feature to switch it, point at a
 neuron to enlarge it, click a link to edit it, and draw your own points on the map.
 Book: chapters 11, 12 and 22
 Topics: classification, regression, hidden layers, features, spiral, XOR, overfitting, regularization

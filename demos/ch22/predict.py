@@ -115,6 +115,8 @@ class TimeSeriesPrediction(Narx):
         white = self.whiteness(seen)
         if white.outside > max(0.15 * self.lags, 1) and step > 0.02 * np.std(self.series):
             return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
+        if at.status != "running" and self.feedback_delays and free > max(3 * step, 0.2 * np.std(self.series)):
+            return Verdict(f"{text} Small errors pile up, and the forecast drifts.", "warn")
         return Verdict(text, "plain" if at.status == "running" else "good")
 
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:

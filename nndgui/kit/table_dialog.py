@@ -203,9 +203,9 @@ class TableDialog(QDialog):
 
     def apply(self) -> None:
         if table := self.model.table:
-            last = self.target.currentText()
+            last = self.target.currentText() if self._aimed else ""
             columns = sorted(table.columns.values(), key=lambda column: column.name == last)
-            if message := self._take(Table(columns, last) if self._aimed else table):
+            if message := self._take(Table(columns, last)):
                 self.message.setText(message)
             else:
                 self.accept()

@@ -241,6 +241,10 @@ def test_the_target_picked_in_the_preview_is_the_one_that_is_learned(drive, qtbo
     driver = drive("fit", table=LINE, target_columns=["x"], max_steps=2)
     use_pasted(driver, qtbot, LINE, "y")
     assert list(driver.parameters["target_columns"]) == ["y"]
+    driver.set(target_columns=["x"])
+    driver.control("table").edit()
+    preview(driver, qtbot).use.click()
+    assert list(driver.parameters["target_columns"]) == ["x"]
     assert "must be numbers" in use_pasted(driver, qtbot, IRIS, "species").message.text()
 
 
@@ -254,6 +258,21 @@ def test_class_numbers_picked_in_the_preview_label_the_map(drive, qtbot):
     driver = drive("cluster", max_steps=2)
     use_pasted(driver, qtbot, [["group", "x"], *([i // 10, i] for i in range(20))], "group")
     assert driver.parameters["label_column"] == "group" and np.shape(driver.results["points"]) == (20, 1)
+
+
+def test_a_series_is_loaded_without_its_columns_of_words(drive, qtbot):
+    driver = drive("predict", table="sunspots", max_steps=2)
+    use_pasted(driver, qtbot, [["year", "shop", "u", "y"], *([i, "ab"[i % 2], i % 3, i % 7] for i in range(30))])
+    assert list(driver.parameters["input_columns"]) == ["u"] and "shop" in driver.results["notes"][0]
+
+
+def test_neurons_are_added_and_taken_away_above_the_picture(drive):
+    driver = drive("fit", hidden=[1], max_steps=2)
+    driver.button("− neuron")
+    assert driver.results["weight_count"] == 3
+    driver.button("+ neuron")
+    driver.button("+ neuron")
+    assert list(driver.parameters["hidden"]) == [2]
 
 
 def test_pairs_in_other_demos_are_pasted_and_loaded(drive, qtbot, tmp_path):
@@ -394,6 +413,13 @@ def test_building_a_network_in_the_playground(drive):
     assert driver.parameters["start_biases"][0][0] == -2
     driver.click("− layer")
     assert driver.parameters["start_weights"] is None
+
+
+def test_all_four_pens_are_there_in_a_wide_window(drive):
+    driver = drive("playground", size=(1900, 700), max_steps=2)
+    driver.click("pen 4")
+    driver.click(("map", (0.9, 0.9)))
+    assert list(driver.parameters["targets"]) == [3]
 
 
 def test_a_data_set_is_chosen_by_its_picture(drive):
