@@ -279,5 +279,7 @@ def _swatch(key: Key, x: float, y: float, s: float) -> Mark:
     if key.style == "fill":
         return Rounded(Rect(x + 3 * s, y - 5 * s, 15 * s, 10 * s), 2 * s, key.color, max(key.alpha, 0.3))
     if key.style in ("", "dash", "dot", "dashdot"):
-        return Stroke(packed(x, y, x + 18 * s, y), key.color, max(key.alpha, 0.4), 2.2 * s, key.style)
+        return Stroke(
+            packed(x, y, x + 19 * s, y), key.color, max(key.alpha, 0.4), (1.5 if key.style else 2.2) * s, key.style
+        )
     return Markers(packed(x + 11 * s, y), key.style, 9 * s, key.color, max(key.alpha, 0.4), key.hollow)

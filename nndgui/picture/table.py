@@ -124,7 +124,7 @@ def draw_lines(page: Page, lines: Sequence[str], size: float, follow: bool) -> N
         size = max(size * 0.88, 0.85)
     y = area.y - page.scrolled(total, area.h, round(total - area.h) if follow else 0, 3 * pixels)
     for mark, (_, h) in zip(marks, sizes, strict=True):
-        if area.y - h < y < area.bottom:
+        if (area.y - 2 <= y and y + h <= area.bottom + 2) or h > area.h / 3:  # no line is shown cut in half
             page.marks.append(stage.fitted(Text(area.x, y, *mark[2:]), area.w))
         y += h + 0.4 * pixels
 
