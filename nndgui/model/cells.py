@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import math
 import re
 import unicodedata
@@ -37,20 +38,21 @@ DATE = re.compile(
 )
 
 
-Packed = str | list[Any]
+Packed = str | bytes | list[Any]
 
 
 def packed(cells: list[Any]) -> Packed:
-    """Cells of text as one string, which takes a tenth of the memory. Other cells stay as they are."""
-    try:
-        text = "\0".join(cells)
-    except TypeError:
-        return cells
-    return text if text.count("\0") == len(cells) - 1 else cells
+    """Plain cells in one block of memory, a fraction of what they take as objects. Others stay as they are."""
+    kinds = set(map(type, cells))
+    if kinds == {str} and (text := "\0".join(cells)).count("\0") == len(cells) - 1:
+        return text
+    return marshal.dumps(cells, 2) if kinds <= {str, float, int, bool, type(None)} else cells
 
 
 def unpacked(cells: Packed) -> list[Any]:
-    return cells.split("\0") if isinstance(cells, str) else cells
+    if isinstance(cells, str):
+        return cells.split("\0")
+    return marshal.loads(cells) if isinstance(cells, bytes) else cells
 
 
 def tidy(text: str) -> str:

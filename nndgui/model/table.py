@@ -272,7 +272,7 @@ def _columns(names: Sequence[str], cells: Sequence[Packed], place: Callable[[int
         except Ambiguous:
             continue
     marks = {read[1] for read in found.values() if read and read[1]}
-    firsts = (cell for column in cells if not isinstance(column, str) for cell in column[:50])
+    firsts = (cell for column in cells for cell in unpacked(column)[:50])
     if not marks and any(type(cell) is float and not cell.is_integer() for cell in firsts):
         marks = {"."}
     mark = marks.pop() if len(marks) == 1 else ""
