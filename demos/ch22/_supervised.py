@@ -19,7 +19,7 @@ from nndgui.picture import Stage
 
 from . import _data_view, _probe_view, _train_view
 from ._sheet import OnTable
-from ._trained import QUICK, Trained
+from ._trained import LONG, QUICK, Trained
 
 VIEWS = {"data": "Data", "network": "Network", "train": "Train", "analyse": "Analyze"}
 
@@ -153,11 +153,13 @@ class Supervised(TrainedOnTable):
 
     def table_outputs(self, at: Moment[Epoch], table: Table) -> tuple[Array, Column]:
         """Each network's outputs for a table's rows, and a column that tells where they are extrapolated."""
-        scaled, lacking = self.data.recipe.scaled(table), self.incomplete(table)
-        beyond = np.where(lacking, np.nan, self.extrapolates(scaled))
-        return np.where(lacking[:, None], np.nan, self.answer(at, scaled)), Column(
-            "extrapolating", beyond, ("no", "yes")
-        )
+        each, beyond, lacking = [], [], self.incomplete(table)
+        for start in range(0, table.length, LONG):
+            scaled = self.data.recipe.scaled(table.head(LONG, start))
+            each.append(self.answer(at, scaled))
+            beyond.append(self.extrapolates(scaled))
+        warning = Column("extrapolating", np.where(lacking, np.nan, np.concatenate(beyond)), ("no", "yes"))
+        return np.where(lacking[:, None], np.nan, np.concatenate(each, axis=1)), warning
 
     def inside_results(self, at: Moment[Epoch]) -> dict[str, Any]:
         def outputs() -> Array:

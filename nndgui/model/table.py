@@ -191,8 +191,9 @@ class Table:
                 raise ValueError(f"row {np.isnan(column.values).argmax() + 1} of column {quoted(column.name)} is empty")
         return np.column_stack([column.values for column in self.columns.values()])
 
-    def head(self, rows: int) -> Table:
-        return Table(Column(c.name, c.values[:rows], c.labels) for c in self.columns.values())
+    def head(self, rows: int, start: int = 0) -> Table:
+        """So many rows, from `start` on."""
+        return Table(Column(c.name, c.values[start : start + rows], c.labels) for c in self.columns.values())
 
     def select(self, rows: Array) -> Table:
         """These rows only. A column whose last piece of text goes with them becomes numeric."""

@@ -142,6 +142,12 @@ def test_a_second_table_goes_through_the_first_one_s_preprocessing():
     assert first[4] == "setosa" and first[5:8] == pytest.approx(results["outputs"][0]) and far[-1] == "yes"
 
 
+def test_a_long_second_table_is_answered_row_for_row():
+    second = [["x"], *([i % 7] for i in range(10_010))]
+    rows = nndgui.run("fit", table=LINE, hidden=[], apply_to=second)["predictions"][1:]
+    assert len(rows) == 10_010 and np.allclose([row[1] for row in rows], [2 * row[0] + 1 for row in rows], atol=1e-3)
+
+
 def test_the_closed_loop_never_reads_measured_values_from_its_start_on():
     rows = [["y"], *([np.sin(t / 3)] for t in range(60))]
     rows[55] = [None]
