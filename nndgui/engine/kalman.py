@@ -19,8 +19,7 @@ def extended_kalman(loss: Loss, x: Array, q: float, rng: np.random.Generator) ->
         for row in loss.on(rng.permutation(len(loss.t))).blocks(1):
             # One output at a time gives the same K and P as all at once, since their noises are independent.
             dx = np.zeros(len(x))
-            for j, e in loss.linearised(x, row):
-                jk, ek = j[:, 0], e[0]
+            for jk, ek in zip(*loss.linearised(x, row), strict=True):
                 pj = covariance @ jk
                 root = np.sqrt(max(float(jk @ pj), 0.0) + 1.0)
                 half = pj / root

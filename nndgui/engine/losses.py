@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .network import Layer, Network
-from .sweep import as_columns, sweep_for
+from .network import Network
+from .transfer import cross_entropy
 
 BLOCK = 2048
 """Rows at a time, so that a layer's outputs stay in the processor's cache."""
@@ -27,22 +27,9 @@ def take_rows(values: Array, rows: Any) -> Array:
 class TallNetwork(Network):
     """The same network with its arrays stored column by column, which for many rows is several times as fast."""
 
-    def forward(self, x: Array, p: Array) -> list[Layer]:
-        layers = []
-        for (weights, shape, biases), transfer in zip(self._cuts, self.transfers, strict=True):
-            w, b = x[weights].reshape(shape), x[biases]
-            n = (w @ p.T).T
-            n += b
-            layers.append(Layer(p, w, b, n, transfer.f(n)))
-            p = layers[-1].a
-        return layers
-
-    def by_output(self, layers: Sequence[Layer]) -> Iterator[list[Array]]:
-        """For each output a, ∂a/∂nᵐ of every layer: the Marquardt sensitivities, but for their sign."""
-        for k in range(self.sizes[-1]):
-            da = np.zeros_like(layers[-1].a)
-            da[:, k] = 1.0
-            yield self.sensitivities(layers, da)
+    @staticmethod
+    def product(examples: Array, matrix: Array) -> Array:
+        return matrix.T.dot(examples.T).T
 
     @cached_property
     def is_weight(self) -> Array:
@@ -54,7 +41,7 @@ class TallNetwork(Network):
 
 
 class Block(NamedTuple):
-    """Examples as columns: the inputs with a row of ones, the targets, and a factor for each unless all are 1."""
+    """Some rows: their inputs, their targets, and a factor for each unless all are 1."""
 
     p: Array
     t: Array
@@ -122,38 +109,37 @@ class Loss:
     def blocks(self, size: int) -> Iterator[Block]:
         (t, factor), dtype = self.terms, self.p.dtype
         for i in range(0, len(t), size):
-            rows = slice(i, i + size)
-            part = None if factor is None else np.ascontiguousarray(factor[rows].T, dtype)
-            yield Block(as_columns(self.p[rows], dtype), np.ascontiguousarray(t[rows].T, dtype), part)
+            p, targets = (np.asfortranarray(part[i : i + size], dtype) for part in (self.p, t))
+            yield Block(p, targets, None if factor is None else np.asfortranarray(factor[i : i + size], dtype))
 
     @cached_property
-    def _parts(self) -> list[tuple[Array, Array, Array | None]]:
+    def _parts(self) -> list[Block]:
         """The blocks. For cross-entropy the factors are multiplied into t, and their place holds each row's Σt."""
         blocks = self.blocks(min(max(CACHE // (self.p.itemsize * sum(self.network.sizes[1:])), 512), 8192))
         if self.kind != "cross_entropy":
             return list(blocks)
         weighted = [(p, t if factor is None else t * factor) for p, t, factor in blocks]
-        summed = [(p, t, np.add.reduce(t)) for p, t in weighted]
-        return [(p, t, None if (totals == 1).all() else totals) for p, t, totals in summed]
+        summed = [(p, t, t.sum(axis=1, keepdims=True)) for p, t in weighted]
+        return [Block(p, t, None if (totals == 1).all() else totals) for p, t, totals in summed]
 
     def _sum(self, x: Array, g: Array | None, valued: bool = True) -> float:
         """F, if it is wanted. Its gradient is added to `g`."""
         total, network, crossed = 0.0, self.network, self.kind == "cross_entropy"
+        weights = x.astype(self.p.dtype, copy=False)
         for p, t, factor in self._parts:
-            sweep = sweep_for(network, p)
-            slope = a = sweep.forward(x, p)
+            layers = network.forward(weights, p)
+            n, a = layers[-1].n, layers[-1].a
             if crossed:
-                total += sweep.cross_entropy(t, factor) if valued else 0.0
-                if g is not None:
-                    slope = a if factor is None else a * factor
-                    slope -= t
+                if valued:  # the logarithms of the outputs are quicker, unless one has underflowed
+                    total += -float(np.vdot(t.T, np.log(a.T))) if a.min() > 1e-30 else cross_entropy(n, t)
+                slope = (a if factor is None else a * factor) - t if g is not None else a
             else:
                 e = a - t
                 slope = e if self.kind == "mse" else np.sign(e) * np.abs(e) ** float(self.power - 1)
                 slope = slope if factor is None else slope * factor
-                total += float(slope.ravel().dot(e.ravel())) if valued else 0.0
+                total += float(np.vdot(slope.T, e.T)) if valued else 0.0
             if g is not None:
-                g += sweep.gradient(slope, at_net_input=crossed)
+                g += network.gradient(layers, network.sensitivities(layers, slope, at_net_input=crossed))
         f = self.scale * (max(total - self._entropy, 0.0) if crossed and valued else total)
         if g is not None:
             g *= self.scale * (1.0 if crossed else 2.0 if self.kind == "mse" else self.power)
@@ -175,11 +161,15 @@ class Loss:
         self._sum(x, g := np.zeros(len(x)), False)
         return g
 
-    def linearised(self, x: Array, block: Block) -> Iterator[tuple[Array, Array]]:
-        """For each output, Jᵀ = (∂a/∂x)ᵀ and e = t − a of some rows, each times the root of its factor."""
-        sweep, root = sweep_for(self.network, block.p), None if block.factor is None else np.sqrt(block.factor)
-        e = block.t - sweep.forward(x, block.p)
-        return zip(sweep.jacobians(root), e if root is None else e * root, strict=True)
+    def linearised(self, x: Array, block: Block) -> tuple[Array, Array]:
+        """∂a/∂x and e = t − a, with a row for each example and output, each times the root of its factor."""
+        layers = self.network.forward(x.astype(block.p.dtype, copy=False), block.p)
+        j, e = self.network.jacobian(layers), (block.t - layers[-1].a).ravel()
+        if block.factor is None:
+            return j, e
+        root = np.sqrt(block.factor).ravel()
+        j *= root[:, None]
+        return j, e * root
 
     def normal_equations(self, x: Array, *, single: bool = False) -> Generator[None, None, tuple[Array, Array]]:
         """JᵀJ and Jᵀe for J = ∂e/∂x, summed over blocks of rows with a pause after each. J is never whole in memory.
@@ -188,13 +178,13 @@ class Loss:
         """
         jtj, jte = np.zeros((len(x), len(x))), np.zeros(len(x))
         for block in self.blocks(max(min(max(480_000 // len(x), 400) // self.t.shape[1], BLOCK), 1)):
+            j, e = self.linearised(x, block._replace(p=block.p.astype(np.float32)) if single else block)
+            jtj += j.T @ j
             if single:
-                sweep = sweep_for(self.network, block.p)
-                e = sweep.forward(x, block.p) - block.t
-                jte += sweep.gradient(e if block.factor is None else e * block.factor)
-            for j, e in self.linearised(x, block._replace(p=block.p.astype(np.float32)) if single else block):
-                jtj += j.dot(j.T)
-                if not single:
-                    jte -= j.dot(e)
+                layers = self.network.forward(x, block.p)
+                da = (layers[-1].a - block.t) * (1.0 if block.factor is None else block.factor)
+                jte += self.network.gradient(layers, self.network.sensitivities(layers, da))
+            else:
+                jte -= e @ j
             yield None
         return jtj, jte

@@ -7,7 +7,7 @@ which is how error surfaces are computed.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -49,11 +49,17 @@ class Network:
         """(Wᵐ, bᵐ) of every layer, as views of x."""
         return [(x[..., w].reshape(x.shape[:-1] + shape), x[..., b]) for w, shape, b in self._cuts]
 
+    @staticmethod
+    def product(examples: Array, matrix: Array) -> Array:
+        """The one place that decides how a layer's values are stored."""
+        return examples @ matrix
+
     def forward(self, x: Array, p: Array) -> list[Layer]:
         """Eq. (11.42): aᵐ = fᵐ(Wᵐaᵐ⁻¹ + bᵐ)."""
         layers = []
         for (w, b), transfer in zip(self.unpack(x), self.transfers, strict=True):
-            n = p @ w.mT + b[..., None, :]
+            n = self.product(p, w.mT)
+            n += b[..., None, :]
             layers.append(Layer(p, w, b, n, transfer.f(n)))
             p = layers[-1].a
         return layers
@@ -66,7 +72,7 @@ class Network:
         last = layers[-1]
         s = [da if at_net_input else self.transfers[-1].back(last.n, last.a, da)]
         for m in range(len(layers) - 2, -1, -1):
-            s.append(self.transfers[m].back(layers[m].n, layers[m].a, s[-1] @ layers[m + 1].w))
+            s.append(self.transfers[m].back(layers[m].n, layers[m].a, self.product(s[-1], layers[m + 1].w)))
         return s[::-1]
 
     def gradient(self, layers: Sequence[Layer], s: Sequence[Array]) -> Array:
@@ -80,13 +86,19 @@ class Network:
     def jacobian(self, layers: Sequence[Layer]) -> Array:
         """∂a/∂x, a row per example and output. The book's Jacobian of the errors, Eq. (12.37), is its negative."""
         q, outputs = layers[-1].a.shape
-        j = np.empty((q, outputs, self.count), dtype=layers[-1].a.dtype)
-        for k, row in enumerate(np.eye(outputs, dtype=j.dtype)):
-            s = self.sensitivities(layers, np.zeros_like(layers[-1].a) + row)
+        j = np.empty((self.count, q, outputs), dtype=layers[-1].a.dtype)  # transposed, so that loops run over examples
+        for k, s in enumerate(self.by_output(layers)):
             for (w, shape, b), layer, sm in zip(self._cuts, layers, s, strict=True):
-                j[:, k, w] = (sm[:, :, None] * layer.p[:, None, :]).reshape(q, shape[0] * shape[1])
-                j[:, k, b] = sm
-        return j.reshape(q * outputs, self.count)
+                np.multiply(sm.T[:, None], layer.p.T, j[w, :, k].reshape(*shape, q))
+                j[b, :, k] = sm.T
+        return j.reshape(self.count, q * outputs).T
+
+    def by_output(self, layers: Sequence[Layer]) -> Iterator[list[Array]]:
+        """For each output a, ∂a/∂nᵐ of every layer: the Marquardt sensitivities, but for their sign."""
+        for k in range(self.sizes[-1]):
+            da = np.zeros_like(layers[-1].a)
+            da[:, k] = 1.0
+            yield self.sensitivities(layers, da)
 
 
 class SquaredError:

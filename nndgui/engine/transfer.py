@@ -54,8 +54,9 @@ def softplus(n: Any) -> Array:
 
 
 def softmax(n: Any, axis: int = -1) -> Array:
-    a = np.exp(n - np.max(n, axis=axis, keepdims=True))
-    return a / a.sum(axis=axis, keepdims=True)
+    a = np.exp(n - np.maximum.reduce(n, axis, keepdims=True))
+    a /= np.add.reduce(a, axis, keepdims=True)
+    return a
 
 
 def cross_entropy(n: Array, t: Array) -> float:

@@ -206,7 +206,7 @@ class Panel(Sketch):
         mark = Text(x, y, text, FONT * size * self.scale, "paper" if filled else color)
         w, h = self.stage.size_of(mark)
         rect = Rect(x - w / 2, y - h / 2, w, h).inset(*(-self.scale * pad for pad in (6, 1.5, 6, 1.5)))
-        if not self.area.grown(50).holds(x, y):
+        if not (self.cell.holds(x, y) or self.area.grown(50).holds(x, y)):
             return rect
         self.add(name, "area", np.array([[rect.x, rect.y, rect.right, rect.bottom]]), at, CHIP, **how)
         if self.stage.lit(name) is not None:

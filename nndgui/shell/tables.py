@@ -24,4 +24,9 @@ def offer_table(window: Window, path: Path) -> None:
             window.page.player.edit({"table": table}, quiet=True) if window.page else "the workbench cannot be opened"
         )
 
-    open_table(window, path, take)
+    def take_second(table: Any) -> str:
+        return window.page.player.edit({"apply_to": table}, quiet=True) if window.page else "the demo has been closed"
+
+    values = window.page.session.demo.values if window.page else {}
+    applying = "apply_to" in values and values["view"] == "apply"
+    open_table(window, path, take_second if applying else take, target=not applying)

@@ -1,6 +1,5 @@
 """The workbench's quick ways against the plain network and against eigenvalues."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -10,7 +9,6 @@ from nndgui.engine import methods
 from nndgui.engine.gauss_newton import effective_count, outweighs_rounding
 from nndgui.engine.losses import Loss, TallNetwork
 from nndgui.engine.network import Network
-from nndgui.engine.sweep import Sweep, as_columns, sweep_for
 
 
 @pytest.fixture
@@ -21,23 +19,11 @@ def rng():
 @pytest.mark.parametrize("rows", [1, 1100])
 @pytest.mark.parametrize("hidden", ["tansig", "logsig", "poslin", "purelin"])
 @pytest.mark.parametrize("last", ["purelin", "tansig", "softmax"])
-def test_a_sweep_matches_the_plain_network(rng, rows, hidden, last):
-    network = Network((3, 5, 1, 2), (hidden, hidden, last))
-    p, da, x = rng.normal(size=(rows, 3)), rng.normal(size=(rows, 2)), rng.normal(size=network.count)
-    layers = network.forward(x, p)
-    for dtype, tolerance in ((np.float64, 1e-11), (np.float32, 1e-3)):
-        sweep, close = Sweep(network, rows, dtype), {"rtol": tolerance, "atol": tolerance}
-        assert np.allclose(sweep.forward(x, as_columns(p, dtype)).T, layers[-1].a, **close)
-        g = network.gradient(layers, network.sensitivities(layers, da))
-        assert np.allclose(sweep.gradient(da.T.astype(dtype)), g, **close)
-        for k, j in enumerate(sweep.jacobians()):
-            assert np.allclose(j.T, network.jacobian(layers)[k::2], **close)
-
-
-def test_threads_do_not_share_a_sweep():
-    network, p = Network((1, 1), ("purelin",)), np.ones((2, 3))
-    with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(sweep_for, network, p).result() is not sweep_for(network, p)
+def test_storage_by_column_changes_no_number(rng, rows, hidden, last):
+    plain, tall = (kind((3, 5, 1, 2), (hidden, hidden, last)) for kind in (Network, TallNetwork))
+    p, x = rng.normal(size=(rows, 3)), rng.normal(size=plain.count)
+    assert np.allclose(tall.output(x, p), plain.output(x, p))
+    assert np.allclose(tall.jacobian(tall.forward(x, p)), plain.jacobian(plain.forward(x, p)))
 
 
 @pytest.mark.parametrize("rho", [1e-12, 1e-5, 1.0, 1e20])
