@@ -18,8 +18,10 @@ from nndgui.model.run import Moment
 from nndgui.model.session import Session
 
 FRAME_MS = 16
-WHOLE, SLICE, FIRST_SLICE = 0.009, 0.007, 0.0015
-"""Seconds of computing before a frame: if the run should fit, between frames, and if it is known not to fit."""
+WHOLE, SLICE = 0.009, 0.007
+"""The most seconds of computing before a frame of a drag, and between frames."""
+QUICK, FIRST_SLICE = 0.003, 0.001
+"""A gesture's first frame waits for a run that is this quick. For any other it gets only a first slice."""
 FRAME = 0.012
 """What computing and the picture may take of a 16 ms frame. The rest is for the other widgets and the screen."""
 GLIDE_RATE = 12
@@ -52,7 +54,7 @@ class Player(QObject):
         self._time, self._until, self._ticked, self._replay = 0.0, END, 0.0, 0.0
         self._fits, self._trailed, self._drawn = True, False, 0.0
         self._progress: object = None
-        self._edits, self._composing = 0, 0.0
+        self._edits, self._composing, self._begun = 0, 0.0, False
         self._spent = 0.0
         """Seconds that the present run has taken so far."""
 
@@ -145,17 +147,14 @@ class Player(QObject):
                 fresh, started = not self.session.run.steps, perf_counter()
                 self.session.work(self._allowance())
                 self._spent = perf_counter() - started + (0 if fresh else self._spent)
-                self._fits = self.session.run.status is not None
+                self._fits = self.session.run.status is not None and self._spent < QUICK
             self.redraw()
 
     def _allowance(self) -> float:
-        """Seconds of computing before the next frame: what drawing leaves of it, unless the run will not fit anyway.
-
-        A gesture's first frame then comes at once. Its later ones show as much of the run as they can.
-        """
+        """Seconds of computing before the next frame. A gesture answers at once, then shows as much as it can."""
         dragging, self._edits = self.session.in_gesture and self._edits > 0, self._edits + 1
         left = FRAME - self._composing - self.paint_seconds()
-        return min(max(left, FIRST_SLICE), WHOLE) if self._fits or dragging else FIRST_SLICE
+        return min(max(left, FIRST_SLICE), WHOLE) if dragging else QUICK if self._fits else FIRST_SLICE
 
     def redraw(self) -> None:
         if self.error:
@@ -170,13 +169,16 @@ class Player(QObject):
                 self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
 
     def _work(self) -> None:
+        first, self._begun = not self._begun, True
+        if first and not self.paint_seconds():  # a page's first paint goes ahead of the rest of its run
+            return
         with self.guard():
             session, started = self.session, perf_counter()
             running = session.run.status is None
             session.work(SLICE)
             self._spent += perf_counter() - started
             if running and session.run.status is not None:
-                self._fits = self._spent < WHOLE
+                self._fits = self._spent < QUICK
             if not session.busy:
                 self._worker.stop()
             if not session.busy or (session.progress != self._progress and perf_counter() - self._drawn > 0.024):
