@@ -22,7 +22,7 @@ WHOLE, SLICE = 0.009, 0.007
 """The most seconds of computing before a frame of a drag, and between frames."""
 QUICK, FIRST_SLICE = 0.003, 0.001
 """A gesture's first frame waits for a run that is this quick. For any other it gets only a first slice."""
-FRAME = 0.012
+FRAME = 0.010
 """What computing and the picture may take of a 16 ms frame. The rest is for the other widgets and the screen."""
 GLIDE_RATE = 12
 """Up to so many steps a second, playback glides from one step to the next."""
