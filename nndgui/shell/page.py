@@ -136,6 +136,8 @@ class Page(QWidget):
             with self.player.guard():
                 self.side.show_details(at := self.session.moment())
                 self.view.setAccessibleName(f"Picture. {spoken(said.text)}" if (said := verdict(at)) else "Picture")
+                if self.session.busy:  # the working may ask for more than the picture did
+                    self.player.wake()
 
     def _say(self, message: str) -> None:
         """A refused gesture is explained where the hint is, which keeps its height so that the picture holds still."""

@@ -160,13 +160,18 @@ class Player(QObject):
         if self.error:
             return
         with self.guard():
-            started = perf_counter()
+            started, busy = perf_counter(), self.session.busy
             self.session.forget_wants()
             self._show(None if self.session.preparing else self.session.moment())
             self._drawn, self._progress = perf_counter(), self.session.progress
             self._composing = self._drawn - started
-            if self.session.busy and not self._worker.isActive():
-                self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
+            if busy or self.session.busy:  # a run in a thread may have ended behind this picture
+                self.wake()
+
+    def wake(self) -> None:
+        """Compute in the background until nothing more is wanted, and then draw."""
+        if not self._worker.isActive():
+            self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
 
     def _work(self) -> None:
         first, self._begun = not self._begun, True

@@ -112,7 +112,7 @@ def window(code):
         while True:
             app.processEvents()
             longest = max(longest, time.thread_time() - started)
-            if not driver.page.session.busy:
+            if player.error or not driver.page.session.busy:
                 break
             time.sleep(0.001)
             started = time.thread_time()

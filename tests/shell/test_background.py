@@ -1,0 +1,30 @@
+"""Work in the background comes to an end, and onto the screen, with no further gesture."""
+
+
+def test_what_only_the_working_asks_for_is_computed(drive, qtbot, monkeypatch):
+    page = drive("nnd9sdq").page
+    kind, answers = type(page.session.demo), []
+
+    def aside(demo):
+        yield 42
+
+    monkeypatch.setattr(kind, "aside", aside, raising=False)
+    monkeypatch.setattr(kind, "working", lambda demo, at: answers.append(at.later(demo.aside)) or [])
+    page.show_details()
+    qtbot.waitUntil(lambda: 42 in answers)
+    qtbot.waitUntil(lambda: not page.player.working)
+
+
+def test_a_run_that_ends_while_a_frame_is_drawn_gets_another(drive, qtbot, monkeypatch):
+    page = drive("nnd9sdq").page
+    outcomes = []
+
+    def show_moment(at):
+        outcomes.append(at.outcome)
+        page.session.work()  # as a run in a thread may
+
+    monkeypatch.setattr(page.view, "show_moment", show_moment)
+    page.session.edit({"learning_rate": 0.01})
+    page.player.redraw()
+    assert outcomes == ["running"]
+    qtbot.waitUntil(lambda: outcomes[-1] != "running")
