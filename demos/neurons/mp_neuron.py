@@ -158,7 +158,7 @@ class McCullochPitts(Demo[Tick]):
         return now | {"truth_table": self.truth_table, "solved": np.array_equal(self.truth_table, self.wanted)}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "running":
+        if at.k < len(self.layers):
             said = ("All units start at 0.", "The first layer has answered; the output unit has not heard it yet.")
             return Verdict(f"\\bold{{Tick {at.k}.}} {said[at.k]}")
         answer = f"For $𝐩 = {tup(self.signals)}$ the circuit {'fires' if at.step.layers[-1].a[0] else 'is silent'}."

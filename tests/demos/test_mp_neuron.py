@@ -2,6 +2,7 @@ from itertools import product
 
 import pytest
 
+from nndgui.model.run import Moment, Run
 from nndgui.model.session import Session
 
 
@@ -45,3 +46,12 @@ def test_weights_thresholds_units_and_inputs_are_edited(drive):
 def test_the_verdict_blames_the_veto_that_turns_nand_into_nor(drive):
     d = drive("mp-neuron", preset="NAND", inhibition="absolute")
     assert d.results["truth_table"] == [1, 0, 0, 0] and "vetoes" in d.texts("")
+
+
+@pytest.mark.parametrize("preset", ["AND", "XOR"])
+def test_the_last_tick_has_its_verdict_before_the_run_is_known_to_have_ended(preset):
+    demo = Session.open("mp-neuron", preset).demo
+    run = Run(demo)
+    run.advance(enough=lambda: len(run.steps) > len(demo.layers))
+    at = Moment(run)
+    assert at.status == "running" and "Every row meets the goal" in demo.verdict(at).text
