@@ -43,8 +43,11 @@ def test_dragging_a_piece_copies_the_network_and_changes_only_that_piece(drive):
     assert [-p["b1"][0] / p["w1"][0], p["w1"][0], p["w2"][0]] == pytest.approx([1.5, 4, 0.51], abs=0.06)
     d.click("position", 1, RIGHT)
     assert len(d.results["w1"]) == 3
+    three = d.results["b1"]
     d.button("Add neuron")
     assert len(d.results["w1"]) == 4
+    d.button("Remove neuron")
+    assert d.results["b1"] == three
 
 
 def test_the_error_plot_sets_the_size_and_a_step_adds_a_neuron(drive):

@@ -15,3 +15,16 @@ def test_a_strong_memory_weight_latches(drive):
     d = drive("ft-neuron")
     d.type_in_place("v", "2")
     assert "latches" in d.texts("") and d.results["r"][-1] > 0.8
+
+
+def test_a_step_a_sine_and_the_pulses_are_chosen(drive):
+    d = drive("ft-neuron")
+    pulses = d.parameters["signal"]
+    d.button("Step")
+    step = d.parameters["signal"]
+    assert step == sorted(step) and set(step) == {0, 1}
+    d.button("Sine")
+    sine = d.parameters["signal"]
+    assert sine[16:] == sine[:-16] and (min(sine), max(sine)) == (-1, 1)
+    d.button("Pulses")
+    assert d.parameters["signal"] == pulses
