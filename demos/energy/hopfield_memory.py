@@ -148,16 +148,10 @@ class HopfieldMemory(Demo[Recalled]):
             while True:
                 yield (step := next(run))
         except StopIteration as end:
+            if not end.value:
+                return "cycle"
             overlaps = stored @ step.a / len(step.a)
-            return (
-                "cycle"
-                if not end.value
-                else "stored"
-                if 1 in overlaps
-                else "reversed"
-                if -1 in overlaps
-                else "spurious"
-            )
+            return "stored" if 1 in overlaps else "reversed" if -1 in overlaps else "spurious"
 
     def experiment(self) -> Iterator[tuple[float, ...] | None]:
         """The mean final overlap at each load so far."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, diverged, norm, perpendicular, replaced, unit
 from nndgui.engine.lms import scores
+from nndgui.engine.perceptron import foot
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num, sub
 from nndgui.picture import Stage, shape_of, span
@@ -31,7 +32,7 @@ class TwoRulesPlane:
             for i, row in enumerate(layer):
                 w, b = row[:2], row[2]
                 if (margin := scores(row[None], self.points, self.targets[:, [i]])[1]) > 0:
-                    ends, half = plot.reach(-b * w / (w @ w), perpendicular(w)), margin * unit(w)
+                    ends, half = plot.reach(foot(w, b, np.zeros(2)), perpendicular(w)), margin * unit(w)
                     plot.polygon(np.vstack([ends + half, ends[::-1] - half]), color, 0.13 / self.outputs**0.5)
                 plot.boundary(w, b, color, 2.8, alpha=0.35 if diverged(layer) else 1.0, pin=True)
         for row in optimum:
@@ -43,8 +44,7 @@ class TwoRulesPlane:
 
         for i, (w, b) in enumerate(zip(weights, biases, strict=True)):
             if norm(w):
-                foot = -b * w / (w @ w)
-                start, end = self.plot.reach(foot, perpendicular(w))
+                start, end = self.plot.reach(foot(w, b, np.zeros(2)), perpendicular(w))
                 self.plot.line([start, end], "muted", 1.6, dash="dot", name="start")
                 self.plot.grip_line(f"starting boundary {i + 1}", start, end, partial(shifted, i), "muted", snap=0.1)
         labels = [f"${sub(i + 1) * (self.outputs > 1)}𝐰(0)$" for i in range(self.outputs)]

@@ -100,9 +100,9 @@ def draw_weights(stage: Stage, w: Array, other: int) -> None:
 
 def draw_paths(stage: Stage, sweep: Sweep | None, w: Array, setting: Setting) -> None:
     plot = stage.plot("paths", "Weights by penalty", AXES[setting.name], ("", *extent(w, least=0.8)))
-    for i, path in enumerate(sweep.rows.T if sweep else ()):
-        assert sweep
-        plot.curve(sweep.values, path, series(i), 1.5)
+    if sweep:
+        for i, path in enumerate(sweep.rows.T):
+            plot.curve(sweep.values, path, series(i), 1.5)
     plot.vline(setting.place(plot), "accent")
     plot.background("place the penalty", place=lambda point: setting.change(point[0]))
 
