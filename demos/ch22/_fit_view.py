@@ -46,8 +46,9 @@ def regression_plot(
     if line.slope == line.slope:
         plot.curve(limits, line.slope * np.array(limits) + line.offset, "ink", 1.2)
         plot.text((plot.left, plot.top), f"$R = {num(line.r, 5)}$", "ink", 0.85, "below right", gap=5)
-        for up, text in ((13, f"$m = {num(line.slope, 3)}$"), (0, f"$c = {num(line.offset, 2)}$")):
-            plot.text(plot.offset((plot.right, plot.bottom), 0, up), text, "muted", 0.82, "above left", gap=4)
+        for up, text in ((15, f"$m = {num(line.slope, 3)}$"), (0, f"$c = {num(line.offset, 2)}$")):
+            where = plot.offset((plot.right, plot.bottom), 0, up)
+            plot.text(where, text, "muted", 0.82, "above left", gap=4, plate=True)
     return plot
 
 

@@ -159,9 +159,9 @@ def _clickable(demo: Playground, canvas: Canvas, x: Array, columns: list[Array],
 def _draw_scale(canvas: Canvas) -> None:
     """What the colors of thumbnails and links mean."""
     right = canvas.width - 12
-    canvas.image(np.linspace(-1, 1, 32)[None], (right - 40, 1), (right, 7), smooth=True)
-    canvas.text((right - 40, 4), "−", "muted", 0.85, "left", gap=2)
-    canvas.text((right, 4), "+", "muted", 0.85, "right", gap=2)
+    canvas.image(np.linspace(-1, 1, 32)[None], (right - 40, 5), (right, 11), smooth=True)
+    canvas.text((right - 40, 8), "−", "muted", 0.85, "left", gap=2)
+    canvas.text((right, 8), "+", "muted", 0.85, "right", gap=2)
 
 
 def draw_network(demo: Playground, stage: Stage, at: Moment[Epoch]) -> Neuron | None:
