@@ -104,8 +104,8 @@ def _draw_correlation(stage: Stage, name: str, title: str, values: Array, first:
     lags, unit = np.arange(len(values)) + first, bound or 1.0
     reach = max(float(np.nan_to_num(np.abs(values / unit)).max()), 1.4) * 1.12
     low = -reach if first else min(float(np.nan_to_num(values / unit).min()), -1.4) * 1.12
-    up = Axis("", low, reach, ticks={0.0: "0"})
-    plot = stage.plot(name, title, Axis("lag $τ$", first - 0.8, lags[-1] + 0.8, whole=True), up._replace(ticks={}))
+    up = Axis("", low, reach, ticks={})
+    plot = stage.plot(name, title, Axis("lag $τ$", first - 0.8, lags[-1] + 0.8, whole=True), up)
     plot.hline(0, dash="")
     for side in (-1, 1):
         plot.hline(side, "muted", 1.2)

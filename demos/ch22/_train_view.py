@@ -100,7 +100,7 @@ def working(demo: Trained, at: Moment[Epoch]) -> list[str]:
     return lines
 
 
-def draw_progress(stage: Stage, at: Moment[Epoch], name: str = "progress", *, full: bool = False) -> Plot:
+def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False) -> Plot:
     """F of the three sets, with the best step ringed."""
     curves, state = at.series("curves"), at.step.state
     own, log_steps = curves[:, at.step.member], bool(full and stage.display.get("log steps"))
@@ -110,12 +110,11 @@ def draw_progress(stage: Stage, at: Moment[Epoch], name: str = "progress", *, fu
             trace._replace(name=trace.name.replace("training", "train").replace("validation", "val."))
             for trace in traces
         ]
-    kept = np.concatenate(
-        [np.zeros(0), *(np.array(run["curve"], dtype=float)[:, 1] for run in kept_runs(stage.display))]
-    )
-    least = (kept[kept > 0].min(), kept[kept > 0].max()) if full and (kept > 0).any() else None
+    runs = kept_runs(stage.display) if full else []
+    kept = np.concatenate([np.zeros(0), *(np.array(run["curve"], dtype=float)[:, 1] for run in runs)])
+    least = (kept[kept > 0].min(), kept[kept > 0].max()) if (kept > 0).any() else None
     plot = history(
-        stage, at, name, "Error F" if full else "$F$", traces, log=True, log_steps=log_steps, least=least,
+        stage, at, "progress", "Error F" if full else "$F$", traces, log=True, log_steps=log_steps, least=least,
         step_label="step" * full,
     )  # fmt: skip
     steps = np.arange(at.k + 1) + log_steps
