@@ -14,6 +14,7 @@ from driver import RIGHT
 from nndgui.kit.array_table import ArrayTable
 from nndgui.kit.table_dialog import TableDialog, open_table
 from nndgui.model.csv_out import write_csv
+from nndgui.model.notation import num
 from nndgui.model.table_parameters import shipped
 from nndgui.model.tables import read_table
 
@@ -453,3 +454,49 @@ def test_drawing_in_the_playground(drive):
     driver.drag("probe", (0.5, 0.5))
     assert len(driver.parameters["points"]) == count - 1
     assert driver.results["responses"][0] == pytest.approx([0.5, 0.5], abs=0.01)
+
+
+def test_a_link_is_read_by_pointing_and_a_neuron_is_taken_away(drive):
+    driver = drive("playground", max_steps=2)
+    label = f"= {num(driver.results['weights'][0][0][0], 3)}$"
+    assert label not in driver.texts("network")
+    driver.hover("link", 0)
+    assert label in driver.texts("network")
+    driver.click("− neuron in layer 1")
+    assert list(driver.parameters["hidden"]) == [5, 4]
+
+
+def test_a_click_on_a_cell_lists_its_rows(drive):
+    driver = drive("cluster", max_steps=10, ordering_steps=5)
+    canvas = driver.panel("hits")
+    driver.click(("hits", (0.2 * canvas.width, 0.85 * canvas.height)))
+    winners = driver.page.session.demo.predicted(driver.page.session.moment())["winner"].values
+    (winner,) = set(winners[selected(driver)])
+    assert selected(driver) == np.flatnonzero(winners == winner).tolist() and "selected row" in driver.texts("rows")
+
+
+def test_the_wheel_zooms_in_time(drive):
+    driver = drive("predict", samples=200, max_steps=2)
+    before = driver.panel("series")
+    driver.wheel(("series", (80, 0.7)), 2)
+    after = driver.panel("series")
+    assert after.right - after.left < before.right - before.left
+
+
+def test_another_target_is_chosen_for_the_plots(drive):
+    driver = drive("fit", table="iris", target_columns=["petal_length", "petal_width"], max_steps=2)
+    assert "length" in driver.texts("")
+    driver.click("next target")
+    assert "width" in driver.texts("")
+
+
+def test_the_last_method_s_curves_stay_as_ghosts(drive):
+    def marks(driver):
+        driver.seek(5)
+        return len(driver.view.scene().layers["progress"].marks)
+
+    alone = marks(drive("playground", algorithm="scg", max_steps=5))
+    driver = drive("playground", max_steps=5)
+    driver.seek(5)
+    driver.set(algorithm="scg")
+    assert marks(driver) == alone + 3
