@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
+from nndgui.engine.arrays import Array
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import block, wire
+from nndgui.picture.pixels import pixel_grid
 
 from ..ch18._flow import EPSILON, Flow
 
@@ -57,14 +58,10 @@ def cell_row(
     (x, y), width = at, (wide or side) * len(values)
     canvas.text(at, label, side="left", gap=7)
     corners = (x, y - side / 2), (x + width, y + side / 2)
-    canvas.cells(values[None], *corners, "shade" if change else "amount", (0, 1), digits=1)
     if change:
-        canvas.grip_cells(
-            name,
-            (1, len(values)),
-            *corners,
-            lambda cells: change(replaced(values, [j for _, j in cells], 1 - values[cells[0][1]])),
-        )
+        pixel_grid(canvas, name, values[None], *corners, lambda new: change(new[0]), (0, 1), digits=1)
+    else:
+        canvas.cells(values[None], *corners, "amount", (0, 1), digits=1)
 
 
 def lamp(canvas: Canvas, at: Any, on: bool, color: str, size: float = 26, text: str = "") -> None:

@@ -10,6 +10,7 @@ from nndgui.engine.arrays import Array
 from nndgui.model.notation import num
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import wire
+from nndgui.picture.conveyor import ease
 from nndgui.picture.sketch import pairs
 
 from ._parts import gauge
@@ -33,8 +34,7 @@ def along(way: Array, shares: Array) -> Array:
 class SearchView(PatternViews):
     def through(self, start: float, end: float) -> float:
         """How far an act has come, eased."""
-        share = min(max((self.at.phase - start) / (end - start), 0.0), 1.0)
-        return share * share * (3 - 2 * share)
+        return ease((self.at.phase - start) / (end - start))
 
     def draw_search(self, stage: Stage, vigilance: float) -> None:
         step, before, phase = self.at.step, self.at.previous, self.at.phase

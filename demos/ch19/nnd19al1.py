@@ -14,13 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded, replaced
+from nndgui.engine.arrays import Array, padded
 from nndgui.engine.art import hardlim_plus
 from nndgui.engine.grossberg import Shunting
 from nndgui.model.demo import Challenge, Changes, Verdict
 from nndgui.model.notation import col, count, frac, num, sub
 from nndgui.model.parameters import Numbers, OptionalInteger
 from nndgui.picture import Stage, span
+from nndgui.picture.pixels import pixel_grid
 
 from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_levels, now, roomy
 from ..ch18._layer import colors_of, draw_responses
@@ -152,8 +153,7 @@ class Art1Layer1(Part):
         canvas.text((width / 2, top + 50), "Layer 2: click a neuron", "muted", 0.92)
         canvas.text((left, (top + bottom) / 2), "$𝐖^{2:1}$", size=1.1, side="left", gap=12)
         corners = (left, bottom), (left + 36 * neurons, top)
-        canvas.cells(w21, *corners, "shade", (0, 1), digits=1)
-        canvas.grip_cells("expectations", w21.shape, *corners, self.flipped)
+        pixel_grid(canvas, "expectations", w21, *corners, lambda new: {"w21": new}, (0, 1), digits=1)
         for j in range(neurons):
             head = (left + 36 * j + 18, top + 22)
             canvas.button(f"neuron {j + 1}", head, str(j + 1), {"winner": None if j == winner else j}, on=j == winner)
@@ -174,9 +174,6 @@ class Art1Layer1(Part):
         shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
         canvas.text((x, 22), "length", "muted", 0.9, "left", gap=7)
         resizer(canvas, "element", (x + 28, 22), shorter if size > 2 else None, longer if size < 8 else None)
-
-    def flipped(self, cells: list[tuple[int, int]]) -> Changes:
-        return {"w21": replaced(self.w21, tuple(np.transpose(cells)), 1 - self.w21[cells[0]])}
 
     def working(self, at: Now) -> list[str]:
         layer = self.layer
