@@ -143,3 +143,31 @@ def test_the_boundary_is_offered_to_pin(drive):
     on_it = points[~np.isnan(points[:, 0])]
     outputs = nndgui.run("nnd17pc", points=on_it[:50], targets=[1] * 50)["outputs"]
     assert outputs == pytest.approx([0] * 50, abs=0.02)
+
+
+@pytest.mark.parametrize("demo", ["nnd17nf", "nnd17lls", "nnd17ols", "nnd17no"])
+def test_points_are_added_dragged_and_removed(drive, demo):
+    d = drive(demo, size=(1024, 768), points=[[-1.5], [0.2], [1.7]], targets=[1, 2, 1.5])
+    d.click(("response", (-0.6, 2.7)))
+    assert [*d.parameters["points"][3], d.parameters["targets"][3]] == near([-0.6, 2.7])
+    d.drag("point", (-0.3, 2.4), index=3)
+    assert [*d.parameters["points"][3], d.parameters["targets"][3]] == near([-0.3, 2.4])
+    d.click("point", 3, RIGHT)
+    assert d.parameters["targets"] == [1, 2, 1.5]
+
+
+def test_the_classifier_is_edited_on_its_diagram_and_its_surface_turns(drive):
+    d = drive("nnd17pc", size=(1024, 768))
+    d.type_in_place("w¹₁,₂", "0.5")
+    d.drag("b²", by=(30, 0))
+    assert d.parameters["w1"][0] == [-1, 0.5] and d.parameters["b2"] > -1
+    d.click("pattern", 0, RIGHT)
+    assert d.parameters["targets"] == [1, 1, -1]
+    d.button("Add neuron")
+    assert len(d.results["a1"]) == 3
+    d.button("Remove neuron")
+    d.button("Random")
+    assert len(d.results["a1"]) == 2 and d.parameters["w1"][0] != [-1, 0.5]
+    camera = d.panel("surface").camera
+    d.drag(("surface", (0, 0, 0)), by=(40, 10))
+    assert d.panel("surface").camera != camera

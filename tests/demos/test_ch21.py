@@ -75,3 +75,10 @@ def test_recall_in_grids(drive):
     assert len(d.results["a"]) == 2
     with pytest.raises(ValueError, match="a0: needs 3"):
         nndgui.run("nnd21hn", patterns=[[1, 1, 1]])
+
+
+def test_the_surface_turns(drive):
+    d = drive("nnd21hn", show_surface=True)
+    camera = d.panel("surface").camera
+    d.drag(("surface", (0, 0, 1)), by=(40, 10))
+    assert d.panel("surface").camera != camera
