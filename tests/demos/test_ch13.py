@@ -128,3 +128,21 @@ def test_linked_methods_are_said_to_agree_only_where_they_do(drive):
     assert "nearly the same" in d.texts("")
     d.set(learning_rate=0.66)
     assert d.results["distance"] > 0.25 and "only for small" in d.texts("")
+
+
+def test_sliding_the_ratio_at_the_last_step_shows_the_new_finished_fit(drive):
+    d = drive("nnd13reg", **QUICK)
+    before = d.results["weight_sum"]
+    d.slide("rho", 0.95)
+    assert d.parameters["rho"] > 0.1 and d.results["status"] != "running"
+    assert d.results["weight_sum"] < before
+
+
+def test_bayesian_regularization_follows_edited_data(drive):
+    d = drive("nnd13breg", **QUICK)
+    before = d.results["gamma"]
+    d.drag("point", (0.1, 1.2), index=2)
+    d.click(("fit", (-0.25, 1)))
+    d.click("point", 0, RIGHT)
+    assert d.parameters["targets"] == pytest.approx([-1, 1.2, 1, 0, 1], abs=0.02)
+    assert d.results["gamma"] != before

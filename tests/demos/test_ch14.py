@@ -117,3 +117,31 @@ def test_the_fir_verdict_counts_only_the_taps_in_use(drive):
     assert "reaches 1 step back" in d.texts("")
     d.set(iw=[0, 0, 1])
     assert "2 steps late" in d.texts("")
+
+
+@pytest.mark.parametrize(("demo", "panel"), [("nnd14iir", "time"), ("nnd14dynd", "input")])
+def test_a_feedback_neuron_takes_a_drawn_input_a_dragged_weight_and_random_ones(drive, demo, panel):
+    d = drive(demo)
+    d.drag((panel, (2, 0.25)), (4, -0.25))
+    assert d.parameters["inputs"][:5] == pytest.approx([1, 0.25, 0, -0.25, 1], abs=0.06)
+    d.drag("iw", by=(30, 0))
+    assert d.results["a"][0] == d.parameters["iw"] > 0.5
+    d.button("Random")
+    assert d.parameters["inputs"] == [] and d.parameters["lw"] != 0.5
+
+
+def test_the_error_surface_turns(drive):
+    d = drive("nnd14rnt", show_surface=True, max_steps=5)
+    before = d.panel("surface").camera
+    d.drag(("surface", (0, 0, 1)), by=(40, 10))
+    assert d.panel("surface").camera != before
+
+
+def test_the_two_gradients_agree_in_a_smaller_and_random_network(drive):
+    d = drive("bptt-rtrl")
+    for button in ("fewer neurons", "fewer delays", "more taps", "fewer times"):
+        d.click(button)
+    d.button("Random")
+    assert np.shape(d.parameters["iw"]) == (3, 1) and d.parameters["iw"][0] != [0.8]
+    assert d.parameters["lw"] == [] and len(d.parameters["targets"]) == 5
+    assert d.results["difference"] < 1e-12

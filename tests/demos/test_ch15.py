@@ -110,3 +110,22 @@ def test_a_negative_weight_and_a_long_run_can_be_typed(drive):
     assert d.panel("weight").bottom < -3
     d.set(learning_rate=0)
     assert "nothing is learned" in d.texts("")
+
+
+@pytest.mark.parametrize(("demo", "fruit"), [("nnd15hd", "banana"), ("nnd15is", "orange"), ("nnd15os", "pineapple")])
+def test_one_sighting_on_the_belt_is_enough_at_rate_one(drive, demo, fruit):
+    d = drive(demo, learning_rate=1, sequence=[])
+    d.button(fruit.title())
+    d.play_out()
+    d.click("first scanner")
+    d.button(fruit.title())
+    d.play_out()
+    assert d.parameters["sequence"] == [[fruit, 1], [fruit, 0]]
+    assert "Recognized" in d.texts("") or "Recalled" in d.texts("")
+
+
+@pytest.mark.parametrize(("demo", "fruit", "index"), [("nnd15is", "orange", 0), ("nnd15os", "pineapple", 9)])
+def test_a_typed_measurement_is_what_is_learned(drive, demo, fruit, index):
+    d = drive(demo, learning_rate=1, sequence=[[fruit, 1]])
+    d.type("measurements", "0.5", index)
+    assert d.results["w"][0] == 0.5

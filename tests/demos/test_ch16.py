@@ -183,3 +183,33 @@ def test_the_verdict_names_a_tie_and_never_calls_a_near_input_far(drive):
 def test_counts_can_be_typed_beyond_their_sliders():
     assert sum(nndgui.run("nnd16cl", max_steps=1500)["wins"]) == 1500
     assert len(nndgui.run("nnd16fm2", rows=20, columns=16, samples=6000, max_steps=2)["w"]) == 320
+
+
+def test_the_cube_turns_and_its_input_and_prototypes_are_dragged(drive):
+    d = drive("nnd16cc", steps=3)
+    before, camera = d.parameters, d.panel("space").camera
+    d.drag("input", by=(0, -30))
+    d.drag("prototype", by=(20, -20), index=1)
+    assert d.parameters["points"][2] != before["points"][2] and d.parameters["w"][1] != before["w"][1]
+    d.drag(("space", (0, 0, 0.8)), by=(40, 10))
+    assert d.panel("space").camera != camera
+
+
+def test_a_chain_is_started_by_hand_and_played_in_strides(drive):
+    d = drive("nnd16fm1", steps=0, start="random", samples=200, max_steps=600)
+    d.drag("initial prototype", (0.5, 0), index=0)
+    assert d.results["w"][0] == pytest.approx([0.5, 0, 0.866], abs=0.01)
+    d.button("Play 500")
+    d.play_out()
+    assert d.page.session.moment().k == 500
+
+
+@pytest.mark.parametrize("demo", ["nnd16lv1", "nnd16lv2"])
+def test_an_lvq_prototype_is_dragged_and_a_point_presented_to_it(drive, demo):
+    d = drive(demo, steps=0)
+    d.drag("initial prototype", (-0.5, 2), index=0)
+    d.click("point", 0)
+    d.click("present")
+    d.play_out()
+    assert d.parameters["order"] == [0]
+    assert d.results["w1"][0] == pytest.approx([-1, 2], abs=0.02)
