@@ -153,15 +153,16 @@ class GraphicalInstar(Demo[Association]):
         p, start = self.points[min(q, len(self.points) - 1)], at.steps[q].w
         plot.arrow((0, 0), p, "green", 3, label="$𝐩$")
         plot.line([start, p], "muted", 1.4, dash="dash")
-        way = p - start
+        way, apart = p - start, np.abs(plot.px(p) - plot.px(start)).max()
         if q + 1 < at.count and not at.steps[q + 1].a:
             plot.label(start + way / 2, "silent: no change", "muted")
-        elif np.abs(plot.px(p) - plot.px(start)).max() > 30:
+        elif apart > 30:
             tip = start + self.learning_rate * way
             plot.arrow(w, tip, "second", 5)
-            plot.label(
-                (start + tip) / 2, "$α(𝐩 − 𝐰)$", "second", 1.1, "left" if start[0] + tip[0] > 0 else "right", gap=14
-            )
+            if apart > 110 * plot.scale:  # any nearer, the label would cover the arrow of p
+                plot.label(
+                    (start + tip) / 2, "$α(𝐩 − 𝐰)$", "second", 1.1, "left" if start[0] + tip[0] > 0 else "right", gap=14
+                )
 
             def aimed(to: Array) -> Changes:
                 return {"learning_rate": round(min(max((to - start) @ way / (way @ way), 0), 1), 2)}
