@@ -29,6 +29,10 @@ def kept(panel: Panel, key: Hashable, draw: Callable[[], object]) -> None:
     panel.marks += made
 
 
+def on_circle(degrees: Any) -> Array:
+    return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
 def biases(w: Array, kind: str) -> Array:
     """The b with which Wp + b ranks the neurons as this kind of net input does. So each one's region is convex."""
     return -(w * w).sum(axis=1) / 2 * (kind == "distance") - TIE * np.arange(len(w))

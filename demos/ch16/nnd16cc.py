@@ -26,10 +26,9 @@ from nndgui.picture.fruit import FRUIT
 
 from ..ch03._space import draw_input, held, input_space
 from ._presenting import NET_INPUT, symbol
-from ._regions import draw_walls, shade_winners
+from ._regions import draw_walls, on_circle, shade_winners
 
 MOST_FRUIT = 100
-_TURN = np.radians(np.arange(0, 360, 30))
 
 
 def has_room(demo: Any) -> bool:
@@ -55,7 +54,7 @@ class CompetitiveClassification(Demo[Contest]):
         "Eq. (16.17)": {"w": [[0.7071, -0.7071], [0.7071, 0.7071], [-1, 0]], "points": [[0.1961, 0.9806]]},
         "Four classes (P16.1)": {
             "w": [unit(np.array(w)) for w in ([-1, 1], [1, 1], [1, -1], [-2, -1])],
-            "points": np.column_stack([np.cos(_TURN), np.sin(_TURN)]).round(12),
+            "points": on_circle(np.arange(0, 360, 30)).round(12),
         },
         "The longer one wins": {"w": [[1, 1], [0.4, 0]], "points": [[1, 0]]},
     }

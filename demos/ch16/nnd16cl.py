@@ -23,12 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent, series, shape_of, span
 
 from ._presenting import NET_INPUT, Presenting, fresh, kohonen_lines, symbol
-from ._regions import adds_prototypes, shade_winners
-
-
-def on_circle(degrees: Any) -> Array:
-    return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
-
+from ._regions import adds_prototypes, on_circle, shade_winners
 
 DEAD = {
     "points": [[-1, 0], [0, 1], unit(np.ones(2))],
