@@ -66,7 +66,7 @@ class CompetitiveClassification(Demo[Contest]):
         ),
         Challenge(
             "Give the banana-like fruit a bin of its own.",
-            lambda d, r: len(r["winners"]) > 3 and r["winners"][3] not in r["winners"][:3],
+            lambda d, r: d.w.shape[1] == 3 and len(r["winners"]) > 3 and r["winners"][3] not in r["winners"][:3],
             {"w": [FRUIT["orange"], FRUIT["apple"], FRUIT["banana"]]},
         ),
     )

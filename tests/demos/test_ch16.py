@@ -3,6 +3,7 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.session import Session
 from nndgui.picture.marks import Fill
 
 SHORT = {"max_steps": 140, "samples": 200}
@@ -213,3 +214,8 @@ def test_an_lvq_prototype_is_dragged_and_a_point_presented_to_it(drive, demo):
     d.play_out()
     assert d.parameters["order"] == [0]
     assert d.results["w1"][0] == pytest.approx([-1, 2], abs=0.02)
+
+
+def test_the_banana_challenge_is_not_met_where_there_is_no_fruit():
+    demo = Session.open("nnd16cc", "Four classes", None, {}).demo
+    assert not demo.challenges[1].met(demo, nndgui.run("nnd16cc", preset="Four classes"))
