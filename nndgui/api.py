@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 from .model.demo import END
 from .model.registry import find
 from .model.session import Session
+from .model.table import SUFFIXES
 from .model.threads import one_thread
 from .startup import application
 
 if TYPE_CHECKING:
     from .shell.window import Window
-
-TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
 def open_session(
@@ -24,7 +23,7 @@ def open_session(
     """Like `Session.open`, but a value may name a table's file. Only the user's own call may do that, never a file."""
     declared = find(demo).load().parameters
     for name, value in values.items():
-        named = isinstance(value, os.PathLike) or (isinstance(value, str) and value.lower().endswith(TABLE_ENDINGS))
+        named = isinstance(value, os.PathLike) or (isinstance(value, str) and value.lower().endswith(SUFFIXES))
         if named and name in declared:
             from .model.tables import load_table
 

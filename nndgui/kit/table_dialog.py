@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTableView
 
 from nndgui.model.numbers import count
 from nndgui.model.preparation import unusable
-from nndgui.model.table import Table, stray_text
+from nndgui.model.table import SUFFIXES, Table, stray_text
 from nndgui.model.table_finding import Reading
-from nndgui.model.tables import SUFFIXES, SheetError, read_file, read_text
+from nndgui.model.tables import SheetError, read_file, read_text
 
 from .flat import Check
 from .theme import theme

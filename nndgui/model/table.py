@@ -31,6 +31,8 @@ from .cells import (
 )
 from .numbers import count, nearest, quoted
 
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_BYTES = 200_000, 500, 5_000_000, 50_000_000
 AT_ONCE = 1000
 """So many rows at a time are held as separate cells."""

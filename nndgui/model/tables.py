@@ -15,11 +15,9 @@ from typing import Any
 
 from .cells import readings
 from .numbers import nearest, quoted
-from .table import MOST_BYTES, MOST_CELLS, MOST_ROWS, Table, check_size
+from .table import MOST_BYTES, MOST_CELLS, MOST_ROWS, WORKBOOKS, Table, check_size
 from .table_finding import MARGIN, Line, Reading, locate
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """A table has too few words to tell more code pages apart."""
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets import box, label, tool
+from nndgui.model.table import SUFFIXES
 
 from .preferences import last_folder
 
@@ -30,7 +31,7 @@ def ask(parent: QWidget, question: str, answers: Mapping[str, QMessageBox.Button
 
 
 def choose_to_open(parent: QWidget) -> Path | None:
-    kinds = "Lessons and tables (*.nnd *.csv *.tsv *.txt *.xlsx);;All files (*)"
+    kinds = f"Lessons and tables (*.nnd {' '.join('*' + s for s in SUFFIXES)});;All files (*)"
     name = QFileDialog.getOpenFileName(parent, "Open", str(last_folder()), kinds)[0]
     return Path(name) if name else None
 

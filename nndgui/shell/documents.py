@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nndgui.api import TABLE_ENDINGS
 from nndgui.model import lesson_file
 from nndgui.model.lesson import Lesson, Slide, snapshot
 from nndgui.model.numbers import count
+from nndgui.model.table import SUFFIXES
 
 from . import dialogs
 from .dialogs import Role
@@ -53,7 +53,7 @@ class Documents:
         """A lesson or a table. A built-in lesson opens `as_copy`, so that saving asks for a name."""
         if not (path := path or dialogs.choose_to_open(self.window)):
             return
-        if path.suffix.lower() in TABLE_ENDINGS:
+        if path.suffix.lower() in SUFFIXES:
             self.window.open_table(path)
             return
         try:

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import nndgui
 from nndgui.model import table as limits
 from nndgui.model.csv_out import write_csv
 from nndgui.model.parameters import plain
@@ -206,3 +207,13 @@ def test_the_shipped_tables_are_whole():
         "breast_cancer": 569,
         "sunspots": 309,
     }
+
+
+def test_a_script_takes_a_workbook_with_macros_by_its_name(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["x", "y"], *([k, k * k] for k in range(30))]:
+        book.active.append(row)
+    for name in ("a.xlsx", "a.xlsm"):
+        book.save(tmp_path / name)
+    plain, macros = (nndgui.run("fit", table=str(tmp_path / name), steps=1) for name in ("a.xlsx", "a.xlsm"))
+    assert macros == plain
