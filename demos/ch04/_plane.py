@@ -69,7 +69,7 @@ class Perceptron(Demo[S]):
     @derived
     def wanted(self) -> Array:
         """The targets, with a column for each neuron."""
-        return np.column_stack([self.targets, padded(self.targets_second, len(self.targets))])[:, : self.neurons]
+        return self.both_targets[:, : self.neurons]
 
     @property
     def start(self) -> Layer:

@@ -98,7 +98,7 @@ class GramSchmidt(VectorSpace):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         stage.layout("original orthogonal", "steps steps", heights=(4, 0.2 + 0.25 * self.dimensions))
-        y, (v, _), projections = self.vectors, self.found, self.found.projections
+        y, v, projections = self.vectors, self.found.v, self.found.projections
         left = vector_panel(stage, "original", "Original vectors", y, "vectors")
         right = vector_panel(stage, "orthogonal", "Orthogonal vectors", y, "vectors")
         slid = at.phase * at.phase * (3 - 2 * at.phase)

@@ -17,6 +17,12 @@ S = TypeVar("S")
 EIGEN_COLORS = ("green", "purple")
 
 
+def multiplied_out(a: Array, d: Array, c: float) -> str:
+    """½xᵀAx + dᵀx + c as a polynomial in x₁ and x₂."""
+    coefficients = (a[0, 0] / 2, a[0, 1], a[1, 1] / 2, *d, c)
+    return terms(zip(coefficients, ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", ""), strict=True))
+
+
 class QuadraticDemo(Demo[S]):
     hessian = Numbers([[2, 0], [0, 50]], "Hessian A", -50, 50, shape=[2, 2], group="The quadratic")
     d = Numbers([0, 0], "linear term d", -5, 5, shape=[2], group="The quadratic")
@@ -36,9 +42,7 @@ class QuadraticDemo(Demo[S]):
 
     @property
     def polynomial(self) -> str:
-        a = self.quadratic.a
-        coefficients = (a[0, 0] / 2, a[0, 1], a[1, 1] / 2, *self.d, self.c)
-        return terms(zip(coefficients, ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", ""), strict=True))
+        return multiplied_out(self.quadratic.a, self.d, self.c)
 
     def rebuilt(self, values: Array, vectors: Array) -> Changes:
         """A = ZΛZᵀ, with d moved along so that the stationary point stays where it is."""

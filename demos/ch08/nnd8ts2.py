@@ -16,7 +16,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm
 from nndgui.engine.taylor import Expansion
 from nndgui.model.demo import Challenge, Verdict, derived
-from nndgui.model.notation import num, sub, terms, tup
+from nndgui.model.notation import num, sub, tup
 from nndgui.model.parameters import Choice, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage
@@ -25,7 +25,7 @@ from nndgui.picture.plot import Function
 from nndgui.picture.space import Sheet
 
 from ._function import FUNCTIONS, LANDMARKS, SHAPES, FunctionDemo, derivative_lines, draw_gradient
-from ._quadratic import EIGEN_COLORS
+from ._quadratic import EIGEN_COLORS, multiplied_out
 
 CLOSE = 0.5
 
@@ -154,8 +154,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         if local.defined:
             a = local.a * (order == 2)
             d = local.g * (order > 0) - a @ self.x0
-            coefficients = (a[0, 0] / 2, a[0, 1], a[1, 1] / 2, *d, float(self.approximation(np.zeros(2))))
-            polynomial = terms(zip(coefficients, ("x₁²", "x₁x₂", "x₂²", "x₁", "x₂", ""), strict=True))
+            polynomial = multiplied_out(a, d, float(self.approximation(np.zeros(2))))
             series = " + ".join(("F", "𝐠ᵀΔ𝐱", "½Δ𝐱ᵀ𝐀Δ𝐱")[: order + 1])
             lines += [f"$F{sub(order)} = {series} = {polynomial}$"]
         if order == 2 and local.stationary is not None:
