@@ -55,3 +55,9 @@ def test_the_plane_widens_for_the_solved_problem_and_the_surface_turns(drive):
     before = d.pixels()
     d.drag("view of plane", by=(60, 10))
     assert d.pixels() != before
+
+
+def test_a_weight_of_two_is_dragged_in_the_diagram(drive):
+    d = drive("nnd2n2")
+    d.drag("w₁", by=(-60, 0))
+    assert d.parameters["w"][0] < 0.5 and d.parameters["w"][1] == -1

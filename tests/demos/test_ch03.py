@@ -97,3 +97,13 @@ def test_across_texture_zero_the_hopfield_path_switches_corners(drive):
 def test_sizes_that_disagree_are_named(demo, values, name):
     with pytest.raises(ValueError, match=f"^{name}: "):
         nndgui.run(demo, **values)
+
+
+def test_a_prototype_is_dragged_in_the_cube_and_the_cube_turns(drive):
+    d = drive("nnd3hamc", points=[[-1, -1, -1]])
+    d.drag("prototype", (1, 0.5, 0), index=1)
+    assert d.parameters["prototypes"][1] == pytest.approx([1, 0.5, 0], abs=0.03)
+    assert d.results["a1"] == pytest.approx([4, 1.5], abs=0.06)
+    before = d.panel("space").camera
+    d.drag(("space", (-1, 0, 1)), by=(40, 0))
+    assert d.panel("space").camera[0] != before[0]

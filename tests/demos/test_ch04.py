@@ -243,3 +243,24 @@ def test_two_neurons_learn_as_the_rule_does_number_by_number(seed):
             w[i], b[i] = [x + 0.5 * e * p for x, p in zip(w[i], points[k % 5], strict=True)], b[i] + 0.5 * e
     assert [got["w"], got["w_second"], got["b"], got["b_second"]] == [*w, b[0] * bias, b[1] * bias]
     assert got["errors"] == sum(any(error(i, q) for i in (0, 1)) for q in range(5))
+
+
+def test_tab_selects_the_next_point(drive):
+    d = drive("nnd4db")
+    d.click("point", 2)
+    d.key(Qt.Key.Key_Tab)
+    d.key(Qt.Key.Key_Right)
+    assert d.parameters["points"] == [[0, 0], [0, 1], [1, 0], [1.25, 1]]
+
+
+def test_the_palette_chooses_the_class_that_a_click_adds(drive):
+    d = drive("nnd4db")
+    d.click("class to add", 0)
+    d.click(("plane", (-2, -2)))
+    assert (d.parameters["points"][4:], d.parameters["targets"][4:]) == ([[-2, -2]], [0])
+
+
+def test_with_a_bias_the_starting_line_is_shifted(drive):
+    d = drive("nnd4pr", use_bias=True, w=[1, 0])
+    d.drag(("plane", (0, -2.5)), (-2, -2.5))
+    assert (d.parameters["w"], d.parameters["b"]) == ([1, 0], 2)

@@ -52,3 +52,11 @@ def test_a_guess_can_be_aimed_and_made_with_the_keyboard(drive):
     d.drag("aim", (0, 1))
     d.key(Qt.Key.Key_Return)
     assert d.parameters["guesses"] == pytest.approx([90], abs=0.5)
+
+
+def test_the_slider_blends_the_picture_but_not_the_matrix(drive):
+    d = drive("nnd6lt")
+    picture, matrix = d.pixels(), d.results["matrix"]
+    d.slide("blend", 0.5)
+    assert d.parameters["blend"] == pytest.approx(0.5, abs=0.02)
+    assert d.pixels() != picture and d.results["matrix"] == matrix

@@ -59,3 +59,9 @@ def test_the_noise_slider_shows_the_pixels_that_will_flip(drive):
     flipped = np.reshape(d.parameters["p"], (6, 5), "F") != np.reshape(before, (6, 5), "F")
     assert np.flatnonzero(flipped).tolist() == sorted(cells) and len(cells) == 3
     assert "will flip" not in d.texts("recall")
+
+
+def test_hiding_half_lightens_the_lower_three_rows(drive):
+    d = drive("nnd7sh", p=[1] * 30)
+    d.button("Hide half")
+    assert d.parameters["p"] == [1, 1, 1, -1, -1, -1] * 5

@@ -57,3 +57,26 @@ def test_buttons_aim_the_direction(drive):
     d.set(x0=[0, 0])
     with pytest.raises(AssertionError, match="no enabled button"):
         d.button("Along ∇F")
+
+
+def test_orders_are_ticked_on_and_off(drive):
+    d = drive("nnd8ts1")
+    d.button("F₆")
+    d.button("F₂")
+    assert sorted(d.parameters["orders"]) == [0, 4, 6]
+    assert "F₆" in d.texts("curves") and "F₂" not in d.texts("curves")
+
+
+def test_dragging_one_surface_turns_both(drive):
+    d = drive("nnd8ts2", overlay=True)
+    before = d.panel("surface").camera
+    d.drag("view of model", by=(40, 10))
+    assert d.panel("surface").camera == d.panel("model").camera != before
+
+
+def test_the_curvature_plot_and_the_first_eigenvector_aim_the_direction(drive):
+    d = drive("nnd8dd")
+    d.drag("angle in curvature", (90, 3))
+    assert d.results["curvature"] == pytest.approx(4, abs=0.01)
+    d.button("Along z₁")
+    assert d.results["curvature"] == pytest.approx(2)

@@ -33,3 +33,12 @@ def test_the_axes_stay_until_centre_is_pressed(drive):
     assert d.panel("contours").right == pytest.approx(2, abs=0.02)
     d.button("Center")
     assert d.panel("contours").right == pytest.approx(7, abs=0.02)
+
+
+def test_an_entry_slides_and_the_surface_turns(drive):
+    d = drive("nnd8qf")
+    d.slide("hessian", 0.2)
+    assert d.parameters["hessian"][0][0] == pytest.approx(-3, abs=0.1) and d.results["kind"] == "saddle"
+    before = d.panel("surface").camera
+    d.drag("view of surface", by=(40, 10))
+    assert d.panel("surface").camera != before
