@@ -136,9 +136,8 @@ class MarquardtStep(NetworkSurface[None]):
             levels = f + (jte @ gauss_newton) * np.array([0.97, 0.85, 0.6, 0.3, 0, -1, -3])
             plot.contours(model, levels, "purple", fill="", key=(self.errors, x0.tobytes()))
             plot.key("model", "purple", "")
-        plot.arrow(
-            x0, x0 - unit(jte) * 0.4 * (plot.top - plot.bottom), "muted", 1.6, dash="dash", label="steepest descent"
-        )
+        downhill = x0 - unit(jte) * 0.4 * (plot.top - plot.bottom)
+        plot.arrow(x0, downhill, "muted", 1.6, dash="dash", name="steepest descent")
         plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, label="Gauss-Newton")
         for chosen, color, name in ((falls, "good", "$F$ falls"), (~falls, "bad", "$F$ rises")):
             joined = chosen | np.append(False, chosen[:-1])
