@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 import nndgui
+from driver import LEFT
 from nndgui.model.session import Session
 
 
@@ -101,3 +103,14 @@ def test_the_verdict_says_why_the_search_ended(demo, values, words):
 def test_a_search_that_is_thrown_out_keeps_its_last_plane_in_view(drive):
     d = drive("nnd9sd", preset="Thrown out")
     assert "at $𝐱₀$" in d.texts("model") and "out of view" in d.texts("model")
+
+
+@pytest.mark.parametrize(
+    ("demo", "grip"), [("nnd9sdq", "start"), ("nnd9mc", "start of sd"), ("nnd9nm", "start"), ("nnd9sd", "start")]
+)
+def test_a_pinned_path_stays_while_the_start_is_dragged_away(drive, demo, grip):
+    d = drive(demo)
+    QTest.mouseClick(d.page.pin, LEFT)
+    d.drag(grip, (-0.8, 0.7))
+    assert d.parameters["x0"] == pytest.approx([-0.8, 0.7], abs=0.03)
+    assert len(d.page.session.display["pins"]) == 1

@@ -171,3 +171,16 @@ def test_the_test_row_shares_its_target_with_the_nearest_pattern(drive):
     d = drive("nnd10lc", preset="Orange", p=[1, 1, 0])
     d.type_in_place("t of table row", "3", index=2)
     assert d.parameters["targets"] == [-1, 3]
+
+
+def test_the_sliders_reshape_and_move_the_contours_and_the_wheel_zooms_in(drive):
+    d = drive("nnd10nc")
+    d.slide("frequency", 0.5)
+    assert d.results["eigenvalues"] == pytest.approx([1.44, 1.44], abs=0.05)
+    d.slide("path_gain", 1)
+    d.slide("path_phase", 0.5)
+    assert d.results["w_opt"] == pytest.approx([1.5, 0], abs=0.02)
+    width = d.panel("surface").right - d.panel("surface").left
+    d.wheel(("surface", d.results["w_opt"]), 5)
+    plot = d.panel("surface")
+    assert plot.right - plot.left < 0.7 * width and plot.left < 1.5 < plot.right

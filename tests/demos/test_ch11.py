@@ -183,3 +183,18 @@ def test_data_points_and_the_probe_are_dragged(drive):
     assert d.parameters["p"] == approx(1.4, abs=0.02)
     d.type("samples", "21")
     assert d.results["sample_count"] == 21
+
+
+def test_a_weight_and_the_input_are_edited_on_the_diagram(drive):
+    d = drive("nnd11bc", steps=1)
+    d.drag("w¹₁,₁", by=(30, 0))
+    d.type_in_place("p", "2")
+    w = d.parameters["w1"][0][0]
+    assert w > -0.27 and d.results["n1"][0] == approx(2 * w - 0.48)
+
+
+def test_a_new_start_changes_the_fit_but_not_the_data(drive):
+    d = drive("nnd11gn", max_steps=5)
+    before = d.results
+    d.button("New start")
+    assert d.results["w1"] != before["w1"] and d.results["targets"] == before["targets"]

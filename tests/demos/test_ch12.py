@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QComboBox
 from pytest import approx
 
 import nndgui
-from driver import RIGHT
+from driver import LEFT, PLAIN, RIGHT
 
 METHODS = ["nnd12sd1", "nnd12sd2", "nnd12mo", "nnd12vl", "nnd12cg", "nnd12m"]
 
@@ -154,3 +157,35 @@ def test_mu_is_set_by_the_tip_or_the_cursor(drive):
 def test_settings_that_cannot_work_are_refused_by_name(demo, values):
     with pytest.raises(ValueError, match=f"^{next(iter(values))}: "):
         nndgui.run(demo, **values)
+
+
+@pytest.mark.parametrize(
+    ("demo", "name"), [("nnd12sd2", "learning_rate"), ("nnd12cg", "reset"), ("nnd12m", "mu"), ("nnd12m", "mu_factor")]
+)
+def test_the_path_follows_a_slider(drive, demo, name):
+    d = drive(demo, max_steps=4)
+    before = d.results["x"]
+    d.slide(name, 0.8)
+    assert before != d.results["x"] == nndgui.run(demo, max_steps=4, **{name: d.parameters[name]})["x"]
+
+
+def test_with_batching_switched_off_a_step_follows_one_example(drive):
+    d = drive("nnd12sd2", max_steps=1)
+    QTest.mouseClick(d.control("batch").findChild(QCheckBox), LEFT, PLAIN, QPoint(8, 8))
+    d.settle()
+    first = np.array(nndgui.run("nnd12sd2", steps=0)["example_gradients"][0])
+    assert d.results["x"] == approx(-4 - 7 * first, abs=1e-12)
+
+
+def test_the_formula_is_chosen_from_its_menu(drive):
+    d = drive("nnd12cg", steps=1)
+    assert d.results["beta"] != 0
+    QTest.keyClick(d.control("formula").findChild(QComboBox), Qt.Key.Key_End)
+    d.settle()
+    assert (d.parameters["formula"], d.results["beta"]) == ("none", 0)
+
+
+def test_a_click_on_the_error_curve_goes_to_its_iteration(drive):
+    d = drive("nnd12vl")
+    d.click(("error", (11, 0.8)))
+    assert d.results["iterations"] == 10
