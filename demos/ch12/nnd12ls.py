@@ -15,7 +15,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, replaced, unit
 from nndgui.engine.line_search import TAU, Search
 from nndgui.engine.optimizers import conjugate_gradient, until
-from nndgui.model.demo import STEP, Challenge, Changes, Steps, Verdict, action, derived
+from nndgui.model.demo import END, STEP, Challenge, Changes, Steps, Verdict, action, derived
 from nndgui.model.notation import col, count, num
 from nndgui.model.parameters import Integer, Numbers
 from nndgui.model.run import Moment
@@ -37,7 +37,7 @@ class LineSearch(LineSearching[Look]):
     first = ("epsilon", "tolerance", "searches", "x0")
     opens_at, pace = 7, 2.0
     presets = {
-        "Figure 12.15": {STEP: 10_000},
+        "Figure 12.15": {STEP: END},
         "P12.4": P12_4 | {"epsilon": 0.075, "normalize": False, "searches": 1},
         "E12.12": {"surface": "quadratic", "hessian": [[1, 0], [0, 2]], "x0": [1, 1], "direction": [1, -1]}
         | {"interval": [0, 1], "normalize": False, STEP: 2},

@@ -15,7 +15,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, unit
 from nndgui.engine.error_surface import marquardt_curve
 from nndgui.engine.optimizers import marquardt_step
-from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
+from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, mat, num
 from nndgui.model.parameters import Number, Switch
 from nndgui.model.run import Moment
@@ -52,7 +52,7 @@ class MarquardtStep(NetworkSurface[None]):
         "Nearly steepest descent": {"mu": 1},
         "P12.5": {"w1": [[1]], "b1": [0], "w2": [2], "b2": 1, "transfer1": "square", "transfer2": "purelin"}
         | {"x0": [1, 2], "points": [[1], [2]], "targets": [1, 2], "show_jacobian": True}
-        | {"@view": {"contours": (-2, 3, -2, 3)}},
+        | {VIEW: {"contours": (-2, 3, -2, 3)}},
     }
     challenges = (
         Challenge("Find a μ whose step makes the error worse.", lambda d, r: r["f_new"] > r["f"], {"mu": 0.001}),
