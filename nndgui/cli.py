@@ -153,18 +153,14 @@ def run(arguments: argparse.Namespace) -> None:
 def export(arguments: argparse.Namespace) -> None:
     if not (size := re.fullmatch(r"([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})", arguments.size.strip())):
         raise ValueError(f"--size takes WxH, such as 1920x1080, not {quoted(arguments.size)}")
-    path, whole = (
-        arguments.output,
-        arguments.slide is None
-        and arguments.steps is None
-        and not (arguments.set or arguments.preset or arguments.table),
-    )
+    path, changes = arguments.output, arguments.set or arguments.preset or arguments.table
+    whole = arguments.slide is None and arguments.steps is None and not changes
     handout = names_a_file(arguments.demo) and path.suffix.lower() == ".pdf" and whole
     source = Lesson.read(Path(arguments.demo)) if handout else session_of(arguments, END)
     if arguments.predictions:
         if path.suffix.lower() != ".csv" or isinstance(source, Lesson) or not hasattr(source.demo, "predicted"):
             raise ValueError("--predictions needs a workbench demo, and a file name that ends in .csv")
-        write_csv(path, source.demo.predicted(source.moment(whole=True)).tolist())
+        write_csv(path, source.demo.predicted(source.moment(whole=True)).lines())
         return
     application(display=False)
     from .shell.export import export_demo, export_handout, finish

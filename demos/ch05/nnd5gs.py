@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, unit
+from nndgui.engine.arrays import Array, ease, norm, unit
 from nndgui.engine.bases import Orthogonalized, angle_between, gram_schmidt
 from nndgui.model.demo import REPLAY, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, frac, num, sub, tint
@@ -101,7 +101,7 @@ class GramSchmidt(VectorSpace):
         y, v, projections = self.vectors, self.found.v, self.found.projections
         left = vector_panel(stage, "original", "Original vectors", y, "vectors")
         right = vector_panel(stage, "orthogonal", "Orthogonal vectors", y, "vectors")
-        slid = at.phase * at.phase * (3 - 2 * at.phase)
+        slid = ease(at.phase)
         draw_span(left, v[:2], "faint")
         if self.dimensions == 3:
             draw_span(left, v[:1], COLORS[0])

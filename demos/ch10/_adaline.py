@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array, padded, stream
-from nndgui.engine.lms import Statistics, Update, lms, with_ones
+from nndgui.engine.least_squares import with_ones
+from nndgui.engine.lms import Statistics, Update, lms
 from nndgui.engine.quadratic import Quadratic
 from nndgui.model.demo import Changes, Demo, Steps, derived
 from nndgui.model.notation import count

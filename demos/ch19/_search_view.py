@@ -6,11 +6,10 @@ import math
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, ease
 from nndgui.model.notation import num
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import wire
-from nndgui.picture.conveyor import ease
 from nndgui.picture.sketch import pairs
 
 from ._parts import gauge

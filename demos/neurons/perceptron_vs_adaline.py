@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array, diverged, padded
-from nndgui.engine.lms import lms, scores, with_ones
+from nndgui.engine.least_squares import with_ones
+from nndgui.engine.lms import lms, scores
 from nndgui.engine.perceptron import perceptron_rule
 from nndgui.engine.transfer import hardlims
 from nndgui.model.demo import Challenge, Changes, Demo, Steps, Verdict, action, derived

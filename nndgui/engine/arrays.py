@@ -24,6 +24,11 @@ def diverged(x: Array | float, limit: float = DIVERGED) -> bool:
     return not np.abs(x).max(initial=0.0) <= limit
 
 
+def ease(share: float) -> float:
+    share = min(max(share, 0.0), 1.0)
+    return share * share * (3 - 2 * share)
+
+
 def norm(x: Array) -> float:
     """The Euclidean length of a vector."""
     return float(x @ x) ** 0.5

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array
-from .kmeans import kmeans, starting_centres
+from .kmeans import prototypes
 from .losses import TallNetwork
 
 
@@ -112,12 +111,7 @@ class Coverage(NamedTuple):
     def of(cls, p: Array, rng: np.random.Generator) -> Coverage:
         """In a long table k-means runs on a sample, but the radii still take in every row."""
         sample = p[rng.permutation(len(p))[: max(12_000 // p.shape[1], 100)]]
-        moves = kmeans(sample, starting_centres(sample, min(max(len(p) // 5, 1), 10), rng))
-        centres = next(moves)
-        for moved in islice(moves, 30):
-            if np.array_equal(moved, centres):
-                break
-            centres = moved
+        centres = prototypes(sample, min(max(len(p) // 5, 1), 10), rng, 30)
         coverage = cls(centres, np.zeros(len(centres)))
         np.maximum.at(coverage.radii, *coverage.nearest(p))
         return coverage

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from .arrays import DIVERGED, Array, diverged
+from .least_squares import with_ones
 from .quadratic import Quadratic
 from .transfer import hardlims
 
@@ -37,11 +38,6 @@ def lms(
         if not np.vdot(w, w) <= DIVERGED**2 and diverged(w):
             return "diverged"
     return "finished"
-
-
-def with_ones(points: Array) -> Array:
-    """Eq. (10.8): z is p with a 1 appended."""
-    return np.column_stack([points, np.ones(len(points))])
 
 
 def tapped(v: Array, delays: int) -> Array:

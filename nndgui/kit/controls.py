@@ -54,9 +54,13 @@ class Control(QWidget):
             self.show_value(value, adjust)
             self.say("")
 
+    def take(self, value: Any) -> str:
+        """Make the edit, or return why it is refused."""
+        return self.host.edit({self.parameter.name: value}, quiet=True).removeprefix(f"{self.parameter.name}: ")
+
     def set(self, value: Any) -> str:
         """Make the edit. If it is refused, the control goes back to the last good value and says why."""
-        message = self.host.edit({self.parameter.name: value}, quiet=True).removeprefix(f"{self.parameter.name}: ")
+        message = self.take(value)
         if self._shown and (message or not isinstance(self.sender(), ValueSlider)):
             self.show_value(self.value, self._shown)
         self.say(message)
@@ -185,7 +189,7 @@ class TextControl(Control):
             if text.lstrip()[:1] in "[{":
                 return f"{quoted(text)} is not valid JSON"
             value = text
-        return self.host.edit({self.parameter.name: value}, quiet=True).removeprefix(f"{self.parameter.name}: ")
+        return self.take(value)
 
     def show_value(self, value: Any, adjust: Adjust) -> None:
         self._field.show_text(value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False))

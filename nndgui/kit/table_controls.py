@@ -68,9 +68,6 @@ class TableControl(Control):
             self._caption.setText(f"{self.parameter.label}: {size or 'none'}")
             self._clear.setHidden(not size)
 
-    def take(self, table: Table) -> str:
-        return self.host.edit({self.parameter.name: table}, quiet=True).removeprefix(f"{self.parameter.name}: ")
-
     def browse(self) -> None:
         from .table_dialog import choose_table, open_table
 

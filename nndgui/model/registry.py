@@ -130,9 +130,14 @@ def cards() -> Mapping[str, Card]:
     return {card.id: card for card in found}
 
 
+@cache
+def _codes() -> dict[str, Card]:
+    return {other: card for card in cards().values() for other in card.also} | dict(cards())
+
+
 def find(code: Any) -> Card:
     """The demo with this id or other printed code, in any letter case."""
-    codes = {other: card for card in cards().values() for other in card.also} | dict(cards())
+    codes = _codes()
     card = codes.get(str(code).strip().lower().replace("_", "-"))
     if card is None:
         raise ValueError(f"there is no demo {quoted(code)}; {nearest(code, codes)}")

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, ease
 
 from .demo import END, CannotCompute, Demo, Verdict
 from .parameters import plain, same
@@ -174,7 +174,7 @@ class Moment(Generic[S]):
     def glide(self, field: str) -> Any:
         """A field's value on its way from the previous step to this one."""
         new, old = attrgetter(field)(self.step), attrgetter(field)(self.previous)
-        return new if self.phase >= 1 else old + (new - old) * self.phase * self.phase * (3 - 2 * self.phase)
+        return new if self.phase >= 1 else old + (new - old) * ease(self.phase)
 
     def later(self, method: Callable[..., Iterator[T | None]], *arguments: Any) -> T | None:
         """The latest value that a generator method of the demo has yielded for these hashable arguments.

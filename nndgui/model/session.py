@@ -52,7 +52,7 @@ class Session:
         session = cls(kind)
         for name in values or {}:
             if name not in kind.parameters:
-                kind({name: None})
+                session.demo.cleaned(name, None)  # raises, naming the nearest parameter
         changes = {**(kind.presets[kind.preset(preset)] if preset is not None else {}), **(values or {})}
         if steps is not None:
             if isinstance(steps, bool) or not isinstance(steps, int | np.integer) or steps < 0:

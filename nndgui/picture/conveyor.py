@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
+from nndgui.engine.arrays import Array, ease, replaced
 from nndgui.model.demo import REPLAY, Changes
 from nndgui.model.numbers import num, sub
 
@@ -30,11 +30,6 @@ class Bin(NamedTuple):
     fruit: Sequence[Any] = ()
     """The measurements of what is in it, without the fruit on its way."""
     wrong: int = 0
-
-
-def ease(share: float) -> float:
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
 
 
 class Conveyor:

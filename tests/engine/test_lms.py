@@ -4,7 +4,8 @@ from scipy.signal import lfilter
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
 from nndgui.engine.cancellation import amplitude_spectrum, correlated, hum_statistics, suppression
-from nndgui.engine.lms import Statistics, lms, scores, tapped, with_ones
+from nndgui.engine.least_squares import with_ones
+from nndgui.engine.lms import Statistics, lms, scores, tapped
 
 RNG = np.random.default_rng(0)
 P, T, V = RNG.normal(size=(30, 3)), RNG.normal(size=30), RNG.normal(size=300)
