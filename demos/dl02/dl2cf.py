@@ -178,4 +178,5 @@ class CascadedFunction(Demo[Step]):
         lines = [f"$f(p) = {row(self.block.w2, 3)} {self.transfer}(𝐖¹p + 𝐛)$"]
         lines += [f"$f({num(path[m])}) = {num(path[m + 1])}$" for m in range(at.k)]
         factors = " · ".join(par(own, 3) for own in self.block.cascade(path[:-1], 1)[1][1])
-        return lines + (["# The chain rule", f"$da/dp = {factors} = {num(slopes[-1])}$"] if at.k else [])
+        product = f"{factors} = " * (at.k > 1)
+        return lines + (["# The chain rule", f"$da/dp = {product}{num(slopes[-1])}$"] if at.k else [])

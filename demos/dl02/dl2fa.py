@@ -3,7 +3,7 @@
 With the same number of weights, three layers fit a radial function better than two, which can only add up ridges.
 
 Do: Turn a surface, and all three turn. Drag the probe, and open Cut to compare the fits along its line. Open Networks
-to tell ridges from rings.
+to tell ridges from rings; point at a neuron for its weights.
 Book: sequel, p. 2-14
 Topics: depth, universal approximation, Levenberg-Marquardt, radial function, hidden neurons
 Order: 4

@@ -4,7 +4,7 @@ A sliding kernel finds its pattern anywhere in an image. ReLU keeps good matches
 
 Do: Paint the image, toggle the small kernel's cells, or type in the large one. Point at any output cell to see what it
 depends on; click to go there.
-Book: p. 8-10
+Book: sequel, p. 8-10
 Topics: CNN, kernel, filter, feature map, stride, padding, pooling, receptive field, ReLU
 Order: 1
 """
