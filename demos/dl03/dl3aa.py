@@ -119,10 +119,13 @@ class AdamAlgorithm(GivenStart[Step]):
                 return "diverged"
         return "max_steps"
 
+    def correct(self, x: Array) -> int:
+        return round(4 * float(self.xor.accuracy(x)))
+
     def results(self, at: Moment[Step]) -> dict[str, Any]:
         found: dict[str, Any] = {"m": at.step.adam.adam.m, "v": at.step.adam.adam.v}
         for rule, point in zip(RULES, at.step.points, strict=True):
-            correct = round(4 * float(self.xor.accuracy(point.x))) if self.problem == "xor" else None
+            correct = self.correct(point.x) if self.problem == "xor" else None
             found |= {f"f_{rule}": point.f, f"x_{rule}": point.x, f"correct_{rule}": correct}
         return found
 
@@ -185,7 +188,7 @@ class AdamAlgorithm(GivenStart[Step]):
         def chance(p: Array) -> Array:
             return self.xor.network.output(x, p.reshape(-1, 2))[:, 1].reshape(p.shape[:-1])
 
-        right = round(4 * float(self.xor.accuracy(x)))
+        right = self.correct(x)
         plot = stage.plot(
             name, f"{title}: {right} of 4", ("$p₁$", -0.4, 1.4), ("$p₂$", -0.4, 1.4), square=True, link="maps"
         )
