@@ -3,6 +3,7 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.notation import mat
 
 
 def test_dragging_a_bend_the_curve_and_the_probe(drive):
@@ -95,3 +96,26 @@ def test_probe_budgets_and_views_of_the_two_fits(drive):
     assert all(text in d.texts("deep") for text in ("2-4-2-1", "79.6", "−6.69", "b = −175"))
     d.hover("deep layer 2 neuron", 1)
     assert "113, −113, 113, −113" in d.texts("deep")
+
+
+def test_the_three_surfaces_turn_together(drive):
+    d = drive("dl2fa", max_steps=1)
+    before = d.panel("deep").camera
+    d.drag(("target", (0, 0, 0)), by=(30, 10))
+    assert d.panel("target").camera == d.panel("deep").camera == d.panel("shallow").camera != before
+
+
+def test_the_cascade_shows_its_merged_weights(drive):
+    d = drive("dl2cf", layers=4, height=0.5)
+    assert mat(np.array([[1, -2], [1, -2]]), 3) in d.texts("merged") and "𝐖⁴" in d.texts("merged")
+
+
+def test_folds_come_and_go_and_follow_a_slider(drive):
+    d = drive("dl2pdr")
+    area = d.results["area"]
+    d.button("Add neuron")
+    assert len(d.parameters["w1"]) == 5 and d.results["area"] < area
+    d.button("Remove neuron")
+    assert d.results["area"] == area
+    d.slide("b2", 0.25)
+    assert d.results["area"] == 0

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 import nndgui
-from driver import RIGHT
+from driver import LEFT, RIGHT
 
 
 def test_dragging_the_cloud_and_picking_a_neuron(drive):
@@ -65,3 +66,10 @@ def test_a_step_that_was_not_kept_is_replayed_exactly():
     size = {"hidden": 201, "samples": 10}
     skipped, last = nndgui.run("dl4do", steps=2, **size), nndgui.run("dl4do", max_steps=2, **size)
     assert skipped | {"status": "max_steps"} == last
+
+
+def test_the_curves_of_a_scheme_are_pinned(drive):
+    d = drive("dl4ie", hidden=16, samples=32)
+    QTest.mouseClick(d.page.pin, LEFT)
+    d.set(init="xavier")
+    assert len(d.page.session.display["pins"]) == 1

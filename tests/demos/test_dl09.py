@@ -31,3 +31,10 @@ def test_a_new_row_of_weights_is_a_new_neuron(drive):
 def test_relevance_is_lost_at_a_zero_denominator():
     results = nndgui.run("dl9lnr", preset="XOR valley")
     assert (results["winner"], results["n"], results["lrp"]) == (1, 1, [0, 0])
+
+
+def test_a_typed_weight_changes_the_gradient(drive):
+    d = drive("dl9lnr", preset="XOR (P9")
+    before = d.results["gradient"]
+    d.type("w1", "-2", index=2)
+    assert d.parameters["w1"] == [[1, -1], [-2, 1]] and d.results["gradient"] != before

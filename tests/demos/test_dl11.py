@@ -68,3 +68,17 @@ def test_a_cancelled_pole_is_not_said_to_grow(drive):
     d = drive("dl11ir", iw=[1, -2], lw=[2])
     assert not any(d.results["h"][1:]) and not d.results["stable"]
     assert "cancel" in d.texts("")
+
+
+def test_the_smoothed_input_is_dragged_and_sliders_move_the_weights(drive):
+    d = drive("dl11ssr", steps=99)
+    d.drag("input", (0, 2), index=0)
+    assert d.results["a"][1] == pytest.approx(1, abs=0.06)
+    d.slide("lw", 0.9)
+    assert "Unstable" in d.texts("")
+
+
+def test_a_slider_moves_the_poles(drive):
+    d = drive("dl11ir")
+    d.slide("lw", 0.1, index=1)
+    assert d.results["radius"] == pytest.approx((-d.parameters["lw"][1]) ** 0.5) and not d.results["stable"]

@@ -74,3 +74,11 @@ def test_a_gate_bias_is_changed_in_the_diagram(drive):
     kept = d.results["cell"][7]
     d.drag("b_f", by=(-90, 0))
     assert d.parameters["b"][2] < 1 and d.results["cell"][7] < 0.2 * kept
+
+
+@pytest.mark.parametrize("demo", ["dl12cec", "dl12gat"])
+def test_inputs_are_dragged_and_typed(drive, demo):
+    d = drive(demo, steps=2)
+    d.drag("input", (1, -1), index=1)
+    d.type_in_place("p(t) in table", "2")
+    assert d.results["a"] == pytest.approx([2, 1], abs=0.11)

@@ -30,3 +30,10 @@ def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
 def test_the_outputs_can_be_pinned(drive):
     d = drive("dl13sa")
     assert np.array([curve[-1] for curve, _ in d.panel("plane").curves]) == approx(np.array(d.results["outputs"]))
+
+
+def test_a_matrix_is_typed(drive):
+    d = drive("dl13sa")
+    before = np.array(d.results["outputs"])
+    d.type("wv", "2")
+    assert np.array(d.results["outputs"]) == approx(before * (2, 1)) and "typed" in d.texts("dials")
