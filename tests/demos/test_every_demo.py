@@ -173,3 +173,14 @@ def test_computing_imports_no_qt():
         "print([name for name in sys.modules if name.startswith(('PySide6', 'pyqtgraph'))])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@every_demo
+def test_the_last_step_draws_before_the_run_is_known_to_have_ended(demo, qapp):
+    """A slice of computing may end between the last step and the generator's return."""
+    session = Session.open(demo, steps=END)
+    session.work()
+    session.run.status = None
+    at = session.moment()
+    assert at.status == "running"
+    assert Stage().compose(at, 740, 560) and at.demo.working(at)
