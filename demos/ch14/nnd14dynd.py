@@ -22,7 +22,7 @@ from nndgui.model.parameters import Number, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 from nndgui.picture.delays import OUTPUT
-from nndgui.picture.sequences import Strip
+from nndgui.picture.sequences import Clock, Strip
 
 from ._driven import FeedbackNeuron, steady
 from ._timed import Tick
@@ -100,18 +100,27 @@ class DynamicDerivatives(FeedbackNeuron):
             plot.bars(clock.times, total, TOTAL, 0.7, base=static, alpha=0.2, name="indirect")
             plot.sequence(static, STATIC, shape="square", hollow=True, stems=False, name="static")
             plot.sequence(total, TOTAL, shape="diamond", stems=False, name="total", pin=True)
+            self.draw_change(stage, clock, name)
 
-            a, changed = self.output, self.nudged[name]
+    def draw_change(self, stage: Stage, clock: Clock, name: str) -> None:
+        """On the scale of a the two predictions cover each other, so together they are shown with a taken off."""
+        (static, total), a, changed = self.effects[name], self.output, self.nudged[name]
+        if self.predict_static and self.predict_total:
+            base, changed, prefix = 0 * a, changed - a, "Δ"
+            limits = self.scale(changed, self.delta * static, self.delta * total, least=2.2 * abs(self.delta) or 0.1)
+            plot = Strip(stage, name, f"Changing ${name}$: how far $a$ moves", clock, ("", *limits), indent=44)
+        else:
+            base, prefix = a, "a + Δ"
             plot = Strip(stage, name, f"Changing ${name}$", clock, ("", *self.scale(a, changed)), indent=44)
             plot.sequence(a, OUTPUT, stems=False, name="$a$")
-            for shown, slope, color, shape, word in (
-                (self.predict_static, static, STATIC, "square", "static"),
-                (self.predict_total, total, TOTAL, "diamond", "total"),
-            ):
-                if shown:
-                    predicted, label = a + self.delta * slope, f"$a + Δ$·{word}"
-                    plot.sequence(predicted, color, shape=shape, hollow=True, stems=False, size=1.25, name=label)
-            plot.sequence(changed, CHANGED, shape="cross", stems=False, name=f"${name} + Δ$", pin=True)
+        for shown, slope, color, shape, word in (
+            (self.predict_static, static, STATIC, "square", "static"),
+            (self.predict_total, total, TOTAL, "diamond", "total"),
+        ):
+            if shown:
+                predicted, label = base + self.delta * slope, f"${prefix}$·{word}"
+                plot.sequence(predicted, color, shape=shape, hollow=True, stems=False, size=1.25, name=label)
+        plot.sequence(changed, CHANGED, shape="cross", stems=False, name=f"${name} + Δ$", pin=True)
 
     def working(self, at: Moment[Tick]) -> list[str]:
         k, lines = at.k, ["# Total = direct + indirect"]

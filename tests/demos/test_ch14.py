@@ -145,3 +145,11 @@ def test_the_two_gradients_agree_in_a_smaller_and_random_network(drive):
     assert np.shape(d.parameters["iw"]) == (3, 1) and d.parameters["iw"][0] != [0.8]
     assert d.parameters["lw"] == [] and len(d.parameters["targets"]) == 5
     assert d.results["difference"] < 1e-12
+
+
+def test_two_predictions_are_compared_on_the_scale_of_the_change(drive):
+    d = drive("nnd14dynd", predict_total=True)
+    assert d.panel("lw").top > max(d.results["a"])
+    d.set(predict_static=True)
+    moved = np.subtract(d.results["a_lw"], d.results["a"]).max()
+    assert moved < d.panel("lw").top < 2 * moved
