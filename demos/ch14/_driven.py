@@ -131,9 +131,12 @@ class LinearNeuron(Driven[Tick], Timed):
             (frequency, gains[-1]),
             lambda point: {"period": min(max(round(1 / max(point[0], 1e-3)), 2), 24)},
             "second",
-            label=num(gains[-1], 3),
             size=12,
             axis="x",
+        )
+        rising = self.filter.gain(frequency + 0.02) > gains[-1] + 0.02 * plot.top
+        plot.label(
+            (frequency, gains[-1]), num(gains[-1], 3), "second", side="above left" if rising else "above right", gap=10
         )
 
     @property

@@ -217,7 +217,8 @@ def _costs(stage: Stage, study: Study, done: Progress) -> None:
     rows = zip(("RTRL", "BPTT"), (RTRL, BPTT), (s**4 * d * d * q, s * s * d * q), ("S⁴D²Q", "S²DQ"), strict=True)
     for k, (name, color, order, formula) in enumerate(rows):
         plot.curve(s, order, color, name=f"{name}: {done[k] * study.costs[k]} products, stores {study.memories[k]}")
-        plot.label((9, order[8]), f"${formula}$", color, side="below" if k else "above left", gap=3)
+        i = 9 if k else 3
+        plot.label((s[i], order[i]), f"${formula}$", color, side="below right" if k else "above left", gap=4)
 
 
 def _terms(stage: Stage, demo: Demo[Any], study: Study, done: Progress, weight: Weight, k: int) -> None:

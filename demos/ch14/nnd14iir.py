@@ -85,7 +85,10 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         self.draw_shares(plot, at.k)
         self.draw_input(plot)
         self.draw_output(plot, at)
-        plot.handle("a(0)", (0, self.a0), lambda q: {"a0": q[1]}, label="$a(0)$", size=12, axis="y", snap=0.05)
+        plot.handle("a(0)", (0, self.a0), lambda q: {"a0": q[1]}, size=12, axis="y", snap=0.05)
+        plot.label(
+            (0, self.a0), "$a(0)$", "accent", side="below right" if self.a[1] >= self.a0 else "above right", gap=9
+        )
 
         self.impulse_plot(stage, self.filter.impulse_response(12))
         self.draw_gain(stage, self.stable)

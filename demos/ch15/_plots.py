@@ -46,8 +46,8 @@ def draw_firing(plot: Plot, at: Moment[Association], reached: Array, color: str 
 def draw_elements(stage: Stage, at: Moment[Association], goal: Array, fruit: str) -> None:
     """Three weights on their way to a fruit's measurements. Each is thinner than the last, so none hides another."""
     w = at.series("w")
-    plot = against_q(stage, at, "weights", "", ("", *extent(w, goal, least=1.25)))
-    plot.label((plot.right / 2, goal[0]), fruit, "muted", 0.88, "above" if goal[0] > 0 else "below", gap=1)
+    plot = against_q(stage, at, "weights", "", ("", *extent(w, goal, least=1.55)))
+    plot.label((plot.right / 2, goal[0]), fruit, "muted", 0.88, "above" if goal[0] > 0 else "below", gap=8)
     for j, color in enumerate(ELEMENT_COLORS):
         plot.hline(goal[j], color, 1.2)
     for j, color in enumerate(ELEMENT_COLORS):

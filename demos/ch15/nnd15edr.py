@@ -23,7 +23,7 @@ from nndgui.model.notation import frac, num
 from nndgui.model.parameters import Choice, Integer, Number, OptionalInteger
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import Side, pairs
 
 from ._banana import hebb_working
 from ._belt import SIGNED
@@ -147,7 +147,8 @@ class EffectOfDecayRate(Demo[Association]):
         plot = against_q(stage, at, "weight", "", ("$w$", bottom - 0.03 * top, top), "")
         stop = self.max_steps + 0.02 * self.max_steps if self.stop_after is None else self.stop_after + 0.5
         plot.probe("stop", min(stop, 1.02 * self.max_steps), self.stopped)
-        plot.label((min(stop, plot.right), 0.2 * top), "inputs stop", "muted", 0.88, "left")
+        side: Side = "right" if stop < self.max_steps / 2 else "left"
+        plot.label((min(stop, plot.right), 0.12 * top), "inputs stop", "muted", 0.88, side)
         plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good")
         plot.label((0.85 * plot.right, -self.b), "$−b$", "good", side="above", gap=2)
         plot.curve(np.arange(len(self.without_decay)), self.without_decay, "muted", 1.0, dash="dash", name="$γ = 0$")
