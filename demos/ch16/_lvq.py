@@ -13,7 +13,9 @@ from nndgui.model.notation import count, tint, tup
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, extent, series, shape_of
+from nndgui.picture.grips import REACH
 from nndgui.picture.history import Trace, history
+from nndgui.picture.sketch import SIDES, Side
 
 from ._presenting import Presenting, fresh, kohonen_lines, symbol
 from ._regions import adds_prototypes, palette, shade_winners
@@ -30,6 +32,30 @@ BOOK_EXAMPLE = {
 def second_layer(classes: Any) -> Array:
     """W² for the class of each prototype."""
     return np.eye(max(np.max(classes, initial=0) + 1, 2), dtype=int)[:, classes]
+
+
+def clearest_side(plot: Plot, at: Array, marks: Array) -> Side:
+    """The corner where a label is clear of the marks, or else farthest from them."""
+    offsets = (plot.px(marks) - plot.px(at)) / plot.scale
+    corners: tuple[Side, ...] = ("below right", "below left", "above right", "above left")
+    return max(
+        corners, key=lambda side: np.abs(offsets - np.multiply(SIDES[side], (27, 22))).max(axis=1).min(initial=22)
+    )
+
+
+def knob_places(plot: Plot, starts: Array, points: Array) -> Array:
+    """A knob that would cover a point stands aside, so that both can be grabbed."""
+    knobs, taken, reach = starts.astype(float), plot.px(points), REACH * max(plot.scale, 1)
+    ways = [1.8 * reach * np.divide(way, np.hypot(*way)) for way in SIDES.values() if any(way)]
+    for i, xy in enumerate(plot.px(starts)):
+        if (np.linalg.norm(taken - xy, axis=1) <= reach).any():
+            free = (
+                to
+                for to in xy + ways[::-1]
+                if plot.area.holds(*to) and (np.linalg.norm(taken - to, axis=1) > reach).all()
+            )
+            knobs[i] = plot.locate(*next(free, xy))
+    return knobs
 
 
 class Quantizer(Presenting[Lesson]):
@@ -152,9 +178,10 @@ class Quantizer(Presenting[Lesson]):
         for c in range(CLASSES):
             plot.dots(self.points[self.targets == c], series(c), 12, shape=shape_of(c))
         plot.dots(w, colors, 25, shape="plus")
+        marks = np.vstack([plot.rows(self.points), w, self.w1])
         for i, color in enumerate(colors):
             if not plot.pointer_to(w[i], color, f"${symbol(i, '¹')}$"):
-                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, "below right", gap=17)
+                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, clearest_side(plot, w[i], marks), gap=17)
         self.draw_move(plot, at, w)
         self.grips(plot, at, colors)
         if len(self.points):
@@ -215,9 +242,12 @@ class Quantizer(Presenting[Lesson]):
             double=lambda q, _: {"targets": relabelled(targets, q), "@chosen": None},
             remove=without,
         )
+        knobs = knob_places(plot, w1, np.vstack([plot.rows(points), self.p]))
+        for i in np.flatnonzero((knobs != w1).any(axis=1)):
+            plot.line([w1[i], knobs[i]], colors[i], 1.6)
         plot.handles(
             "initial prototype",
-            w1,
+            knobs,
             lambda i, p: {"w1": replaced(w1, i, p)},
             colors,
             size=12,
@@ -230,7 +260,7 @@ class Quantizer(Presenting[Lesson]):
     def working(self, at: Moment[Lesson]) -> list[str]:
         step, old, alpha = at.step, at.previous.w, self.learning_rate
         if step.q is None or (i := step.winner) is None:
-            return ["$n¹_i = −‖{}_i𝐰¹ − 𝐩‖$", "$𝐚¹ = compet(𝐧¹)$", "$𝐚² = 𝐖²𝐚¹$"]
+            return ["$n¹_i = −‖ᵢ𝐰¹ − 𝐩‖$", "$𝐚¹ = compet(𝐧¹)$", "$𝐚² = 𝐖²𝐚¹$"]
         p, j = self.points[step.q], step.second
         lines = [
             f"$𝐧¹ = {tup(step.n, 3)}ᵀ$",

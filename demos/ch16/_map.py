@@ -207,7 +207,7 @@ class FeatureMap(Presenting[Tick]):
 
     def working(self, at: Moment[Tick]) -> list[str]:
         state, rates, radii = self.state(at), at.step.training.rates, at.step.training.radii
-        rule = "${}_i𝐰 ← {}_i𝐰 + α(𝐩 − {}_i𝐰)$"
+        rule = "$ᵢ𝐰 ← ᵢ𝐰 + α(𝐩 − ᵢ𝐰)$"
         if (i := state.winner) is None or state.p is None or state.neighbors is None:
             return [rule, f"for the winner, and at {num(self.neighbor_share)}$α$ for all within $d$ of it"]
         near = tup(state.neighbors[:7] + 1)[1:-1] + ", …" * (len(state.neighbors) > 7)

@@ -23,12 +23,14 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent, series, shape_of, span
 from nndgui.picture.conveyor import BINNED, Bin, Conveyor
 from nndgui.picture.fruit import FRUIT
+from nndgui.picture.sketch import Side
 
 from ..ch03._space import draw_input, held, input_space
 from ._presenting import NET_INPUT, symbol
 from ._regions import draw_walls, on_circle, shade_winners
 
 MOST_FRUIT = 100
+CORNERS: tuple[tuple[Side, Side], ...] = (("above left", "above right"), ("below left", "below right"))
 
 
 def has_room(demo: Any) -> bool:
@@ -174,7 +176,9 @@ class CompetitiveClassification(Demo[Contest]):
         for j, w in enumerate(self.w):
             room.dots(sorted_[j], colors[j], 10, shape=shape_of(j))
             room.arrow(origin, w, colors[j], 4 if j == i else 2.2)
-            room.label(w, f"${symbol(j)}$", colors[j], 1.15, "above left" if w[-2] < 0 else "above right", gap=14)
+            (x, y), (x0, y0) = room.px([w, origin])
+            side = CORNERS[int(y > y0)][int(x >= x0)]
+            room.label(w, f"${symbol(j)}$", colors[j], 1.15, side, gap=14)
         room.handles(
             "prototype",
             self.w,
@@ -206,7 +210,7 @@ class CompetitiveClassification(Demo[Contest]):
     def working(self, at: Moment[Contest]) -> list[str]:
         inner = self.net_input == "inner"
         if at.step.n is None:
-            return ["$𝐧 = 𝐖𝐩$" if inner else "$n_i = −‖{}_i𝐰 − 𝐩‖$", "$𝐚 = compet(𝐧)$"]
+            return ["$𝐧 = 𝐖𝐩$" if inner else "$n_i = −‖ᵢ𝐰 − 𝐩‖$", "$𝐚 = compet(𝐧)$"]
         p, n = self.points[at.k - 1], at.step.n
         lines = [f"$n{sub(j + 1)} = −‖{symbol(j)} − 𝐩‖ = {num(value)}$" for j, value in enumerate(n)]
         first = [f"$𝐧 = 𝐖𝐩 = {mat(self.w, 3)}{col(p, 3)}$", f"$= {tup(n)}ᵀ$"] if inner else lines

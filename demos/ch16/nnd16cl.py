@@ -186,10 +186,10 @@ class CompetitiveLearning(Presenting[Contest]):
         self.offer_to_present(plot, at)
 
     def working(self, at: Moment[Contest]) -> list[str]:
-        step, net = at.step, "𝐖𝐩" if self.net_input == "inner" else "−‖{}_i𝐰 − 𝐩‖"
+        step, net = at.step, "𝐖𝐩" if self.net_input == "inner" else "−‖ᵢ𝐰 − 𝐩‖"
         net += " + 𝐛" * self.conscience
         if step.q is None or (i := step.winner) is None:
-            return [f"$𝐚 = compet({net})$", "# The winner learns", "${}_i𝐰 ← {}_i𝐰 + α(𝐩 − {}_i𝐰)$"]
+            return [f"$𝐚 = compet({net})$", "# The winner learns", "$ᵢ𝐰 ← ᵢ𝐰 + α(𝐩 − ᵢ𝐰)$"]
         return [
             f"$𝐧 = {net}$",
             f"$= {tup(step.n, 3)}ᵀ$",

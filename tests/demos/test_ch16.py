@@ -219,3 +219,21 @@ def test_an_lvq_prototype_is_dragged_and_a_point_presented_to_it(drive, demo):
 def test_the_banana_challenge_is_not_met_where_there_is_no_fruit():
     demo = Session.open("nnd16cc", "Four classes", None, {}).demo
     assert not demo.challenges[1].met(demo, nndgui.run("nnd16cc", preset="Four classes"))
+
+
+def test_a_point_and_the_prototype_that_starts_on_it_are_both_dragged(drive):
+    d = drive("nnd16lv2", size=(1024, 768))
+    d.drag(("plane", (-2, -2)), (-1, -1))
+    assert d.parameters["points"][6] == pytest.approx([-1, -1], abs=0.03) and d.parameters["w1"][3] == [-2, -2]
+    d.page.reset()
+    d.drag("initial prototype", (-1, -1), index=3)
+    assert d.parameters["w1"][3] == pytest.approx([-1, -1], abs=0.03) and d.parameters["points"][6] == [-2, -2]
+
+
+def test_the_probe_and_the_prototype_that_starts_under_it_are_both_dragged(drive):
+    d = drive("nnd16lv1", size=(1024, 768))
+    d.drag("initial prototype", (2, 1), index=2)
+    assert d.parameters["w1"][2] == pytest.approx([2, 1], abs=0.03) and d.parameters["p"] == [1, 0]
+    d.page.reset()
+    d.drag("probe", (2, 1))
+    assert d.parameters["p"] == pytest.approx([2, 1], abs=0.03) and d.parameters["w1"][2] == [1, 0]
