@@ -111,7 +111,7 @@ class SteepestDescent(Landscape):
             plot.straight(local.x, perpendicular(down), "muted", 1.6)
             plot.right_angle(local.x, down, perpendicular(down), "ink")
             far = local.x + down * (plot.top - plot.bottom) / 4
-            plot.arrow(local.x, far, "rose", 1.6, dash="dash", label="$−𝐠$")
+            plot.arrow(local.x, far, "rose", 1.6, dash="dash", name="$−𝐠$")
             plot.arrow(local.x, local.x - self.learning_rate * local.g, "second", 3.2, name="next move")
         plot.dots(local.x, "second", 9)
 

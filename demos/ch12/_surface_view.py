@@ -13,7 +13,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.contours import Levels, grid
 from nndgui.picture.neuron import transfer_box
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import SIDES, Side, pairs
 
 from ._surface import SYMBOLS, NetworkSurface
 
@@ -69,9 +69,23 @@ def contour_plot(stage: Stage, demo: NetworkSurface[Any], at: Moment[Any]) -> Pl
     return plot
 
 
-def start_handle(plot: Plot, demo: NetworkSurface[Any]) -> None:
+def clear_side(plot: Plot, point: Array, ends: Any, room: float = 30) -> Side:
+    """The side of a point that is farthest from the lines to `ends`, among those with so many pixels of room."""
+    ways = plot.px(ends) - plot.px(point)
+    ways /= np.maximum(np.hypot(*ways.T), 1e-9)[:, None]
+
+    def crowding(side: Side) -> tuple[bool, float]:
+        way = np.array(SIDES[side]) / np.hypot(*SIDES[side])
+        return not plot.area.holds(*(plot.px(point)[0] + room * plot.scale * way)), (ways @ way).max()
+
+    return min((side for side in SIDES if side != "center"), key=crowding)
+
+
+def start_handle(plot: Plot, demo: NetworkSurface[Any], tips: Any = None) -> None:
+    """The label keeps away from the lines that lead to `tips`."""
     plot.handle("start", demo.x0, lambda x: {"x0": x}, "second")
-    plot.label(demo.x0, "$𝐱₀$", "second", 1.0, "above left", gap=9)
+    side = "above" if tips is None else clear_side(plot, demo.x0, tips)
+    plot.label(demo.x0, "$𝐱₀$", "second", 1.0, side, gap=9 if tips is None else 12)
     plot.pointer_to(demo.x0, "second", "$𝐱₀$")
 
 

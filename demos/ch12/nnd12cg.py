@@ -101,6 +101,8 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         plot.dots(ends[:-1], "second", 6)
         plot.dots(ends[-1], "second", 11)
         plot.pointer_to(ends[-1], "second")
+        for name, color in (("$−𝐠$", "green"), ("$β𝐩_{old}$", "purple"), ("$𝐩$", "accent")):
+            plot.key(name, color, "")
         if at.phase >= 1 and at.status == "running":
             self.draw_direction(plot, at.step)
         start_handle(plot, self)
@@ -110,14 +112,22 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         self.draw_line(stage, at)
 
     def draw_direction(self, plot: Plot, leg: Leg) -> None:
-        """−g and βp head to tail, to a scale on which the longest arrow spans a fifth of the plot."""
-        gain = (plot.top - plot.bottom) / 5 / (max(norm(leg.g), norm(leg.p)) or 1.0)
+        """−g and βp head to tail, to a scale on which the longest arrow spans a fifth of the plot.
+
+        A −g that is too short to see is drawn enlarged, dashed and labelled with the factor.
+        """
+        longest = max(norm(leg.g), norm(leg.p)) or 1.0
+        gain = (plot.top - plot.bottom) / 5 / longest
         bend, tip = leg.x - gain * leg.g, leg.x + gain * leg.p
-        plot.arrow(leg.x, bend, "green", 2.2, label="$−𝐠$")
         if leg.beta:
-            plot.arrow(bend, tip, "purple", 2.2)
-            plot.label((bend + tip) / 2, "$β𝐩_{old}$", "purple")
-            plot.arrow(leg.x, tip, "accent", 3, label="$𝐩$")
+            plot.arrow(leg.x, tip, "accent", 4.2)
+            plot.arrow(bend, tip, "purple", 1.8)
+        if 0 < norm(leg.g) < longest / 4:
+            factor = float(f"{0.7 * longest / norm(leg.g):.1g}")
+            label = f"$−𝐠$ enlarged ${num(factor)}×$"
+            plot.arrow(leg.x, leg.x - factor * gain * leg.g, "green", 2.2, dash="dash", label=label)
+        else:
+            plot.arrow(leg.x, bend, "green", 2.2)
 
     def draw_line(self, stage: Stage, at: Moment[Leg]) -> None:
         start = at.previous

@@ -23,7 +23,7 @@ from nndgui.picture import Axis, Plot, Stage, span
 from nndgui.picture.sketch import pairs
 
 from ._surface import SYMBOLS, NetworkSurface
-from ._surface_view import contour_plot, draw_network_views, lay_out, start_handle
+from ._surface_view import clear_side, contour_plot, draw_network_views, lay_out, start_handle
 
 MUS = np.logspace(-9, 3, 241)
 ON_SLIDER = slice(60, None)
@@ -138,7 +138,7 @@ class MarquardtStep(NetworkSurface[None]):
             plot.key("model", "purple", "")
         downhill = x0 - unit(jte) * 0.4 * (plot.top - plot.bottom)
         plot.arrow(x0, downhill, "muted", 1.6, dash="dash", name="steepest descent")
-        plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, label="Gauss-Newton")
+        plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, name="Gauss-Newton")
         for chosen, color, name in ((falls, "good", "$F$ falls"), (~falls, "bad", "$F$ rises")):
             joined = chosen | np.append(False, chosen[:-1])
             plot.line(np.where(joined[:, None], points, np.nan), color, 2.2, name=name, pin=True)
@@ -147,8 +147,11 @@ class MarquardtStep(NetworkSurface[None]):
         def along(x: Array) -> Changes:
             return {"mu": float(f"{MUS[ON_SLIDER][np.argmin(np.hypot(*(points[ON_SLIDER] - x).T))]:.2g}")}
 
-        plot.handle("step", x0 + self.dx, along, shape="diamond", size=11, label=f"$μ = {num(self.mu, 3)}$")
-        start_handle(plot, self)
+        tip = x0 + self.dx
+        plot.handle("step", tip, along, shape="diamond", size=11)
+        side = clear_side(plot, tip, [x0, downhill, x0 + gauss_newton], room=60)
+        plot.label(tip, f"$μ = {num(self.mu, 3)}$", "accent", 1.0, side, gap=12)
+        start_handle(plot, self, [tip, downhill, x0 + gauss_newton])
 
     def draw_mu(self, stage: Stage) -> None:
         f, after = self.linear.f, self.curve[ON_SLIDER, 2]

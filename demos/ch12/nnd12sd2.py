@@ -95,19 +95,19 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         plot.dots(x[marked], "bad", 5.5, shape="triangle")
         plot.dots(at.glide("x"), "second", 11)
         plot.pointer_to(at.glide("x"), "second")
-        if self.show_examples and self.on_network:
-            self.draw_examples(plot, at.glide("x"))
-        start_handle(plot, self)
+        tips = self.draw_examples(plot, at.glide("x")) if self.show_examples and self.on_network else None
+        start_handle(plot, self, tips)
         draw_network_views(stage, self, at.glide("x"))
         self.draw_error(stage, at, tracks).dots(pairs(marked + 1, f[marked]), "bad", 5, shape="triangle")
         self.draw_limit(stage, at)
 
-    def draw_examples(self, plot: Plot, x: Array) -> None:
-        """Figure P12.2, to one scale on which the longest arrow spans a third of the plot."""
+    def draw_examples(self, plot: Plot, x: Array) -> Array:
+        """Figure P12.2, to one scale on which the longest arrow spans a third of the plot. Returns the tips."""
         ways = -self.errors.example_gradients(x)
         ways *= (plot.top - plot.bottom) / 3 / (np.hypot(*ways.T).max() or 1.0)
         plot.arrows(x, x + ways, "purple", 1.3)
-        plot.arrow(x, x + ways.mean(axis=0), "ink", 3.2, label="mean")
+        plot.arrow(x, mean := x + ways.mean(axis=0), "ink", 3.2, label="mean")
+        return np.vstack([x + ways, mean])
 
     def draw_limit(self, stage: Stage, at: Moment[Point]) -> None:
         def sampled() -> Array:

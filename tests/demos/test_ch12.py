@@ -189,3 +189,19 @@ def test_a_click_on_the_error_curve_goes_to_its_iteration(drive):
     d = drive("nnd12vl")
     d.click(("error", (11, 0.8)))
     assert d.results["iterations"] == 10
+
+
+def test_a_gradient_too_short_to_see_is_enlarged_and_says_so(drive):
+    d = drive("nnd12cg")
+    d.seek(3)
+    assert "enlarged $100×$" in d.texts("contours")
+    d.seek(0)
+    assert "enlarged" not in d.texts("contours")
+
+
+def test_the_legend_lists_the_rejected_trials_and_only_the_last_is_labelled(drive):
+    d = drive("nnd12m")
+    d.seek(4)
+    plot = d.panel("contours")
+    assert [name.count(",") for name in plot.keys if name.startswith("rejected")] == [2]
+    assert [label.text.text for label in plot.labels if "μ" in label.text.text] == ["$μ = 0.0004$"]
