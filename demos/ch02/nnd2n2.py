@@ -100,9 +100,9 @@ class TwoInputNeuron(Neuron):
         box = stage.space("plane", "Output $a$ for every input", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$a$", -top, top))
         if self.transfer.startswith("hardlim"):
             for side in (-1, 1)[:: 1 if box.toward[2] > 0 else -1]:
-                box.terrace(side * w, side * (b + 1e-9), float(self.f(side)), ramp("terrain", (1 + self.f(side)) / 2))
+                box.terrace(side * w, side * (b + 1e-9), float(self.f(side)), ramp("soft", (1 + self.f(side)) / 2))
         else:
-            box.surface(Sheet(self.response))
+            box.surface(Sheet(self.response, "soft"))
         box.arrow((0, 0, -top), (*(unit(w) * min(norm(w), hi)), -top), "accent", label="$𝐰$")
         box.line([(*self.p, -top), (*self.p, min(max(self.a, -top), top))], "second", 1.4, dash="dash")
         box.dots(box.inside((*self.p, self.a)), "second", 13)

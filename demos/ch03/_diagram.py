@@ -27,28 +27,31 @@ def _signal(canvas: Canvas, x: float, symbol: str, values: Array, width: float =
 
 
 def hamming_diagram(stage: Stage, p: Array, w1: Array, a1: Array, w2: Array, a2: Array, t: int) -> None:
-    """Figure 3.5."""
-    canvas = stage.canvas("network", "", 470, 160)
-    for left, right, text in ((36, 188, "feedforward layer"), (236, 468, "recurrent layer")):
-        canvas.box((left, 2), (right, 158), "accent", 0.06, radius=8)
-        canvas.text(((left + right) / 2, 150), text, "muted", 0.85)
-    wire(canvas, [(2, _Y), (42, _Y)])
-    wire(canvas, [(118, _Y), (155, _Y)])
-    wire(canvas, [(135, 40), (135, _Y - 9)])
-    wire(canvas, [(182, _Y), (230, _Y), (230, 139), (392, 139), (392, _Y + 14)], dash="dash", color="muted")
-    wire(canvas, [(330, _Y), (340, _Y)], width=1.2)
-    wire(canvas, [(366, _Y), (466, _Y)])
-    wire(canvas, [(412, _Y), (412, 14), (241, 14), (241, _Y), (250, _Y)], color="second")
-    _matrix(canvas, 81, _Y - 4, "𝐖¹", w1, 78)
-    block(canvas, (118, 26), f"$𝐛¹$: all {len(p)}", (76, 26), "accent")
-    canvas.badge((135, _Y), "+", 19)
-    transfer_box(canvas, (169, _Y), "purelin", 27)
-    _matrix(canvas, 291, _Y - 8, "𝐖²", w2, 84)
-    transfer_box(canvas, (353, _Y), "poslin", 27)
-    canvas.badge((392, _Y), "D", 26, round=False)
-    _signal(canvas, 18, "𝐩", p, 35)
-    _signal(canvas, 212, "𝐚¹", a1, 44)
-    _signal(canvas, 440, f"𝐚²({t})", a2, 52)
+    """Figure 3.5. The numbers have a row of their own, each array under its symbol."""
+    canvas, y = stage.canvas("network", "", 400, 160), 106
+    for left, right, text in ((41, 158, "feedforward layer"), (196, 399, "recurrent layer")):
+        canvas.box((left, 1), (right, 159), "accent", 0.06, radius=8)
+        canvas.text(((left + right) / 2, 151), text, "muted", 0.9)
+    wire(canvas, [(2, y), (50, y)])
+    wire(canvas, [(80, y), (97, y)], width=1.2)
+    wire(canvas, [(115, y), (129, y)], width=1.2)
+    wire(canvas, [(106, 126), (106, y + 9)], width=1.2)
+    wire(canvas, [(155, y), (192, y), (192, 139), (332, 139), (332, y + 13)], dash="dash", color="muted")
+    wire(canvas, [(258, y), (276, y)], width=1.2)
+    wire(canvas, [(302, y), (398, y)])
+    wire(canvas, [(351, y), (351, 5), (200, 5), (200, y), (228, y)], color="second")
+    canvas.text((106, 133), f"$𝐛¹$: all {len(p)}", "accent")
+    canvas.badge((106, y), "+", 18)
+    transfer_box(canvas, (142, y), "purelin", 26)
+    transfer_box(canvas, (289, y), "poslin", 26)
+    canvas.badge((332, y), "D", 26, round=False)
+    for x, symbol, values, middle, width in ((65, "𝐖¹", w1, 99, 112), (243, "𝐖²", w2, 275, 146)):
+        block(canvas, (x, y), f"${symbol}$", (30, 26), "accent")
+        canvas.line([(x, y - 13), (x, y - 26)], "accent", 1.2, dash="dot")
+        canvas.text((middle, y - 26), f"${mat(values, 2)}$", "accent", 1.05, "below", gap=1, fit=width)
+    for x, symbol, values, width in ((20, "𝐩", p, 40), (177, "𝐚¹", a1, 38), (376, f"𝐚²({t})", a2, 46)):
+        canvas.text((x, y), f"${symbol}$", "ink", 1.0, "above", fit=width)
+        canvas.text((x, y - 26), f"${mat(values[:, None].round(4), 3)}$", "ink", 1.05, "below", gap=1, fit=width)
 
 
 def hopfield_diagram(stage: Stage, p: Array, w: Array, b: Array, a: Array, t: int) -> None:

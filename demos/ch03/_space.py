@@ -24,8 +24,8 @@ def input_space(stage: Stage, *data: Array) -> Room:
         across, up = (span(column - 0.3, column + 0.3, least=(-0.3, 1.2), pad=0) for column in rows.T)
         return stage.plot("space", "", ("$p₁$", *across), ("$p₂$", *up), equal=True)
     lo, hi = extent(rows, least=1)
-    # Only one end of each axis is numbered, since the other ends meet at the corners.
-    x, y, z = (Axis(name, lo, hi, ticks={0: "", hi: f"+{hi:g}"}) for name, *_ in SENSORS)
+    # The numbers stand halfway to the positive ends, since the prototypes cover the corners.
+    x, y, z = (Axis(name, lo, hi, ticks={0: "", hi / 2: f"+{hi / 2:g}"}) for name, *_ in SENSORS)
     cube = stage.space("space", "", x, y, z, height=1, camera=(68, 20))  # facing so that a drag changes the texture
     starts, ends = np.where(_EDGES, hi, lo)
     cube.segments(starts, ends, "edge", 1)

@@ -96,7 +96,7 @@ class HammingClassification(RecurrentSorter):
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
         rows = "belt belt belt", "space bars states", "space network network"
-        stage.layout(*rows, widths=(1.75, 1, 1.3), heights=(1.1, 1, 1))
+        stage.layout(*rows, widths=(1.75, 1, 1.3), heights=(1.1, 0.94, 1.06))
         step, p, size = at.step, self.points[at.step.q], len(self.prototypes)
         a1, a2 = step.states[0], self.state(at)
         self.draw_belt(stage, at, self.name(step.winner) if step.done else f"competing, $t = {step.t}$")

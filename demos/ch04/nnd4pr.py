@@ -20,7 +20,7 @@ from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Steps, Verd
 from nndgui.model.notation import col, count, num, par, row, signed, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Seed, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Panel, Stage, extent
+from nndgui.picture import Panel, Stage, span
 from nndgui.picture.history import Trace, history
 
 from ._grips import COLORS, NAMES
@@ -198,14 +198,14 @@ class PerceptronRule(Perceptron[Step]):
                 panel.label((old + new) / 2, f"${'+' if e > 0 else '−'}{rate}𝐩{sub(q + 1)}$", "purple", 1.1)
 
     def draw_cube(self, stage: Stage, at: Moment[Step], layer: Layer, wrong: Array) -> None:
-        lo, hi = extent(self.points, at.series("w")[:200], least=1.5)
-        cube = stage.space(
-            "plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$p₃$", lo, hi), height=1, camera=(-68, 18)
-        )
-        for k, (w, b, color) in enumerate(zip(*layer, COLORS, strict=False)):
+        hi = span(np.abs(self.points), np.abs(at.series("w")[:200]), least=(0, 1.5), pad=0)[1]
+        x, y, z = ((f"$p{sub(j)}$", -hi, hi) for j in (1, 2, 3))
+        cube = stage.space("plane", "", x, y, z, height=1, camera=(102, 24))
+        for w, b, color in zip(*layer, COLORS, strict=False):
             cube.plane(w, b, color)
-            cube.arrow((0, 0, 0), w, color, 3, label=f"${self.tag(k)}𝐰$")
         self.draw_update(cube, at)
+        for k, (w, color) in enumerate(zip(layer.w, COLORS, strict=False)):
+            cube.arrow((0, 0, 0), w, color, 3, label=f"${self.tag(k)}𝐰$")
         self.draw_points(cube, wrong)
         self.palette(cube, at)
         start, colors = self.start.w, "faint" if at.k else COLORS[: self.neurons]

@@ -9,6 +9,7 @@ Topics: vector expansion, change of basis, coordinates, dual basis, matrix inver
 Order: 2
 """
 
+import math
 from itertools import permutations, product
 from typing import Any
 
@@ -20,8 +21,8 @@ from nndgui.model.demo import Challenge, Changes, Verdict, derived
 from nndgui.model.notation import fraction, num, sub, tint
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Panel, Plot, Stage
-from nndgui.picture.vectors import draw_lattice, draw_vectors, vector_panel
+from nndgui.picture import Panel, Plot, Space, Stage
+from nndgui.picture.vectors import draw_lattice, draw_vectors, kept_in_view, vector_panel
 
 from ._space import COLORS, VectorSpace, draw_span, exact, exact_matrix, lifted
 
@@ -86,7 +87,8 @@ class ReciprocalBasis(VectorSpace):
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         stage.layout("standard slanted", "expansions matrices", heights=(4, 0.9))
         everything, r = np.vstack([self.basis, self.x]), self.reciprocal
-        left = vector_panel(stage, "standard", "Basis and reciprocal basis", everything, "vectors")
+        held = everything if self.dimensions == 2 else self.basis  # a long x would shrink the bases to a knot
+        left = vector_panel(stage, "standard", "Basis and reciprocal basis", held, "vectors")
         right = vector_panel(stage, "slanted", "The expansion of $𝐱$", everything, "vectors")
         draw_vectors(left, "", np.eye(self.dimensions), self.names("𝐬"), ["muted"] * 3, width=1.5)
         if r is not None:
@@ -95,7 +97,7 @@ class ReciprocalBasis(VectorSpace):
             if r is None:
                 draw_span(panel, gram_schmidt(self.basis).v, "bad")
             draw_vectors(panel, f"v in {panel.name}", self.basis, self.names("𝐯"), COLORS, lambda v: {"basis": v})
-            draw_vectors(panel, f"x in {panel.name}", self.x[None], ["$𝐱$"], ["purple"], lambda x: {"x": x[0]})
+            self.draw_x(stage, panel)
         if r is not None:
             for one, color in zip(r, COLORS, strict=False):
                 left.offer([0 * one, one], color)
@@ -110,6 +112,20 @@ class ReciprocalBasis(VectorSpace):
     def names(self, symbol: str) -> list[str]:
         return [f"${symbol}{sub(i + 1)}$" for i in range(self.dimensions)]
 
+    def draw_x(self, stage: Stage, panel: Panel) -> None:
+        """x, or x/k in a cube that is too small for it. A drag keeps its k, so that the tip stays under the pointer."""
+        k = max(math.ceil(np.max([self.x / panel.lo, self.x / panel.hi])), 1) if isinstance(panel, Space) else 1
+        if panel.name in stage.hand.frozen:
+            dragged = stage.display.get(f"x in {panel.name}")
+            k = dragged["k"] if dragged and dragged["x"] == self.x.tolist() else k
+
+        def moved(tips: Array) -> Changes:
+            x = (k * tips[0]).round(12).tolist()
+            return {"x": x, f"@x in {panel.name}": {"k": k, "x": x}}
+
+        label = "$𝐱$" if k == 1 else f"$𝐱/{k}$"
+        draw_vectors(panel, f"x in {panel.name}", self.x[None] / k, [label], ["purple"], moved)
+
     def draw_expansion(self, panel: Panel, r: Array) -> None:
         parts = (r @ self.x)[:, None] * self.basis
         if isinstance(panel, Plot):
@@ -122,7 +138,9 @@ class ReciprocalBasis(VectorSpace):
         for i, (end, part) in enumerate(zip(parts.cumsum(axis=0), parts, strict=True)):
             panel.line([end - part, end], COLORS[i], 9, alpha=0.2, pin=True)
             panel.arrow(end - part, end, COLORS[i], 1.8)
-            panel.label(end - part / 2, f"${num(r[i] @ self.x, 3)}𝐯{sub(i + 1)}$", COLORS[i], 1.0, "above left")
+            near, far = (end, end - part) if i else (end - part, end)  # the origin and x are in view
+            middle = (near + kept_in_view(panel, near, far)) / 2
+            panel.label(middle, f"${num(r[i] @ self.x, 3)}𝐯{sub(i + 1)}$", COLORS[i], 1.0, "above left")
 
     def draw_sums(self, stage: Stage) -> None:
         """Both expansions, with coefficients that can be dragged or typed."""

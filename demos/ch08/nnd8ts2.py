@@ -115,8 +115,9 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
             stage.space(cell, "", *floor, (label, *self.heights(left)), link="surfaces")
             for cell, label in (("surface", "$F$"), ("model", name))
         )
-        surface.surface(self.formula, *[Sheet(self.approximation, "second", 0.45)] * self.overlay, cells=26)
-        model.surface(self.approximation, cells=14)
+        laid_on = [Sheet(self.approximation, "violet", 0.6)] * self.overlay
+        surface.surface(self.formula, *laid_on, cells=26)
+        model.surface(laid_on[0] if laid_on else self.approximation, cells=14)
         for space, function in ((surface, self.formula), (model, self.approximation)):
             space.dots(space.inside([*self.x0, local.f]), "second", 11)
             space.dots(space.inside([*self.x, function(self.x)]), "teal", 9, shape="square")

@@ -46,3 +46,12 @@ def test_typing_a_coefficient_moves_x(drive):
     assert d.parameters["x"] == pytest.approx([1, 2])
     d.button("3 dimensions")
     assert len(d.results["coefficients"]) == 3
+
+
+def test_a_long_x_is_shown_and_dragged_as_a_fraction_beside_the_bases(drive):
+    d = drive("nnd5rb", basis=[[1, 1, 1], [1, 2, 3], [1, 3, 2]], x=[6, 9, 9])
+    assert "𝐱/3" in d.texts("standard") and "𝐱/" not in d.texts("slanted")
+    d.drag("x in standard", (2, 3, 3.5), release=False)
+    assert d.parameters["x"] == pytest.approx([6, 9, 10.5]) and "𝐱/3" in d.texts("standard")
+    d.release(d.where("x in standard"))
+    assert "𝐱/4" in d.texts("standard")
