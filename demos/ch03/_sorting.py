@@ -112,7 +112,9 @@ class Sorter(Demo[Sorting]):
         return {"p": self.points[at.step.q], "winner": at.step.winner, "winners": at.step.winners}
 
     def name(self, i: int | None) -> str:
-        return "undecided" if i is None else literal(self.names[i]) if i < len(self.names) else f"class {i + 1}"
+        if i is None:
+            return "undecided" if len(self.prototypes) < 4 else "none"  # five bins are narrow
+        return literal(self.names[i]) if i < len(self.names) else f"class {i + 1}"
 
     # Editing
 

@@ -195,7 +195,10 @@ class PerceptronRule(Perceptron[Step]):
                 rate = "" if self.learning_rate == 1 else "α"
                 panel.arrow(0 * old, old, color, 2, alpha=0.45)
                 panel.arrow(old, new, "purple", 2.5, dash="dash")
-                panel.label((old + new) / 2, f"${'+' if e > 0 else '−'}{rate}𝐩{sub(q + 1)}$", "purple", 1.1)
+                places = old + np.outer((0.5, 0.75, 0.25), new - old)
+                clear = np.linalg.norm(panel.px(places)[:, None] - panel.px(self.points), axis=2).min(axis=1)
+                place = places[np.minimum(clear, 50).argmax()]  # the middle, unless a point is in the way
+                panel.label(place, f"${'+' if e > 0 else '−'}{rate}𝐩{sub(q + 1)}$", "purple", 1.1, "left")
 
     def draw_cube(self, stage: Stage, at: Moment[Step], layer: Layer, wrong: Array) -> None:
         hi = span(np.abs(self.points), np.abs(at.series("w")[:200]), least=(0, 1.5), pad=0)[1]

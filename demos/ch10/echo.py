@@ -166,7 +166,7 @@ class EchoCancellation(AdaptiveFilter):
     def draw_path(self, stage: Stage, w: Array) -> None:
         length = max(min(len(self.echo_path) + 2, TAPS), len(w))
         path, delays = padded(self.echo_path, length), np.arange(length)
-        heights = ("", *extent(path, least=1))
+        heights = ("", *extent(path, np.clip(w, -4, 4), least=1))
         plot = stage.plot("path", "", Axis("delay", -0.7, length - 0.3, whole=True), heights)
         plot.boxes((len(w) - 0.5, plot.bottom), (plot.right, plot.top), "faint", 0.2)
         plot.stems(delays, path, "ink", 11, hollow=True, name="echo path")

@@ -112,6 +112,8 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
     def comparison(self, at: Moment[Trial]) -> str:
         new, old = num(at.step.f_trial), at.previous.f
         bound = num(old + self.threshold * abs(old))
+        if (at.step.rule, new) in ((1, bound), (2, num(old))):
+            return f"${new}$, a hair {'above' if at.step.rule == 1 else 'below'}"
         return ("", f"${new} > {bound}$", f"${new} < {num(old)}$", f"${num(old)} ≤ {new} ≤ {bound}$")[at.step.rule]
 
     def working(self, at: Moment[Trial]) -> list[str]:

@@ -149,7 +149,8 @@ class StoppingAndRegularization(Demo[Point]):
         plot.dots(x_ml, "ink", 13, shape="star")
         plot.label(x_ml, "$𝐱ᴹᴸ$", side="right", gap=14)
         plot.circle(self.x0, norm(through - self.x0), "muted", 1.2, dash="dash")
-        plot.handle(f"start in {name}", self.x0, lambda x: {"x0": x}, "ink", size=11, label="$𝐱₀$")
+        plot.handle(f"start in {name}", self.x0, lambda x: {"x0": x}, "ink", size=11)
+        plot.label(self.x0, "$𝐱₀$", size=1, side="left", gap=10)
         return plot
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
@@ -180,7 +181,8 @@ class StoppingAndRegularization(Demo[Point]):
             plot.contours(total, levels, "accent", fill="", key=(rho, x0.tobytes(), errors))
             plot.key("contours of $F$", "accent", "")
         plot.line(curve, "accent", 2.5, pin=True)
-        plot.handle("regularized minimum", x_mp, slid, label="$𝐱ᴹᴾ$")
+        plot.handle("regularized minimum", x_mp, slid)
+        plot.label(x_mp, "$𝐱ᴹᴾ$", "accent", 1, "above left", gap=12)
         self.draw_shares(stage, at.k, rho)
         self.draw_examples(stage)
 

@@ -166,7 +166,7 @@ class Quantizer(Presenting[Lesson]):
         stage.layout("plane errors" if len(self.points) else "plane probe", "plane probe", widths=(2.1, 1))
         w, trails, colors = at.glide("w"), at.series("w"), [series(c) for c in self.classes]
         near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
-        reach = min(extent(trails[: at.k + 1], least=near)[1], 4 * near)  # one that runs away is pointed at instead
+        reach = min(extent(trails[: at.k + 1], least=near)[1], 1.5 * near)  # one that runs away is pointed at instead
         plot = stage.plot("plane", "", ("$p₁$", -reach, reach), ("$p₂$", -reach, reach), equal=True)
         shade_winners(plot, w, "distance", colors)
         traces = self.traces(plot, at)

@@ -113,9 +113,9 @@ class MapView:
 
         def numbered() -> None:
             canvas.segments(xy[self.demo.links[:, 0]], xy[self.demo.links[:, 1]], "faint", 1.5)
-            canvas.dots(xy, grid_colors(*self.demo.grid), 0.7 * pitch)
+            canvas.dots(xy, grid_colors(*self.demo.grid), max(0.7 * pitch, min(0.85 * pitch, 20)))
             for i, at in enumerate(xy if pitch >= 20 else ()):
-                canvas.text(at, str(i + 1), "paint_black", min(pitch / 34, 0.95))
+                canvas.text(at, str(i + 1), "paint_black", min(pitch / 27, 0.95))
 
         kept(canvas, ("neurons", self.demo.grid), numbered)
         if self.winner is not None:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -7,6 +9,8 @@ from pytest import approx
 
 import nndgui
 from driver import LEFT, PLAIN, RIGHT
+from nndgui.model.demo import END
+from nndgui.model.session import Session
 
 METHODS = ["nnd12sd1", "nnd12sd2", "nnd12mo", "nnd12vl", "nnd12cg", "nnd12m"]
 
@@ -205,3 +209,11 @@ def test_the_legend_lists_the_rejected_trials_and_only_the_last_is_labelled(driv
     plot = d.panel("contours")
     assert [name.count(",") for name in plot.keys if name.startswith("rejected")] == [2]
     assert [label.text.text for label in plot.labels if "μ" in label.text.text] == ["$μ = 0.0004$"]
+
+
+def test_a_rule_never_sets_a_number_above_or_below_itself():
+    for preset in Session.open("nnd12vl").demo.presets:
+        session = Session.open("nnd12vl", preset, END)
+        last = session.moment(whole=True)
+        for k in range(1, last.count):
+            assert not re.fullmatch(r"\$(.+) [<>] \1\$", session.demo.comparison(last.at(k)))
