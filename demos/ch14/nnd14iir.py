@@ -18,7 +18,7 @@ from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import frac, num, par
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage
-from nndgui.picture.delays import FEEDBACK, backdrop
+from nndgui.picture.delays import FEEDBACK
 from nndgui.picture.sequences import Strip
 
 from ._driven import FeedbackNeuron, steady
@@ -113,7 +113,7 @@ class InfiniteImpulseResponse(FeedbackNeuron):
             for place, text in ((-1.55, "grows"), (-0.5, "alternates"), (0.5, "fades"), (1.55, "grows")):
                 plot.text((place, 0.4), text, "good" if abs(place) < 1 else "bad", 0.88)
 
-        backdrop(plot, "zones", zones)
+        plot.backdrop("zones", zones)
         color = "good" if self.stable else "warn" if abs(self.lw) == 1 else "bad"
         plot.background("set lw", place=lambda q: {"lw": q[0]}, snap=0.05)
         plot.handle("feedback weight", (self.lw, -0.45), lambda q: {"lw": q[0]}, color, axis="x", snap=0.05)

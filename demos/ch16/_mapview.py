@@ -16,7 +16,6 @@ from nndgui.picture.mesh import draw_mesh, grid_colors
 from nndgui.picture.sketch import pairs
 
 from ._map import MOST_INPUTS, FeatureMap, Tick
-from ._regions import kept
 
 BRUSH = 0.045
 """The brush's radius, as a share of the plot's width."""
@@ -117,7 +116,7 @@ class MapView:
             for i, at in enumerate(xy if pitch >= 20 else ()):
                 canvas.text(at, str(i + 1), "paint_black", min(pitch / 27, 0.95))
 
-        kept(canvas, ("neurons", self.demo.grid), numbered)
+        canvas.backdrop(("neurons", self.demo.grid), numbered)
         if self.winner is not None:
             canvas.dots(xy[self.neighbors], "ink", 0.86 * pitch, shape="ring", alpha=0.6)
             canvas.box(xy[self.winner] - pitch / 2, xy[self.winner] + pitch / 2, outline="ink", width=2.5, radius=pitch)
@@ -153,11 +152,11 @@ class MapView:
                 canvas.box(corner, corner + side, "grid", 0.6)
                 canvas.text(corner + (side / 2, -7), str(k), "muted", 0.85)
 
-        kept(canvas, ("film", steps[-1]), blanks)
+        canvas.backdrop(("film", steps[-1]), blanks)
         for corner, k in zip(corners, steps, strict=True):
             if k < self.at.count:
                 shows = self.training if k else (self.training.start.tobytes(), self.demo.grid, self.reach)
-                kept(canvas, (shows, k, corner[0]), partial(self.draw_frame, canvas, corner, side, k))
+                canvas.backdrop((shows, k, corner[0]), partial(self.draw_frame, canvas, corner, side, k))
         now = corners[np.searchsorted(steps, self.at.k, "right") - 1]
         canvas.box(now, now + side, outline="accent", width=2)
         labels = [f"step {k}" for k in steps]

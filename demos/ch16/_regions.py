@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -10,23 +10,9 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, norm
 from nndgui.engine.competitive import TIE
-from nndgui.picture import Panel, Plot, Space
+from nndgui.picture import Plot, Space
 from nndgui.picture.clipping import clip_to_side
-from nndgui.picture.marks import Mark
 from nndgui.picture.sketch import pairs
-
-
-def kept(panel: Panel, key: Hashable, draw: Callable[[], object]) -> None:
-    """Call `draw`, or reuse its marks of the last frame if `key` and the view are the same."""
-
-    def marks() -> list[Mark]:
-        first = len(panel.marks)
-        draw()
-        new, panel.marks = panel.marks[first:], panel.marks[:first]
-        return new
-
-    made = panel.stage.keep((key, panel.area, panel.view, panel.scale), marks)
-    panel.marks += made
 
 
 def on_circle(degrees: Any) -> Array:
@@ -52,7 +38,7 @@ def draw_walls(cube: Space, w: Array, kind: str) -> None:
                     wall = clip_to_side(wall, *side)
                 cube.polygon(wall, "muted", 0.12, outline="muted", width=1)
 
-    kept(cube, ("walls", w.tobytes(), kind, cube.camera), walls)
+    cube.backdrop(("walls", w.tobytes(), kind, cube.camera), walls)
 
 
 def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> None:
@@ -68,7 +54,7 @@ def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> Non
             borders += [cell, cell[:1], [(np.nan, np.nan)]]
         plot.line(np.vstack(borders), "faint", 1 / plot.scale)
 
-    kept(plot, ("winners", w.tobytes(), kind, tuple(colors)), shade)
+    plot.backdrop(("winners", w.tobytes(), kind, tuple(colors)), shade)
 
 
 def palette(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,7 +15,6 @@ from nndgui.model.numbers import num
 from .canvas import Canvas
 from .colors import sign_color
 from .flat import Flat
-from .marks import Mark
 from .neuron import transfer_box
 from .sketch import pairs
 from .stage import Stage
@@ -50,18 +49,6 @@ def brief(value: float, places: int = 3) -> str:
         return num(value, places)
     rounded = round(float(value), places)
     return "≈0" if abs(value) > 1e-13 and not rounded else num(rounded, places + 1)
-
-
-def backdrop(panel: Flat, key: Hashable, draw: Callable[[], object]) -> None:
-    """The shapes that `draw` makes, which are kept while `key` and the panel's geometry stay the same."""
-
-    def drawn() -> list[Mark]:
-        start = len(panel.marks)
-        draw()
-        made, panel.marks[start:] = panel.marks[start:], []
-        return made
-
-    panel.marks += panel.stage.keep(("backdrop", panel.name, panel.area, panel.view, panel.scale, key), drawn)
 
 
 def held_box(canvas: Canvas, at: Any, value: float | None, color: str = "ink", *, delay: bool = True) -> None:
@@ -159,7 +146,7 @@ def delay_diagram(
             held_box(canvas, (x, top), None, colors[k], delay=k > 0)
             canvas.box((x - 3, 32), (x + 3, 47), "paper", radius=0)  # a gap in the wire, for the product
 
-    backdrop(canvas, (first, transfer, output, margin, *(tap.signal for tap in taps)), wiring)
+    canvas.backdrop((first, transfer, output, margin, *(tap.signal for tap in taps)), wiring)
     for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):
         _held_number(canvas, (x, top), tap.held, colors[k], k > 0)
     for k, (x, tap) in enumerate(zip(xs, taps, strict=True)):

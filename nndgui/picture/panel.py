@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -76,6 +76,17 @@ class Panel(Sketch):
         grip = Grip(name, how.pop("label", None) or name, self, kind, px, self.rows(anchors), rank, **how)
         self.grips.append(grip)
         return grip
+
+    def backdrop(self, key: Hashable, draw: Callable[[], object]) -> None:
+        """The shapes that `draw` makes, which are kept while `key` and the panel's geometry stay the same."""
+
+        def drawn() -> list[Mark]:
+            start = len(self.marks)
+            draw()
+            made, self.marks[start:] = self.marks[start:], []
+            return made
+
+        self.marks += self.stage.keep(("backdrop", self.name, self.area, self.view, self.scale, key), drawn)
 
     def handle(
         self,
