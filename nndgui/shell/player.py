@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import traceback
 from collections.abc import Callable, Iterator
@@ -78,6 +79,7 @@ class Player(QObject):
     # Edits
 
     def begin(self) -> None:
+        gc.disable()  # until the gesture ends: even a young collection can take most of a frame
         self.session.begin()
         self._trailed, self._edits = False, 0
 
@@ -85,10 +87,12 @@ class Player(QObject):
         return self.session.moment()
 
     def commit(self) -> None:
+        gc.enable()
         self.session.commit()
         self.committed.emit()
 
     def cancel(self) -> None:
+        gc.enable()
         self.session.cancel()
         self.refresh()
 
@@ -247,6 +251,7 @@ class Player(QObject):
 
     def stop(self) -> None:
         """End all activity, without drawing."""
+        gc.enable()
         self._clock.stop()
         self._worker.stop()
         self.session.phase, self._replay = 1.0, 0.0

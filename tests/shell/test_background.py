@@ -1,5 +1,9 @@
 """Work in the background comes to an end, and onto the screen, with no further gesture."""
 
+import gc
+
+import pytest
+
 
 def test_what_only_the_working_asks_for_is_computed(drive, qtbot, monkeypatch):
     page = drive("nnd9sdq").page
@@ -28,3 +32,12 @@ def test_a_run_that_ends_while_a_frame_is_drawn_gets_another(drive, qtbot, monke
     page.player.redraw()
     assert outcomes == ["running"]
     qtbot.waitUntil(lambda: outcomes[-1] != "running")
+
+
+@pytest.mark.parametrize("end", ["commit", "cancel", "stop"])
+def test_garbage_collection_waits_for_the_end_of_a_gesture(drive, end):
+    player = drive("nnd9sdq").page.player
+    player.begin()
+    assert not gc.isenabled()
+    getattr(player, end)()
+    assert gc.isenabled()
