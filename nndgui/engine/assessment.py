@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .kmeans import prototypes
+from .kmeans import prototypes, quantize
 from .losses import TallNetwork
 
 
@@ -113,17 +113,9 @@ class Coverage(NamedTuple):
         sample = p[rng.permutation(len(p))[: max(12_000 // p.shape[1], 100)]]
         centres = prototypes(sample, min(max(len(p) // 5, 1), 10), rng, 30)
         coverage = cls(centres, np.zeros(len(centres)))
-        np.maximum.at(coverage.radii, *coverage.nearest(p))
+        np.maximum.at(coverage.radii, *quantize(p, centres))
         return coverage
 
-    def nearest(self, p: Array) -> tuple[Array, Array]:
-        """Each row's nearest prototype, and the distance to it."""
-        middle = self.prototypes.mean(axis=0)
-        w, p = self.prototypes - middle, p - middle
-        index = (p @ w.T - (w * w).sum(axis=1) / 2).argmax(axis=1)
-        p -= w[index]
-        return index, np.sqrt(np.einsum("ij,ij->i", p, p))
-
     def beyond(self, p: Array) -> Array:
-        index, distance = self.nearest(p)
+        index, distance = quantize(p, self.prototypes)
         return ~(distance <= self.radii[index] * (1 + 1e-9) + 1e-12)

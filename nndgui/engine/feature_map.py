@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Array
 from .competitive import TIE
+from .kmeans import quantize
 
 CHECKPOINT = 20
 """A training keeps the weights of every so many steps, and replays the others."""
@@ -38,12 +39,7 @@ def annealed(start: float, floor: float, decay: float, steps: int) -> Array:
 
 def quantization_error(w: Array, points: Array) -> float:
     """The mean distance from an input to its nearest prototype."""
-    middle = points.mean(axis=0)  # measured from here, the expanded square loses no digits to a far origin
-    w, points = w - middle, points - middle
-    scores = points @ w.T
-    scores -= (w * w).sum(axis=1) / 2
-    way = points - w[scores.argmax(axis=1)]
-    return float(np.sqrt(np.einsum("ij,ij->i", way, way)).mean())
+    return float(quantize(points, w)[1].mean())
 
 
 def crossings(xy: Array, links: Array) -> Array:

@@ -23,6 +23,18 @@ def nearest_centre(points: Array, centres: Array) -> Array:
     return squared_distances(points, centres).argmin(axis=-1)
 
 
+def quantize(points: Array, centres: Array) -> tuple[Array, Array]:
+    """Each point's nearest centre and its distance, by one matrix product: quick, but rounding decides a tie."""
+    # Measured from their median, the expanded square loses no digits to a far origin or to one stray centre.
+    middle = np.sort(centres, axis=0)[len(centres) // 2]
+    w, way = centres - middle, points - middle
+    scores = way @ w.T
+    scores -= (w * w).sum(axis=1) / 2
+    index = scores.argmax(axis=1)
+    way -= w[index]
+    return index, np.sqrt(np.einsum("ij,ij->i", way, way))
+
+
 def starting_centres(points: Array, count: int, rng: np.random.Generator) -> Array:
     """`count` of the points at random, all different as far as the data allow."""
     distinct = rng.permutation(np.unique(points, axis=0))
