@@ -7,7 +7,7 @@ from nndgui.engine.bases import Spectrum
 from nndgui.model.notation import num, sub, terms
 from nndgui.picture import Plot
 
-EIGEN_COLORS = ("green", "purple")
+from ..ch08._quadratic import EIGEN_COLORS
 
 
 def draw_eigenline(plot: Plot, eigen: Spectrum, i: int, width: float = 2.2, *, missed: bool = False) -> None:

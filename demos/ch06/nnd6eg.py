@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.engine.bases import Spectrum, spectrum, turn
-from nndgui.engine.eigen_game import Round, angle_of, direction, hidden_matrix, play
+from nndgui.engine.bases import Spectrum, angle_of, direction, spectrum, turn
+from nndgui.engine.eigen_game import Round, hidden_matrix, play
 from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import col, count, mat, num, sub
 from nndgui.model.parameters import Number, Numbers, Seed, Switch
@@ -23,7 +23,8 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent
 from nndgui.picture.flat import CIRCLE
 
-from ._eigen import EIGEN_COLORS, characteristic, draw_eigenline, eigenvalues
+from ..ch08._quadratic import EIGEN_COLORS
+from ._eigen import characteristic, draw_eigenline, eigenvalues
 from ._game_view import draw_pair, draw_score
 
 ANGLES = np.arange(0, 361, 2)

@@ -24,7 +24,8 @@ from nndgui.picture import Plot, Stage, extent
 from nndgui.picture.flat import CIRCLE
 from nndgui.picture.vectors import draw_lattice, draw_vectors
 
-from ._eigen import EIGEN_COLORS, characteristic, draw_eigenline, eigenvalues
+from ..ch08._quadratic import EIGEN_COLORS
+from ._eigen import characteristic, draw_eigenline, eigenvalues
 
 COLORS = ("accent", "second")
 LETTER = np.array([(0, 0), (0, 7), (5, 7), (5, 5.6), (1.5, 5.6), (1.5, 4.2), (4, 4.2), (4, 2.8), (1.5, 2.8), (1.5, 0)])

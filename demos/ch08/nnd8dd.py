@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular, unit
+from nndgui.engine.bases import angle_of, direction
 from nndgui.engine.taylor import Expansion
 from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, frac, mat, num, row, sub
@@ -27,7 +28,7 @@ from ._function import FUNCTIONS, FunctionDemo, draw_gradient
 from ._quadratic import EIGEN_COLORS
 
 ANGLES = np.linspace(0, 360, 121)
-ROUND = np.column_stack([np.cos(np.radians(ANGLES)), np.sin(np.radians(ANGLES))])
+ROUND = np.array([direction(angle) for angle in ANGLES])
 
 
 def sloping(demo: "DirectionalDerivatives") -> bool:
@@ -177,14 +178,13 @@ class DirectionalDerivatives(FunctionDemo[None]):
         self, stage: Stage, name: str, label: str, values: Array, now: float, limits: tuple[float, float], color: str
     ) -> Plot:
         def turned(point: Array) -> Changes:
-            return self.aimed(np.array([math.cos(angle := math.radians(point[0])), math.sin(angle)]))
+            return self.aimed(direction(point[0]))
 
         marks: dict[float, str] = {angle: f"{angle}°" for angle in range(0, 361, 90)}
         plot = stage.plot(name, "", Axis(label, 0, 360, ticks=marks), (name, *limits))
         plot.curve(ANGLES, values, color, 2.2, pin=True)
-        angle = math.degrees(math.atan2(*self.direction[::-1])) % 360
         plot.background(f"aim in {name}", place=turned, snap=1)
-        plot.handle(f"angle in {name}", (angle, now), turned, color, size=13, axis="x", snap=1)
+        plot.handle(f"angle in {name}", (angle_of(self.direction), now), turned, color, size=13, axis="x", snap=1)
         return plot
 
     def working(self, at: Moment[None]) -> list[str]:

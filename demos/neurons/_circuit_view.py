@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array, replaced, unit
-from nndgui.engine.threshold_logic import Units, truth_rows
+from nndgui.engine.energy import binary_states
+from nndgui.engine.threshold_logic import Units
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num, sub
 from nndgui.picture import Axis, Canvas, Panel, Stage, series
@@ -96,7 +97,7 @@ def draw_inputs(stage: Stage, layer: Gates, outputs: Array, p: Array) -> None:
     """Corners that make the circuit fire are filled. Each unit's boundary is where its sum equals its threshold."""
     inputs = layer.w.shape[1]
     axes = [(f"$p{sub(j + 1)}$" if j < inputs else "", -0.5, 1.5) for j in range(3)]
-    corners = truth_rows(inputs)
+    corners = binary_states(inputs)
     shown = np.pad(corners, ((0, 0), (0, inputs == 1)))
     space: Panel
     if inputs == 3:

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array, padded, replaced
-from nndgui.engine.threshold_logic import Units, detectors, fire, truth_rows
+from nndgui.engine.energy import binary_states
+from nndgui.engine.threshold_logic import Units, detectors, fire
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import count, num, par, sub, tup
 from nndgui.model.parameters import Choice, Number, Numbers
@@ -120,7 +121,7 @@ class McCullochPitts(Demo[Tick]):
 
     @property
     def rows(self) -> Array:
-        return truth_rows(self.w1.shape[1])
+        return binary_states(self.w1.shape[1]).astype(int)
 
     @property
     def signals(self) -> Array:

@@ -42,6 +42,17 @@ def reciprocal_basis(basis: Array) -> Array | None:
     return np.linalg.inv(basis.T) + 0.0 if independent else None
 
 
+def direction(theta: float) -> Array:
+    """The unit vector at so many degrees from the first axis."""
+    angle = math.radians(theta % 360)
+    return np.array([math.cos(angle), math.sin(angle)])
+
+
+def angle_of(u: Array) -> float:
+    """In degrees, from 0 up to 360."""
+    return math.degrees(math.atan2(u[1], u[0])) % 360
+
+
 def angle_between(u: Array, v: Array) -> float:
     """In degrees, from 0 to 180, for vectors that are not zero."""
     u, v = unit(u), unit(v)

@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Array, stream
-from .bases import spectrum, turn
+from .bases import direction, spectrum, turn
 
 TRIES = 10
-
-
-def direction(theta: float) -> Array:
-    angle = math.radians(theta % 360)
-    return np.array([math.cos(angle), math.sin(angle)])
-
-
-def angle_of(u: Array) -> float:
-    return math.degrees(math.atan2(u[1], u[0])) % 360
 
 
 def hidden_matrix(seed: int) -> Array:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +22,6 @@ def fire(w: Array, theta: Array, p: Array, absolute: bool) -> Units:
     """For one input or a row for each."""
     sums, vetoed = p @ w.T, (p @ (w < 0).T > 0) & absolute
     return Units(sums, vetoed, np.where(vetoed, 0, hardlim(sums - theta)).astype(int))
-
-
-def truth_rows(inputs: int) -> Array:
-    """All inputs, counting upward in binary with p₁ highest."""
-    return np.array(list(product((0, 1), repeat=inputs)))
 
 
 def detectors(rows: Array) -> tuple[Array, Array]:

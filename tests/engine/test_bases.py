@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from nndgui.engine.bases import gram_schmidt, reciprocal_basis, spectrum, turn
-from nndgui.engine.eigen_game import angle_of, hidden_matrix, play
+from nndgui.engine.bases import angle_of, gram_schmidt, reciprocal_basis, spectrum, turn
+from nndgui.engine.eigen_game import hidden_matrix, play
 from nndgui.engine.hebb import associate, error_rate, flipped
 
 rng = np.random.default_rng
