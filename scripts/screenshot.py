@@ -69,6 +69,7 @@ def main() -> None:
             app.processEvents()
             window.page.player.settle()
             window.page.show_details()
+        window.page.view.rest()
         if window.page.player.error:
             raise window.page.player.error
         images.append((window.page.view if arguments.stage else window).grab().toImage())

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from pyqtgraph import ViewBox
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -37,6 +37,8 @@ from .theme import theme
 from .typeset import measure
 
 E = TypeVar("E")
+REST_MS = 250
+"""A picture that has not changed for so long is at rest."""
 
 
 class PictureScene(QGraphicsScene):
@@ -95,6 +97,9 @@ class StageView(QGraphicsView):
         self._scene = PictureScene(self)
         self._scene.failed = self.failed.emit
         self._editor: Field | None = None
+        self._size = 0, 0, 0.0
+        self._resting = QTimer(self, singleShot=True, interval=REST_MS)
+        self._resting.timeout.connect(self.rest)
         self.setScene(self._scene)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -114,12 +119,15 @@ class StageView(QGraphicsView):
         self.stage = Stage(measure)
         self.gestures = Gestures(self.stage, self.host, self._type_in)
         self._scene.layers = {}
+        self._resting.stop()
         self._close_editor()
         self.viewport().update()
 
     def show_moment(self, at: Moment[Any]) -> None:
         viewport, scene = self.viewport(), self._scene
-        layers = self.stage.compose(at, viewport.width(), viewport.height(), self.zoom * theme().zoom)
+        size = viewport.width(), viewport.height(), self.zoom * theme().zoom
+        self.stage.at_rest |= size != self._size
+        layers, self._size = self.stage.compose(at, *size), size
         if [(n, layer.cell) for n, layer in layers.items()] != [(n, layer.cell) for n, layer in scene.layers.items()]:
             scene.layers = {name: CachedLayer(layer) for name, layer in layers.items()}
             viewport.update()
@@ -127,6 +135,18 @@ class StageView(QGraphicsView):
             for cached, layer in zip(scene.layers.values(), layers.values(), strict=True):
                 viewport.update(cached.replace(layer.marks))
         self._place_boxes()
+        if not self.stage.at_rest and any(panel.labels for panel in self.stage.shown):
+            self._resting.start()
+        self.stage.at_rest = False
+
+    def rest(self) -> None:
+        """Draw the picture once more, with its labels at their best places."""
+        if self.gestures.press:
+            self._resting.start()
+            return
+        self._resting.stop()
+        self.stage.at_rest = True
+        self.host.redraw()
 
     def _place_boxes(self) -> None:
         plots = {panel.name: panel for panel in self.stage.shown if isinstance(panel, Plot)}

@@ -13,6 +13,7 @@ from nndgui.model.numbers import num
 
 from .clipping import clip_segments
 from .grips import AREA, BACKGROUND, CHIP, HANDLE, LINE, POINT, Grip, Reaction, Reactions, single
+from .labels import placed_labels
 from .marks import Clip, Mark, Markers, Rect, Rounded, Stroke, Text
 from .sketch import FONT, Key, Sketch, packed
 
@@ -282,7 +283,7 @@ class Panel(Sketch):
         heading, self.stage.headers[self.name] = self._heading()
         s, (x, y, w, h) = self.stage.scale, self.cell
         card = Rounded(Rect(x + 0.5, y + 0.5, w - 1, h - 1), 8 * s, "paper", 1.0, "edge", 1.0)
-        labels = self.placed_labels(self._taken)
+        labels = placed_labels(self, self._taken)
         return [card, *self.under, Clip(self.area), *self.marks, Clip(self.cell), *heading, *labels, *self.over]
 
 

@@ -308,7 +308,7 @@ class Sketch:
         gap: float = 7.0,
         bold: bool = False,
     ) -> None:
-        """Text beside a point, over all shapes. It changes side to stay in view and clear of other labels."""
+        """Text beside a point, over all shapes. It changes side to stay in view and to cover little."""
         x, y = self.px(at)[0].tolist()
         self._label(x, y, text, color, size, side, gap, bold)
 
@@ -327,26 +327,6 @@ class Sketch:
         inward = next(name for name, way in SIDES.items() if way == (-across, -down))
         mark = Text(x, y, text, FONT * self.scale, color, False, self.area.w - 20, False, True)
         self.labels.insert(0, Label(x, y, mark, inward, 0.0))
-
-    def placed_labels(self, taken: list[Rect]) -> list[Mark]:
-        placed: list[Mark] = []
-        room = self.area.grown(-2)
-        for x, y, mark, wanted, gap in self.labels:
-            w, h = self.stage.size_of(mark)
-            near = [other for other in taken if other.grown(w + 2 * h + gap).holds(x, y)]
-            best, least = room, math.inf
-            for far, side in ((gap, wanted), *((g, side) for g in (gap, gap + h) for side in list(SIDES)[:-1])):
-                rect = beside(x, y, w, h, side, far)
-                left, top = max(min(rect.x, room.right - w), room.x), max(min(rect.y, room.bottom - h), room.y)
-                moved, rect = abs(left - rect.x) + abs(top - rect.y), Rect(left, top, w, h)
-                cost = sum(rect.overlap(other) for other in near) + 2 * moved + far - gap
-                if cost < least:
-                    best, least = rect, cost
-                if cost < 1 or wanted == "center":
-                    break
-            taken.append(best)
-            placed.append(Text(best.x, best.y, *mark[2:]))
-        return placed
 
 
 def beside(x: float, y: float, w: float, h: float, side: Side, gap: float) -> Rect:

@@ -14,6 +14,7 @@ from nndgui.model.run import Moment, verdict
 from .axes import Axis
 from .canvas import Canvas
 from .grips import Grip
+from .labels import Place
 from .marks import Mark, Markers, Rect, Rounded, Text
 from .panel import Panel
 from .pins import draw_pins
@@ -59,6 +60,9 @@ class Stage:
         self.headers: dict[str, int] = {}
         self.tracked: set[str] = set()
         """Panels whose picture follows the pointer."""
+        self.at_rest = True
+        """Whether there is time to move labels off the shapes."""
+        self.label_places: dict[Hashable, Place] = {}
         self._room = Rect(0, 0, 1, 1)
         self._computing = False
         self._limits: dict[str, tuple[object, list[tuple[float, float]]]] = {}

@@ -59,6 +59,7 @@ def write_gif(file: BinaryIO, at: Moment[Any], width: int, height: int, dark: bo
         return np.frombuffer(image.constBits(), np.uint32).reshape(height, width).copy()
 
     palette = _palette([frame(time) for time in sorted({times[0], times[len(times) // 2], times[-1]})])
+    stage.at_rest = False  # labels stay where the last step wants them
     before = np.zeros((height, width), np.uint32)
     for number, time in enumerate(times):
         yield number / len(times)

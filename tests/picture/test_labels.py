@@ -1,0 +1,50 @@
+"""Labels keep off lines and markers at rest, and hold still while the picture moves."""
+
+import numpy as np
+
+from nndgui.picture import Stage
+from nndgui.picture.marks import Rect, Text
+
+
+def label_among(stage, draw):
+    stage.clear()
+    stage._room = Rect(0, 0, 400, 400)
+    plot = stage.plot("plot", "", ("x", -1, 1), ("y", -1, 1))
+    draw(plot)
+    plot.label((0, 0), "origin")
+    text = next(mark for mark in plot.finish() if isinstance(mark, Text) and mark.text == "origin")
+    return plot, Rect(text.x, text.y, *stage.size_of(text))
+
+
+def test_a_label_leaves_its_side_for_a_line_or_a_marker_only():
+    plot, free = label_among(Stage(), lambda plot: plot.line([(0, 0), (-1, -0.4)]))
+    x, y = plot.px((0, 0))[0]
+    assert free.x > x and free.bottom < y
+    line = np.linspace((0, 0), (1, 0.4), 500)
+    assert free.mask(plot.px(line)).any()
+    assert not label_among(Stage(), lambda plot: plot.line(line[[0, -1]]))[1].mask(plot.px(line)).any()
+    marker = plot.locate(free.x + free.w / 2, free.y + free.h / 2)
+    assert not label_among(Stage(), lambda plot: plot.dots(marker))[1].mask(plot.px(marker)).any()
+    assert label_among(Stage(), lambda plot: plot.line(line, "faint"))[1] == free
+
+
+def test_a_label_stays_put_while_the_picture_moves():
+    stage = Stage()
+    rested = label_among(stage, lambda plot: plot.line([(0, 0), (1, 0.4)]))[1]
+    stage.at_rest = False
+    assert label_among(stage, lambda plot: None)[1] == rested
+    stage.at_rest = True
+    assert label_among(stage, lambda plot: None)[1] != rested
+
+
+def test_a_window_moves_a_label_off_the_path_once_it_is_at_rest(drive, qtbot):
+    d = drive("nnd9sdq")
+
+    def place():
+        marks = d.view.scene().layers["contours"].marks
+        text = next(mark for mark in marks if isinstance(mark, Text) and mark.plate and "50" in mark.text)
+        return text.x, text.y
+
+    d.set(learning_rate=0.041)
+    hurried = place()
+    qtbot.waitUntil(lambda: place() != hurried)
