@@ -52,8 +52,6 @@ def show(
     lesson = Lesson.read(Path(demo)) if demo and os.fspath(demo).lower().endswith(".nnd") else None
     if (lesson or demo is None) and (parameters or preset or steps is not None):
         raise ValueError("steps, preset and parameters need a demo's id")
-    if lesson and all(slide.problem for slide in lesson.slides):
-        raise ValueError(lesson.problems())
     sheet = parameters.pop("sheet", None) if "table" in parameters else None
     session = None if demo is None or lesson else open_session(os.fspath(demo), preset, steps, parameters, sheet)
     app, ours = application()

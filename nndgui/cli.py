@@ -179,8 +179,6 @@ def open_window(arguments: argparse.Namespace) -> None:
     lesson = Lesson.read(Path(arguments.demo)) if arguments.demo and names_a_file(arguments.demo) else None
     if changes and (lesson or not arguments.demo):
         raise ValueError("--preset, --set, --steps and --table need a demo's id")
-    if lesson and all(slide.problem for slide in lesson.slides):
-        raise ValueError(lesson.problems())
     session = session_of(arguments, None) if arguments.demo and not lesson else None
     try:
         app, _ = application()

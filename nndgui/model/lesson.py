@@ -183,9 +183,12 @@ class Lesson:
 
     @classmethod
     def read(cls, path: Path) -> Lesson:
+        """A file with at least one good slide, or a ValueError."""
         lesson = cls(lesson_file.read(path), path)
         if not lesson.slides:
             raise ValueError(f"{path.name}: it has no slides")
+        if all(slide.problem for slide in lesson.slides):
+            raise ValueError(lesson.problems())
         return lesson
 
     @property

@@ -58,8 +58,6 @@ class Documents:
             return
         try:
             lesson = Lesson.read(path)
-            if all(slide.problem for slide in lesson.slides):
-                raise ValueError(lesson.problems())
             old = self.lesson
             saving = old.unsaved
             if not self.may_close():
