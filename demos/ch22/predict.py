@@ -67,7 +67,7 @@ class TimeSeriesPrediction(Narx):
     @derived
     def flight(self) -> Array:
         """The magnet's true motion, which the noise of measuring it leaves alone."""
-        return maglev(self.samples, self.interval, self.current, 0.0, stream(self.seed, "data"))
+        return maglev(self.samples, self.interval, self.current, stream(self.seed, "data"))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         return super().follow({"start": None} | changes if "samples" in changes else changes)

@@ -14,14 +14,13 @@ from .gauss_newton import effective_count, outweighs_rounding
 from .kalman import extended_kalman
 from .line_search import Search, golden_section
 from .losses import Loss
-from .optimizers import Damped, conjugate_gradient, marquardt_update, momentum_step, variable_rate
+from .optimizers import MOST_MU, Damped, conjugate_gradient, marquardt_update, momentum_step, variable_rate
 from .regularization import FLOOR
 from .scaled_cg import scaled_conjugate_gradient
 
 SECOND_ORDER = ("lm", "br", "ekf")
 """These need squared errors, and keep a matrix with a row and a column for each weight."""
 BATCHED = ("sdbp", "mobp", "adam")
-MOST_MU = 1e10
 COSTLY = 1e8
 """The products in JᵀJ above which single precision is worth trying."""
 
@@ -45,6 +44,8 @@ class Move(NamedTuple):
     setting: float = math.nan
     gamma: float = math.nan
     rho: float = math.nan
+    stuck: bool = False
+    """Whether no μ gives a lower F."""
 
 
 def moves(method: Method, loss: Loss, x: Array, rng: np.random.Generator) -> Iterator[Move | None]:
@@ -123,5 +124,5 @@ def _marquardt(loss: Loss, x: Array, mu: float, bayesian: bool) -> Iterator[Move
             yield Move(x, f, g := 2 * scale * jte, True, mu, gamma, rho)
         step = marquardt_update(penalised, Damped(x, f / scale + rho * float(x @ x), g, mu, ()), jtj, jte, 10.0)
         while not step:
-            yield Move(x, f, g, False, 10 * MOST_MU, gamma, rho)
+            yield Move(x, f, g, False, 10 * MOST_MU, gamma, rho, stuck=True)
         x, f, mu, moved = step.x, tried, step.mu, True

@@ -15,6 +15,8 @@ import numpy as np
 from .arrays import DIVERGED, Array
 from .line_search import Search, golden_section
 
+MOST_MU = 1e10
+
 
 class Objective(Protocol):
     def value(self, x: Array) -> float:
@@ -216,11 +218,11 @@ class Damped(NamedTuple):
 def marquardt_update(
     value: Callable[[Array], float], at: Damped, jtj: Array, jte: Array, factor: float, least_mu: float = 1e-12
 ) -> Damped | None:
-    """Raise μ until a step lowers F, then lower it. None above μ = 10¹⁰. The new record still has the old gradient."""
+    """Raise μ until a step lowers F, then lower it. None above `MOST_MU`. The new record still has the old gradient."""
     mu, rejected = at.mu, []
     while not (f := value(x := at.x + marquardt_step(jtj, jte, mu))) < at.f:
         rejected.append((mu, x))
-        if (mu := max(mu * factor, least_mu)) > 1e10:
+        if (mu := max(mu * factor, least_mu)) > MOST_MU:
             return None
     return Damped(x, f, at.g, max(mu / factor, least_mu), tuple(rejected))
 

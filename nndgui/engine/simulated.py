@@ -34,21 +34,21 @@ def colors(rng: np.random.Generator) -> Array:
     return rng.random((500, 3))
 
 
-def maglev(samples: int, interval: float, levels: Array, noise: float, rng: np.random.Generator) -> Array:
+def maglev(samples: int, interval: float, levels: Array, rng: np.random.Generator) -> Array:
     """Rows (current, position) of Eq. (27.1), ÿ = −g + (α/M)i|i|/y − (β/M)ẏ, in steps of about a millisecond."""
     held = np.maximum(np.round(rng.uniform(0.05, 1, samples) / interval), 1).astype(int)
     current = np.repeat(levels[0] + (levels[1] - levels[0]) * rng.random(samples), held)[:samples]
     inner = range(max(round(interval * 1000), 1))
     dt = interval / len(inner)
-    y, v, position, fall, kept = 1.0, 0.0, [], 9.8 * dt, 1 - 12 / 3 * dt
-    for lift in (15 / 3 * dt * current * np.abs(current)).tolist():
+    y, dy, position, fall, kept = 1.0, 0.0, [], 9.8 * dt**2, 1 - 12 / 3 * dt
+    for lift in (15 / 3 * dt**2 * current * np.abs(current)).tolist():
         position.append(y)
         for _ in inner:
-            v = kept * v + lift / y - fall
-            y += v * dt
+            dy = kept * dy + lift / y - fall
+            y += dy
             if y < 0.1:
-                y, v = 0.1, 0.0
-    return np.column_stack([current, position + rng.normal(0, noise, samples)])
+                y, dy = 0.1, 0.0
+    return np.column_stack([current, position])
 
 
 _BUMPS = np.array(

@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Array, norm
 from .losses import Loss
-from .methods import MOST_MU, Move
+from .methods import Move
 from .network import Network
 
 
@@ -59,7 +59,7 @@ def _status(move: Move, rules: Stopping, k: int, slope: float, change: float, wa
         return "gradient"
     if move.kept and change < rules.min_change:
         return "change"
-    if not move.kept and move.setting > MOST_MU and move.rho == move.rho:
+    if move.stuck:
         return "mu"
     if waited >= rules.patience:
         return "validation"
