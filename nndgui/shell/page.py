@@ -88,8 +88,12 @@ class Page(QWidget):
                 widget.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit(self.width())
+
+    def fit(self, width: int) -> None:
+        """Told its width before it is shown, the page is laid out and drawn only once."""
         if not self._few:
-            self.side.setFixedWidth(min(max(round(0.22 * self.width()), theme().px(280)), theme().px(370)))
+            self.side.setFixedWidth(min(max(round(0.22 * width), theme().px(280)), theme().px(370)))
 
     # Showing
 

@@ -55,7 +55,7 @@ class Player(QObject):
         self._time, self._until, self._ticked, self._replay = 0.0, END, 0.0, 0.0
         self._fits, self._trailed, self._drawn = True, False, 0.0
         self._progress: object = None
-        self._edits, self._composing, self._begun = 0, 0.0, False
+        self._edits, self._editing, self._composing, self._begun = 0, 0.0, 0.0, False
         self._spent = 0.0
         """Seconds that the present run has taken so far."""
 
@@ -97,7 +97,7 @@ class Player(QObject):
         self.refresh()
 
     def edit(self, edit: Edit, *, quiet: bool = False) -> str:
-        session = self.session
+        session, started = self.session, perf_counter()
         with self.guard():
             demo, run, display = session.demo, session.run, session.display
             if run.status is not None and 0 < session.position == len(run.steps) - 1:
@@ -116,6 +116,7 @@ class Player(QObject):
                 self._trailed = True
                 session.edit({"@pins": self.trail()})
             self.said.emit("")
+            self._editing = perf_counter() - started
             self._follow(changes)
         return ""
 
@@ -157,8 +158,9 @@ class Player(QObject):
     def _allowance(self) -> float:
         """Seconds of computing before the next frame. A gesture answers at once, then shows as much as it can."""
         dragging, self._edits = self.session.in_gesture and self._edits > 0, self._edits + 1
-        left = FRAME - self._composing - self.paint_seconds()
-        return min(max(left, FIRST_SLICE), WHOLE) if dragging else QUICK if self._fits else FIRST_SLICE
+        left = FRAME - self._editing - self._composing - self.paint_seconds()
+        least = FIRST_SLICE if left > -FIRST_SLICE else 0.0
+        return min(max(left, least), WHOLE) if dragging else QUICK if self._fits else FIRST_SLICE
 
     def redraw(self) -> None:
         if self.error:

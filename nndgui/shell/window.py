@@ -130,6 +130,8 @@ class Window(QMainWindow):
                 self._recent.popleft().rest()
             page.player.refresh()
         self.sidebar.refresh()
+        if self.page:
+            self.page.fit(self.width() - (0 if self.sidebar.isHidden() else self.sidebar.maximumWidth()))
         self._row.addWidget(self._content, 1)
         if focus:
             (self.page.view if self.page else self._content).setFocus()
