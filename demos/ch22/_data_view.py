@@ -211,7 +211,7 @@ def _draw_scatter(demo: Demo, stage: Stage, name: str) -> None:
         canvas.background("select rows in the scatter matrix", stroke=brush)
 
 
-def draw_data(demo: Demo, stage: Stage) -> None:
+def draw_data(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
     sheet, data = demo.sheet, demo.data
     stage.layout(
         "columns rows rows", "roles rows rows", "before scatter pca", "after scatter pca",

@@ -8,7 +8,7 @@ import numpy as np
 from nndgui.engine import simulated
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.preprocessing import set_sizes, split
-from nndgui.model.demo import VIEW, Adjust, Changes, Demo, derived
+from nndgui.model.demo import VIEW, Adjust, Changes, Demo, Verdict, derived
 from nndgui.model.notation import count, literal
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Choice, Number, Numbers, Seed
@@ -16,6 +16,9 @@ from nndgui.model.preparation import Input, Prepared, Roles, prepare, unusable
 from nndgui.model.run import Moment
 from nndgui.model.table import Table, stray_text
 from nndgui.model.table_parameters import CREDITS, Columns, TableParameter, shipped
+from nndgui.picture import Stage
+
+from . import _data_view
 
 S = TypeVar("S")
 DATA = "More: data"
@@ -261,6 +264,22 @@ class OnTable(Demo[S]):
     def remarks(self) -> list[str]:
         """Lines for the working."""
         return [literal(line) for line in self.notes[:4]]
+
+    def verdict(self, at: Moment[S]) -> Verdict:
+        if self.read("view") in ("data", "apply"):
+            return (_data_view.data_verdict if self.read("view") == "data" else _data_view.apply_verdict)(self)
+        return self.own_verdict(at)
+
+    def draw(self, stage: Stage, at: Moment[S]) -> None:
+        views = {"data": _data_view.draw_data, "apply": _data_view.draw_applied}
+        views.get(self.read("view"), type(self).draw_own)(self, stage, at)
+
+    def own_verdict(self, at: Moment[S]) -> Verdict:
+        """This and `draw_own` serve the stages between Data and Apply."""
+        raise NotImplementedError
+
+    def draw_own(self, stage: Stage, at: Moment[S]) -> None:
+        raise NotImplementedError
 
     def table_results(self, at: Moment[S]) -> dict[str, Any]:
         return {

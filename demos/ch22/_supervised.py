@@ -17,7 +17,7 @@ from nndgui.model.table import Column, Table
 from nndgui.model.table_parameters import Columns
 from nndgui.picture import Stage
 
-from . import _data_view, _probe_view, _train_view
+from . import _probe_view, _train_view
 from ._sheet import OnTable
 from ._trained import LONG, QUICK, Trained
 
@@ -51,9 +51,7 @@ class TrainedOnTable(Trained, OnTable[Epoch]):
         """How good the network is, in the terms of the task."""
         raise NotImplementedError
 
-    def verdict(self, at: Moment[Epoch]) -> Verdict:
-        if self.view in ("data", "apply"):
-            return (_data_view.data_verdict if self.view == "data" else _data_view.apply_verdict)(self)
+    def own_verdict(self, at: Moment[Epoch]) -> Verdict:
         if self.view == "network":
             return _train_view.network_verdict(self)
         return _train_view.verdict(self, at) if self.view == "train" or at.status == "diverged" else self.judged(at)
@@ -64,12 +62,8 @@ class TrainedOnTable(Trained, OnTable[Epoch]):
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
         raise NotImplementedError
 
-    def draw(self, stage: Stage, at: Moment[Epoch]) -> None:
-        if self.view == "data":
-            _data_view.draw_data(self, stage)
-        elif self.view == "apply":
-            _data_view.draw_applied(self, stage, at)
-        elif self.view == "train":
+    def draw_own(self, stage: Stage, at: Moment[Epoch]) -> None:
+        if self.view == "train":
             _train_view.draw_training(self, stage, at)
         else:
             (self.draw_network if self.view == "network" else self.draw_analysis)(stage, at)
@@ -175,16 +169,16 @@ class Supervised(TrainedOnTable):
             **self.table_results(at),
         }
 
-    def verdict(self, at: Moment[Epoch]) -> Verdict:
-        return _probe_view.verdict(self, at) if self.view == "probe" else super().verdict(at)
+    def own_verdict(self, at: Moment[Epoch]) -> Verdict:
+        return _probe_view.verdict(self, at) if self.view == "probe" else super().own_verdict(at)
 
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
         stage.layout("network sensitivity", widths=(1.35, 1))
         _train_view.draw_weights(self, stage, at)
         _probe_view.draw_sensitivity(self, stage, at)
 
-    def draw(self, stage: Stage, at: Moment[Epoch]) -> None:
+    def draw_own(self, stage: Stage, at: Moment[Epoch]) -> None:
         if self.view == "probe":
             _probe_view.draw_probe(self, stage, at)
         else:
-            super().draw(stage, at)
+            super().draw_own(stage, at)

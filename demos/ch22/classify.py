@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.engine.assessment import Roc, confusion, ratio, rms, roc
+from nndgui.engine.assessment import Roc, confusion, ratio, rms, roc, vote
 from nndgui.engine.preprocessing import TEST
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Adjust, Challenge, Verdict, derived
@@ -149,8 +149,7 @@ class PatternRecognition(Supervised):
     def decide(self, each: Array) -> Array:
         """The class of each row, by the vote of the networks whose reported outputs these are."""
         classes = each.shape[-1]
-        votes = 1 * ~(each[..., 0] >= self.threshold) if classes == 2 else each.argmax(axis=-1)
-        return votes[0] if len(votes) == 1 else (votes[..., None] == np.arange(classes)).sum(axis=0).argmax(axis=-1)
+        return vote(1 * ~(each[..., 0] >= self.threshold) if classes == 2 else each.argmax(axis=-1), classes)
 
     def decisions(self, outputs: Outputs) -> Array:
         return outputs.keep(("decisions", self.threshold), lambda: self.decide(self.reported(outputs.each)))

@@ -26,7 +26,7 @@ from nndgui.model.table import Column, Table
 from nndgui.model.table_parameters import Columns
 from nndgui.picture import Stage
 
-from . import _data_view, _map_view
+from . import _map_view
 from ._common import percent
 from ._sheet import OnTable, tables
 from ._trained import MOST_KEPT, TRAINING
@@ -168,9 +168,7 @@ class MapOfATable(OnTable[Pass]):
             **self.table_results(at),
         }
 
-    def verdict(self, at: Moment[Pass]) -> Verdict:
-        if self.view in ("data", "apply"):
-            return (_data_view.data_verdict if self.view == "data" else _data_view.apply_verdict)(self)
+    def own_verdict(self, at: Moment[Pass]) -> Verdict:
         if self.view == "planes":
             return Verdict("Each plane shows one input's weight in every neuron. Planes that look alike vary together.")
         step, purity = at.step, self.purity(at)
@@ -183,12 +181,8 @@ class MapOfATable(OnTable[Pass]):
         text += "" if purity is None else f" {percent(purity)} have their cell's most common label."
         return Verdict(text, "plain" if at.status == "running" else "good")
 
-    def draw(self, stage: Stage, at: Moment[Pass]) -> None:
-        if self.view == "data":
-            _data_view.draw_data(self, stage)
-        else:
-            draw = {"map": _map_view.draw_map, "planes": _map_view.draw_planes, "apply": _data_view.draw_applied}
-            draw[self.view](self, stage, at)
+    def draw_own(self, stage: Stage, at: Moment[Pass]) -> None:
+        (_map_view.draw_map if self.view == "map" else _map_view.draw_planes)(self, stage, at)
 
     def working(self, at: Moment[Pass]) -> list[str]:
         step = at.step

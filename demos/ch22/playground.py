@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array, stream
-from nndgui.engine.assessment import ratio, rms
+from nndgui.engine.assessment import ratio, rms, vote
 from nndgui.engine.methods import SECOND_ORDER
 from nndgui.engine.preprocessing import TEST
 from nndgui.engine.simulated import plane_points
@@ -177,8 +177,7 @@ class Playground(Trained):
         """By set: the accuracy, or for regression the rms error."""
         if self.regressing:
             return [rms((self.problem.targets[outputs.index] - outputs.a)[rows]) for rows in outputs.by_set]
-        votes = (outputs.each.argmax(axis=-1)[..., None] == np.arange(self.extent[2])).sum(axis=0)
-        right = votes.argmax(axis=-1) == self.cloud[1][outputs.index]
+        right = vote(outputs.each.argmax(axis=-1), self.extent[2]) == self.cloud[1][outputs.index]
         return [float(ratio(right[rows].sum(), np.array(len(rows)))) for rows in outputs.by_set]
 
     def responses(self, at: Moment[Epoch]) -> list[Array]:

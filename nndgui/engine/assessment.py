@@ -60,6 +60,11 @@ def confusion(outputs: Array, targets: Array, classes: int) -> Array:
     return np.bincount(outputs * classes + targets, minlength=classes * classes).reshape(classes, classes)
 
 
+def vote(choices: Array, classes: int) -> Array:
+    """The class that most networks choose, ties going to the first. `choices` has a row for each network."""
+    return choices[0] if len(choices) == 1 else (choices[..., None] == np.arange(classes)).sum(axis=0).argmax(axis=-1)
+
+
 def ratio(top: Array, bottom: Array) -> Array:
     return top / np.where(bottom > 0, bottom, np.nan)
 

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from .cells import readings
 from .numbers import nearest, quoted
@@ -31,12 +30,8 @@ class SheetError(ValueError):
         self.sheets, self.sheet = sheets, sheet
 
 
-def read_table(path: Path, sheet: str | None = None) -> list[list[Any]]:
-    """The rows of a file, header first, as numbers, text and None. Anything wrong or unclear is a ValueError."""
-    return load_table(path, sheet).tolist()
-
-
 def load_table(path: Path, sheet: str | None = None) -> Table:
+    """Anything wrong or unclear is a ValueError."""
     reading = read_file(path, sheet)
     if reading.rivals:
         names = ", ".join(map(quoted, [reading.sheet, *reading.rivals]))

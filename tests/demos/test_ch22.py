@@ -16,7 +16,7 @@ from nndgui.kit.table_dialog import TableDialog, open_table
 from nndgui.model.csv_out import write_csv
 from nndgui.model.notation import num
 from nndgui.model.table_parameters import shipped
-from nndgui.model.tables import read_table
+from nndgui.model.tables import load_table
 
 IRIS = shipped("iris").tolist()
 LINE = [["x", "y"], *([x, 2 * x + 1] for x in range(20))]
@@ -216,7 +216,7 @@ def test_a_spreadsheet_is_previewed_trained_on_applied_and_saved(drive, qtbot, t
     assert "setosa" in driver.texts("answers")
     driver.control("apply_to").save(out := tmp_path / "answers.csv")
     qtbot.waitUntil(lambda: "Saved 1 row" in driver.control("apply_to")._remark.text())
-    assert read_table(out)[1][:5] == [5, 3.4, 1.5, 0.2, "setosa"]
+    assert load_table(out).tolist()[1][:5] == [5, 3.4, 1.5, 0.2, "setosa"]
     driver.control("apply_to").save(tmp_path / "absent" / "answers.csv")
     qtbot.waitUntil(lambda: any("Cannot save" in one.text() for one in driver.page.findChildren(QLabel, "message")))
 

@@ -17,7 +17,7 @@ from nndgui.model.csv_out import write_csv
 from nndgui.model.parameters import plain
 from nndgui.model.table import Table
 from nndgui.model.table_parameters import CREDITS, TableParameter, shipped
-from nndgui.model.tables import read_file, read_table, read_text
+from nndgui.model.tables import load_table, read_file, read_text
 
 CLEAN = [["size", "mass", "kind"], [1.5, 1234.5, "Müller"], [-2, 12000, "grün"], [0.25, None, "Müller"], [3, 7, "grün"]]
 TEXT = "size,mass,kind\n1.5,1234.5,Müller\n-2,12000,grün\n0.25,,Müller\n3,7,grün\n"
@@ -75,7 +75,7 @@ def test_a_form_of_csv_gives_the_clean_table(form):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_encodings_of_excel(tmp_path, encoding):
-    assert read_table(saved(tmp_path, GERMAN.encode(encoding))) == CLEAN
+    assert load_table(saved(tmp_path, GERMAN.encode(encoding))).tolist() == CLEAN
 
 
 def test_without_a_header_the_columns_are_numbered_unless_told_otherwise():
@@ -113,7 +113,7 @@ def test_a_header_of_wavelengths_is_a_header():
 )
 def test_what_cannot_be_read_is_named(tmp_path, text, cause):
     with pytest.raises(ValueError, match=f"t.csv: .*{cause}"):
-        read_table(saved(tmp_path, text))
+        load_table(saved(tmp_path, text))
 
 
 def test_a_workbook_with_notes_dates_and_an_offset(tmp_path):
@@ -127,12 +127,12 @@ def test_a_workbook_with_notes_dates_and_an_offset(tmp_path):
 def test_rival_sheets_must_be_named(tmp_path):
     path = workbook(tmp_path, train=CLEAN, test=[*CLEAN[:4], [9, 9, "x"]])
     with pytest.raises(ValueError, match="“train”, “test”"):
-        read_table(path)
-    assert read_table(path, "test")[-1] == [9, 9, "x"]
+        load_table(path)
+    assert load_table(path, "test").tolist()[-1] == [9, 9, "x"]
     with pytest.raises(ValueError, match="the nearest is “test”"):
-        read_table(path, "tset")
+        load_table(path, "tset")
     with pytest.raises(ValueError, match="cannot be opened"):
-        read_table(saved(tmp_path, TEXT, "wrong.xlsx"))
+        load_table(saved(tmp_path, TEXT, "wrong.xlsx"))
 
 
 def test_a_long_table_is_read_in_little_memory_and_typed_as_a_whole():
@@ -156,7 +156,7 @@ def test_limits_are_named(tmp_path):
     with (path := tmp_path / "big.csv").open("wb") as file:
         file.truncate(limits.MOST_BYTES + 1)
     with pytest.raises(ValueError, match="50 MB"):
-        read_table(path)
+        load_table(path)
 
 
 def test_a_cell_in_the_far_corner_is_refused_before_the_sheet_is_loaded(tmp_path):
@@ -164,7 +164,7 @@ def test_a_cell_in_the_far_corner_is_refused_before_the_sheet_is_loaded(tmp_path
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(path := tmp_path / "t.xlsx")
     with pytest.raises(ValueError, match="limit"):
-        read_table(path)
+        load_table(path)
 
 
 CELLS = st.none() | st.booleans() | st.integers() | st.floats() | st.text("01,.-%e_ aN?\n−é", max_size=5)
