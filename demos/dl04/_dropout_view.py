@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nndgui.engine.arrays import Array, padded
-from nndgui.engine.classifier import outgoing
+from nndgui.engine.dropout import TwoClasses, outgoing
 from nndgui.engine.network import Network
 from nndgui.engine.transfer import logsig
 from nndgui.model.notation import tint
@@ -28,12 +28,9 @@ RADIUS = 0.8
 
 
 def _chance(network: Network, x: Array, p: Array) -> Array:
-    """Of class 1, in single precision, which is plenty for a picture. A softmax of two is the logsig of their gap."""
-    (w1, b1), (w2, b2) = network.unpack(x.astype("f"))
-    n = w1 @ p.reshape(-1, 2).T.astype("f")
-    n += b1[:, None]
-    gap = (w2[1] - w2[0]) @ network.transfers[0].f(n) + (b2[1] - b2[0])
-    return logsig(gap.astype(float)).reshape(p.shape[:-1])
+    """Of class 1, in single precision, which is plenty for a picture."""
+    gaps = TwoClasses(network, p.reshape(-1, 2).astype("f")).gaps(x.astype("f"))
+    return logsig(gaps.astype(float)).reshape(p.shape[:-1])
 
 
 def _curves(plot: Plot, values: Array, k: int, now: Array) -> None:

@@ -16,9 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.adaptive import adam_descent
 from nndgui.engine.arrays import Array, stream
-from nndgui.engine.classifier import CrossEntropy, Dropout
+from nndgui.engine.dropout import TwoClasses, with_and_without_dropout
 from nndgui.engine.network import Network
 from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action, derived
 from nndgui.model.notation import num, tint, tup
@@ -40,7 +39,7 @@ MOST_WEIGHTS = 1_000_000
 class Pair:
     """Both networks at step k. The second one's W² is already multiplied by `keep`."""
 
-    def __init__(self, k: int, x: tuple[Array, Array], sets: tuple[CrossEntropy, CrossEntropy]) -> None:
+    def __init__(self, k: int, x: Array, sets: tuple[TwoClasses, TwoClasses]) -> None:
         self.k, self.x, self._sets = k, x, sets
         self._scores: dict[int, list[tuple[float, float]]] = {}
 
@@ -128,15 +127,10 @@ class DropoutDemo(GivenStart[Step]):
         rng, s = stream(self.seed, "weights"), self.neurons
         w1, b1, w2 = rng.standard_normal((s, 2)), rng.uniform(-1, 1, s), rng.normal(0, (2 / (s + 2)) ** 0.5, (2, s))
         x = self.start_with({"w1": w1, "b1": b1, "w2": w2, "b2": np.zeros(2)})
-        train, test = (
-            CrossEntropy(self.network, p, np.eye(2)[t]) for p, t in (self.examples, self.noisy_disc("test", 2000))
-        )
-        dropout = Dropout(train, self.keep, stream(self.seed, "masks"))
-        runs = zip(
-            adam_descent(train, x, self.learning_rate), adam_descent(dropout, x, self.learning_rate), strict=True
-        )
-        for k, (plain, dropped) in enumerate(runs):
-            yield Pair(k, (plain.x, dropout.whole(dropped.x)), (train, test)), dropout.mask
+        train, test = TwoClasses(self.network, *self.examples), TwoClasses(self.network, *self.noisy_disc("test", 2000))
+        run = with_and_without_dropout(train, x, self.keep, self.learning_rate, stream(self.seed, "masks"))
+        for k, (both, mask) in enumerate(run):
+            yield Pair(k, both, (train, test)), mask
 
     def steps(self) -> Steps[Step]:
         last = self.max_steps

@@ -111,11 +111,13 @@ class Pretraining(Demo[Step]):
         """It is kept while only the task changes."""
         x, rng = self.fresh[: 65 * self.hidden], stream(self.seed, "pretraining")
         if self.method == "rbm":
-            return Recording(contrastive_divergence(x, self.source_images, rng))
+            return Recording(contrastive_divergence(x, self.source_images.astype("f"), rng))
         return Recording(pretrain_network(x, self.source_images, self.method, self.learning_rate, rng))
 
     def task(self, purpose: str, size: int) -> CrossEntropy:
-        return CrossEntropy(self.network, images(SHAPES, size, self.noise, stream(self.seed, purpose)), labels(size, 3))
+        """Single precision holds the pixels exactly, and makes testing at every step quick."""
+        p = images(SHAPES, size, self.noise, stream(self.seed, purpose))
+        return CrossEntropy(self.network, p.astype("f") if purpose == "test" else p, labels(size, 3))
 
     @derived
     def examples(self) -> CrossEntropy:
@@ -141,7 +143,8 @@ class Pretraining(Demo[Step]):
         for points in self.learners(self.examples, features.x):
             x = np.array([point.x for point in points])
             moved = [norm(new[: len(old)] - old) for new, old in zip(x, starts, strict=True)]
-            yield Step(features, x.astype("f"), self.examples.accuracy(x), self.test_set.accuracy(x), np.array(moved))
+            x = x.astype("f")
+            yield Step(features, x, self.examples.accuracy(x), self.test_set.accuracy(x), np.array(moved))
         return "finished"
 
     def label_sweep(self) -> Iterator[Array | None]:
@@ -154,7 +157,7 @@ class Pretraining(Demo[Step]):
             for points in self.learners(self.task("labelled", 6 * size), first):
                 x = [point.x for point in points]
                 yield None
-            rows.append([size, *self.test_set.accuracy(np.array(x))])
+            rows.append([size, *self.test_set.accuracy(np.array(x, "f"))])
             yield np.array(rows)
 
     @property

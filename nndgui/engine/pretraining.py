@@ -62,12 +62,16 @@ def pretrain_network(x: Array, p: Array, method: str, alpha: float, rng: np.rand
 
 
 def contrastive_divergence(x: Array, v0: Array, rng: np.random.Generator) -> Iterator[Features]:
-    """A restricted Boltzmann machine with ±1 visible units. Its error is the mean of (v₀ − v₁)²."""
+    """A restricted Boltzmann machine with ±1 visible units. Its error is the mean of (v₀ − v₁)².
+
+    It computes in the precision of v₀.
+    """
     hidden, rate = len(x) // 65, RBM_RATE / len(v0)
-    w, b, d = x[:-hidden].reshape(hidden, 64), x[-hidden:], np.zeros(64)
+    x = x.astype(v0.dtype)
+    w, b, d = x[:-hidden].reshape(hidden, 64), x[-hidden:], np.zeros(64, v0.dtype)
     while True:
         h0 = logsig(v0 @ w.T + b)
-        v1 = np.tanh((rng.random(h0.shape) < h0).astype(float) @ w + d)
+        v1 = np.tanh((rng.random(h0.shape) < h0).astype(v0.dtype) @ w + d)
         h1, e = logsig(v1 @ w.T + b), v0 - v1
         yield Features(pack(w, b), float(np.vdot(e, e)) / e.size, (np.tanh(h0[:6] @ w + d) + 1) / 2)
         w, b, d = w + rate * (h0.T @ v0 - h1.T @ v1), b + rate * (h0 - h1).sum(axis=0), d + rate * e.sum(axis=0)

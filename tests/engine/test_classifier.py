@@ -6,7 +6,9 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from nndgui.engine.classifier import CrossEntropy, Dropout
+from nndgui.engine.adaptive import adam_descent
+from nndgui.engine.classifier import CrossEntropy
+from nndgui.engine.dropout import TwoClasses, with_and_without_dropout
 from nndgui.engine.lockstep import Recording, held
 from nndgui.engine.network import Network, pack
 from nndgui.engine.pretraining import SHAPES, contrastive_divergence, images, random_shapes
@@ -29,23 +31,36 @@ def test_loss_and_gradient(output):
     assert np.isfinite(f.value(1e5 * X))
 
 
+@pytest.mark.parametrize("transfer", ["tansig", "poslin"])
+@pytest.mark.parametrize("hidden", [6, 4000])
+def test_the_gap_of_two_outputs_does_the_work_of_their_softmax(transfer, hidden):
+    network = Network((2, hidden, 2), (transfer, "softmax"))
+    x = np.random.default_rng(1).normal(size=network.count)
+    whole, quick = CrossEntropy(network, P, T), TwoClasses(network, P, T[:, 1])
+    assert quick.score(x) == pytest.approx((whole.value(x), 1 - whole.accuracy(x)))
+    assert quick.gradient(x) == pytest.approx(whole.evaluate(x)[1])
+
+
 def test_dropout_trains_the_network_of_the_active_neurons_alone():
-    dropout = Dropout(objective(), 0.5, np.random.default_rng(1))
-    f, g = dropout.evaluate(X)
-    on, unpack = dropout.mask, dropout.objective.network.unpack
+    network = objective().network
+    examples = TwoClasses(network, P, T[:, 1])
+    run = with_and_without_dropout(examples, X, 0.5, 0.1, np.random.default_rng(1))
+    (first, on), (second, _), (third, _) = islice(run, 3)
 
     def thinned(x):
-        (w1, b1), (w2, b2) = unpack(x)
+        (w1, b1), (w2, b2) = network.unpack(x)
         return pack(w1[on], b1[on], w2[:, on], b2)
 
-    small_f, small_g = objective(hidden=on.sum()).evaluate(thinned(X))
-    assert 0 < on.sum() < 6 and f == pytest.approx(small_f)
-    assert thinned(g) == pytest.approx(small_g) and np.count_nonzero(g) == len(small_g)
-    assert dropout.whole(X) / X == pytest.approx([1] * 18 + [0.5] * 12 + [1] * 2)
+    g, small = examples.gradient(X, on), objective(hidden=on.sum()).evaluate(thinned(X))[1]
+    assert 0 < on.sum() < 6 and thinned(g) == pytest.approx(small) and np.count_nonzero(g) == len(small)
+    assert first[1] / X == pytest.approx([1] * 18 + [0.5] * 12 + [1] * 2)
+    assert np.sign(first[1] - second[1]).tolist() == np.sign(g).tolist()
+    assert third[0] == pytest.approx(next(islice(adam_descent(objective(), X, 0.1), 2, None)).x)
 
 
 def test_with_every_neuron_off_only_the_output_bias_learns():
-    assert np.flatnonzero(Dropout(objective(), 0, RNG).evaluate(X)[1]).tolist() == [30, 31]
+    examples = TwoClasses(objective().network, P, T[:, 1])
+    assert np.flatnonzero(examples.gradient(X, np.zeros(6, bool))).tolist() == [30, 31]
 
 
 def test_shapes_and_their_noise():
