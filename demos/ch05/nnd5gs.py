@@ -92,7 +92,9 @@ class GramSchmidt(VectorSpace):
             return Verdict("These are orthogonal already, so there is nothing to take away.", "good")
         angle = num(angle_between(y[0], y[1]), 3)
         if len(y) == 3:
-            return Verdict(f"$𝐲₁$ and $𝐲₂$ are {angle}° apart. $𝐯₃$ is what $𝐲₃$ has beyond their plane.")
+            return Verdict(
+                f"$𝐲₁$ and $𝐲₂$ are {angle}° apart. $𝐯₃$ is the part of $𝐲₃$ that sticks out of their plane."
+            )
         share = exact(self.found.coefficients[1, 0])
         return Verdict(f"$𝐲₁$ and $𝐲₂$ are {angle}° apart. Take {share} of $𝐯₁$ from $𝐲₂$, and the rest is at 90°.")
 
@@ -102,13 +104,15 @@ class GramSchmidt(VectorSpace):
         left = vector_panel(stage, "original", "Original vectors", y, "vectors")
         right = vector_panel(stage, "orthogonal", "Orthogonal vectors", y, "vectors")
         slid = ease(at.phase)
-        draw_span(left, v[:2], "faint")
-        if self.dimensions == 3:
-            draw_span(left, v[:1], COLORS[0])
+        if len(y) == self.dimensions == 3:
+            draw_span(left, v[:2], "teal")
+        draw_span(left, v[:1], COLORS[0])
+        left.segments(0 * y[0], projections[1:], "purple", 10, alpha=0.35, name="projection")
+        if share := self.found.coefficients[1, 0] * (len(y) == 2 and norm(projections[1]) > 1e-9):
+            left.label(projections[1] / 2, f"{exact(share)} $𝐯₁$", "purple", 1.15, "below right", gap=9, bold=True)
         draw_vectors(left, "y", y, [f"$𝐲{sub(k + 1)}$" for k in range(len(y))], COLORS, lambda new: {"vectors": new})
         for k in range(1, len(y)):
-            left.arrow(0 * y[k], projections[k], "purple", 2, name="projection")
-            left.line([projections[k], y[k]], COLORS[k], 2, dash="dash", name="remainder")
+            left.line([projections[k], y[k]], COLORS[k], 2.6, dash="dash", name="remainder")
             left.right_angle(projections[k], unit(v[k]), unit(-projections[k]))
             if slid < 1:
                 left.arrow(start := (1 - slid) * projections[k], start + v[k], COLORS[k], 3, alpha=0.6)
@@ -128,6 +132,7 @@ class GramSchmidt(VectorSpace):
     def draw_orthogonal(self, panel: Panel, slid: float) -> None:
         v, origin = self.found.v, np.zeros(self.dimensions)
         draw_vectors(panel, "", self.vectors, [""] * 3, COLORS, width=1.5, alpha=0.25)
+        panel.segments(v[1:], self.vectors[1:], "purple", 1.3, dash="dot", alpha=0.6)
         if self.normalize and isinstance(panel, Plot):
             panel.circle(origin, 1, "muted", dash="dash", name="length 1")
         for i, j in combinations(range(len(v)), 2):

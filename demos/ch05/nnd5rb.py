@@ -10,20 +10,21 @@ Order: 2
 """
 
 import math
-from itertools import permutations, product
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, padded, replaced, unit
 from nndgui.engine.bases import gram_schmidt, reciprocal_basis
-from nndgui.model.demo import Challenge, Changes, Verdict, derived
+from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, derived
 from nndgui.model.notation import fraction, num, sub, tint
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Panel, Plot, Space, Stage
-from nndgui.picture.vectors import draw_lattice, draw_vectors, kept_in_view, vector_panel
+from nndgui.picture.vectors import draw_vectors, vector_panel
 
+from ._basis_view import draw_expansion, draw_reading
 from ._space import COLORS, VectorSpace, draw_span, exact, exact_matrix, lifted
 
 
@@ -34,7 +35,7 @@ class ReciprocalBasis(VectorSpace):
     presets = {
         "Figure 5.2": {},
         "P5.8": {"basis": [[1, 1, 1], [1, 2, 3], [1, 3, 2]], "x": [6, 9, 9], "@camera": {"vectors": [112, 12]}},
-        "Orthonormal": {"basis": [[0.8, 0.6], [-0.6, 0.8]]},
+        "Orthonormal": {"basis": [[0.8, 0.6], [-0.6, 0.8]], VIEW: {"vectors": (-1.7, 1.7, -1.2, 2.2)}},
         "Nearly parallel": {"basis": [[2, 1], [2, 1.2]]},
     }
     challenges = (
@@ -82,28 +83,41 @@ class ReciprocalBasis(VectorSpace):
         if max(norm(a) * norm(b) for a, b in zip(r, self.basis, strict=True)) > 8:
             return Verdict("The basis is nearly dependent, so its reciprocal vectors are very long.", "warn")
         parts = [tint(COLORS[i], f"{exact(c)} × $𝐯{sub(i + 1)}$") for i, c in enumerate(r @ self.x)]
-        return Verdict(f"To reach $𝐱$, take {', then '.join(parts)}.")
+        return Verdict(f"To reach $𝐱$, take {', then '.join(parts)}. Each number is an inner product $𝐫_iᵀ𝐱$.")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("standard slanted", "expansions matrices", heights=(4, 0.9))
-        everything, r = np.vstack([self.basis, self.x]), self.reciprocal
-        held = everything if self.dimensions == 2 else self.basis  # a long x would shrink the bases to a knot
-        left = vector_panel(stage, "standard", "Basis and reciprocal basis", held, "vectors")
-        right = vector_panel(stage, "slanted", "The expansion of $𝐱$", everything, "vectors")
-        draw_vectors(left, "", np.eye(self.dimensions), self.names("𝐬"), ["muted"] * 3, width=1.5)
+        flat, r = self.dimensions == 2, self.reciprocal
+        width, height = stage.room("")
+        share = 0.3 if flat and width < 1.6 * height else 0.0  # the rulers need the larger scale
+        stage.layout(
+            "standard standard slanted", "expansions matrices matrices", widths=(1, share, 1), heights=(4, 0.9)
+        )
+        everything = np.vstack([self.basis, self.x])
+        held = everything if flat else self.basis  # a long x would shrink the bases to a knot
+        left = vector_panel(stage, "standard", "The reciprocal basis measures $𝐱$", held, "vectors")
+        right = vector_panel(stage, "slanted", "The basis builds $𝐱$", everything, "vectors", ruled=False)
         if r is not None:
-            self.draw_expansion(right, r)
+            draw_expansion(right, self.basis, r @ self.x)
+            if isinstance(left, Plot):
+                for i, one in enumerate(r):
+                    draw_reading(left, one, self.x, i)
+        own = r is not None and np.allclose(r, self.basis)
         for panel in (left, right):
             if r is None:
                 draw_span(panel, gram_schmidt(self.basis).v, "bad")
-            draw_vectors(panel, f"v in {panel.name}", self.basis, self.names("𝐯"), COLORS, lambda v: {"basis": v})
+            names = self.names("𝐯")
+            if own and panel is left:
+                names = [f"{v} = {one}" for v, one in zip(names, self.names("𝐫"), strict=True)]
+            draw_vectors(panel, f"v in {panel.name}", self.basis, names, COLORS, lambda v: {"basis": v})
             self.draw_x(stage, panel)
         if r is not None:
             for one, color in zip(r, COLORS, strict=False):
                 left.offer([0 * one, one], color)
-            draw_vectors(left, "", r, self.names("𝐫"), COLORS, width=2, dash="dash")
+            draw_vectors(left, "", r, [] if own else self.names("𝐫"), COLORS, width=2.8, dash="dash")
             for i, j in permutations(range(self.dimensions), 2):
                 left.right_angle(0 * self.x, unit(r[i]), unit(self.basis[j]), COLORS[i])
+        if flat:  # in a cube, the axes bear these names
+            draw_vectors(left, "", np.eye(2), self.names("𝐬"), ["muted"] * 2, width=1.5)
         self.draw_sums(stage)
         inverse = "no inverse" if r is None else f"$𝐁^{{−1}} = {exact_matrix(r)}$"
         canvas = stage.canvas("matrices", "", 340, 70)
@@ -125,22 +139,6 @@ class ReciprocalBasis(VectorSpace):
 
         label = "$𝐱$" if k == 1 else f"$𝐱/{k}$"
         draw_vectors(panel, f"x in {panel.name}", self.x[None] / k, [label], ["purple"], moved)
-
-    def draw_expansion(self, panel: Panel, r: Array) -> None:
-        parts = (r @ self.x)[:, None] * self.basis
-        if isinstance(panel, Plot):
-            draw_lattice(panel, self.basis, "teal", 0.35)
-        else:
-            corners = np.array(list(product((0, 1), repeat=3)))
-            for axis, part in enumerate(parts):
-                starts = corners[corners[:, axis] == 0] @ parts
-                panel.segments(starts, starts + part, "teal", alpha=0.4)
-        for i, (end, part) in enumerate(zip(parts.cumsum(axis=0), parts, strict=True)):
-            panel.line([end - part, end], COLORS[i], 9, alpha=0.2, pin=True)
-            panel.arrow(end - part, end, COLORS[i], 1.8)
-            near, far = (end, end - part) if i else (end - part, end)  # the origin and x are in view
-            middle = (near + kept_in_view(panel, near, far)) / 2
-            panel.label(middle, f"${num(r[i] @ self.x, 3)}𝐯{sub(i + 1)}$", COLORS[i], 1.0, "above left")
 
     def draw_sums(self, stage: Stage) -> None:
         """Both expansions, with coefficients that can be dragged or typed."""

@@ -7,20 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
+from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
 from nndgui.model.demo import Changes
 
-from .axes import extent, span
+from .axes import Axis, extent, nice, span
 from .panel import Panel
 from .plot import Plot
+from .sketch import pairs
 from .stage import Stage
 
 
-def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str = "") -> Panel:
-    """A plane on equal scales that holds these rows and at least ±3, or a cube that fits them closely."""
+def vector_panel(stage: Stage, name: str, title: str, vectors: Array, link: str = "", *, ruled: bool = True) -> Panel:
+    """A plane on equal scales that holds these rows and at least ±3, or a cube that fits them closely.
+
+    A plane that is not `ruled` leaves the grid to the caller.
+    """
     if vectors.shape[1] == 2:
-        lo, hi = extent(vectors, least=3)
-        return stage.plot(name, title, ("", lo, hi), ("", lo, hi), equal=True, link=link)
+        axis = Axis("", *extent(vectors, least=3), ticks=None if ruled else {})
+        return stage.plot(name, title, axis, axis, equal=True, link=link)
     lo, hi = span(vectors, least=(-1, 1), pad=0)
     box = stage.space(
         name, title, ("$s₁$", lo, hi), ("$s₂$", lo, hi), ("$s₃$", lo, hi), height=1, link=link, camera=(-40, 36)
@@ -58,10 +62,19 @@ def draw_vectors(
         panel.handles(name, tips, lambda i, p: change(replaced(vectors, i, p)), colors[: len(tips)], size=11, snap=0.1)
 
 
-def draw_lattice(plot: Plot, basis: Array, color: str, alpha: float, lines: int = 14) -> None:
-    """The slanted grid of whole multiples of two vectors, with so many lines on each side of the origin."""
-    counts = np.arange(-lines, lines + 1)[:, None]
+def draw_lattice(plot: Plot, basis: Array, color: str, alpha: float) -> None:
+    """The slanted grid of whole multiples of two vectors. Where its lines would crowd, only some are drawn."""
+    corners = pairs([plot.left, plot.right], [[plot.bottom], [plot.top]])
+    size = norm(corners[-1] - corners[0])
     for across, along in (basis, basis[::-1]):
-        plot.segments(
-            counts * across - lines * along, counts * across + lines * along, color, 1 / plot.scale, alpha=alpha
-        )
+        if not (way := unit(along)).any():
+            continue
+        normal = perpendicular(way)
+        gap, levels = abs(across @ normal), corners @ normal
+        if gap > 1e-9 * size:
+            gap *= max(nice(size / 50 / gap), 1)
+            levels = gap * np.arange(np.ceil(levels.min() / gap), levels.max() / gap)
+        else:  # the grid has collapsed onto one line
+            levels = np.zeros(1)
+        middles = np.outer(levels, normal) + corners.mean(axis=0) @ way * way
+        plot.segments(middles - size / 2 * way, middles + size / 2 * way, color, 1 / plot.scale, alpha=alpha)

@@ -55,3 +55,9 @@ def test_a_long_x_is_shown_and_dragged_as_a_fraction_beside_the_bases(drive):
     assert d.parameters["x"] == pytest.approx([6, 9, 10.5]) and "𝐱/3" in d.texts("standard")
     d.release(d.where("x in standard"))
     assert "𝐱/4" in d.texts("standard")
+
+
+def test_the_rulers_read_the_coefficients_while_x_is_dragged(drive):
+    d = drive("nnd5rb")
+    d.drag("x in slanted", (1, -1), release=False)
+    assert "𝐫₁ᵀ𝐱 = 1$" in d.texts("standard") and "𝐫₂ᵀ𝐱 = −1$" in d.texts("standard")
