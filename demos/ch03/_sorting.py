@@ -237,7 +237,7 @@ class RecurrentSorter(Sorter):
             plot.curve(t, values, colors[i], 1.3, alpha=0.3, pin=True)
         for i, (values, tip) in enumerate(zip(step.states.T, self.state(at), strict=True)):
             xy = np.vstack([np.column_stack([t, values])[: step.t], (now, tip)])
-            plot.line(xy, colors[i], 2.2)
+            plot.line(xy, colors[i], 2.6)
             plot.dots(xy[-40:], colors[i], 8 - i, shape=shape_of(i), name=names[i])
 
 

@@ -26,7 +26,10 @@ def input_space(stage: Stage, *data: Array) -> Room:
     lo, hi = extent(rows, least=1)
     # The numbers stand halfway to the positive ends, since the prototypes cover the corners.
     x, y, z = (Axis(name, lo, hi, ticks={0: "", hi / 2: f"+{hi / 2:g}"}) for name, *_ in SENSORS)
-    cube = stage.space("space", "", x, y, z, height=1, camera=(68, 20))  # facing so that a drag changes the texture
+    # The camera faces so that a drag changes the texture.
+    cube = stage.space("space", "", x, y, z._replace(label=""), height=1, camera=(68, 20))
+    lid = np.where(_CORNERS[1::2], hi, lo)
+    cube.label(lid[cube.px(lid)[:, 0].argmin()], z.label, size=1.0, side="above", gap=15)  # clear of a prototype there
     starts, ends = np.where(_EDGES, hi, lo)
     cube.segments(starts, ends, "edge", 1)
     return cube

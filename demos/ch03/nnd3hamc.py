@@ -21,6 +21,7 @@ from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.fruit import FRUIT
+from nndgui.picture.sequences import is_wide
 
 from ._diagram import hamming_diagram
 from ._sorting import COLORS, OBLONG, RecurrentSorter, Sorter, Sorting
@@ -79,8 +80,8 @@ class HammingClassification(RecurrentSorter):
         if not step.t:
             return Verdict(f"Fruit {step.q + 1} is scored against each prototype. Now the scores compete.")
         if not step.done:
-            left = f"{count(alive, 'neuron')} still on"
-            return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have, leaving {left}.")
+            left = {0: "Next to nothing is left", 1: "Only one is still on"}.get(alive, f"{alive} are still on")
+            return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have. {left}.")
         if step.winner is not None:
             after = count(step.t, "iteration")
             return Verdict(f"After {after} only one neuron is left on: \\bold{{{self.name(step.winner)}}}.", "good")
@@ -95,30 +96,42 @@ class HammingClassification(RecurrentSorter):
         return Verdict(f"\\bold{{Undecided:}} {why}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        rows = "belt belt belt", "space bars states", "space network network"
-        stage.layout(*rows, widths=(1.75, 1, 1.3), heights=(1.1, 0.94, 1.06))
+        if is_wide(stage):
+            stage.layout("belt belt bars", "space network states", widths=(1.6, 2.2, 1.2), heights=(1, 1.45))
+        else:
+            rows = "belt belt belt", "space bars states", "space network network"
+            stage.layout(*rows, widths=(1.85, 1.05, 1.25), heights=(1.1, 0.94, 1.06))
         step, p, size = at.step, self.points[at.step.q], len(self.prototypes)
-        a1, a2 = step.states[0], self.state(at)
+        a1 = step.states[0]
         self.draw_belt(stage, at, self.name(step.winner) if step.done else f"competing, $t = {step.t}$")
 
         room = self.space(stage)
         binary = (np.abs(np.vstack([p, self.prototypes])) == 1).all()
         for i, prototype in enumerate(self.prototypes):
             room.line([p, prototype], COLORS[i], 3 if step.winner == i else 1.5)
-            distance = f", distance {np.count_nonzero(p != prototype)}" if binary else ""
-            room.label((p + prototype) / 2, f"score {num(a1[i], 3)}{distance}", COLORS[i], 0.88, "above")
+            distance = f"\ndistance {np.count_nonzero(p != prototype)}" if binary else ""
+            room.label((p + 2 * prototype) / 3, f"score {num(a1[i], 3)}{distance}", COLORS[i], 0.92, "above")
         self.draw_fruit(room, at)
 
         lo, hi = span(step.states, least=(0, 2 * len(p)))
-        names = Axis("", -0.6, size - 0.4, ticks={i: self.name(i) if size == 2 else str(i + 1) for i in range(size)})
-        bars = stage.plot("bars", "", names, ("$𝐚²$", lo, hi))
-        for i in range(size):
-            bars.box((i - 0.38, 0), (i + 0.38, a1[i]), outline=COLORS[i], width=1.2, radius=0)
-        bars.bars(range(size), a2, COLORS[:size], 0.56)
-        for i in range(size):
-            bars.label((i, max(a2[i], 0)), num(step.a[i] * (abs(step.a[i]) > CLOSE), 3), COLORS[i], side="above", gap=1)
-        self.draw_states(stage, at, ("", lo - 0.04 * hi, hi), COLORS, [""] * size)
+        self.draw_bars(stage, at, lo, hi)
+        self.draw_states(stage, at, ("$𝐚²$", lo - 0.06 * hi, hi), COLORS, [""] * size)
         hamming_diagram(stage, p, self.prototypes, a1, inhibition(size, self.epsilon), step.a, step.t)
+
+    def draw_bars(self, stage: Stage, at: Moment[Sorting], lo: float, hi: float) -> None:
+        """What is left of each score, inside the outline of what it was."""
+        a1, a2, size = at.step.states[0], self.state(at), len(self.prototypes)
+        names = Axis("", -0.55, size - 0.45, ticks={i: self.name(i) if size == 2 else str(i + 1) for i in range(size)})
+        bars = stage.plot("bars", "", names, Axis("", lo, 1.1 * hi, ticks={0: "0", hi: num(hi)}))
+        bars.key("$𝐚¹$", "muted", "square", hollow=True)
+        bars.key("$𝐚²(t)$", "muted", "square")
+        for i in range(size):
+            bars.box((i - 0.44, 0), (i + 0.44, a1[i]), outline=COLORS[i], width=1.4, radius=0)
+        bars.bars(range(size), a2, COLORS[:size], 0.88)
+        for i, value in enumerate(at.step.a):
+            tall, room = a2[i] > 0.3 * hi, 0.8 * bars.area.w / bars.scale / size
+            text, color = num(value * (abs(value) > CLOSE), 3), "paper" if tall else COLORS[i]
+            bars.text((i, 0 if tall else max(a2[i], 0)), text, color, 1.1, "above", bold=True, fit=room)
 
     def working(self, at: Moment[Sorting]) -> list[str]:
         step, p, size = at.step, self.points[at.step.q], len(self.prototypes)

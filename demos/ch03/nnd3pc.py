@@ -97,7 +97,7 @@ class PerceptronClassification(Sorter):
         return Verdict(f"Fruit {at.k + 1} lies {side}, $n = {num(n, 3)}$: {name}.", "good")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        stage.layout("belt belt", "space network", widths=(1.05, 1), heights=(1, 1.8))
+        stage.layout("belt belt", "space network", widths=(1, 1.08), heights=(1, 1.8))
         p, n = self.points[at.step.q], at.step.a[0]
         self.draw_belt(stage, at, f"$a = {num(hardlims(n))}$, {self.name(at.step.winner)}")
         room = self.space(stage)

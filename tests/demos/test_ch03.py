@@ -107,3 +107,11 @@ def test_a_prototype_is_dragged_in_the_cube_and_the_cube_turns(drive):
     before = d.panel("space").camera
     d.drag(("space", (-1, 0, 1)), by=(40, 0))
     assert d.panel("space").camera[0] != before[0]
+
+
+def test_four_prototypes_have_their_inhibition_written_as_a_symbol(drive):
+    d = drive("nnd3hamc")
+    d.button("Add a prototype")
+    assert "−0.5" in d.texts("network")
+    d.button("Add a prototype")
+    assert d.texts("network").count("−ε") == 12
