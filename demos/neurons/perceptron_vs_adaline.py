@@ -62,7 +62,7 @@ class PerceptronVersusAdaline(Demo[Both]):
     presets = {
         "Thin margin": {},
         "Four classes (P10.8)": FOUR_CLASSES,
-        "Far points": FAR,
+        "Far points": FAR | {"max_steps": 3000},
         "Not separable": {"points": [*POINTS, [-1.5, -1.5]], "targets": [*TARGETS, [1]]},
     }
     challenges = (
@@ -156,6 +156,7 @@ class PerceptronVersusAdaline(Demo[Both]):
         plane = TwoRulesPlane(stage, self.points, self.targets)
         plane.draw_layers(self.optimum, [at.glide(key) for key in RULES])
         plane.draw_start(self.w, self.b)
+        plane.draw_mistakes(at.step if at.phase > 0.6 else at.previous)
         plane.draw_points((at.k - 1) % len(self.points) if at.k else None, at.display.get("class", 0))
         runs = stage.keep(
             (at.run, at.count), lambda: [scores(at.series(key), self.points, self.targets) for key in RULES]

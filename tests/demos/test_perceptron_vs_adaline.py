@@ -43,3 +43,9 @@ def test_zero_weights_have_no_margin():
 def test_far_points_drag_least_squares_into_errors():
     results = nndgui.run(DEMO, preset="Far points")
     assert results["optimum_errors"] > results["perceptron_errors"] == 0
+
+
+def test_far_points_are_shown_once_adaline_has_reached_the_optimum():
+    results = nndgui.run(DEMO, preset="Far points")
+    assert np.allclose(results["adaline_w"], results["optimum_w"], atol=0.03)
+    assert results["adaline_errors"] == results["optimum_errors"]
