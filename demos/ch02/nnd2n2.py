@@ -120,7 +120,7 @@ class TwoInputNeuron(Neuron):
         plot.bars(places, ends, colors, 0.62, base=starts, sideways=True)
         plot.segments(np.column_stack([ends[:3], places[:3]]), np.column_stack([ends[:3], places[1:]]), "muted")
         for start, end, y, color in zip(starts, ends, places, colors, strict=True):
-            plot.text((max(start, end), y), num(end - start, 3), color, 0.9, "right")
+            plot.text((max(start, end), y), num(end - start, 3), color, 1.0, "right", plate=True)
 
     def working(self, at: Moment[None]) -> list[str]:
         first, second = self.w * self.p

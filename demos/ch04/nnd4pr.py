@@ -60,7 +60,7 @@ class PerceptronRule(Perceptron[Step]):
         "Orange and apple, Eq. (4.40)": BIASED
         | {"points": [[1, -1, -1], [1, 1, -1]], "targets": [0, 1], "w": [0.5, -1, -0.5], "b": 0.5},
         "Four classes (P4.5)": BIASED | FOUR_CLASSES | {"w": [1, 0], "b": 1, "w_second": [0, 1], "b_second": 1},
-        "XOR: never converges": BIASED | XOR,
+        "XOR: never converges": BIASED | XOR | {"@handles 0": [[1.8, 2.25], [-1.8, -2.25]]},
     }
     challenges = (
         Challenge(

@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, unit
-from nndgui.engine.bases import turn
+from nndgui.engine.bases import direction, turn
 from nndgui.engine.eigen_game import TRIES, Round
 from nndgui.picture import Plot, Stage
 from nndgui.picture.sketch import pairs
+
+_DIAL = np.array([direction(angle) for angle in range(0, 360, 10)])
 
 
 def draw_pair(plot: Plot, u: Array, image: Array) -> None:
@@ -21,9 +23,17 @@ def draw_pair(plot: Plot, u: Array, image: Array) -> None:
         arc = np.linspace(side, unit(image), 17)
         arc *= 0.2 * (plot.top - plot.bottom) / np.linalg.norm(arc, axis=1, keepdims=True)
         plot.polygon([(0, 0), *arc], "paint_yellow", 0.4, outline="gold", width=1)
-        plot.label(1.2 * arc[8], f"{turn(u, image):.0f}°", "gold", 1.1, "center")
-    plot.arrow((0, 0), u, "accent", 3.5, label="$𝐮$")
-    plot.arrow((0, 0), image, "second", 3.5, label="$𝐀𝐮$")
+        degrees = turn(u, image)
+        plot.label(1.2 * arc[8], f"{degrees:.0f}°", "gold", 1.3, "center" if degrees > 15 else "above right", bold=True)
+    for tip, color, name in sorted([(u, "accent", "$𝐮$"), (image, "second", "$𝐀𝐮$")], key=lambda one: -norm(one[0])):
+        plot.arrow((0, 0), tip, color, 4, label=name)  # the shorter lies on top, so that both show when they line up
+
+
+def draw_dial(plot: Plot) -> None:
+    """The unit circle, marked every 10°."""
+    plot.circle((0, 0), 1, "accent", 0, fill=0.05)
+    plot.circle((0, 0), 1, "muted", 1.5)
+    plot.segments(_DIAL, _DIAL * np.tile((0.92, 0.96, 0.96), 12)[:, None], "muted", 1.2)
 
 
 def draw_score(stage: Stage, now: Round, practice: bool, matrix: str) -> None:

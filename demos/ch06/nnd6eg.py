@@ -25,7 +25,7 @@ from nndgui.picture.flat import CIRCLE
 
 from ..ch08._quadratic import EIGEN_COLORS
 from ._eigen import characteristic, draw_eigenline, eigenvalues
-from ._game_view import draw_pair, draw_score
+from ._game_view import draw_dial, draw_pair, draw_score
 
 ANGLES = np.arange(0, 361, 2)
 SOLUTION = {"guesses": [angle_of(z) for z in spectrum(hidden_matrix(0)).vectors]}
@@ -130,7 +130,7 @@ class EigenvectorGame(Demo[Round]):
         seen = CIRCLE if self.practice or self.revealed(at) else tried  # the scale must not hint at a hidden matrix
         axis = ("", *extent(seen @ self.a.T, least=1.3))
         plot = stage.plot("plane", "", axis, axis, equal=True)
-        plot.line(CIRCLE, "faint", 1.5)
+        draw_dial(plot)
         for i in range(len(self.eigen.vectors)):
             if i in now.found or now.status != "playing":
                 draw_eigenline(plot, self.eigen, i, 3.5, missed=i not in now.found)
@@ -142,7 +142,7 @@ class EigenvectorGame(Demo[Round]):
         if (shown := now.theta if aim is None else aim) is not None:
             draw_pair(plot, direction(shown), self.a @ direction(shown))
         elif now.status == "playing":
-            plot.note("Click a direction to make your first guess.", "ink", "above")
+            plot.note("\\bold{Click a direction} to make your first guess.", "ink", "above")
         draw_score(stage, now, self.practice, f"$𝐀 = {mat(self.a, 3)}$" if self.revealed(at) else "$𝐀 =$ ?")
         self.draw_turns(stage, rounds, aim, now.status != "playing")
 
@@ -154,7 +154,7 @@ class EigenvectorGame(Demo[Round]):
         knob, pointer = direction(at.display.get("aim", 45)), plot.pointer
         plot.background("guess", click=lambda point: self.guess(at, point))
         plot.handle(
-            "aim", knob, lambda p: {"@aim": angle_of(p)}, "muted", size=11, click=lambda _: self.guess(at, knob)
+            "aim", knob, lambda p: {"@aim": angle_of(p)}, "muted", size=14, click=lambda _: self.guess(at, knob)
         )
         if pointer is None and plot.stage.lit("aim") is None:
             return None

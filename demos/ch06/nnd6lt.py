@@ -118,7 +118,8 @@ class LinearTransformations(Demo[None]):
         if np.abs(eigen.values).min() < 1e-9:
             return Verdict("$𝐀$ is singular: it flattens the whole plane onto a line.", "warn")
         return Verdict(
-            f"Two lines keep their direction. $𝐩$ is turned {num(turn(self.p, a @ self.p), 3)}° off its line."
+            "Two lines keep their direction."
+            + (f" $𝐩$ is turned {num(turn(self.p, a @ self.p), 3)}° off its line." if self.p.any() else "")
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
@@ -129,7 +130,8 @@ class LinearTransformations(Demo[None]):
             stage.layout("pairs plane", "basis plane", "changed matrix", widths=(1, 1.45), heights=(2, 2, 1))
         else:
             stage.layout("pairs plane", "matrix matrix", heights=(4, 1))
-        pairs = self.plane(stage, "pairs", "Two vectors and their images", self.vectors, self.images)
+        least = 1.5 if self.show_basis else 3  # beside a third plot, it is too small to spare the room
+        pairs = self.plane(stage, "pairs", "Two vectors and their images", self.vectors, self.images, least=least)
         for x, y, color in zip(self.vectors, self.images, COLORS, strict=True):
             pairs.line([x, y], color, 1.3, dash="dot")
         draw_vectors(
@@ -155,14 +157,14 @@ class LinearTransformations(Demo[None]):
 
     def draw_plane(self, plot: Plot) -> None:
         plot.line(CIRCLE, "faint", 1.3)
-        plot.polygon(LETTER, "faint", 0.35, name="before")
+        plot.polygon(LETTER, "faint", 0.5, name="before")
         if self.matrix is not None:
             a = np.eye(2) + self.blend * (self.matrix - np.eye(2))
             draw_lattice(plot, a.T, "teal", 0.3)
             plot.line(CIRCLE @ a.T, "teal", 1.8, pin=True)
             plot.polygon(LETTER @ a.T, "teal", 0.45, outline="teal", name="after")
             for i in range(len(self.eigen.vectors)):
-                draw_eigenline(plot, self.eigen, i, 1.8)
+                draw_eigenline(plot, self.eigen, i)
             if self.aligned:
                 plot.segments((0, 0), [self.p, a @ self.p], "paint_yellow", 13, alpha=0.6)
             plot.arrow((0, 0), a @ self.p, "rose", 3, label="$𝐀𝐩$")

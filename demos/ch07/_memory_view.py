@@ -52,7 +52,7 @@ class MemoryView:
         pitch, top = min(canvas.width / len(patterns), 135), canvas.height
         for q, pattern in enumerate(patterns):
             x = canvas.width / 2 + pitch * (q + 0.5 - len(patterns) / 2)
-            corners = fitted_grid(self.shape, (x, (top + 35) / 2), (pitch - 14, top - 80), 30)
+            corners = fitted_grid(self.shape, (x, (top + 35) / 2), (pitch - 14, top - 80), 44)
             if q == match:
                 canvas.box(corners[0] - 4, corners[1] + 4, "good", 0.2, outline="good", width=2)
             picture, paint = as_picture(pattern, self.rows), partial(self.painted, q)

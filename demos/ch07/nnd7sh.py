@@ -157,9 +157,9 @@ class SupervisedHebb(Demo[None]):
     def verdict(self, at: Moment[None]) -> Verdict:
         found = self.results(at)
         match, distances, lost = found["match"], found["distances"], len(self.patterns) - found["recalled"]
-        overload = f" Only {found['recalled']} of the {len(self.patterns)} patterns recall themselves." if lost else ""
+        overload = f" Even undamaged, {count(lost, 'pattern fails', 'patterns fail')}." if lost else ""
         if match is None:
-            return Verdict(f"The answer is \\bold{{spurious}}: it is nothing that was stored.{overload}", "bad")
+            return Verdict(f"The answer is \\bold{{spurious}}: it matches nothing stored.{overload}", "bad")
         name, off = f"${'𝐭' if len(self.targets) else '𝐩'}{sub(match + 1)}$", int(distances[match])
         if off > distances.min():
             return Verdict(f"The answer is {name}, although $𝐩$ is nearer to $𝐩{sub(distances.argmin() + 1)}$.", "warn")

@@ -28,7 +28,7 @@ FUNCTIONS = {
     "P9.4": "exp(x1^2 - x1 + 2*x2^2 + 4)",
     "P9.6": "x1^3 + x1*x2 - x1^2*x2^2",
 }
-FORMULA_HELP = "Use numbers, pi, + − * / ^, brackets, and sin, cos, exp, log, sqrt, tanh."
+FORMULA_HELP = "Use numbers, pi, + − * / ^, parentheses, and sin, cos, exp, log, sqrt, tanh."
 
 # Its gradient vanishes where x₂ = −x₁ and 32x₁³ − 8x₁ − 1 = 0 (P8.5).
 _ROOTS = np.sort(np.roots([32, 0, -8, -1]).real)
@@ -66,7 +66,7 @@ class FunctionDemo(Demo[S]):
         sides: Any = ("above left", "below left", "below right")
         for (name, x), side in zip(self.landmarks.items(), sides, strict=False):
             plot.dots(x, "ink", 9, shape="cross" if name == "saddle" else "diamond")
-            plot.text(x, name.replace("minimum", "min"), "ink", 0.85, side, gap=6)
+            plot.label(x, name.replace("minimum", "min"), "ink", 0.85, side, gap=6)
 
 
 def low_ground(function: Function, plot: Plot) -> tuple[float, float]:

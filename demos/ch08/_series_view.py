@@ -18,7 +18,7 @@ from nndgui.picture.sketch import Dash, pairs
 GOOD = 0.1
 """An error below this counts as a good approximation."""
 DASHES: tuple[Dash, ...] = ("dot", "dashdot", "dash", "dot", "", "dashdot", "dash")
-WIDTHS = (1.8, 1.8, 1.8, 3.2, 2.2, 3.2, 3.2)
+WIDTHS = (2.4, 2.4, 2.4, 3.6, 2.4, 3.6, 3.6)
 """No two orders have both the same dash and the same width."""
 
 
@@ -56,7 +56,7 @@ class SeriesView:
     def draw_curves(self, with_function: bool) -> None:
         plot, low, high = self.plot, self.plot.bottom, self.plot.top
         if with_function:
-            plot.line(graph(self.function, self.x, high - low), "ink", 4, alpha=0.8, pin=True)
+            plot.line(graph(self.function, self.x, high - low), "ink", 5.5, alpha=0.7, pin=True)
         alike: dict[int, list[int]] = {}
         for n in self.orders:
             degree = max([0, *np.flatnonzero(~(np.abs(self.coefficients[: n + 1]) < 1e-9))])
@@ -68,7 +68,14 @@ class SeriesView:
             seen = np.flatnonzero(np.abs(y - (low + high) / 2)[12:-12] < 0.42 * (high - low)) + 12
             for k in seen[-1:] if i % 2 else seen[:1]:
                 text = " = ".join(f"F{sub(order)}" for order in orders)
-                plot.label((self.x[k], y[k]), f"${text}$", order_color(n), 1.1, "above", gap=3)
+                plot.label(
+                    (self.x[k], y[k]),
+                    f"${text}$",
+                    order_color(n),
+                    1.25,
+                    "above right" if i % 2 else "above left",
+                    gap=9,
+                )
 
     def draw_errors(self, probe: float, f: float, sums: Array) -> None:
         left, right, x, orders = self.plot.left, self.plot.right, self.x, self.orders
@@ -92,7 +99,7 @@ class SeriesView:
                 x,
                 np.clip(errors[:, n], 1e-6, 100),
                 order_color(n),
-                0.85 * WIDTHS[n],
+                0.75 * WIDTHS[n],
                 dash=DASHES[n],
                 name=f"$F{sub(n)} = {num(sums[n])}$",
             )

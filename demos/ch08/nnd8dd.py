@@ -119,7 +119,7 @@ class DirectionalDerivatives(FunctionDemo[None]):
         if abs(slope) > 0.9999 * most:
             return Verdict(f"This is the steepest way {way}: the slope is \\bold{{{num(slope)}}}.", "good")
         return Verdict(
-            f"Along $𝐩$ it goes {way} with slope \\bold{{{num(slope)}}}, out of {num(most)} at the steepest."
+            f"Along $𝐩$, $F$ goes {way} with slope \\bold{{{num(slope)}}}. The steepest slope here is {num(most)}."
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
@@ -136,8 +136,8 @@ class DirectionalDerivatives(FunctionDemo[None]):
             plot.contours(self.formula, [local.f], "muted", 1.6, fill="")
             plot.straight(x, perpendicular(local.g), "muted", 1.4, dash="dash")
             plot.right_angle(x, unit(local.g), perpendicular(unit(local.g)))
+        plot.arrow(x, x + p, "accent", 4, label=f"$𝐩$: slope {num(slope, 3)}")
         draw_gradient(plot, local, 0.28)
-        plot.arrow(x, x + p, "accent", 3.2, label=f"$𝐩$: slope {num(slope, 3)}")
         plot.background("place and aim", stroke=self.pulled)
         plot.handle("point", x, lambda to: {"x0": to}, "second")
         plot.handle(
@@ -154,7 +154,7 @@ class DirectionalDerivatives(FunctionDemo[None]):
         cut.curve(distance, heights, "ink", 3, name="$F$", pin=True)
         cut.curve(distance, local.f + slope * distance, "accent", 2, name="tangent")
         parabola = local.f + slope * distance + curvature * distance**2 / 2
-        cut.curve(distance, parabola, "paint_orange", 1.8, dash="dash", name="parabola")
+        cut.curve(distance, parabola, "paint_orange", 2.2, dash="dash", name="parabola")
         cut.dots((0, local.f), "second", 10)
 
         turn = self.angle_plot(stage, "slope", "", local.slope(ROUND), slope, extent(1.5 * most, least=0.1), "accent")
@@ -167,7 +167,9 @@ class DirectionalDerivatives(FunctionDemo[None]):
 
         marks = {-1.0: num(-most, 3), 0: "0", 1: num(most, 3)}
         gauge = stage.plot("gauge", "Slope along $𝐩$", Axis("", -1.1, 1.1, ticks=marks), Axis(ticks={}))
-        gauge.boxes((0, 0.15), (slope / most if most else 0, 0.85), sign_color(slope))
+        gauge.text((-1, 0.5), "steepest down", "muted", side="right")
+        gauge.text((1, 0.5), "steepest up", "muted", side="left")
+        gauge.boxes((0, 0.15), (slope / most if most else 0, 0.85), sign_color(slope), 0.35)
         gauge.vline(slope / most if most else 0, "ink", 3, dash="")
 
     def pulled(self, stroke: Array) -> Changes:

@@ -10,6 +10,7 @@ Topics: performance surface, Hessian, eigenvalues, eigenvectors, saddle, minimum
 Order: 4
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,8 @@ CENTRED = {"d": [0, 0], "c": 0}
 def steady(values: Array, lo: float, hi: float) -> tuple[float, float]:
     """An axis that grows from lo…hi in a few large steps, so that it mostly holds still while a slider moves."""
     low, high = float(values.min()), float(values.max())
-    return lo if low >= lo else -nice(-low), hi if high <= hi else nice(high)
+    step = nice(max(high, hi, -low) / 3)
+    return lo if low >= lo else step * math.floor(low / step), hi if high <= hi else step * math.ceil(high / step)
 
 
 class QuadraticFunction(QuadraticDemo[None]):
@@ -52,7 +54,7 @@ class QuadraticFunction(QuadraticDemo[None]):
         "Elliptical hollow (Figure 8.7)": CENTRED | {"hessian": [[2, 1], [1, 2]]},
         "Saddle (Figure 8.8)": CENTRED | {"hessian": [[-0.5, -1.5], [-1.5, -0.5]]},
         "Stationary valley (Figure 8.9)": CENTRED | {"hessian": [[1, -1], [-1, 1]]},
-        "Falling valley (P8.7)": {"hessian": [[1, 1], [1, 1]], "d": [1, -1], "c": 0},
+        "Falling valley (P8.7)": {"hessian": [[1, 1], [1, 1]], "d": [1, -1], "c": 0, "@camera": {"surface": [20, 24]}},
     }
     challenges = (
         Challenge(
@@ -101,7 +103,7 @@ class QuadraticFunction(QuadraticDemo[None]):
             "slices", "Slices along the eigenvectors", ("distance", -2, 2), ("$F$", *steady(slices, -2, 5))
         )
         for i, (heights, color) in enumerate(zip(slices, EIGEN_COLORS, strict=True)):
-            plot.curve(t, heights, color, 4 - 2 * i, name=f"$𝐳{sub(i + 1)}$", pin=True)
+            plot.curve(t, heights, color, 3, dash="dash" if i else "", name=f"$𝐳{sub(i + 1)}$", pin=True)
 
     def along_eigenvectors(self, distances: Array) -> Array:
         """For each eigenvector, the points at these distances from the center."""
@@ -113,9 +115,9 @@ class QuadraticFunction(QuadraticDemo[None]):
         axes = (
             ("$x₁$", plot.left, plot.right),
             ("$x₂$", plot.bottom, plot.top),
-            ("$F$", *steady(heights, 0, 10)),
+            ("$F$", *steady(heights, 0, 5)),
         )
-        box = stage.space("surface", "Surface", *axes)
+        box = stage.space("surface", "Surface", *axes, height=0.85, camera=(-18, 28))
         box.surface(quadratic, cells=14)
         x = self.along_eigenvectors(np.linspace(-0.75, 0.75, 49) * (plot.right - plot.left))
         for curve, color in zip(np.dstack([x, quadratic(x)]), EIGEN_COLORS, strict=True):

@@ -92,7 +92,8 @@ class TaylorSeriesOfOneVariable(Demo[None]):
         if not np.isfinite(found["f"]):
             return Verdict(f"$F$ is undefined at $x = {num(self.x)}$.", "warn")
         error = abs(found["f"] - found["approximations"][n])
-        text = f"At a distance of {num(abs(self.x - self.x0), 3)} from $x^*$, $F{sub(n)}$ is off by {num(error, 3)}."
+        off = f"off by \\bold{{{num(error, 3)}}}" if error > 1e-12 else "\\bold{exact}"
+        text = f"At a distance of {num(abs(self.x - self.x0), 3)} from $x^*$, $F{sub(n)}$ is {off}."
         return Verdict(text, "good" if error < GOOD else "warn")
 
     def polynomial(self, n: int) -> str:

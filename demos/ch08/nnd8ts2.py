@@ -38,7 +38,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
 
     first = ("x0", "order", "function")
     presets = {
-        "Local minimum (P8.2)": {"x0": LANDMARKS["local minimum"], "x": [-0.8, 0]},
+        "Local minimum (P8.2)": {"x0": LANDMARKS["local minimum"], "x": [-1.1, 0.2]},
         "Saddle (P8.5)": {"x0": LANDMARKS["saddle"], "x": [0.5, 0.5]},
         "Global minimum (P8.2)": {"x0": LANDMARKS["global minimum"]},
         "Tangent plane": {"order": 1},
@@ -91,7 +91,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         width, height = stage.room("")
-        if width > 1.8 * height:
+        if width > 2 * height:
             stage.layout("function approximation surface", "function approximation model", widths=(1, 1, 0.75))
         else:
             stage.layout("function approximation", "surface model", heights=(1.2, 1))

@@ -31,7 +31,7 @@ class Gates(NamedTuple):
 
 def draw_circuit(stage: Stage, p: Array, layers: Sequence[Gates], ticked: bool) -> None:
     (count, inputs), (wide, high) = layers[0].w.shape, stage.room("circuit")
-    width = (480 if count > 4 else 420) if len(layers) == 2 else 330
+    width = (490 if count > 4 else 420) if len(layers) == 2 else 330
     height = max(width * high / max(wide, 1), (23 * inputs + 2) * count, 50 * count, 200)
     canvas, pitch = stage.canvas("circuit", "", width, height), min(height / count, 200)
     sources, crowded = _column(66, height, min(height / inputs, 200), inputs), pitch < 100
@@ -44,9 +44,9 @@ def draw_circuit(stage: Stage, p: Array, layers: Sequence[Gates], ticked: bool) 
         _wire(canvas, layers[0], (i, j), f"unit {i + 1}", [sources[j], nodes[i] + ports[j], nodes[i]])
     output = nodes[0]
     if len(layers) == 2:
-        output = np.array([width - 72, height / 2])
+        output = np.array([width - 84, height / 2])
         for j, node in enumerate(nodes):
-            _wire(canvas, layers[1], (0, j), "the output", [node, node + (118 if crowded else 70, 0), output])
+            _wire(canvas, layers[1], (0, j), "the output", [node, node + (118 if crowded else 62, 0), output])
     fires, end = layers[-1].units.a[0], (width - 3, output[1])
     canvas.arrow(output, end, LIT if fires else "faint", 3 if fires else 1.5)
     canvas.text(end, f"$a = {fires}$", "ink", 1.1, "above left", gap=10, bold=True)
@@ -85,18 +85,21 @@ def _units(canvas: Canvas, m: int, layer: Gates, nodes: Array, ticked: bool, cro
         color = "ink" if m else series(i)
         canvas.badge(node, str(a), 2 * RADIUS, color, LIT if a else "paper")
         name, text = "threshold of " + ("the output" if m else f"unit {i + 1}"), f"$θ = {num(theta, 3)}$"
-        below, above = ((52, -13), (60, 10)) if crowded else ((0, -36), (0, 34))
+        below, above = ((26, -40), (30, 44)) if m else ((52, -13), (60, 10)) if crowded else ((0, -36), (14, 34))
         canvas.number(name, node + below, theta, partial(changed, i), color, text=text, reach=12)
         said = f"sum {num(total, 3)}" + (", veto" if vetoed else "")
         canvas.text(
-            node + above, said if ticked else "at rest", "bad" if vetoed and ticked else "muted", 0.9, plate=not crowded
+            node + above,
+            said if ticked else "at rest",
+            "bad" if vetoed and ticked else "muted",
+            0.85 if crowded else 0.95,
         )
 
 
 def draw_inputs(stage: Stage, layer: Gates, outputs: Array, p: Array) -> None:
     """Corners that make the circuit fire are filled. Each unit's boundary is where its sum equals its threshold."""
     inputs = layer.w.shape[1]
-    axes = [(f"$p{sub(j + 1)}$" if j < inputs else "", -0.5, 1.5) for j in range(3)]
+    axes = [Axis(f"$p{sub(j + 1)}$", -0.3, 1.3, ticks={0: "0", 1: "1"}) for j in range(3)]
     corners = binary_states(inputs)
     shown = np.pad(corners, ((0, 0), (0, inputs == 1)))
     space: Panel
@@ -110,10 +113,10 @@ def draw_inputs(stage: Stage, layer: Gates, outputs: Array, p: Array) -> None:
         )
         for i, (w, theta) in enumerate(zip(np.pad(layer.w, ((0, 0), (0, 2 - inputs))), layer.theta, strict=True)):
             plot.halfplane(w, -theta, series(i), 0.12)
-            plot.boundary(w, -theta, series(i), 2, pin=True)
+            plot.boundary(w, -theta, series(i), 2.6, pin=True)
     first, second = np.nonzero(np.triu(np.abs(corners[:, None] - corners).sum(axis=2) == 1))
     space.segments(shown[first], shown[second], "muted", 1.2)
-    space.dots(shown[outputs == 1], LIT, 14, name="fires")
-    space.dots(shown[outputs == 0], "muted", 14, hollow=True, name="silent")
-    space.dots(shown[(corners == p).all(axis=1)], "ink", 26, shape="ring")
+    space.dots(shown[outputs == 1], LIT, 17, name="fires")
+    space.dots(shown[outputs == 0], "muted", 17, hollow=True, name="silent")
+    space.dots(shown[(corners == p).all(axis=1)], "ink", 29, shape="ring")
     space.handles("corner", shown, None, None, click=lambda row, _: {"p": corners[row]})

@@ -34,5 +34,5 @@ def draw_neuron(stage: Stage, x: Array, color: str) -> None:
         canvas.dots((32, y), "ink", 7)
         canvas.text((14, y), f"${power(k) or 1}$", size=1.1)
         symbol = f"w{sub(k)}" if k else "b"
-        canvas.text((92, y), f"${symbol} = {num(x[k], 3)}$", color, fit=92)
+        canvas.text((92, y), f"${symbol} = {num(x[k], 3)}$", color, fit=86)
     canvas.badge((195, middle), "Σ", 30)

@@ -19,7 +19,7 @@ from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, 
 from nndgui.model.notation import count, num, par, signed, sub
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, extent, series, span
+from nndgui.picture import Axis, Plot, Stage, series, span
 from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
@@ -131,10 +131,11 @@ class BuildASine(Demo[int]):
         worst = self.errors(self.net.only(slice(at.k))).max()
         if not at.k:
             return Verdict(f"With no neuron, the output is just $b²$ = {num(self.net.b2, 3)}.")
-        said = f"{count(at.k, 'neuron')}: the largest error is \\bold{{{num(worst, 3)}}}."
-        if at.status == "running":
-            return Verdict(f"The first {said}")
-        return Verdict(f"{said} It is built only for the white stretch.", "good" if worst < 0.05 else "plain")
+        said, size = f"the largest error is \\bold{{{num(worst, 3)}}}", len(self.net.w1)
+        if at.k < size:
+            return Verdict(f"With {at.k} of the {size} neurons, {said}.")
+        said = f"With {count(size, 'neuron')}, {said}. The gray ends do not count."
+        return Verdict(said, "good" if worst < 0.05 else "plain")
 
     def draw(self, stage: Stage, at: Moment[int]) -> None:
         stage.layout("sum network", "pieces sizes", widths=(2.1, 1))
@@ -153,14 +154,14 @@ class BuildASine(Demo[int]):
         plot.curve(p, a, "ink", 2.6, name="network", pin=True)
 
         heights = np.clip(self.net.w2, -20, 20) * (1.5 if net.transfer == "poslin" else 1.1)
-        plot = stage.plot("pieces", "Each neuron's piece", across, ("$w²ᵢa¹ᵢ$", *extent(heights, least=0.5)))
+        plot = stage.plot("pieces", "Each neuron's piece", across, ("$w²ᵢa¹ᵢ$", *span(heights, least=(-0.25, 0.5))))
         lit = next((i for name in ("layer 1 neuron", "position", "shape") if (i := stage.lit(name)) is not None), None)
         if len((coming := self.net.only(slice(at.k, None))).w1):
             gaps = np.append(p[::3], np.nan)
             plot.line(pairs(gaps, (coming.a1(gaps) * coming.w2).T), "faint", 1 / plot.scale, alpha=0.6)
         for i, (term, color) in enumerate(zip(terms.T, colors, strict=True)):
             bends = np.append(True, np.append(np.abs(np.diff(term, 2)) > 1e-5, True))
-            plot.curve(p[bends], term[bends], color, 4 if i == lit else 1.8, alpha=1 if lit in (None, i) else 0.35)
+            plot.curve(p[bends], term[bends], color, 4.5 if i == lit else 2.4, alpha=1 if lit in (None, i) else 0.35)
         self.draw_handles(plot, at.k)
         if at.k:
             layers = [Stack(net.w1, net.b1, net.transfer, colors=colors), Stack(net.w2, net.b2, "purelin")]
@@ -196,7 +197,7 @@ class BuildASine(Demo[int]):
 
     def draw_sizes(self, stage: Stage, size: int, error: float) -> None:
         curves = (self.errors_of_steps, "teal", "steps"), (self.errors_of_ramps, "purple", "ramps")
-        lo, hi = span(curves[0][0], curves[1][0], error, least=(0.01, 1), log=True)
+        lo, hi = span(curves[0][0], curves[1][0], error, least=(0.01, 1.5), log=True)
         across = Axis("neurons $S$", 0.9, max(45, size), True, ticks={s: str(s) for s in (1, 2, 5, 10, 20, 40)})
         plot = stage.plot("sizes", "Largest error", across, Axis("", max(lo, 1e-9), min(hi, 1.5 * max(error, 2)), True))
         for errors, color, name in curves:

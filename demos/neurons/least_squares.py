@@ -119,7 +119,8 @@ class LeastSquares(Demo[None]):
         p, t = self.points.T
         across = ("$p$", *span(p, least=(-3, 3)))
         plot = stage.plot("fit", "", across, ("$t$", *span(t, least=(-3, 7))))
-        below = stage.plot("residuals", "", across, ("$t − a$", *extent(self.residuals(self.shown), least=0.1)))
+        title = f"Residuals of {'your guess' if self.hide_answer else 'the best fit'}"
+        below = stage.plot("residuals", title, across, ("$t − a$", *extent(self.residuals(self.shown), least=0.1)))
         fits = [(self.guessed, "second", "your guess"), (self.best, "accent", "least squares")][: 2 - self.hide_answer]
         for x, color, name in fits:
             draw_squares(plot, self.points, polyval(p, x), color)
@@ -131,10 +132,10 @@ class LeastSquares(Demo[None]):
 
         errors = [self.mse(x) for x, _, _ in fits]
         names = Axis("", -0.6, 1.6, ticks={0: "guess", 1: "best"})
-        bars = stage.plot("errors", "Mean square", Axis("", 0, 1.4 * max(*errors, 1e-6), ticks={}), names)
+        bars = stage.plot("errors", "Mean squared error", Axis("", 0, 1.4 * max(*errors, 1e-6), ticks={}), names)
         bars.bars(range(len(fits)), errors, [color for _, color, _ in fits], sideways=True)
         for k, error in enumerate([*errors, None][:2]):
-            bars.label((error or 0, k), "?" if error is None else num(error, 3), side="right")
+            bars.label((error or 0, k), "?" if error is None else num(error, 3), size=1.15, side="right")
         draw_neuron(stage, self.shown, fits[-1][1])
         if self.degree == 1:
             self.draw_contours(stage)
@@ -166,7 +167,7 @@ class LeastSquares(Demo[None]):
         errors = self.least_errors
         degrees, up = np.arange(len(errors)), ("", *span(errors, least=(0, 0.1)))
         across = Axis("degree $d$", -0.6, 8.6, ticks={degree: str(degree) for degree in range(9)})
-        plot = stage.plot("degrees", "Least mean square", across, up)
+        plot = stage.plot("degrees", "Least error by degree", across, up)
         plot.boxes((self.degree - 0.5, plot.bottom), (self.degree + 0.5, plot.top), "accent", 0.12)
         plot.bars(degrees, errors, ["accent" if degree == self.degree else "faint" for degree in degrees])
         corners = pairs(degrees - 0.5, plot.bottom), pairs(degrees + 0.5, plot.top)

@@ -170,7 +170,12 @@ class McCullochPitts(Demo[Tick]):
         return Verdict(f"\\bold{{Every row meets the goal.}} {answer}", "good")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("circuit table", "circuit inputs", widths=(1.85, 1), heights=(1 if len(self.rows) > 4 else 0.7, 1))
+        stage.layout(
+            "circuit table",
+            "circuit inputs",
+            widths=(1.85 if len(self.w2) else 1.3, 1),
+            heights=(1 if len(self.rows) > 4 else 0.7, 1),
+        )
         changes = (lambda w, theta: {"w1": w, "theta1": theta}, lambda w, theta: {"w2": w[0], "theta2": theta[0]})
         signals = (self.signals, at.step.layers[0].a)
         gates = [Gates(w, theta, signals[m], at.step.layers[m], changes[m]) for m, (w, theta) in enumerate(self.layers)]

@@ -264,3 +264,8 @@ def test_with_a_bias_the_starting_line_is_shifted(drive):
     d = drive("nnd4pr", use_bias=True, w=[1, 0])
     d.drag(("plane", (0, -2.5)), (-2, -2.5))
     assert (d.parameters["w"], d.parameters["b"]) == ([1, 0], 2)
+
+
+def test_no_handle_covers_a_point_of_the_xor_problem(drive):
+    d = drive("nnd4pr", preset="XOR: never converges", size=(1024, 768))
+    assert np.linalg.norm(d.grip("handle").px[:, None] - d.grip("point").px, axis=2).min() > 30

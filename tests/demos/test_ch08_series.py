@@ -80,3 +80,12 @@ def test_the_curvature_plot_and_the_first_eigenvector_aim_the_direction(drive):
     assert d.results["curvature"] == pytest.approx(4, abs=0.01)
     d.button("Along z₁")
     assert d.results["curvature"] == pytest.approx(2)
+
+
+def test_a_click_places_the_expansion_point_or_the_comparison(drive):
+    d = drive("nnd8ts2")
+    d.click(("function", (-1.5, -1.5)))
+    assert d.parameters["x0"] == pytest.approx([-1.5, -1.5], abs=0.03)
+    d = drive("nnd8ts1", preset="Two wells, Eq. (8.17)")
+    d.click(("error", (-1, 0.01)))
+    assert d.parameters["x"] == pytest.approx(-1, abs=0.02) and "exact" in d.texts("")
