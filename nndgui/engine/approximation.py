@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +29,23 @@ def initial_weights(init: str, s: int, rng: np.random.Generator) -> Array:
     return pack(w, -w * centres, rng.uniform(-reach, reach, s + 1))
 
 
+def _logsig(a: Array, slope: Array, one: Array) -> None:
+    np.reciprocal(np.add(np.exp(np.negative(a, a), a), one, a), a)
+    np.multiply(np.subtract(one, a, slope), a, slope)
+
+
+def _tansig(a: Array, slope: Array, one: Array) -> None:
+    np.subtract(one, np.square(np.tanh(a, a), slope), slope)
+
+
+def _poslin(a: Array, slope: Array, one: Array) -> None:
+    np.sign(np.maximum(a, 0.0, out=a), slope)
+
+
+IN_PLACE = {"logsig": _logsig, "tansig": _tansig, "poslin": _poslin}
+"""Each turns the net inputs in `a` into outputs and fills in their `slope`, without making a new array."""
+
+
 class CurveError(SquaredError):
     """The mean squared error of a 1-S-1 network with a linear output, for flat p and t.
 
@@ -40,7 +56,6 @@ class CurveError(SquaredError):
         super().__init__(network, p[:, None], t[:, None], 1 / len(p))
         self._s, self._hidden = network.sizes[1], network.transfers[0]
         self._inputs, self._targets = np.vstack([p, np.ones(len(p))]), np.array(t)
-        self._examples = list(zip(p.tolist(), t.tolist(), strict=True))
 
     def _forward(self, x: Array) -> tuple[Array, Array, Array]:
         """n¹ and a¹ with a column for each example, and the errors."""
@@ -65,12 +80,24 @@ class CurveError(SquaredError):
         e, slopes = self._linearised(x)
         return self.scale * float(e.dot(e)), (-2 * self.scale) * slopes.dot(e)
 
-    def example_gradient(self, x: Array, q: int) -> Array:
-        s, (p, t) = self._s, self._examples[q]
-        n, w2 = x[:s] * p + x[s : 2 * s], x[2 * s : -1]
-        a = self._hidden.f(n)
-        back = w2 * self._hidden.slope(n, a)
-        return 2 * (w2.dot(a) + x[-1] - t) * np.concatenate((back * p, back, a, self._inputs[1, :1]))
+    def incremental(self, x: Array, alpha: float, rng: np.random.Generator) -> Iterator[optimizers.Point]:
+        """Eqs. (11.46), (11.47) after every example, a step being one pass in a fresh order.
+
+        A run makes millions of updates to a few numbers each, so all the work is done in arrays that exist already.
+        """
+        s, transfer, multiply = self._s, IN_PLACE[self._hidden.name], np.multiply
+        x, slopes, one, gain, dx = x.copy(), np.ones(len(x)), np.ones(s), np.zeros(()), np.zeros(len(x))
+        first, w2, second = x[: 2 * s].reshape(2, s), x[2 * s : -1], x[2 * s :]
+        (by_w1, by_b1, a), by_second = slopes[:-1].reshape(3, s), slopes[2 * s :]  # the parts of ∂a²/∂x
+        examples = [(z.copy(), z[0] * one, t) for z, t in zip(self._inputs.T, self._targets.tolist(), strict=True)]
+        while True:
+            yield optimizers.Point(x.copy(), *self.evaluate(x))
+            for q in rng.permutation(len(examples)).tolist():
+                z, p, t = examples[q]
+                transfer(z.dot(first, a), by_b1, one)
+                multiply(multiply(by_b1, w2, by_b1), p, by_w1)
+                gain[()] = 2 * alpha * (t - second.dot(by_second))
+                x += multiply(slopes, gain, dx)
 
     def normal_equations(self, x: Array) -> tuple[Array, Array]:
         e, slopes = self._linearised(x)
@@ -78,11 +105,11 @@ class CurveError(SquaredError):
 
 
 def train(
-    algorithm: str, error: SquaredError, x: Array, alpha: float, gamma: float, rng: np.random.Generator
+    algorithm: str, error: CurveError, x: Array, alpha: float, gamma: float, rng: np.random.Generator
 ) -> Iterator[optimizers.Iterate]:
     match algorithm:
         case "incremental":
-            return optimizers.incremental(error, x, alpha, (rng.permutation(len(error.p)).tolist() for _ in count()))
+            return error.incremental(x, alpha, rng)
         case "sdbp":
             return optimizers.steepest_descent(error, x, alpha)
         case "mobp":
