@@ -22,7 +22,7 @@ from nndgui.picture.contours import grid
 from nndgui.picture.history import path
 
 from ..ch08._function import FunctionDemo
-from ._search import Route, Search, route, run_out
+from ._search import Route, Search, is_wide, route, run_out
 
 MAP_SIDES = (30, 180)
 """A rough map comes first, so that there is something to see at once."""
@@ -121,12 +121,13 @@ class Landscape(Search, FunctionDemo[Point]):
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         side = "surface" if self.show_surface else "model"
-        rows = [f"contours contours {side} {side}", "progress table table table"]
-        heights = [2.7, 1]
-        if self.basins:
-            rows.insert(1, "legend legend legend legend")
-            heights.insert(1, 0.33)
-        stage.layout(*rows, widths=(2, 1, 1, 2), heights=heights)
+        legend = int(self.basins)
+        if is_wide(stage, 2.3):
+            rows = [f"contours {side} progress", f"contours {side} table", *["legend legend table"] * legend]
+            stage.layout(*rows, widths=(1, 1, 1.05), heights=(1.2, 1, *[0.25] * legend))
+        else:
+            rows = [f"contours contours {side} {side}", *["legend " * 4] * legend, "progress table table table"]
+            stage.layout(*rows, widths=(2, 1, 1, 2), heights=(2.7, *[0.33] * legend, 1))
         plot = self.plane(stage, "contours", "The function $F$", 2)
         if self.basins and (basins := at.lately(self.basin_map, *(box := mapped_area(plot)))):
             colors = [color for _, color in basins.legend]

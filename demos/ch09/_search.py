@@ -46,6 +46,12 @@ def route(steps: Sequence[Iterate], color: str, name: str) -> Route:
     return Route(x, f, g, color, name)
 
 
+def is_wide(stage: Stage, ratio: float = 1.9) -> bool:
+    """Whether the stage, before it is laid out, is so wide that the contours can take its whole height."""
+    width, height = stage.room("stage")
+    return width > ratio * height
+
+
 def until_gone(plot: Plot, points: Array) -> Array:
     """A diverging path up to a few steps after it has left the plot. Its later swings would only paint it over."""
     inside = np.flatnonzero(plot.area.mask(plot.px(points)))

@@ -25,7 +25,7 @@ from nndgui.picture.history import path
 
 from ..ch08._function import low_ground
 from ._bowl import Bowl
-from ._search import Route, route, run_out
+from ._search import Route, is_wide, route, run_out
 
 RULES = {"fletcher_reeves": "Fletcher-Reeves", "polak_ribiere": "Polak-Ribière", "hestenes_stiefel": "Hestenes-Stiefel"}
 QUOTIENTS = {
@@ -146,7 +146,10 @@ class MethodComparison(Bowl[Tick]):
             if self.table != "none"
             else "sd_line sd_line progress progress cg_line cg_line"
         )
-        stage.layout(top, rest, heights=(1.4 if self.show_surface else 1.9, 1))
+        if is_wide(stage, 2.3) and not self.show_surface and self.table == "none":
+            stage.layout("sd cg sd_line", "sd cg cg_line", "sd cg progress", widths=(1.7, 1.7, 1))
+        else:
+            stage.layout(top, rest, heights=(1.4 if self.show_surface else 1.9, 1))
         routes = [method.route for method in self.methods.values()]
         for key, method in self.methods.items():
             plot = self.plane(stage, key, method.route.name, 1)

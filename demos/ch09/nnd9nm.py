@@ -26,6 +26,11 @@ from ..ch08._function import FUNCTIONS, SHAPES, derivative_lines
 from ._landscape import Landscape
 
 RIVAL_RATE = 0.03
+AIMS = {
+    "minimum": "Next: to the bottom of the bowl.",
+    "saddle": "Next: to the middle of the saddle.",
+    "maximum": "Next: to the top of the dome.",
+}
 
 
 class NewtonsMethod(Landscape):
@@ -78,9 +83,12 @@ class NewtonsMethod(Landscape):
         if at.status == "singular":
             return Verdict(f"Stuck at step {at.k}: the Hessian has no inverse, so there is no point to jump to.", "bad")
         said = super().verdict(at)
-        if said and at.status == "running" and at.step.f > at.previous.f:
+        if at.status != "running":
+            return said
+        if said and at.step.f > at.previous.f:
             return Verdict(f"{said.text} This jump went uphill.", "warn")
-        return said
+        eigen = Expansion(self.formula, at.step.x).eigen
+        return Verdict(f"{said.text} {AIMS.get(eigen.kind, '')}") if said and eigen else said
 
     def draw_model(self, stage: Stage, at: Moment[Point]) -> None:
         local = Expansion(self.formula, at.step.x)
@@ -90,12 +98,12 @@ class NewtonsMethod(Landscape):
         drawn = Expansion(self.formula, plot.snapped(local.x, 0)) if at.status == "converged" else local
         plot.contours(drawn.approximation, 8, cells=36, key=(self.formula, drawn.x.tobytes()))
         if (target := local.stationary) is not None:
-            plot.dots(target, "ink", 15, shape="star")
+            plot.dots(target, "ink", 19, shape="star")
             plot.arrow(local.x, target, "second")
             if not plot.pointer_to(target, "ink", f"$𝐱{sub(at.k + 1)}$") and at.status == "running":
-                plot.label(target, f"$𝐱{sub(at.k + 1)}$", size=1.05, side="below left")
+                plot.label(target, f"$𝐱{sub(at.k + 1)}$", size=1.05, side="below left", gap=11)
         plot.dots(local.x, "second", 10)
-        plot.label(local.x, f"$𝐱{sub(at.k)}$", "second", 1.05)
+        plot.label(local.x, f"$𝐱{sub(at.k)}$", "second", 1.05, gap=12)
         if not local.defined:
             plot.note("$F$ has no Hessian here.")
 

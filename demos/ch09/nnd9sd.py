@@ -20,7 +20,7 @@ from nndgui.engine.basins import Sweep, descent_sweep
 from nndgui.engine.curvature import newton
 from nndgui.engine.optimizers import Point, steepest_descent
 from nndgui.engine.taylor import Expansion
-from nndgui.model.demo import Adjust, Challenge, Verdict, derived
+from nndgui.model.demo import VIEW, Adjust, Challenge, Verdict, derived
 from nndgui.model.notation import frac, num, sub, tup
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
@@ -42,7 +42,7 @@ class SteepestDescent(Landscape):
         "Global minimum": {},
         "Local minimum": {"x0": [-1.5, 0]},
         "Past the saddle that traps Newton": {"x0": [0.75, 0.75], "compare": True},
-        "Cannot settle": {"x0": [0.6, -0.5], "learning_rate": 0.12},
+        "Cannot settle": {"x0": [0.6, -0.5], "learning_rate": 0.12, VIEW: {"contours": (-0.2, 1.2, -1.2, 0.2)}},
         "Thrown out": {"x0": [1.5, -1], "learning_rate": 0.1},
     }
     challenges = (
@@ -108,6 +108,8 @@ class SteepestDescent(Landscape):
             levels = np.arange(-7, 8) * (plot.top - plot.bottom) / 9
             middle = np.array([plot.left + plot.right, plot.top + plot.bottom]) / 2
             plot.contours(lambda x: (middle - x) @ down, levels, cells=2, key=down.tobytes())
+            if at.status == "converged":
+                plot.note(f"Almost level: $‖𝐠‖ = {num(norm(local.g), 2)}$", "ink", "above")
             plot.straight(local.x, perpendicular(down), "muted", 1.6)
             plot.right_angle(local.x, down, perpendicular(down), "ink")
             far = local.x + down * (plot.top - plot.bottom) / 4
