@@ -59,7 +59,8 @@ class AdalineView:
             preview = self.draw_test()
             self.draw_weights(np.hstack([as_picture(w[: demo.size], self.side) for w in self.w]))
         else:
-            stage.layout("table table", "weights meter", "sse sse", heights=(len(demo.points) + 3, 10, 8))
+            rows = ("table meter", "weights meter") if demo.size <= 4 else ("table table", "weights meter")
+            stage.layout(*rows, "sse sse", heights=(len(demo.points) + 3.5, 8, 8))
             self.draw_table()
             self.draw_weights(self.w[:, : demo.size])
         if demo.show_start:
@@ -165,8 +166,10 @@ class AdalineView:
         canvas.polygon(dial(np.linspace(-reach, reach, 49), 104), "grid", 0.7, outline="faint")
         canvas.segments(dial(np.linspace(-reach, reach, 19), 97), dial(np.linspace(-reach, reach, 19), 104), "muted")
         canvas.segments(dial(targets, 86), dial(targets, 104), "good", 4)
-        for value in (-reach, *targets, reach):
-            canvas.label(dial(value, 120), num(value, 3), "good" if value in targets else "muted", 1.0, "center")
+        for value in targets:
+            canvas.label(dial(value, 120), num(value, 3), "good", 1.0, "center")
+        for value in (-reach, reach):
+            canvas.text(dial(value, 104), num(value, 3), "muted", 1.0, "below", fit=60)
         readings = self.answers(self.demo.test[None])[0]
         text = "$a = " + ", ".join(num(a, 3) for a in readings) + "$"
         if preview is not None:
@@ -176,7 +179,7 @@ class AdalineView:
         for i, a in enumerate(readings):
             canvas.arrow(hub, dial(a, 94)[0], series(i), 3.5)
         canvas.dots(hub, "ink", 13)
-        canvas.text((140, 11), text, size=1.25, fit=245)
+        canvas.text((140, 11), text, size=1.25, fit=170)
 
     def draw_plane(self) -> None:
         demo, points = self.demo, self.demo.points

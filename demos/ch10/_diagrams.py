@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import block, wire
-from nndgui.picture.marks import Mark
 
 TOP, MIDDLE, LOW = 78, 46, 14
 
@@ -14,12 +13,7 @@ TOP, MIDDLE, LOW = 78, 46, 14
 def _diagram(stage: Stage, draw: Callable[..., None], *arguments: str) -> Canvas:
     """A canvas with the blocks and wires on it, which are drawn once and then kept."""
     canvas = stage.canvas("diagram", "", 710, 100)
-
-    def marks() -> list[Mark]:
-        draw(canvas, *arguments)
-        return canvas.marks
-
-    canvas.marks = list(stage.keep((draw, arguments, canvas.area, canvas.scale), marks))
+    canvas.backdrop((draw, arguments), lambda: draw(canvas, *arguments))
     return canvas
 
 
@@ -54,12 +48,12 @@ def _noise_blocks(canvas: Canvas, source: str) -> None:
 
 def echo_canceller(stage: Stage, values: Mapping[str, str]) -> None:
     canvas = _diagram(stage, _echo_blocks)
-    canvas.text((335, 84), values["v"], side="above", gap=0)
+    canvas.text((335, 84), values["v"], side="below", gap=3)
     canvas.text((8, 29), values["s"], side="below right", gap=0)
     canvas.text((142, 78), "leaks " + values["m"], side="left", fit=138)
-    canvas.text((203, 14), values["t"], side="above", gap=1, fit=98)
+    canvas.text((203, 14), values["t"], side="above", fit=98)
     canvas.text((338, 14), values["e"], "second", side="above", fit=112)
-    canvas.text((300, 52), values["a"], "accent", side="right")
+    canvas.text((300, 49), values["a"], "accent", side="right")
 
 
 def _echo_blocks(canvas: Canvas) -> None:

@@ -63,7 +63,7 @@ class AdaptiveFilter(Demo[Update]):
             return {symbol: f"${symbol}$" for symbol in "vmstae"}
         values = [*(signal[at.k - 1] for signal in self.signals), at.step.a, at.step.e]
         return {
-            symbol: f"${symbol} = {num(value, 3 if abs(value) >= 0.01 else 1)}$"
+            symbol: f"${symbol} = {num(round(value, 9), 3 if abs(value) >= 0.01 else 1)}$"
             for symbol, value in zip("vmstae", values, strict=True)
         }
 
@@ -97,7 +97,9 @@ class NoiseCanceller(AdaptiveFilter):
             return Verdict("The filter has heard nothing yet. Press play.")
         hum = float(np.mean(self.signals.m[at.k // 2 : at.k] ** 2))
         sizes = f"is off by {num(residual**0.5, 2)} (rms); the hum was {num(hum**0.5, 2)}."
-        return Verdict(f"The restored signal {sizes}", "good" if residual < max(hum / 2, 1e-6) else "warn")
+        if residual < max(hum / 2, 1e-6):
+            return Verdict(f"The restored signal {sizes}", "good")
+        return Verdict(f"The restored signal {sizes}", "plain" if at.status == "running" else "warn")
 
     def draw_restored(self, at: Moment[Update], recording: Recording, plot: Plot, name: str = "original") -> None:
         recording.trace(plot, self.signals.s, "ink", 1.3, name=name)

@@ -132,6 +132,6 @@ class EEGNoiseCancellation(NoiseCanceller):
         for tone, height in ((self.frequency, 1.2), (2 * self.frequency, 0.75 * self.harmonic)):
             seen = abs(tone - RATE * round(tone / RATE))
             alias = "" if seen == tone else f"\naliased to {num(seen, 3)}"
-            if height:
+            if height and at.k:
                 peak = max(height, min(restored[round(seen)], plot.top))
                 plot.label((seen, peak), f"{num(tone, 3)} Hz{alias}", "teal", 0.85, "above", gap=3)

@@ -95,6 +95,8 @@ class LinearPatternClassification(Adaline):
         text = f"After {count(at.k, 'step')} the sum squared error is {num(found['sse'], 3)}."
         if found["sse"] > 1e-3 * total:
             stuck = " No weights can fit these targets exactly." if self.least_error > 1e-9 * total else ""
+            if stuck and (np.reshape(found["outputs"], self.wanted.shape) * self.wanted > 0).all():
+                return Verdict(f"{text} No exact fit exists, but every output has the right sign.", "good")
             return Verdict(text + stuck, "warn" if stuck or at.status != "running" else "plain")
         like = self.wanted[self.nearest]
         if (self.wanted[np.abs(self.wanted - a).sum(axis=1).argmin()] != like).any():

@@ -112,10 +112,13 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
         if limit is None:
             return Verdict("Without noise the filter hears nothing: $F$ is flat and nothing is learned.", "warn")
         if (at.status == "diverged" or growing) and self.learning_rate < limit:
-            why = "that limit is for the mean weights under independent inputs, and this input is periodic"
+            why = "that limit assumes independent inputs, and these are periodic"
             what = "Diverged" if at.status == "diverged" else "Blowing up"
             return Verdict(f"\\bold{{{what}}} although $α < {num(limit, 3)}$: {why}.", "bad")
-        return super().verdict(at)
+        said = super().verdict(at)
+        if said.tone == "warn" and self.learning_rate > limit / 4:
+            return Verdict(f"{said.text} At this rate the weights jitter.", "warn")
+        return said
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
         stage.layout("diagram diagram", "signals surface", "difference surface", widths=(1.1, 1), heights=(1, 1.6, 1.5))
@@ -126,7 +129,7 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
             recording.trace(plot, self.signals.t, "teal", name="contaminated")
         self.draw_restored(at, recording, plot)
         self.draw_difference(stage, at, recording)
-        draw_error_surface(stage, self.surface, at.series("w"), at.k, 2, self.exact_path)
+        draw_error_surface(stage, self.surface, at.series("w"), at.k, 2.15, self.exact_path)
 
     def update_line(self, at: Moment[Update]) -> str:
         if self.momentum:

@@ -184,3 +184,8 @@ def test_the_sliders_reshape_and_move_the_contours_and_the_wheel_zooms_in(drive)
     d.wheel(("surface", d.results["w_opt"]), 5)
     plot = d.panel("surface")
     assert plot.right - plot.left < 0.7 * width and plot.left < 1.5 < plot.right
+
+
+@pytest.mark.parametrize(("preset", "said"), [("P10.8", "the right sign"), ("Not separable", "No weights can fit")])
+def test_an_inexact_fit_is_told_from_a_failure_to_classify(drive, preset, said):
+    assert said in drive("nnd10lc", preset=preset).texts("")
