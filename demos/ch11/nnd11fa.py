@@ -56,7 +56,7 @@ class FunctionApproximation(Training):
             GLOBAL_START,
         ),
         Challenge(
-            "Give the network enough neurons for i = 8.",
+            "Give the network enough neurons for difficulty 8.",
             lambda d, r: d.fits_sine(8, r["mse"]),
             {"difficulty": 8, "hidden": 12},
         ),
@@ -84,6 +84,8 @@ class FunctionApproximation(Training):
         steps, neurons = count(fit.k, "step"), count(len(fit.x) // 3, "hidden neuron")
         if fit.status == "running" and not fit.k:
             return Verdict(f"Before training: {neurons}, {f}. \\bold{{Press play}} to watch the network learn.")
+        if len(self.algorithms) > 1:
+            return self.race_verdict(at)
         if fit.status == "running":
             return Verdict(f"Learning: after {steps} the mean squared error is {f}.")
         if fit.status == "diverged":
@@ -103,6 +105,18 @@ class FunctionApproximation(Training):
             return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{more}", "warn")
         return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")
 
+    def race_verdict(self, at: Moment[Round]) -> Verdict:
+        fits = dict(zip(self.algorithms, at.step.fits, strict=True))
+        if home := [name for name, fit in fits.items() if fit.f <= self.goal]:
+            best = min(home, key=lambda name: fits[name].k)
+            text = f"First to the goal: \\bold{{{ALGORITHMS[best]}}}, in {count(fits[best].k, 'step')}."
+            return Verdict(f"{text} By step {at.k}, {len(home)} of {len(fits)} got there.", "good")
+        best = min(fits, key=lambda name: fits[name].f)
+        lead = f"\\bold{{{ALGORITHMS[best]}}}, with $F = {num(fits[best].f, 3)}$"
+        if at.status == "running":
+            return Verdict(f"In the lead after {count(at.k, 'step')}: {lead}.")
+        return Verdict(f"None has reached the goal. The closest is {lead}.", "warn")
+
     @property
     def advice(self) -> str:
         return "try more neurons" if self.algorithm in ("lm", "cg") else "try a faster algorithm"
@@ -116,7 +130,7 @@ class FunctionApproximation(Training):
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
         below = "shares" if self.show_shares else "race" if len(self.algorithms) > 1 else "fit"
-        height = {"shares": 1.55, "race": 2.4, "fit": 1.15}[below]
+        height = {"shares": 1.55, "race": 1.95, "fit": 1.15}[below]
         stage.layout("fit error", f"{below} network", widths=(1.9, 1), heights=(height, 1))
         x, (p, t) = self.gliding(at, 0), self.data.T
         plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))

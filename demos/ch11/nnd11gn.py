@@ -128,7 +128,11 @@ class Generalization(Training):
         if len(x) > len(p):
             plot.key(tint("bad", "more parameters than points"), "bad", "sign alert")
         else:
-            plot.key("at least a point for each parameter", "good", "sign tick")
+            plot.key(
+                "fewer parameters than points" if len(x) < len(p) else "as many parameters as points",
+                "good",
+                "sign tick",
+            )
         if self.show_others and not i:
             for other in at.later(self.other_starts) or ():
                 plot.curve(FINE, other, "purple", 1.3, alpha=0.65)

@@ -198,3 +198,10 @@ def test_a_new_start_changes_the_fit_but_not_the_data(drive):
     before = d.results
     d.button("New start")
     assert d.results["w1"] != before["w1"] and d.results["targets"] == before["targets"]
+
+
+def test_a_race_names_its_leader_and_then_its_winner(drive):
+    d = drive("nnd11fa", algorithm="sdbp", compare=["lm"], max_steps=30, steps=10)
+    assert "In the lead" in d.texts("") and "Levenberg" in d.texts("")
+    d.seek(30)
+    assert "Levenberg-Marquardt}, in 23 steps" in d.texts("") and "1 of 2" in d.texts("")
