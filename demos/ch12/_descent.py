@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, replaced
+from nndgui.engine.arrays import Array, diverged, norm, replaced
 from nndgui.engine.error_surface import kind_of_point
 from nndgui.engine.optimizers import Iterate, until
 from nndgui.model.demo import STEP, Changes, Steps, Verdict, action
@@ -19,6 +19,7 @@ from nndgui.picture import Axis, Panel, Plot, Stage, span
 from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
+from ..ch09._search import until_gone
 from ._surface import NetworkSurface
 from ._surface_view import contour_plot
 
@@ -122,9 +123,12 @@ class Descent(NetworkSurface[S]):
 
     # Words
 
+    def excess(self, f: float) -> float:
+        """How far above the lowest F, if there is one."""
+        return f - self.objective.value(self.lowest[0]) if len(self.lowest) else np.inf
+
     def at_minimum(self, f: float) -> bool:
-        floor = self.objective.value(self.lowest[0]) if len(self.lowest) else -np.inf
-        return f - floor < 1e-4
+        return self.excess(f) < 1e-4
 
     def verdict(self, at: Moment[S]) -> Verdict:
         step, done = at.step, count(at.k, "iteration")
@@ -138,6 +142,8 @@ class Descent(NetworkSurface[S]):
         if at.status == "converged" and not at.k:
             return Verdict(f"The gradient is zero at the start, so the search never moves: {f}.", "warn")
         if at.status == "max_steps":
+            if self.excess(step.f) < 0.01 * self.excess(at.run.steps[0].f) < np.inf:
+                return Verdict(f"\\bold{{Nearly there}} after {done}: {f}, {g}.")
             return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}".strip(), "warn")
         return Verdict(f"\\bold{{{self.place(at)}}} after {done}: {f}, {g}.", "warn")
 
@@ -158,7 +164,7 @@ class Descent(NetworkSurface[S]):
         """The contours with all paths but the main one."""
         plot, starts = contour_plot(stage, self, at), self.other_starts
         for track in tracks:
-            self.draw_track(plot, at, track, track.x)
+            self.draw_track(plot, at, track, until_gone(plot, track.x) if diverged(track.x[-1]) else track.x)
         plot.pointer_to(at.glide("x"), "second", f"${tup(at.step.x, 3)}$")
         plot.handles(
             "other start",
@@ -170,7 +176,7 @@ class Descent(NetworkSurface[S]):
         return plot
 
     def draw_track(self, panel: Panel, at: Moment[S], track: Track, points: Array) -> None:
-        k = self.reached(at, track)
+        k = min(self.reached(at, track), len(points) - 1)
         if not track.name:
             return path(panel, points, k, track.color)
         panel.line(points[: k + 1], track.color, 1.0 if track.color == QUIET else 1.6, name=track.name)
@@ -209,7 +215,8 @@ class Descent(NetworkSurface[S]):
             y = Axis("$F$", max(lo, 1e-12), hi, True)
         else:  # a run that blows up leaves through the top, so that the rest stays legible
             ceiling = start + (start - low)
-            y = Axis("$F$", *span(*(np.minimum(curve, ceiling) for curve in curves), 0, pad=0))
+            lo, hi = span(*(np.minimum(curve, ceiling) for curve in curves), 0, pad=0)
+            y = Axis("$F$", lo - 0.04 * (hi - lo), hi)
         plot, places = self.over_time(stage, at, "error", "", y, tracks, spent)
         for track in tracks:
             points = pairs(1 + (np.arange(len(track.f)) if spent is None else track.spent), track.f)

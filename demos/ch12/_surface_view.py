@@ -13,19 +13,14 @@ from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.contours import Levels, grid
 from nndgui.picture.neuron import transfer_box
-from nndgui.picture.sketch import SIDES, Side, pairs
+from nndgui.picture.sketch import pairs
 
+from ..ch09._search import is_wide
 from ._surface import SYMBOLS, NetworkSurface
 
 CELLS, COARSE = 120, 48
 SHARES = (np.arange(1, 13) / 12.5) ** 3
 """Of the range of F, for contour levels that crowd toward its bottom."""
-
-
-def is_wide(stage: Stage) -> bool:
-    """Whether the stage, before it is laid out, is so wide that the contours can take its whole height."""
-    width, height = stage.room("stage")
-    return width > 1.9 * height
 
 
 def lay_out(stage: Stage, demo: NetworkSurface[Any], *right: str, corner: str = "") -> None:
@@ -55,37 +50,26 @@ def heights(demo: NetworkSurface[Any], plot: Plot) -> tuple[float, float]:
     return plot.stage.keep(("heights", demo.objective, plot.view), sample)
 
 
+def levels(demo: NetworkSurface[Any], plot: Plot) -> Levels:
+    lo, hi = heights(demo, plot)
+    if hi <= lo + 1e-12:
+        return []
+    return (lo + (hi - lo) * SHARES).tolist() if demo.on_network and demo.transfer2 in ("logsig", "tansig") else 12
+
+
 def contour_plot(stage: Stage, demo: NetworkSurface[Any], at: Moment[Any]) -> Plot:
     """A click places the start, and a drag pans."""
     (left, right, bottom, top), (across, up) = demo.window, demo.symbols
     plot = stage.plot("contours", "", (f"${across}$", left, right), (f"${up}$", bottom, top), equal=True)
-    lo, hi = heights(demo, plot)
-    bounded = demo.on_network and demo.transfer2 in ("logsig", "tansig")
-    levels: Levels = (lo + (hi - lo) * SHARES).tolist() if bounded else 12
     cells = COARSE if demo.on_network and at.later(demo.refined) is None else CELLS
-    plot.contours(demo.objective, levels if hi > lo + 1e-12 else [], cells=cells)
+    plot.contours(demo.objective, levels(demo, plot), cells=cells)
     plot.dots(demo.lowest, "ink", 19, shape="star")
     plot.background("place the start", click=lambda x: {"x0": x})
     return plot
 
 
-def clear_side(plot: Plot, point: Array, ends: Any, room: float = 30) -> Side:
-    """The side of a point that is farthest from the lines to `ends`, among those with so many pixels of room."""
-    ways = plot.px(ends) - plot.px(point)
-    ways /= np.maximum(np.hypot(*ways.T), 1e-9)[:, None]
-
-    def crowding(side: Side) -> tuple[bool, float]:
-        way = np.array(SIDES[side]) / np.hypot(*SIDES[side])
-        return not plot.area.holds(*(plot.px(point)[0] + room * plot.scale * way)), (ways @ way).max()
-
-    return min((side for side in SIDES if side != "center"), key=crowding)
-
-
-def start_handle(plot: Plot, demo: NetworkSurface[Any], tips: Any = None) -> None:
-    """The label keeps away from the lines that lead to `tips`."""
-    plot.handle("start", demo.x0, lambda x: {"x0": x}, "second")
-    side = "above" if tips is None else clear_side(plot, demo.x0, tips)
-    plot.label(demo.x0, "$𝐱₀$", "second", 1.0, side, gap=9 if tips is None else 12)
+def start_handle(plot: Plot, demo: NetworkSurface[Any]) -> None:
+    plot.handle("start", demo.x0, lambda x: {"x0": x}, "second", label="$𝐱₀$")
     plot.pointer_to(demo.x0, "second", "$𝐱₀$")
 
 

@@ -96,13 +96,11 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         plot, conjugate = self.surface_plot(stage, at, tracks), at.series("beta")[:k] != 0
         plot.line(x, "second", 1.0, alpha=0.4, pin=True)
         ends = np.vstack([x[:k], at.glide("x")])
-        plot.segments(ends[:-1][~conjugate], ends[1:][~conjugate], "ink", 2, dash="dash", name="along $−𝐠$")
+        plot.segments(ends[:-1][~conjugate], ends[1:][~conjugate], "ink", 2, dash="dash", name="restart, along $−𝐠$")
         plot.segments(ends[:-1][conjugate], ends[1:][conjugate], "second", 2.8, name="conjugate")
         plot.dots(ends[:-1], "second", 6)
         plot.dots(ends[-1], "second", 11)
         plot.pointer_to(ends[-1], "second")
-        for name, color in (("$−𝐠$", "green"), ("$β𝐩_{old}$", "purple"), ("$𝐩$", "accent")):
-            plot.key(name, color, "")
         if at.phase >= 1 and at.status == "running":
             self.draw_direction(plot, at.step)
         start_handle(plot, self)
@@ -120,14 +118,15 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         gain = (plot.top - plot.bottom) / 5 / longest
         bend, tip = leg.x - gain * leg.g, leg.x + gain * leg.p
         if leg.beta:
-            plot.arrow(leg.x, tip, "accent", 4.2)
+            plot.arrow(leg.x, tip, "accent", 4.2, label="$𝐩$")
             plot.arrow(bend, tip, "purple", 1.8)
+            plot.label((bend + tip) / 2, "$β𝐩_{old}$", "purple", 1.05)
         if 0 < norm(leg.g) < longest / 4:
             factor = float(f"{0.7 * longest / norm(leg.g):.1g}")
             label = f"$−𝐠$ enlarged ${num(factor)}×$"
             plot.arrow(leg.x, leg.x - factor * gain * leg.g, "green", 2.2, dash="dash", label=label)
         else:
-            plot.arrow(leg.x, bend, "green", 2.2)
+            plot.arrow(leg.x, bend, "green", 2.2, label="$−𝐠$")
 
     def draw_line(self, stage: Stage, at: Moment[Leg]) -> None:
         start = at.previous

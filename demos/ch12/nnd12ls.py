@@ -8,6 +8,7 @@ Topics: line search, golden section, interval location, bracketing, conjugate gr
 Order: 5
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,18 +16,19 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, replaced, unit
 from nndgui.engine.line_search import TAU, Search
 from nndgui.engine.optimizers import conjugate_gradient, until
-from nndgui.model.demo import END, STEP, Challenge, Changes, Steps, Verdict, action, derived
+from nndgui.model.demo import END, STEP, VIEW, Challenge, Changes, Steps, Verdict, action, derived
 from nndgui.model.notation import col, count, num
 from nndgui.model.parameters import Integer, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
+from nndgui.picture import Plot, Stage
 from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
-from ._conjugate import LineSearching, reach
-from ._line_search import REDUCE, Look, draw_intervals, draw_marks, looks
+from ..ch09._search import is_wide
+from ._conjugate import LineSearching
+from ._line_search import LOCATE, REDUCE, Look, draw_graph, draw_intervals, draw_marks, looks
 from ._surface import P12_4
-from ._surface_view import contour_plot, draw_network_views, is_wide, start_handle
+from ._surface_view import contour_plot, draw_network_views, start_handle
 
 
 class LineSearch(LineSearching[Look]):
@@ -35,12 +37,12 @@ class LineSearch(LineSearching[Look]):
     interval = Numbers([], "first interval", 0, 10, shape=[2], optional=True, names=["a", "b"], group="More")
 
     first = ("epsilon", "tolerance", "searches", "x0")
-    opens_at, pace = 7, 2.0
+    opens_at, pace = 7, 1.5
     presets = {
         "Figure 12.15": {STEP: END},
         "P12.4": P12_4 | {"epsilon": 0.075, "normalize": False, "searches": 1},
         "E12.12": {"surface": "quadratic", "hessian": [[1, 0], [0, 2]], "x0": [1, 1], "direction": [1, -1]}
-        | {"interval": [0, 1], "normalize": False, STEP: 2},
+        | {"interval": [0, 1], "normalize": False, STEP: 1, VIEW: {"contours": (-0.6, 2.4, -1, 2)}},
     }
     challenges = (
         Challenge(
@@ -121,16 +123,22 @@ class LineSearch(LineSearching[Look]):
         if look.moved:
             cost, fall = count(look.search.evaluations, "evaluation"), f"{num(look.start.f, 3)} to {num(look.now.f, 3)}"
             return Verdict(
-                f"{name} moved by $λ = {num(look.search.distance)}$. $F$ fell from {fall}, for {cost}.", "good"
+                f"{name} moved by $λ = {num(look.search.distance)}$. $F$ fell from {fall}, at a cost of {cost}.", "good"
             )
-        if look.reduced > 1:
-            old, new = look.brackets[-2:]
-            why = "$φ(c) < φ(d)$, so the right" if new.a == old.a else "$φ(c) ≥ φ(d)$, so the left"
-            return Verdict(f"{name} {why} part goes. The interval is now {num(new.b - new.a, 3)} long.")
         if look.reduced:
-            return Verdict(f"{name} two inner points, $c$ and $d$, will tell which end to cut off.")
+            a, b, _, _, f_c, f_d = look.brackets[-1]
+            length = f"{name} the interval is {num(b - a, 3)} long"
+            if not look.doomed:
+                return Verdict(f"{length}, which is short enough. Next, move to the lowest point found.")
+            why = "$φ(c) < φ(d)$, so the part right of $d$" if f_c < f_d else "$φ(c) ≥ φ(d)$, so the part left of $c$"
+            return Verdict(f"{length}. {why} goes next.")
         if look.interval:
-            return Verdict(f"{name} the minimum is bracketed, from {num(look.interval[0])} to {num(look.interval[1])}.")
+            ends, phi = "from {} to {}".format(*map(num, look.interval)), [look.start.f, *look.probes[:, 1]]
+            if not look.probed:
+                return Verdict(f"{name} it begins with your interval, {ends}.")
+            if phi[-1] < phi[-2]:
+                return Verdict(f"{name} $φ$ still falls at the longest distance allowed, so search {ends}.")
+            return Verdict(f"{name} $φ$ has stopped falling, so a minimum is bracketed, {ends}.")
         if look.probed:
             return Verdict(f"{name} $φ$ is still falling at $λ = {num(look.probes[-1, 0])}$, so double the distance.")
         if at.status == "converged":
@@ -140,11 +148,11 @@ class LineSearch(LineSearching[Look]):
     def lay_out(self, stage: Stage) -> None:
         if is_wide(stage) and self.on_network:
             rows = ("contours line network", "contours line response", "contours bars response", "contours table table")
-            stage.layout(*rows, widths=(2, 2, 1.1), heights=(1.7, 0.5, 1.1, 1.1))
+            stage.layout(*rows, widths=(2, 2, 1.1), heights=(1.9, 0.9, 0.8, 1.1))
         else:
             below = "network response" if self.on_network else "contours contours"
-            cells = ("contours contours line", "contours contours bars", f"{below} table")
-            stage.layout(*cells, widths=(1.03, 1.07, 2), heights=(2.1, 1, 1.6))
+            cells = ("contours contours line", f"{below} bars", f"{below} table")
+            stage.layout(*cells, widths=(1.03, 1.07, 2.1), heights=(3.7, 0.9, 1.15))
 
     def draw(self, stage: Stage, at: Moment[Look]) -> None:
         self.lay_out(stage)
@@ -152,18 +160,23 @@ class LineSearch(LineSearching[Look]):
         earlier = [one for one in at.steps[: at.k] if one.moved]
         plot.line([look.start.x, plot.reach(look.start.x, look.search.u)[1]], "muted", 1.3, dash="dash")
         self.direction_handle(plot, at.run.steps[0].start.p)
+        if look.interval and not look.moved:
+            plot.line(look.at(look.interval), REDUCE, 9, alpha=0.3)
         for one in earlier:
-            draw_marks(
-                plot, one.at(one.probes[:, 0]), one.at(one.inner[:, 0]), one.at(one.search.brackets[0][:2]), 0.55
-            )
+            ends = one.at(one.search.brackets[0][:2])
+            draw_marks(plot, one.at(one.probes[:, 0]), one.at(one.inner[:, 0]), ends, 0.55, 0.8)
+        plot.key("locate", LOCATE, "circle", hollow=True)
+        plot.key("interval", REDUCE, "ring")
+        plot.key("reduce", REDUCE, "circle")
         points = np.array([self.x0, *(one.now.x for one in earlier), look.now.x])
         path(plot, points, len(points))
         draw_marks(plot, look.at(look.probes[:, 0]), look.at(look.inner[:, 0]), look.at(look.interval or ()))
         start_handle(plot, self)
         draw_network_views(stage, self, look.now.x)
-        distances = reach(look.search)
-        self.draw_line(stage, look, distances)
-        draw_intervals(stage, look, at.k, distances[-1])
+        graph = draw_graph(stage, look, partial(self.along, look.start.x, look.search.u))
+        if not look.number and look.interval and not look.framed:
+            self.interval_handles(graph, np.array(look.search.brackets[0][:2]))
+        draw_intervals(stage, look, at.k, graph)
 
     def direction_handle(self, plot: Plot, p: Array) -> None:
         def turned(x: Array) -> Changes | None:
@@ -172,34 +185,17 @@ class LineSearch(LineSearching[Look]):
         tips = self.x0 + np.linspace(0.4, 0.05, 8)[:, None] * unit(p) * (plot.right - plot.left)
         tip = tips[np.argmax(plot.area.grown(-8).mask(plot.px(tips)))]
         plot.arrow(self.x0, tip, "green", 1.6)
-        plot.handle("direction", tip, turned, "green", shape="diamond", size=10, label="$𝐩₀$")
+        plot.handle("direction", tip, turned, "green", shape="diamond", size=10)
+        plot.label(tip, "$𝐩₀$", "green", 1.0, "above left" if p[0] * p[1] > 0 else "above right", gap=9)
 
-    def draw_line(self, stage: Stage, look: Look, distances: Array) -> None:
-        phi = self.along(look.start.x, look.search.u, distances)
-        lo, hi = span(phi, pad=0.15)
-        plot = stage.plot("line", "$φ(λ) = F(𝐱 + λ𝐮)$", ("$λ$", 0, distances[-1]), ("", lo, hi))
-        plot.curve(distances, phi, "second", 2.2, pin=True)
-        ends = np.array(look.interval or ())
-        if len(ends):
-            plot.boxes(pairs([plot.left, ends[1]], plot.bottom), pairs([ends[0], plot.right], plot.top), "faint", 0.25)
-        draw_marks(plot, look.probes, look.inner, pairs(ends, self.along(look.start.x, look.search.u, ends)))
-        if look.moved:
-            plot.dots((look.search.distance, look.now.f), "second", 11)
-        names = dict(zip("abcd", look.brackets[-1] if look.brackets else ends, strict=False))
-        if len(ends) and ends[1] - ends[0] < 0.04 * (plot.right - plot.left):
-            names = {"a, c, d, b": ends.mean()}
-        for name, distance in names.items():
-            plot.vline(distance, REDUCE, 1.0, dash="dot")
-            plot.label((distance, plot.top), f"${name}$", REDUCE, 1.0, "below", gap=2)
-        if not look.number and len(ends):
-            first = np.array(look.search.brackets[0][:2])
+    def interval_handles(self, graph: Plot, first: Array) -> None:
+        def moved(end: int, point: Array) -> Changes | None:
+            interval = replaced(first, end, max(point[0], 0))
+            return {"interval": interval} if interval[0] < interval[1] else None
 
-            def moved(end: int, point: Array) -> Changes | None:
-                interval = replaced(first, end, max(point[0], 0))
-                return {"interval": interval} if interval[0] < interval[1] else None
-
-            height = plot.offset((0, plot.bottom), 0, 10)[1]
-            plot.handles("end of the first interval", pairs(first, height), moved, REDUCE, size=12, axis="x")
+        ends = pairs(first, graph.offset((0, graph.bottom), 0, 10)[1])
+        graph.line(ends, REDUCE, 2, alpha=0.5)
+        graph.handles("end of the first interval", ends, moved, REDUCE, size=12, axis="x")
 
     def working(self, at: Moment[Look]) -> list[str]:
         look = at.step
@@ -208,7 +204,8 @@ class LineSearch(LineSearching[Look]):
             return [*lines, f"$𝐱 + {num(look.search.distance)}𝐮 = {col(look.now.x)}$", f"$F = {num(look.now.f)}$"]
         if not look.brackets:
             return [*lines, *(f"$φ({num(at)}) = {num(f)}$" for at, f in [(0, look.start.f), *look.probes][-5:])]
-        a, b, c, d, f_c, f_d = map(num, look.brackets[-1])
+        a, b, c, d = (num(value, 4 + min(look.reduced // 8, 4)) for value in look.brackets[-1][:4])
+        f_c, f_d = (num(value, 4 + min(look.reduced // 2, 8)) for value in look.brackets[-1][4:])
         return [
             f"$[a, b] = [{a}, {b}]$",
             f"$c = a + {TAU}(b − a) = {c}$",

@@ -25,10 +25,10 @@ from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
 from ._descent import Descent, Track
-from ._surface_view import clear_side, draw_network_views, lay_out, start_handle
+from ._surface_view import draw_network_views, lay_out, start_handle
 
 MUS = np.logspace(-8, 3, 89)
-MOST_LISTED = 3
+MOST_LABELS = 4
 
 
 class LevenbergMarquardt(Descent[Damped]):
@@ -71,6 +71,8 @@ class LevenbergMarquardt(Descent[Damped]):
         return super().results(at) | {"mu": at.step.mu, "rejected": len(at.step.rejected)}
 
     def remark(self, at: Moment[Damped]) -> str:
+        if at.status != "running":
+            return ""
         if failed := len(at.step.rejected):
             return f"It took {count(failed, 'rejection')} to find a safe μ."
         return "The first trial worked, so μ falls." if at.k else ""
@@ -81,7 +83,7 @@ class LevenbergMarquardt(Descent[Damped]):
         plot = self.surface_plot(stage, at, tracks)
         self.draw_trials(plot, at)
         path(plot, at.series("x"), at.k, tip=at.glide("x"), name="LMBP" if self.compare else "")
-        start_handle(plot, self, at.series("x")[:2])
+        start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
         self.draw_error(stage, at, tracks)
         self.draw_mu(stage, at, tracks)
@@ -101,13 +103,15 @@ class LevenbergMarquardt(Descent[Damped]):
         """All steps that this iteration could have taken, and those of them that it tried in vain."""
         x, rejected = at.previous.x, at.step.rejected
         plot.line(x + marquardt_curve(*self.errors.normal_equations(x), MUS), "muted", 1.0)
-        mus = [num(mu, 2) for mu, _ in rejected]
-        listed = ", ".join(mus if len(mus) <= MOST_LISTED else [mus[0], "…", mus[-1]])
         trials = [trial for _, trial in rejected]
-        plot.dots(trials, "bad", 11, shape="cross", name=f"rejected: $μ = {listed}$" if mus else "rejected: none")
-        if rejected and not plot.pointer_to(last := trials[-1], "bad"):
-            side = clear_side(plot, last, [at.step.x, 2 * last - at.step.x], room=60)
-            plot.label(last, f"$μ = {mus[-1]}$", "bad", side=side, gap=12)
+        plot.dots(trials, "bad", 12, shape="cross", name="" if self.compare else "rejected trial")
+        seen = plot.area.mask(plot.px(trials))
+        for i in np.flatnonzero(seen)[:: -(int(seen.sum() - 1) // MOST_LABELS + 1) or 1]:
+            plot.label(trials[i], f"$μ = {num(rejected[i][0], 2)}$", "bad", side="left", gap=12)
+        if len(beyond := np.flatnonzero(~seen)):
+            mus = [num(rejected[i][0], 2) for i in beyond]
+            listed = ", ".join(mus if len(mus) < MOST_LABELS else [mus[0], "…", mus[-1]])
+            plot.pointer_to(trials[beyond[-1]], "bad", f"$μ = {listed}$")
 
     def draw_mu(self, stage: Stage, at: Moment[Damped], tracks: Sequence[Track]) -> None:
         mu = at.series("mu")

@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
+from nndgui.engine.arrays import Array, diverged, norm
 from nndgui.engine.error_surface import momentum_roots
 from nndgui.engine.optimizers import Point, momentum, steepest_descent
-from nndgui.model.demo import Challenge, derived
-from nndgui.model.notation import col, num, sub, tint
+from nndgui.model.demo import Challenge, Verdict, derived
+from nndgui.model.notation import col, count, num, sub, tint
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage
@@ -96,6 +96,14 @@ class Momentum(Descent[Point], EitherSurface[Point]):
             return ""
         return "The gradient brakes the motion." if kept @ pushed < 0 else "The gradient adds to the motion."
 
+    def verdict(self, at: Moment[Point]) -> Verdict:
+        said, plain = super().verdict(at), at.lately(self.plain)
+        if said.tone != "good" or not plain or self.at_minimum(plain.f[-1]):
+            return said
+        without = "diverges" if diverged(plain.x[-1]) else f"ends at $F = {num(plain.f[-1], 2)}$"
+        done = count(at.k, "iteration")
+        return Verdict(f"\\bold{{At the minimum}} after {done}. Without momentum the search {without}.", "good")
+
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         lay_out(stage, self, "error", "error", "filter", corner="roots")
         tracks = self.tracks(at)
@@ -114,7 +122,7 @@ class Momentum(Descent[Point], EitherSurface[Point]):
     def draw_parts(self, plot: Plot, at: Moment[Point]) -> None:
         """Both to one scale, enlarged if they would be too short to see."""
         kept, pushed = self.parts(at)
-        plot.key("kept", "purple", "")
+        plot.key("remembered", "purple", "")
         plot.key("gradient", "green", "")
         share = max(norm(kept), norm(pushed)) / (plot.top - plot.bottom)
         if at.phase >= 1 and 1e-4 < share < np.inf:

@@ -2,48 +2,31 @@
 
 One number, μ, bends the step from the bold Gauss-Newton jump to a short, safe move down the gradient.
 
-Do: Drag the arrow's tip along the curve, or the cursor in the second plot, to set μ. Drag the start.
+Do: Set μ by dragging the arrow's tip or the cursor in the plot of F, and watch the step turn. Drag the start.
 Book: p. 12-19
 Topics: Levenberg-Marquardt, Gauss-Newton, Jacobian, damping, trust region
 Order: 7
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, unit
-from nndgui.engine.error_surface import marquardt_curve
-from nndgui.engine.optimizers import marquardt_step
+from nndgui.engine.arrays import Array, unit
 from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import col, mat, num
-from nndgui.model.parameters import Number, Switch
+from nndgui.model.notation import col, mat, num, tint
+from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, span
+from nndgui.picture import Axis, Stage, span
 from nndgui.picture.sketch import pairs
 
-from ._surface import SYMBOLS, NetworkSurface
-from ._surface_view import clear_side, contour_plot, draw_network_views, lay_out, start_handle
-
-MUS = np.logspace(-9, 3, 241)
-ON_SLIDER = slice(60, None)
-"""The part of `MUS` from 10⁻⁶ up."""
+from ..ch09._search import is_wide
+from ._marquardt import MUS, ON_SLIDER, Marquardt
+from ._surface import SYMBOLS
+from ._surface_view import contour_plot, draw_network_views
 
 
-class Linear(NamedTuple):
-    """The errors at the start as a linear function of the step: e + JΔx."""
-
-    e: Array
-    j: Array
-    f: float
-    jtj: Array
-    jte: Array
-    gauss_newton: Array
-
-
-class MarquardtStep(NetworkSurface[None]):
-    mu = Number(0.01, "damping μ", 1e-6, 1e3, log=True, help="0 gives the Gauss-Newton step.")
-    show_model = Switch(False, "Model", place="stage", help="The elliptical contours of ‖e + JΔx‖².")
+class MarquardtStep(Marquardt):
     show_jacobian = Switch(False, "Jacobian", place="stage", help="A row for each example, for all parameters.")
 
     first = ("mu", "x0")
@@ -58,21 +41,6 @@ class MarquardtStep(NetworkSurface[None]):
         Challenge("Find a μ whose step makes the error worse.", lambda d, r: r["f_new"] > r["f"], {"mu": 0.001}),
         Challenge("Take step after step until F is below 0.001.", lambda d, r: r["f"] < 0.001, {"x0": [10, 1.001]}),
     )
-
-    @derived
-    def linear(self) -> Linear:
-        e, j = self.errors.linearised(self.x0)
-        return Linear(e, j, self.errors.value(self.x0), j.T @ j, e @ j, -np.linalg.lstsq(j, e)[0])
-
-    @derived
-    def curve(self) -> Array:
-        """Rows of x + Δx(μ) and F there, for `MUS`."""
-        x = self.x0 + marquardt_curve(self.linear.jtj, self.linear.jte, MUS)
-        return np.column_stack([x, self.errors.values(*x.T)])
-
-    @derived
-    def dx(self) -> Array:
-        return marquardt_step(self.linear.jtj, self.linear.jte, self.mu) if self.mu else self.linear.gauss_newton
 
     @derived
     def f_new(self) -> float:
@@ -99,70 +67,52 @@ class MarquardtStep(NetworkSurface[None]):
 
     def verdict(self, at: Moment[None]) -> Verdict:
         change = f"from {num(self.linear.f)} to {num(self.f_new)}"
-        if norm(self.dx) < 1e-8:
+        if not self.moves:
             return Verdict("There is next to no step to take: the gradient here is tiny beside μ.")
+        angle = np.degrees(np.arccos(np.clip(-unit(self.linear.jte) @ unit(self.dx), -1, 1)))
+        step = f"a step {angle:.0f}° off steepest descent" if angle >= 0.5 else "a step along steepest descent"
         if self.accepted:
-            return Verdict(f"\\bold{{Accepted:}} this step lowers $F$ {change}. Next time μ may be smaller.", "good")
-        return Verdict(f"\\bold{{Rejected:}} this step takes $F$ {change}. Raise μ and try again.", "bad")
+            return Verdict(f"\\bold{{Accepted:}} {step} lowers $F$ {change}.", "good")
+        return Verdict(f"\\bold{{Rejected:}} {step} takes $F$ {change}. Raise μ.", "bad")
+
+    def lay_out(self, stage: Stage) -> None:
+        if self.show_jacobian:
+            stage.layout("contours near", "table table", widths=(1.05, 1), heights=(1.9, 1))
+        elif is_wide(stage, 2.3):
+            rows = ("contours near mu mu", "contours near network response", "numbers numbers network response")
+            stage.layout(*rows, widths=(2, 1.8, 1.05, 1.05), heights=(2.3, 1.3, 0.7))
+        else:
+            rows = ("contours contours near", "numbers numbers numbers", "network response mu")
+            stage.layout(*rows, widths=(1.03, 1.07, 2), heights=(3.2, 0.6, 1.7))
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        if self.show_jacobian:
-            stage.layout("contours mu", "table table", widths=(2.2, 1.55), heights=(2, 1))
-        else:
-            lay_out(stage, self, "mu", "mu", "numbers")
+        self.lay_out(stage)
         self.draw_steps(contour_plot(stage, self, at))
-        self.draw_mu(stage)
+        self.draw_close_up(stage)
+        e, _, _, jtj, jte, _ = self.linear
         if self.show_jacobian:
-            j, (e, *_), p = self.full_jacobian, self.linear, self.errors.p
-            columns = ["$p$", "$e$", *(f"$∂e/∂{SYMBOLS[name]}$" for name in self.names)]
-            stage.table("table", "", columns, len(j), lambda q: [p[q], e[q], *j[q]], digits=3)
+            j, p = self.full_jacobian, self.errors.p
+            columns = ["$p$", "$e$", *(f"${SYMBOLS[name]}$" for name in self.names)]
+            title = "The Jacobian: the derivative of each error with respect to each parameter"
+            stage.table("table", title, columns, len(j), lambda q: [p[q], e[q], *j[q]], digits=3)
             return
+        self.draw_mu(stage)
         draw_network_views(stage, self, self.x0, self.x0 + self.dx, "after the step")
-        numbers = [
-            f"$𝐉ᵀ𝐉 = {mat(self.linear.jtj, 3)}$",
-            f"$𝐉ᵀ𝐞 = {col(self.linear.jte, 3)}$",
-            f"$Δ𝐱 = {col(self.dx, 3)}$",
-        ]
-        stage.lines("numbers", "", numbers, 1.25)
-
-    def draw_steps(self, plot: Plot) -> None:
-        x0, (_, _, f, jtj, jte, gauss_newton) = self.x0, self.linear
-        points, falls = self.curve[:, :2], self.curve[:, 2] < f
-        if self.show_model:
-
-            def model(x: Array) -> Array:
-                return f + np.einsum("...i,...i", (x - x0) @ jtj + 2 * jte, x - x0)
-
-            levels = f + (jte @ gauss_newton) * np.array([0.97, 0.85, 0.6, 0.3, 0, -1, -3])
-            plot.contours(model, levels, "purple", fill="", key=(self.errors, x0.tobytes()))
-            plot.key("model", "purple", "")
-        downhill = x0 - unit(jte) * 0.4 * (plot.top - plot.bottom)
-        plot.arrow(x0, downhill, "muted", 1.6, dash="dash", name="steepest descent")
-        plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, name="Gauss-Newton")
-        for chosen, color, name in ((falls, "good", "$F$ falls"), (~falls, "bad", "$F$ rises")):
-            joined = chosen | np.append(False, chosen[:-1])
-            plot.line(np.where(joined[:, None], points, np.nan), color, 2.2, name=name, pin=True)
-        plot.arrow(x0, x0 + self.dx, "accent", 3.4)
-
-        def along(x: Array) -> Changes:
-            return {"mu": float(f"{MUS[ON_SLIDER][np.argmin(np.hypot(*(points[ON_SLIDER] - x).T))]:.2g}")}
-
-        tip = x0 + self.dx
-        plot.handle("step", tip, along, shape="diamond", size=11)
-        side = clear_side(plot, tip, [x0, downhill, x0 + gauss_newton], room=60)
-        plot.label(tip, f"$μ = {num(self.mu, 3)}$", "accent", 1.0, side, gap=12)
-        start_handle(plot, self, [tip, downhill, x0 + gauss_newton])
+        numbers = (f"$𝐉ᵀ𝐉 = {mat(jtj, 3)}$", f"$𝐉ᵀ𝐞 = {col(jte, 3)}$", f"$Δ𝐱 = {tint('accent', col(self.dx, 3))}$")
+        strip = stage.canvas("numbers", "", 560, 40, stretch=True)
+        for x, room, text in zip((115, 320, 480), (225, 165, 145), numbers, strict=True):
+            strip.text((x, 20), text, size=1.15, fit=room)
 
     def draw_mu(self, stage: Stage) -> None:
         f, after = self.linear.f, self.curve[ON_SLIDER, 2]
-        top = span(np.minimum(after, 4 * f), f, 0, pad=0.04)[1]
-        plot = stage.plot("mu", "$F(𝐱 + Δ𝐱)$", Axis("$μ$", 1e-6, 1e3, True), ("", 0, top))
-        plot.hline(f, "muted", label="$F(𝐱)$")
+        top = span(np.minimum(after, 2 * f), min(self.f_new, 4 * f), 1.3 * f, 0, pad=0.04)[1]
+        plot = stage.plot("mu", "$F$ after the step", Axis("$μ$", 1e-6, 1e3, True), ("", 0, top))
+        plot.hline(f, "muted", label="$F$ before")
         plot.line(pairs(MUS[ON_SLIDER], after), "bad", 2.2, pin=True)
         plot.line(pairs(MUS[ON_SLIDER], np.where(after < f, after, np.nan)), "good", 2.6)
         mu = min(max(self.mu, 1e-6), 1e3)
         plot.probe("μ", mu, lambda mu: {"mu": mu}, "accent")
-        plot.dots((mu, self.f_new), "accent", 10)
+        plot.dots((mu, min(self.f_new, top)), "accent", 10, shape="circle" if self.f_new <= top else "triangle")
         plot.background("choose μ", place=lambda point: {"mu": point[0]})
 
     def working(self, at: Moment[None]) -> list[str]:

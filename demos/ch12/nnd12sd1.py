@@ -24,9 +24,10 @@ from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.history import path
 
+from ..ch09._search import is_wide
 from ._descent import Descent, Track
 from ._surface import BOOK_PAIRS, EitherSurface
-from ._surface_view import draw_network_views, heights, is_wide, start_handle
+from ._surface_view import draw_network_views, heights, start_handle
 
 SETTINGS = {
     pair: {"pair": pair, "learning_rate": rate, "max_steps": steps}

@@ -49,7 +49,7 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
     }
     challenges = (
         Challenge(
-            "Find a learning rate that ends below F = 0.001. Allow more steps if you need them.",
+            "Find a learning rate that ends with F below 0.001. Allow more steps if you need them.",
             lambda d, r: d.on_network and r["f"] < 0.001,
             {"learning_rate": 1.75, "max_steps": 1000},
         ),
@@ -88,26 +88,26 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         if at.k < at.count - 1:
             plot.line(x, "second", 1.0, alpha=0.3)
         rose, fell = np.flatnonzero(up), np.flatnonzero(~up)
-        plot.segments(x[rose], x[rose + 1], "bad", 1.0, name="$F$ rose")
+        plot.segments(x[rose], x[rose + 1], "bad", 1.0 if len(rose) > 20 else 2.0, name="$F$ rose")
         plot.segments(x[fell], x[fell + 1], "accent", 1.0, name="$F$ fell")
         marked = rose[:MOST_MARKERS] + 1
         plot.dots(x[fell[:MOST_MARKERS] + 1], "accent", 4.5)
         plot.dots(x[marked], "bad", 5.5, shape="triangle")
         plot.dots(at.glide("x"), "second", 11)
         plot.pointer_to(at.glide("x"), "second")
-        tips = self.draw_examples(plot, at.glide("x")) if self.show_examples and self.on_network else None
-        start_handle(plot, self, tips)
+        if self.show_examples and self.on_network:
+            self.draw_examples(plot, at.glide("x"))
+        start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
         self.draw_error(stage, at, tracks).dots(pairs(marked + 1, f[marked]), "bad", 5, shape="triangle")
         self.draw_limit(stage, at)
 
-    def draw_examples(self, plot: Plot, x: Array) -> Array:
-        """Figure P12.2, to one scale on which the longest arrow spans a third of the plot. Returns the tips."""
+    def draw_examples(self, plot: Plot, x: Array) -> None:
+        """Figure P12.2, to one scale on which the longest arrow spans a third of the plot."""
         ways = -self.errors.example_gradients(x)
         ways *= (plot.top - plot.bottom) / 3 / (np.hypot(*ways.T).max() or 1.0)
         plot.arrows(x, x + ways, "purple", 1.3)
-        plot.arrow(x, mean := x + ways.mean(axis=0), "ink", 3.2, label="mean")
-        return np.vstack([x + ways, mean])
+        plot.arrow(x, x + ways.mean(axis=0), "ink", 3.2, label="mean")
 
     def draw_limit(self, stage: Stage, at: Moment[Point]) -> None:
         def sampled() -> Array:

@@ -49,11 +49,12 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
         "Figures 12.11 and 12.12": {"max_steps": 100},
         "No momentum": {"momentum": 0},
         "P12.3": ON_QUADRATIC
-        | {"learning_rate": 0.05, "momentum": 0.2, "increase": 1.5, "decrease": 0.5, "threshold": 0.05},
+        | {"learning_rate": 0.05, "momentum": 0.2, "increase": 1.5, "decrease": 0.5, "threshold": 0.05}
+        | {STEP: 3},
     }
     challenges = (
         Challenge(
-            "Start with α = 0.1 or less, and still end below F = 0.001.",
+            "Start with α = 0.1 or less, and still end with F below 0.001.",
             lambda d, r: d.on_network and d.learning_rate <= 0.1 and r["f"] < 0.001,
             {"learning_rate": 0.1, "max_steps": 500},
         ),
@@ -78,7 +79,7 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
 
     def remark(self, at: Moment[Trial]) -> str:
         verb = ("α starts at", "Rejected, so α drops to", "$F$ fell, so α grows to", "α stays at")[at.step.rule]
-        return f"{verb} {num(at.step.alpha, 3)}."
+        return f"{verb} {num(at.step.alpha, 3)}." if at.status == "running" else ""
 
     def draw(self, stage: Stage, at: Moment[Trial]) -> None:
         lay_out(stage, self, "error", "rate", "rules")
@@ -113,7 +114,9 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
         new, old = num(at.step.f_trial), at.previous.f
         bound = num(old + self.threshold * abs(old))
         if (at.step.rule, new) in ((1, bound), (2, num(old))):
-            return f"${new}$, a hair {'above' if at.step.rule == 1 else 'below'}"
+            change = abs(at.step.f_trial - old) / abs(old) if old else 0.0
+            size = f"{num(100 * change, 2)}%" if change > 1e-14 else "a hair"
+            return f"{size} {'higher' if at.step.rule == 1 else 'lower'}"
         return ("", f"${new} > {bound}$", f"${new} < {num(old)}$", f"${num(old)} ≤ {new} ≤ {bound}$")[at.step.rule]
 
     def working(self, at: Moment[Trial]) -> list[str]:

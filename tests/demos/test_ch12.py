@@ -73,6 +73,9 @@ def test_equal_biases_stay_equal(drive):
         ("nnd12m", {"x0": [-3, 10]}, "At a local minimum"),
         ("nnd12cg", {"pair": ["b1_1", "b1_2"], "x0": [8, 8], "formula": "none"}, "Stuck at a saddle"),
         ("nnd12cg", {}, "At the minimum"),
+        ("nnd12vl", {"max_steps": 100}, "Nearly there"),
+        ("nnd12mo", {}, "Without momentum the search ends at $F = 0.41$"),
+        ("nnd12mo", {"preset": "E12.3"}, "Without momentum the search diverges"),
     ],
 )
 def test_the_verdict_names_where_a_run_has_come_to_rest(drive, demo, values, said):
@@ -115,6 +118,7 @@ def test_the_first_direction_and_interval_are_dragged(drive):
     assert d.results["probes"] == []
     d.drag("direction", (-4, 5))
     assert d.results["direction"] == approx([0, 0.2128], abs=0.005)
+    d.seek(3)
     d.click("table row", 1)
     assert d.page.session.moment().step.reduced == 2
     d.button("Automatic")
@@ -203,12 +207,34 @@ def test_a_gradient_too_short_to_see_is_enlarged_and_says_so(drive):
     assert "enlarged" not in d.texts("contours")
 
 
-def test_the_legend_lists_the_rejected_trials_and_only_the_last_is_labelled(drive):
-    d = drive("nnd12m")
-    d.seek(4)
-    plot = d.panel("contours")
-    assert [name.count(",") for name in plot.keys if name.startswith("rejected")] == [2]
-    assert [label.text.text for label in plot.labels if "μ" in label.text.text] == ["$μ = 0.0004$"]
+def test_each_rejected_trial_is_labelled_with_its_mu_on_the_plot_or_at_its_edge(drive):
+    d = drive("nnd12m", steps=4)
+    assert "$μ = 0.0004$" in d.texts("contours") and "$μ = 1.6×10⁻⁵, 8×10⁻⁵$" in d.texts("contours")
+    d.wheel(("contours", (8, 8)), -20)
+    assert all(f"$μ = {mu}$" in d.texts("contours") for mu in ("0.0004", "8×10⁻⁵", "1.6×10⁻⁵"))
+
+
+def test_the_close_up_turns_the_step_and_keeps_its_length_on_screen(drive):
+    d = drive("nnd12ms")
+    d.drag("direction of the step", (0, 0.8))
+    assert d.parameters["mu"] == approx(0.001, rel=0.15) and "64° off" in d.texts("")
+    d.set(mu=100)
+    assert np.hypot(*d.grip("direction of the step").anchors[0]) == approx(1)
+    assert "along steepest descent" in d.texts("")
+    d.set(x0=[10, 1])
+    assert "no step" in d.texts("near")
+
+
+def test_the_graph_follows_the_shrinking_interval_and_the_verdict_foretells_each_cut(drive):
+    d = drive("nnd12ls", searches=1)
+    for k in (7, 10, 15, 22):
+        d.seek(k)
+        (a, b), graph, right_goes = d.results["interval"], d.panel("line"), "right of" in d.texts("")
+        assert graph.left < a < b < graph.right and b - a > 0.1 * (graph.right - graph.left)
+        d.seek(k + 1)
+        assert (d.results["interval"][0] == a) == right_goes
+    d.seek(100)
+    assert d.panel("line").left < 0
 
 
 def test_a_rule_never_sets_a_number_above_or_below_itself():
