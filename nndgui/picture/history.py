@@ -81,4 +81,4 @@ def path(
     if dots:
         panel.dots(done[:-1], color, 5)
     panel.dots(done[-1], color, 11)
-    panel.pointer_to(done[-1], color)
+    panel.pointer_to(done, color)

@@ -74,7 +74,8 @@ def placed_labels(panel: Panel, taken: list[Rect]) -> list[Mark]:
     stage, room, ink = panel.stage, panel.area.grown(-2), None
     if panel.labels and stage.at_rest:
         ink = Ink(panel.marks, panel.area)
-        taken = taken + [Rect(m.x, m.y, *stage.size_of(m)) for m in panel.marks if type(m) is Text and not m.upright]
+        texts = [m for m in panel.under + panel.marks if type(m) is Text and not m.upright]
+        taken = taken + [Rect(m.x, m.y, *stage.size_of(m)) for m in texts]
         taken += [m.rect for m in panel.marks if type(m) is Rounded and max(m.rect[2:]) < 50 * panel.scale]
     placed: list[Mark] = []
     for number, (x, y, mark, wanted, gap) in enumerate(panel.labels):

@@ -21,6 +21,8 @@ from .stage import Stage
 Place = tuple[str, int, int, int]
 """("w", layer, neuron, input), ("b", layer, neuron, 0) or ("p", 0, input, 0), all counted from 0."""
 Change = Callable[[Place, float], Changes | None]
+Names = tuple[Sequence[str], Sequence[str]]
+"""Of the inputs and of the outputs, as markup."""
 _ROW = 88
 
 
@@ -61,11 +63,13 @@ def network_diagram(
     reach: float = 6.0,
     lit: Collection[Place] = (),
     compact: bool = False,
+    names: Names = ((), ()),
 ) -> Canvas:
     """Every number on its wire where there is room, and otherwise circles and links whose width follows the weights.
 
     With `change`, weights, biases and inputs are dragged sideways (by `reach` over a hand's width) or typed in place,
     and a small network keeps its numbers however little room there is.
+    The form with circles writes `names` where there is room.
     Pointing at neuron i of layer m (from 1) makes `stage.hovered(f"layer {m} neuron")` i.
     """
     layers = [layer._replace(w=np.reshape(layer.w, (np.size(layer.b), -1)), b=np.ravel(layer.b)) for layer in layers]
@@ -80,7 +84,7 @@ def network_diagram(
     shrinks = change and max(sizes) <= 3
     if compact or (narrow < 0.66 and not shrinks) or max(a * b for a, b in pairwise(sizes)) > 9:
         canvas = stage.canvas(name, title, max(width, 60), max(height, 40))
-        _compact(canvas, layers, sizes, p, lit)
+        _compact(canvas, layers, sizes, lit, names)
     else:
         canvas = stage.canvas(name, title, span * len(layers) + 150, above + below, stretch=True)
         _Detailed(canvas, span, below, len(layers), change, reach, lit).draw(layers, sizes, p)
@@ -181,10 +185,13 @@ class _Detailed(NamedTuple):
             self.chip(place, at, symbol_of(place, sizes), weight, sign_color(weight) if weight else "muted")
 
 
-def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: Any, lit: Collection[Place]) -> None:
-    room = canvas.height - 16
-    xs = np.linspace(30, canvas.width - 30, len(sizes))
+def _compact(
+    canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], lit: Collection[Place], names: Names
+) -> None:
+    room, margin = canvas.height - 16, min(canvas.width / 4, 130)
     pitches = [min(room / size, 52) for size in sizes]
+    first, last = (some if pitch >= 12 else () for some, pitch in zip(names, (pitches[0], pitches[-1]), strict=True))
+    xs = np.linspace(margin if first else 30, canvas.width - (margin if last else 30), len(sizes))
     columns = [
         pairs(x, 16 + room / 2 + pitch * ((size - 1) / 2 - np.arange(size)))
         for x, size, pitch in zip(xs, sizes, pitches, strict=True)
@@ -205,6 +212,10 @@ def _compact(canvas: Canvas, layers: Sequence[Stack], sizes: Sequence[int], p: A
         elif kind == "b":
             canvas.dots(columns[m + 1][i], "purple", min(pitches[m + 1], 30) + 4, alpha=0.6)
     canvas.dots(columns[0], "ink", min(9, pitches[0]))
+    for at, text in zip(columns[0], first, strict=False):
+        canvas.text(at, text, "ink", 0.85, "left", gap=8, fit=margin - 8)
+    for at, text in zip(columns[-1], last, strict=False):
+        canvas.text(at, text, "ink", 0.85, "right", gap=15, fit=margin - 15)
     canvas.text((xs[0], 8), "$p$" if sizes[0] == 1 else "$𝐩$", "muted", 0.9)
     for m, (layer, nodes, pitch) in enumerate(zip(layers, columns[1:], pitches[1:], strict=True)):
         size = min(0.8 * pitch, 22)

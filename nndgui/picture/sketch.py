@@ -181,13 +181,17 @@ class Sketch:
             self.marks.append(Stroke(np.array([c + a, c + a + b, c + b]).tobytes(), color, 1.0, 1.4 * self.scale))
 
     def pointer_to(self, point: Any, color: str = "bad", label: str = "") -> bool:
-        """If the point is out of view, an arrow at the edge that points to it. Returns whether it was."""
-        target = self.px(point)
-        if self.area.holds(*target[0]) or not np.isfinite(target).all():
+        """If the point is out of view, an arrow at the edge that points to it. Returns whether it was.
+
+        For a path, which is rows of points, the arrow stands where it last leaves the view.
+        """
+        xy, inner = self.px(point), self.area.grown(-4)
+        if self.area.holds(*xy[-1]) or not np.isfinite(xy[-1]).all():
             return False
-        middle = np.array([self.area.x + self.area.w / 2, self.area.y + self.area.h / 2])
-        for tip in clip_segments(middle[None], target, self.area.grown(-4))[1]:
-            u = (tip - middle) / max(float(np.hypot(*(tip - middle))), 1e-9) * 16 * self.scale
+        seen = np.flatnonzero(inner.mask(xy[:-1]) & np.isfinite(xy[1:]).all(axis=1))
+        start, end = xy[seen[-1] :][:2] if len(seen) else (np.add(inner[:2], np.divide(inner[2:], 2)), xy[-1])
+        for tip in clip_segments(start[None], end[None], inner)[1]:
+            u = (end - start) / float(np.hypot(*(end - start))) * 16 * self.scale
             v = 0.5 * u[::-1] * (1, -1)
             self.marks.append(Fill(np.array([tip, tip - u + v, tip - 0.7 * u, tip - u - v]).tobytes(), color))
             if label:

@@ -118,7 +118,7 @@ def draw_lines(page: Page, lines: Sequence[str], size: float, follow: bool) -> N
         pixels = round(size * FONT * page.scale)
         marks = [line_mark(line, pixels, area.w) for line in lines]
         sizes = [stage.size_of(mark) for mark in marks]
-        total = sum(h + 0.4 * pixels for _, h in sizes) - 0.4 * pixels
+        total = sum(h + 0.4 * pixels for _, h in sizes) - 0.2 * pixels
         if size <= 0.86 or ((follow or total <= area.h) and all(w <= area.w for w, _ in sizes)):
             break
         size = max(size * 0.88, 0.85)

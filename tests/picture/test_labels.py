@@ -48,3 +48,12 @@ def test_a_window_moves_a_label_off_the_path_once_it_is_at_rest(drive, qtbot):
     d.set(learning_rate=0.041)
     hurried = place()
     qtbot.waitUntil(lambda: place() != hurried)
+
+
+def test_the_arrow_for_a_path_that_has_left_stands_where_it_left():
+    def tip(points):
+        plot, _ = label_among(Stage(), lambda plot: plot.pointer_to(points))
+        return plot.locate(*np.frombuffer(plot.marks[-1].xy)[:2])
+
+    assert np.allclose(tip([(0, 0), (0.5, 0.8), (1.5, 0.8), (9, -9)]), (1, 0.8), atol=0.03)
+    assert np.allclose(tip((9, 0)), (1, 0), atol=0.03)
