@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from nndgui.engine.network import Network, SquaredError, pack
 from nndgui.engine.optimizers import Damped, levenberg_marquardt, until
 from nndgui.engine.regularization import Penalized, curvatures, effective_parameters
 from nndgui.model.demo import Adjust, Changes, derived
-from nndgui.model.notation import count
+from nndgui.model.notation import count, num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
@@ -40,6 +41,22 @@ class Fit(NamedTuple):
     curve: Array
     test_error: float
     gamma: float
+
+
+def mark_exits(plot: Plot, x: Array, y: Array, color: str) -> None:
+    """An arrowhead wherever a curve leaves at the top or the bottom, and how far the farthest stretch goes."""
+    for edge, way in ((plot.top, 1), (plot.bottom, -1)):
+        if not (beyond := way * y > way * edge).any():
+            continue
+        farthest, spots, level = np.nanargmax(way * y), [], plot.px((x[0], edge))[0, 1]
+        for first, after in np.flatnonzero(np.diff(beyond, prepend=False, append=False)).reshape(-1, 2).tolist():
+            cuts = [plot.px(pairs(x[k - 1 : k + 1], y[k - 1 : k + 1])) for k in (first, after) if 0 < k < len(y)]
+            across = [x0 + (x1 - x0) * (level - y0) / (y1 - y0) for (x0, y0), (x1, y1) in cuts]
+            middle = sum(across) / len(across) if across else plot.px((x[farthest], edge))[0, 0]
+            spots.append(plot.locate(middle, level + 7 * way * plot.scale))
+            if first <= farthest < after:
+                plot.label(spots[-1], f"to {num(y[farthest], 2)}", color, side="left", gap=15)
+        plot.dots(spots, color, 11, shape="triangle" if way > 0 else "down")
 
 
 class NoisyFit(Sampled[S]):
@@ -121,9 +138,14 @@ class NoisyFit(Sampled[S]):
         objective = Penalized(self.errors, rho) if rho else self.errors
         return until(levenberg_marquardt(objective, self.start(), self.mu, self.mu_factor, LEAST_MU), self.max_steps)
 
+    @derived
+    def spectrum(self) -> Callable[[bytes], Array]:
+        """The eigenvalues of JᵀJ at some weights, kept because the verdict, working and results all want them."""
+        network, p = self.network, self.errors.p
+        return lru_cache(8)(lambda x: curvatures(network.jacobian(network.forward(np.frombuffer(x), p))))
+
     def gamma_at(self, x: Array, rho: float) -> float:
-        j = self.network.jacobian(self.network.forward(x, self.errors.p))
-        return effective_parameters(curvatures(j), rho)
+        return effective_parameters(self.spectrum(x.tobytes()), rho)
 
     def finished_fit(self, rho: float) -> Iterator[Fit | None]:
         for step in self.train(rho):
@@ -171,11 +193,16 @@ class NoisyFit(Sampled[S]):
         across, up = self.extent
         plot = stage.plot(name, title, ("$p$", *across), ("$a$", *up), link="fit")
         ends, edges = (self.data.p.min(), self.data.p.max()), (plot.left, plot.right)
-        plot.boxes(pairs(ends, plot.bottom), pairs(edges, plot.top), "faint", 0.18)
-        for end, edge in zip(ends, edges, strict=True):
-            if abs(edge - end) > 0.2 * (plot.right - plot.left):
-                plot.text(((end + edge) / 2, plot.top), "extrapolation", "muted", 0.9, "below", gap=5)
-        self.draw_truth(plot, truth)
+
+        def ground() -> None:
+            plot.boxes(pairs(ends, plot.bottom), pairs(edges, plot.top), "faint", 0.18)
+            for end, edge in zip(ends, edges, strict=True):
+                if abs(edge - end) > 0.2 * (plot.right - plot.left):
+                    plot.text(((end + edge) / 2, plot.top), "extrapolation", "muted", 0.9, "below", gap=5)
+            self.draw_truth(plot, "")
+
+        plot.backdrop((ends, self.show_truth, self.frequency), ground)
+        plot.key(truth * self.show_truth, "muted", "dash")
         return plot
 
     def draw_network(self, plot: Plot, x: Array, color: str = "accent", name: str = "network") -> None:
@@ -183,6 +210,7 @@ class NoisyFit(Sampled[S]):
         a = self.output(x, np.vstack([p[:, None], inputs]))
         plot.curve(p, a[: len(p)], color, 2.5, name=name, pin=True)
         plot.dots(pairs(inputs[:, 0], a[len(p) :]), color, 5)
+        mark_exits(plot, p, a[: len(p)], color)
 
     def draw_range(self, plot: Plot) -> None:
         def moved(end: int, point: Array) -> Changes | None:

@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 from nndgui.picture.history import Trace, history
 
-from ._fit import LEAST_MU, NoisyFit
+from ._fit import LEAST_MU, NoisyFit, mark_exits
 
 
 class BayesianRegularization(NoisyFit[Evidence]):
@@ -78,7 +78,7 @@ class BayesianRegularization(NoisyFit[Evidence]):
             return Verdict(f"{self.progress(at)}: {used} are in use.")
         if step.gamma < 1:
             advice = "Try more neurons, more points or another start."
-            return Verdict(f"\\bold{{Collapsed to a flat line:}} it takes all for noise. {advice}", "bad")
+            return Verdict(f"\\bold{{Collapsed to a flat line:}} it takes everything for noise. {advice}", "bad")
         if step.gamma > 0.9 * len(step.x):
             return Verdict(f"It uses {used}: try a larger network. {self.progress(at)}.", "warn")
         if step.gamma > len(self.data.t) - 0.5:
@@ -92,6 +92,7 @@ class BayesianRegularization(NoisyFit[Evidence]):
         self.draw_range(plot)
         if self.show_plain and (plain := at.lately(self.finished_fit, 0.0)):
             plot.line(plain.curve, "second", 1.5, alpha=0.55, name="no penalty")
+            mark_exits(plot, plain.curve[:, 0], plain.curve[:, 1], "second")
         self.draw_network(plot, at.step.x)
         self.draw_gauges(stage, at.step)
 

@@ -23,7 +23,7 @@ from nndgui.picture.editing import edit_points
 from nndgui.picture.history import Trace, history
 
 from ._data import POINTS, TARGETS, Examples, check_pairs
-from ._fit import NoisyFit
+from ._fit import NoisyFit, mark_exits
 
 
 class Watched(NamedTuple):
@@ -148,7 +148,7 @@ class EarlyStopping(NoisyFit[Watched]):
         return plot
 
     def draw(self, stage: Stage, at: Moment[Watched]) -> None:
-        stage.layout("best now", "errors errors", heights=(1.25, 1))
+        stage.layout("best now", "errors errors", heights=(1.15, 1))
         best, watched = at.run.steps[at.step.best], at.step.validation is not None
         self.draw_fit(stage, "best", f"{'Best' if watched else 'Last'}, step {at.step.best}", best.x, "good")
         plot = self.draw_fit(stage, "now", f"Now, step {at.k}", at.step.x, "accent")
@@ -167,11 +167,15 @@ class EarlyStopping(NoisyFit[Watched]):
         plot = history(
             stage, at, "errors", "Sum of squared errors", traces, log=True, log_steps=True, limits=(max(lo, 1e-8), hi)
         )
+        steps = np.arange(1, at.k + 2)
+        mark_exits(plot, steps, train[: at.k + 1], "accent")
         if best.validation is None:
             plot.note("There is no validation point.", "warn", "above")
             return
         for k in np.flatnonzero(np.arange(at.count) - at.series("best") >= self.patience)[:1]:
             plot.vline(k + 1, "muted", label=f"{'stops' if self.stop_early else 'would stop'} at {k}")
+        since = slice(at.step.best, at.k + 1)
+        plot.band(steps[since], best.validation, validation[since], "second", 0.22, name="overfitting")
         plot.dots((at.step.best + 1, best.validation), "good", 15, shape="star")
         plot.label((at.step.best + 1, best.validation), "best", "good", side="above", gap=9)
 

@@ -129,7 +129,7 @@ class StoppingAndRegularization(Demo[Point]):
         if not rho:
             return Verdict(f"{apart}, which is like never stopping.")
         if abs(steps - at.k) > 0.5:
-            return Verdict(f"{apart}, which matches step {num(np.round(steps))}.")
+            return Verdict(f"{apart}. That $ρ$ matches step {num(np.round(steps))}.")
         if distance <= 0.25 * norm(self.minima[-1] - self.x0) + 1e-12:
             return Verdict(f"{apart}: \\bold{{nearly the same.}}", "good")
         return Verdict(f"{apart}. They agree only for small $α$.", "warn")
@@ -190,15 +190,15 @@ class StoppingAndRegularization(Demo[Point]):
         values = self.quadratic.eigen.values
         shares = 1 - (1 - self.learning_rate * values) ** k, shrinkage(self.quadratic, rho)
         names = {float(i): f"along $𝐳{sub(i + 1)}$, $λ$ = {num(value, 3)}" for i, value in enumerate(values)}
-        plot = stage.plot(
-            "shares", "Progress to $𝐱ᴹᴸ$", Axis("", -0.6, 1.6, ticks=names), Axis("", 0, 1.3, ticks={0: "0", 1: "1"})
-        )
+        lo, hi = span(np.clip(shares[0], -2, 2), least=(0, 1))  # descent may overshoot, or run away
+        up = Axis("", lo, hi + 0.3 * (hi - lo), ticks={0: "0", 1: "1"})
+        plot = stage.plot("shares", "Progress to $𝐱ᴹᴸ$", Axis("", -0.6, 1.6, ticks=names), up)
         for side, share, color, name in zip(
             (-0.18, 0.18), shares, ("second", "accent"), ("$1 − (1 − αλ)ᵏ$", "$λ/(λ + 2ρ)$"), strict=True
         ):
             plot.bars(np.arange(2) + side, share, color, 0.32, name=name)
             for i, value in enumerate(share):
-                plot.label((i + side, min(max(value, 0), 1.3)), num(value, 2), color, side="above", gap=2)
+                plot.label((i + side, min(max(value, 0), hi)), num(value, 2), color, side="above", gap=2)
 
     def draw_examples(self, stage: Stage) -> None:
         rows = np.column_stack([self.points, self.targets, self.probabilities])

@@ -25,7 +25,7 @@ from nndgui.picture.history import Trace, history
 from nndgui.picture.sketch import pairs
 
 from ._data import MU, MU_FACTOR
-from ._fit import NoisyFit
+from ._fit import NoisyFit, mark_exits
 
 RATIOS = (0.0, 0.01, 0.25, 1.0)
 """Those of Figure 13.6."""
@@ -145,8 +145,10 @@ class Regularization(NoisyFit[Damped]):
             traces = [Trace(f, "ink", "$F$"), Trace(f - penalty, "accent", "$E_D$"), Trace(penalty, "second", "$ρE_W$")]
         lo, hi = span(f, f - penalty, penalty[-1], least=(0.01, 100), log=True)
         plot = history(stage, at, "terms", "", traces, log=True, log_steps=True, limits=(max(lo, 1e-4), hi))
+        steps = np.arange(1, at.k + 2)
+        mark_exits(plot, steps, (f - penalty)[: at.k + 1], "accent")
         if not self.rho:
-            plot.dots(pairs(np.arange(at.k + 1) + 1, f[: at.k + 1]), "accent", 5)
+            plot.dots(pairs(steps, f[: at.k + 1]), "accent", 5)
             if self.show_truth:
                 plot.hline(self.noise_left * len(self.data.t), label="the noise")
 

@@ -21,7 +21,7 @@ from nndgui.model.notation import frac, num, par
 from nndgui.model.parameters import Choice, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import Side, pairs
 
 MOST = 200
 FAR, VARIANCES = (-1e4, 1e4), (1e-6, 1e6)
@@ -88,13 +88,16 @@ class SignalPlusNoise(Demo[None]):
     def belief(self) -> Prior:
         return Prior(self.prior, self.prior_mean, self.prior_variance)
 
-    @derived
-    def estimates(self) -> tuple[Array, Array]:
+    def running(self, targets: Array) -> tuple[Array, Array]:
         """The maximum likelihood and most probable estimates from the first 0, 1, 2, … measurements."""
-        used = np.arange(1, len(self.targets) + 1)
-        means = np.cumsum(self.targets) / used
+        used = np.arange(1, len(targets) + 1)
+        means = np.cumsum(targets) / used
         most_probable = self.belief.most_probable(means, self.noise_variance / used)
         return np.append(np.nan, means), np.append(self.belief.peak, most_probable)
+
+    @derived
+    def estimates(self) -> tuple[Array, Array]:
+        return self.running(self.targets)
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
         alpha, beta, q = 1 / (2 * self.prior_variance), 1 / (2 * self.noise_variance), len(self.targets)
@@ -117,16 +120,22 @@ class SignalPlusNoise(Demo[None]):
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         stage.layout("densities", "estimates", heights=(1.9, 1))
         self.draw_densities(stage)
-        x_ml, x_mp = self.estimates
+        self.draw_estimates(stage)
+
+    def draw_estimates(self, stage: Stage) -> None:
+        """Both estimates so far, and faintly where the Measure buttons will take them."""
+        q = len(self.targets)
+        x_ml, x_mp = self.running(self.measured(20 - q % 10)["targets"])
         used = np.arange(len(x_mp))
-        across = Axis("measurements used", 0, max(10, used[-1]), whole=True)
-        plot = stage.plot("estimates", "", across, ("$x$", *span(x_ml, x_mp, self.signal, least=(-0.5, 1.5))))
-        plot.hline(self.signal, "good", name="true signal")
+        across = Axis("measurements used", -0.015 * used[-1], 1.015 * used[-1], whole=True)
+        plot = stage.plot("estimates", "", across, ("$x$", *span(x_ml, x_mp, self.signal, least=(0, 1), pad=0.1)))
+        plot.hline(self.signal, "good")
         for values, color, name in ((x_ml, "second", "maximum likelihood"), (x_mp, "accent", "most probable")):
-            plot.curve(used, values, color, name=name, pin=True)
-            plot.dots(pairs(used, values), color, 7 if len(used) < 40 else 3)
-        if len(used) < 4:
-            plot.note("Measure more, and the two estimates close in.", side="below right")
+            xy = pairs(used, values)
+            plot.line(xy[q:], color, 1.6, alpha=0.35)
+            plot.line(xy[: q + 1], color, 2.5, name=name, pin=True)
+            plot.dots(xy[: q + 1], color, 9 if q < 40 else 3)
+        plot.key("if you measure on", "muted", "", 0.35)
 
     def draw_densities(self, stage: Stage) -> None:
         belief, t, x_ml, x_mp = self.belief, self.targets, self.estimates[0][-1], self.estimates[1][-1]
@@ -138,17 +147,19 @@ class SignalPlusNoise(Demo[None]):
         prior = np.exp(belief.log_density(x))
         likelihood = np.exp(log_normal(x, x_ml, spread))
         posterior = belief.posterior(x, x_ml, spread) if len(t) else prior
-        top = span(1.15 * np.array([prior, likelihood, posterior]), least=(0, 0.6))[1]
+        top = span(1.2 * np.array([prior, likelihood, posterior]), least=(0, 0.6))[1]
 
         plot = stage.plot("densities", "", ("$x$", left, right), ("density", -0.13 * top, top))
         plot.band(x, 0, posterior, "accent", 0.2)
         plot.curve(x, prior, "purple", 2.2, dash="dash", name="prior $P(x)$")
         if len(t):
             plot.curve(x, likelihood, "second", 2.2, name="likelihood $P(D|x)$")
-            plot.vline(x_ml, "second", dash="dot", label="$xᴹᴸ$")
         plot.curve(x, posterior, "accent", 2.8, name="posterior $P(x|D)$", pin=True)
-        plot.vline(x_mp, "accent", dash="dot")
-        plot.label((x_mp, plot.top), "$xᴹᴾ$", "accent", 0.88, "below left", gap=4)
+        sides: tuple[Side, Side] = ("below right", "below left") if x_mp > x_ml else ("below left", "below right")
+        for value, name, color, side in ((x_mp, "xᴹᴾ", "accent", sides[0]), (x_ml, "xᴹᴸ", "second", sides[1])):
+            if not np.isnan(value):
+                plot.vline(value, color, 2, dash="dot")
+                plot.label((value, plot.top), f"${name} = {num(value, 3)}$", color, 1.1, side, gap=5)
         plot.probe("signal", self.signal, lambda value: {"signal": value}, "good")
         plot.label(plot.offset((self.signal, plot.bottom), 0, 12), "true signal", "good", side="right", gap=10)
         plot.dots(pairs(t, 0), "second", 11 if len(t) < 30 else 7, alpha=0.75, name="measurements")

@@ -146,3 +146,21 @@ def test_bayesian_regularization_follows_edited_data(drive):
     d.click("point", 0, RIGHT)
     assert d.parameters["targets"] == pytest.approx([-1, 1.2, 1, 0, 1], abs=0.02)
     assert d.results["gamma"] != before
+
+
+def test_a_curve_is_marked_where_it_leaves_the_plot(drive):
+    d = drive("nnd13es", steps=0, x0=[1, 0, 3, 0], noise=0)  # a = 3 tanh p
+    plot, exits = d.panel("now"), {}
+    for mark in plot.marks:
+        if getattr(mark, "shape", "") in ("triangle", "down") and mark.color == "accent":
+            exits[mark.shape] = plot.locate(*np.frombuffer(mark.xy))[0]
+    assert exits == pytest.approx({"triangle": np.arctanh(0.5), "down": -np.arctanh(0.5)}, abs=1e-3)
+    assert "to 2.4" in d.texts("now") and "to −2.4" in d.texts("now")
+
+
+def test_measuring_follows_the_faint_forecast(drive):
+    d = drive("nnd13spn")
+    faint = next(mark for mark in d.panel("estimates").marks if mark.color == "accent" and mark.alpha < 1)
+    forecast = d.panel("estimates").locate(*np.frombuffer(faint.xy)[20:22])
+    d.button("Measure ten")
+    assert forecast == pytest.approx([11, d.results["x_mp"]])
