@@ -105,6 +105,12 @@ class LinearNeuron(Driven[Tick], Timed):
     def scale(self, *values: Any, least: float = 1.7) -> tuple[float, float]:
         return (-least, least) if self.lock_scale else steady(np.concatenate(values), least)
 
+    def response_plot(self, stage: Stage, at: Moment[Tick], limits: tuple[float, float]) -> Strip:
+        """The wide plot of input and output, whose marks are as large as the room between them allows."""
+        plot = Strip(stage, "time", "Response", self.clock(at), ("", *limits), indent=44)
+        plot.size = max(plot.size, min(0.42 * plot.pitch, 11.5))
+        return plot
+
     def draw_output(self, plot: Strip, at: Moment[Tick]) -> None:
         plot.sequence(self.output, OUTPUT, stems=False, size=0.85, name="output $a$", pin=True)
         if (a := latest(self.output, at)) is not None and not plot.bottom <= a <= plot.top:

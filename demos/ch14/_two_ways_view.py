@@ -94,7 +94,7 @@ def draw_two_ways(
 ) -> None:
     if is_wide(stage):
         rows = "diagram size bars", "data data bars", "unrolled unrolled side"
-        stage.layout(*rows, widths=(2.6, 1, 2.2), heights=(1.15, 0.85, 1.45))
+        stage.layout(*rows, widths=(3.1, 1.15, 2), heights=(1.15, 0.85, 1.45))
     else:
         stage.layout(
             "diagram diagram size",
@@ -102,7 +102,7 @@ def draw_two_ways(
             "unrolled unrolled unrolled",
             "bars side side",
             widths=(4.4, 1, 1.75),
-            heights=(1.3, 0.9, 1.05, 1.45),
+            heights=(1.2, 0.95, 1.25, 1.4),
         )
     weights, now = _weights(demo), done.time(study.size.times)
     chosen = next((k for k in range(len(weights)) if k == stage.display.get("weight")), None)
@@ -141,7 +141,7 @@ def _assign(name: str, values: Array) -> Changes:
 def _sizes(stage: Stage, size: Size, resized: Callable[[Size], Changes]) -> None:
     canvas = stage.canvas("size", "", 165, 102)
     for k, (field, label) in enumerate(
-        (("neurons", "neurons $S$"), ("delays", "delays $D$"), ("taps", "input taps"), ("times", "times $Q$"))
+        (("neurons", "neurons $S$"), ("delays", "delays $D$"), ("taps", "input taps"), ("times", "length $Q$"))
     ):
         y, value = 89 - 25 * k, getattr(size, field)
         canvas.text((0, y), label, "muted", 0.92, "right")
@@ -164,7 +164,7 @@ def _unrolled(plot: Strip, study: Study, done: Progress) -> None:
             STEP: 2 * q + 1 - min(max(round(at[0]), 1), q) if at[1] < 0.5 else min(max(round(at[0]), 0), q)
         },
     )
-    a, narrow = study.run.signals["a1"], min(half, 14 / plot.pitch)
+    a, narrow = study.run.signals["a1"], min(half, 22 / plot.pitch)
     j, delta = (np.array([term.carried["a1"] for term in terms]) for terms in (study.rtrl, study.bptt))
     for y, values, width, color, reached, way in (
         (2, j, half, RTRL, range(1, done.forward + 1), 1),
@@ -211,7 +211,7 @@ def _bars(stage: Stage, study: Study, done: Progress, weights: list[Weight], cho
 def _costs(stage: Stage, study: Study, done: Progress) -> None:
     _, delays, neurons, q = study.size
     s, d = np.arange(1.0, 21), max(delays, 1)
-    y = Axis("", 1, 10 ** np.ceil(np.log10(20**4 * d * d * q)), log=True)
+    y = Axis("cost", 1, 10 ** np.ceil(np.log10(20**4 * d * d * q)), log=True)
     plot = stage.plot("side", "", Axis("neurons $S$", 1, 20, True, ticks={k: str(k) for k in (1, 2, 5, 10, 20)}), y)
     plot.vline(neurons)
     rows = zip(("RTRL", "BPTT"), (RTRL, BPTT), (s**4 * d * d * q, s * s * d * q), ("S⁴D²Q", "S²DQ"), strict=True)

@@ -41,6 +41,7 @@ class DynamicDerivatives(FeedbackNeuron):
     delta = Number(0.1, "change Δ", -0.5, 0.5, help="Added to one weight at a time.")
     predict_total = Switch(False, "Total prediction", place="stage", help="Mark a + Δ·(total derivative).")
     predict_static = Switch(False, "Static prediction", place="stage", help="Mark a + Δ·(static derivative).")
+    subtract = Switch(False, "Minus a", place="stage", help="Take the original response off, to magnify the change.")
 
     first = ("iw", "lw", "delta", "a0")
     presets = {
@@ -87,6 +88,8 @@ class DynamicDerivatives(FeedbackNeuron):
             return Verdict(
                 "With $|lw| = 1$ the indirect effect never fades: every earlier step counts in full.", "warn"
             )
+        if self.predict_total:
+            return Verdict("The total derivative predicts the crosses: exactly for $iw$, and for $lw$ if $Δ$ is small.")
         return Verdict("The static derivative misses the shaded part: the effect that comes back through the delay.")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
@@ -103,12 +106,11 @@ class DynamicDerivatives(FeedbackNeuron):
             self.draw_change(stage, clock, name)
 
     def draw_change(self, stage: Stage, clock: Clock, name: str) -> None:
-        """On the scale of a the two predictions cover each other, so together they are shown with a taken off."""
         (static, total), a, changed = self.effects[name], self.output, self.nudged[name]
-        if self.predict_static and self.predict_total:
+        if self.subtract:
             base, changed, prefix = 0 * a, changed - a, "Δ"
             limits = self.scale(changed, self.delta * static, self.delta * total, least=2.2 * abs(self.delta) or 0.1)
-            plot = Strip(stage, name, f"Changing ${name}$: how far $a$ moves", clock, ("", *limits), indent=44)
+            plot = Strip(stage, name, "Change of $a$", clock, ("", *limits), indent=44)
         else:
             base, prefix = a, "a + Δ"
             plot = Strip(stage, name, f"Changing ${name}$", clock, ("", *self.scale(a, changed)), indent=44)

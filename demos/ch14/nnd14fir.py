@@ -22,7 +22,6 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 from nndgui.picture.delays import OUTPUT, Tap, delay_diagram, earlier, entry
 from nndgui.picture.editing import edit_values
-from nndgui.picture.sequences import Strip
 
 from ._driven import LinearNeuron
 from ._timed import Tick, latest, products
@@ -117,7 +116,7 @@ class FiniteImpulseResponse(LinearNeuron):
         ]
         delay_diagram(stage, "diagram", taps, [], latest(self.a, at))
 
-        plot = Strip(stage, "time", "Response", self.clock(at), ("", *self.scale(self.p, self.a)), indent=44)
+        plot = self.response_plot(stage, at, self.scale(self.p, self.a))
         plot.shade(at.k - len(iw) + 1, at.k, "second", 0.13 * bool(at.k), "in the delay line")
         if len(self.initial_inputs):
             plot.dots((0, self.initial_inputs[0]), "muted", plot.size, hollow=True)

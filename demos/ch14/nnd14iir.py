@@ -80,8 +80,7 @@ class InfiniteImpulseResponse(FeedbackNeuron):
 
         # Runaway growth leaves the plot, so that the input and the beginning stay readable.
         reach = 12 * np.abs([1, *self.p, *self.a[:2]]).max() if abs(self.lw) > 1 else np.inf
-        scale = self.scale(self.p, self.a[np.abs(self.a) <= reach])
-        plot = Strip(stage, "time", "Response", self.clock(at), ("", *scale), indent=44)
+        plot = self.response_plot(stage, at, self.scale(self.p, self.a[np.abs(self.a) <= reach]))
         self.draw_shares(plot, at.k)
         self.draw_input(plot)
         self.draw_output(plot, at)

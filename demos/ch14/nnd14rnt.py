@@ -121,7 +121,8 @@ class RecurrentTraining(Driven[Point]):
         if at.k and np.abs(x).max() > 2 and norm(x - self.target_weights) > 1:
             return Verdict(f"Thrown off the map, to $𝐱 = {tup(x, 3)}$, where $F = {num(at.step.f, 3)}$.", "bad")
         if at.status == "running":
-            return Verdict(f"Step {at.k}: $𝐱 = {tup(x, 3)}$, $F = {num(at.step.f, 3)}$.")
+            ground = " With $|lw| > 1$, a narrow valley can throw it off course." * bool(abs(x[1]) > 1)
+            return Verdict(f"Step {at.k}: $𝐱 = {tup(x, 3)}$, $F = {num(at.step.f, 3)}$.{ground}")
         if found(self, {"x": x}):
             return Verdict(f"Reached the target weights in {steps}.", "good")
         if at.status == "converged":
@@ -153,16 +154,19 @@ class RecurrentTraining(Driven[Point]):
         history(stage, at, "progress", "Sum of squared errors", [Trace(f, "second")], "$F$", log=True, limits=limits)
 
     def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
-        plot = stage.plot("contours", "$F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
+        plot = stage.plot("contours", "Error $F/Q$", ("$iw$", -2, 2), ("$lw$", -2, 2), square=True)
         plot.field(self.log_surface, "depth", (LEVELS[0], 0.2), cells=201)
         plot.contours(self.log_surface, LEVELS, fill="", cells=201)
         for edge in (-1, 1):
             plot.hline(edge, "muted")
+            plot.label((2, 2 * edge), "false valleys", "muted", side="below left" if edge > 0 else "above left")
         plot.background("place the start", place=lambda x: {"x0": x})
         path(plot, at.series("x"), at.k, tip=at.glide("x"))
-        x, length = at.step.x, 0.14 * (plot.right - plot.left)
+        x = self.x0 if at.status == "converged" else at.step.x  # a gradient that has vanished has no direction
+        length = 0.14 * (plot.right - plot.left)
         for error, color, name in ((self.static_error, "teal", "static"), (self.error, "purple", "total")):
-            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2, name=f"{name} descent")
+            plot.arrow(x, x - length * unit(error.evaluate(x)[1]), color, 2.2)
+            plot.key(f"{name} descent", color, "")
         plot.handle("target weights", self.target_weights, lambda x: {"target_weights": x}, TARGET, label="target")
         plot.handle("start", self.x0, lambda x: {"x0": x}, "second")
         plot.label(self.x0, "$𝐱₀$", "second", 1.0, "below left", gap=12)

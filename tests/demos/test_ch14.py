@@ -147,9 +147,10 @@ def test_the_two_gradients_agree_in_a_smaller_and_random_network(drive):
     assert d.results["difference"] < 1e-12
 
 
-def test_two_predictions_are_compared_on_the_scale_of_the_change(drive):
-    d = drive("nnd14dynd", predict_total=True)
+def test_both_predictions_join_the_response_until_it_is_subtracted(drive):
+    d = drive("nnd14dynd", predict_total=True, predict_static=True)
     assert d.panel("lw").top > max(d.results["a"])
-    d.set(predict_static=True)
+    assert {"$a$", "$a + Δ$·total", "$a + Δ$·static"} < set(d.panel("lw").keys)
+    d.set(subtract=True)
     moved = np.subtract(d.results["a_lw"], d.results["a"]).max()
     assert moved < d.panel("lw").top < 2 * moved
