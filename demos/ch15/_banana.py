@@ -67,7 +67,9 @@ class BananaAssociator(Conditioning):
         if not step.p:
             if step.a:
                 return Verdict("No banana, yet the neuron fires: a bias of 0 or more always does that.", "bad")
-            return Verdict(f"No banana, no response. The weight {'fades to' if self.gamma else 'stays at'} {w}.")
+            return Verdict(
+                f"No banana, no response. The weight {'fades to' if self.gamma and at.previous.w else 'stays at'} {w}."
+            )
         if not step.a:
             forgot = any(self.knows(one.w) for one in at.steps[: at.k])
             weak = "sight and smell together are" if step.p0 else "the smell alone is"
@@ -75,21 +77,22 @@ class BananaAssociator(Conditioning):
             return Verdict(f"\\bold{{Banana missed:}} {why}. Now {w}.", "bad")
         if step.p0:
             return Verdict(f"Seen and smelled together: the neuron fires, and the smell weight becomes {w}.")
-        return Verdict(f"\\bold{{Recognized by smell alone.}} The neuron fires, so it goes on learning: {w}.", "good")
+        learns = "so it goes on learning" if self.learning_rate else "but learns nothing at $α = 0$"
+        return Verdict(f"\\bold{{Recognized by smell alone.}} The neuron fires, {learns}: {w}.", "good")
 
     def draw_network(self, stage: Stage, at: Moment[Association]) -> None:
         step, w = at.step, self.learning(at)
         links = [Link("sight", "p⁰", step.p0, "w⁰", self.w0), Link("smell", "p", step.p, "w", at.previous.w, w)]
         canvas = neuron_diagram(stage, links, self.b, step.n, step.a, 2)
         if lit := self.knows(w):
-            canvas.dots((112, 16), "paint_yellow", 30, alpha=0.35)
-        canvas.badge((112, 16), "", 17, "gold" if lit else "faint", "paint_yellow" if lit else "grid")
+            canvas.dots((70, 16), "paint_yellow", 30, alpha=0.35)
+        canvas.badge((70, 16), "", 17, "gold" if lit else "faint", "paint_yellow" if lit else "grid")
         text = "knows the smell" if lit else "does not know the smell"
-        canvas.text((128, 16), text, "gold" if lit else "muted", 1.0, "right", bold=lit)
+        canvas.text((86, 16), text, "gold" if lit else "muted", 1.0, "right", bold=lit)
 
     def weight_plot(self, stage: Stage, at: Moment[Association], *more: float) -> Plot:
         lo, hi = span(1.08 * at.series("w"), -1.08 * self.b, more, least=(0, 1))
-        plot = against_q(stage, at, "weight", "", ("$w$", lo - 0.06 * hi, hi))
+        plot = against_q(stage, at, "weight", "", ("$w$", lo - 0.06 * hi, hi), lead=38)  # clear of the lines' knobs
         plot.boxes((plot.left, -self.b), (plot.right, max(plot.top, -self.b)), "good", 0.07)
         return plot
 

@@ -8,19 +8,24 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.associative import Association
-from nndgui.model.demo import STEP
-from nndgui.model.notation import sub
+from nndgui.model.demo import STEP, Changes
+from nndgui.model.notation import num, sub
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, extent, shape_of
+from nndgui.picture import Axis, Plot, Stage, extent
 from nndgui.picture.sketch import pairs
 
 ELEMENT_COLORS = ("blue", "purple", "gold")
+LANE = 1.45
+"""Half the height of a weight's lane, as a multiple of the largest weight."""
 
 
-def against_q(stage: Stage, at: Moment[Association], name: str, title: str, y: Any, label: str = "$q$") -> Plot:
-    """A plot over the whole run, with room for markers at both ends. A click or drag goes to that step."""
+def against_q(
+    stage: Stage, at: Moment[Association], name: str, title: str, y: Any, label: str = "$q$", lead: float = 10
+) -> Plot:
+    """A plot over the whole run, which starts `lead` nominal pixels in. A click or drag goes to that step."""
     last = max(at.count - 1, 1)
-    plot = stage.plot(name, title, Axis(label, -0.04 * last, 1.04 * last, whole=True), y, link=name)
+    before = lead / max(stage.room(name)[0] - 60 - lead, 60)
+    plot = stage.plot(name, title, Axis(label, -before * last, 1.04 * last, whole=True), y, link=name)
     plot.background(f"step in {name}", place=lambda p: {STEP: max(round(p[0]), 0)})
     return plot
 
@@ -44,23 +49,22 @@ def draw_firing(plot: Plot, at: Moment[Association], reached: Array, color: str 
 
 
 def draw_elements(stage: Stage, at: Moment[Association], goal: Array, fruit: str) -> None:
-    """Three weights on their way to a fruit's measurements. Each is thinner than the last, so none hides another."""
+    """Three weights on their way to a fruit's measurements, each in a lane of its own so that none hides another."""
     w = at.series("w")
-    plot = against_q(stage, at, "weights", "", ("", *extent(w, goal, least=1.55)))
-    plot.label((plot.right / 2, goal[0]), fruit, "muted", 0.88, "above" if goal[0] > 0 else "below", gap=8)
-    for j, color in enumerate(ELEMENT_COLORS):
-        plot.hline(goal[j], color, 1.2)
-    for j, color in enumerate(ELEMENT_COLORS):
-        reached = draw_weight(plot, at, w[:, j], color, (6.0, 3.6, 1.4)[j])
-        size = (15, 10, 7)[j] * (1 if at.count < 25 else 0.5)
-        plot.dots(reached, color, size, shape=shape_of(j), hollow=j == 2, name=f"$w{sub(j + 1)}$")
-    last = max(at.count - 1, 1)
-    spots = pairs(np.array([-0.02, 0.025, 0.07]) * last, w[0])  # side by side, so that equal ones can be told apart
-    plot.handles(
-        "initial weight",
-        spots,
-        lambda j, p: {"w": replaced(w[0], j, round(p[1], 2))},
-        ELEMENT_COLORS,
-        size=12,
-        axis="y",
-    )
+    reach = extent(w.round(9), goal)[1]
+    zeros, half = -2 * LANE * reach * np.arange(3), LANE * reach
+    ticks = {zero + side: num(side, 2) for zero in zeros.tolist() for side in (-reach, reach)}
+    ticks |= {zero: f"$w{sub(j + 1)}$" for j, zero in enumerate(zeros.tolist())}
+    plot = against_q(stage, at, "weights", "Weights", Axis("", zeros[-1] - half, half, ticks=ticks), lead=12)
+    plot.key(fruit, "muted", "dash")
+    for j, (zero, color) in enumerate(zip(zeros, ELEMENT_COLORS, strict=True)):
+        plot.boxes((plot.left, zero - reach), (plot.right, zero + reach), color, 0.07)
+        plot.hline(zero + goal[j], color, 1.4)
+    for j, (zero, color) in enumerate(zip(zeros, ELEMENT_COLORS, strict=True)):
+        plot.dots(draw_weight(plot, at, zero + w[:, j], color, 2.5), color, 8 if at.count < 25 else 4)
+
+    def planted(j: int, to: Array) -> Changes:
+        return {"w": replaced(w[0], j, round(min(max(to[1] - zeros[j], -reach), reach), 2))}
+
+    spots = pairs(0, zeros + w[0])
+    plot.handles("initial weight", spots, planted, ELEMENT_COLORS, size=13, axis="y", key_step=0.05 * reach)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, replaced
+from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
 from nndgui.engine.associative import Association, instar
 from nndgui.model.demo import PLAY, STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action
 from nndgui.model.notation import col, num, sub, tup
@@ -167,7 +167,12 @@ class GraphicalInstar(Demo[Association]):
             def aimed(to: Array) -> Changes:
                 return {"learning_rate": round(min(max((to - start) @ way / (way @ way), 0), 1), 2)}
 
-            plot.handle("change", tip, aimed, "second", shape="diamond", size=11)
+            knob = tip
+            if np.hypot(*(plot.px([*self.points, self.w]) - plot.px(tip)).T).min() < 20 * plot.scale:
+                across = unit(perpendicular(way))  # aside, so that both can be grabbed; only the way along counts
+                knob = plot.offset(tip, *(28 * across * (1 if across @ tip >= 0 else -1)))
+                plot.line([tip, knob], "second", 1.6)
+            plot.handle("change", knob, aimed, "second", shape="diamond", size=11)
 
     def working(self, at: Moment[Association]) -> list[str]:
         lines, step, old, q = ["$𝐰 ← 𝐰 + αa(𝐩 − 𝐰)$"], at.step, at.previous.w, at.k

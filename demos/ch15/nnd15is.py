@@ -18,14 +18,15 @@ from nndgui.engine.associative import Association, acceptance_angle, instar
 from nndgui.engine.transfer import hardlim
 from nndgui.model.demo import Challenge, Verdict
 from nndgui.model.notation import col, frac, num, signed, sub, tup
-from nndgui.model.parameters import Number, Numbers
+from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, extent
-from nndgui.picture.fruit import FRUIT, SENSORS, draw_fruit
+from nndgui.picture import Stage
+from nndgui.picture.fruit import SENSORS
 
 from ._belt import MEASUREMENTS, SIGNED, Conditioning, entries
 from ._diagram import Link, neuron_diagram
-from ._plots import draw_elements
+from ._plots import ELEMENT_COLORS, draw_elements
+from ._unseen_view import draw_cone, draw_matches
 
 TOLERANT = {"w0": 1, "b": -0.5, "learning_rate": 0.2, "sequence": entries("orange+ " * 4 + "apple+ " * 3)}
 
@@ -37,13 +38,14 @@ class Instar(Conditioning):
     w = Numbers([0, 0, 0], "initial weights w", -1, 1, shape=[3])
     measurements = MEASUREMENTS.but()
     sequence = Conditioning.sequence.but(entries("orange- orange+ " * 3 + "orange- apple+ banana+"))
+    view = Choice("bars", "view", {"bars": "Bars", "angle": "Angle"}, place="stage", help="Which fruit pass unseen.")
 
     own = "orange"
     scanners = ("sight", "sensors")
     presets = {
         "Slow learning (P15.2)": {},
         "Book example, Eqs. (15.39) to (15.45)": {"learning_rate": 1, "sequence": entries("orange- orange+ orange-")},
-        "Acceptance angle (P15.4)": {"w": [1, -1, -1]},
+        "Acceptance angle (P15.4)": {"w": [1, -1, -1], "view": "angle"},
         "Too tolerant": TOLERANT,
     }
     challenges = (
@@ -79,7 +81,7 @@ class Instar(Conditioning):
         if not step.a:
             return Verdict(f"\\bold{{Orange missed:}} $n = {num(step.n, 3)}$ is below 0, so nothing is learned.", "bad")
         if step.p0:
-            return Verdict(f"The orange is seen, the instar fires, and its weights move to ${tup(step.w, 3)}$.")
+            return Verdict(f"The orange is seen, the instar fires, and its weights are now ${tup(step.w, 3)}$.")
         return Verdict("\\bold{Recognized unseen:} the measurements alone make the instar fire.", "good")
 
     def readings(self, step: Association) -> tuple[str, str]:
@@ -87,23 +89,16 @@ class Instar(Conditioning):
 
     def draw(self, stage: Stage, at: Moment[Association]) -> None:
         rows = "network weights match", "belt belt belt", "strip strip strip"
-        stage.layout(*rows, widths=(1.7, 1.35, 1.05), heights=(3.4, 2.9, 1))
+        stage.layout(*rows, widths=(1.7, 1.35, 1.05), heights=(3.75, 2.8, 0.95))
         step, w = at.step, self.learning(at)
-        links = [Link("sight", "p⁰", step.p0, "w⁰", self.w0)] + [
-            Link(sense, f"p{sub(j + 1)}", step.p[j] if at.k else None, f"w{sub(j + 1)}", at.previous.w[j], w[j])
-            for j, (sense, *_) in enumerate(SENSORS)
-        ]
+        links = [Link("sight", "p⁰", step.p0, "w⁰", self.w0)]
+        for j, ((sense, *_), color) in enumerate(zip(SENSORS, ELEMENT_COLORS, strict=True)):
+            p, tag = step.p[j] if at.k else None, sub(j + 1)
+            links += [Link(sense, f"p{tag}", p, f"w{tag}", at.previous.w[j], w[j], color)]
         neuron_diagram(stage, links, self.b, step.n, step.a, 2)
         draw_elements(stage, at, self.measurements[0], self.own)
 
-        matches, theta = self.measurements @ w, self.angle(w)
-        title = "$𝐰ᵀ𝐩$" + ("" if theta is None else f",  $θ = {num(theta, 3)}°$")
-        lo, hi = extent(matches, self.b, least=3.2)
-        plot = stage.plot("match", title, Axis("", -0.6, 3.6, ticks={}), ("", lo, hi))
-        plot.bars(range(4), matches, ["good" if passes else "faint" for passes in hardlim(matches + self.b)])
-        for x, fruit in enumerate(FRUIT):
-            draw_fruit(plot, plot.offset((x, plot.bottom), 0, 3), self.look(fruit), 9.5)
-        plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good", label="$−b$")
+        (draw_cone if self.view == "angle" else draw_matches)(stage, self.measurements, w, self.b, self.angle(w))
         self.draw_belt(stage, at)
         self.draw_strip(stage, at)
 

@@ -98,7 +98,7 @@ class Outstar(Conditioning):
 
     def draw(self, stage: Stage, at: Moment[Association]) -> None:
         rows = "network weights output", "belt belt belt", "strip strip strip"
-        stage.layout(*rows, widths=(1.65, 1.3, 1.15), heights=(3.4, 2.9, 1))
+        stage.layout(*rows, widths=(1.72, 1.3, 1.08), heights=(3.75, 2.8, 0.95))
         step = at.step
         outstar_diagram(stage, SENSES, step.p0, step.p, at.previous.w, self.learning(at), step.n, step.a)
         draw_elements(stage, at, self.look(self.own), self.own)
@@ -111,7 +111,7 @@ class Outstar(Conditioning):
         if at.k:
             plot.bars(np.arange(3) - 0.14, step.a, ELEMENT_COLORS, 0.4)
             for x, a in enumerate(step.a):
-                plot.text((x, 0), num(a, 2), ELEMENT_COLORS[x], 0.92, "above" if a < 0 else "below", plate=True)
+                plot.text((x, 0), num(a, 2), ELEMENT_COLORS[x], 1.05, "above" if a < 0 else "below", plate=True)
         belt = self.draw_belt(stage, at)
         if source(step) == "recalled" and at.phase > 0.5:
             draw_fruit(belt.canvas, (belt.split - 56, 37), step.a, 16)

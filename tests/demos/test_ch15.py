@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 import nndgui
 from driver import RIGHT
@@ -86,14 +88,20 @@ def test_the_graphical_instar_by_hand(drive):
 def test_lowering_the_instars_threshold_lets_the_apple_pass(drive):
     d = drive("nnd15is", steps=7)
     assert d.results["accepts"] == [1, 0, 0, 0]
-    d.drag("threshold", (1, 0.5))
+    d.drag("threshold", (0.5, -3))
     assert d.results["accepts"] == [1, 1, 0, 0]
+    d.button("Angle")
+    ticks = next(mark for mark in d.panel("match").marks if getattr(mark, "shape", "") == "sign tick")
+    assert len(ticks.xy) // 16 == 2 and f"{d.results['angle']:.3g}°" in d.texts("match")
+    d.seek(2)
+    d.set(b=-2)
+    assert "too short" in d.texts("match")
 
 
 def test_a_false_memory_is_planted_and_recalled(drive):
     d = drive("nnd15os", steps=1)
     assert "no response" in d.texts("output")
-    d.drag("initial weight", (0, 1), index=1)
+    d.drag("initial weight", (0, 0), index=1)  # far beyond the top of its lane
     assert d.results["a"] == pytest.approx([0, 1, 0], abs=0.02)
     assert "recalled" in d.texts("output")
 
@@ -129,3 +137,27 @@ def test_a_typed_measurement_is_what_is_learned(drive, demo, fruit, index):
     d = drive(demo, learning_rate=1, sequence=[[fruit, 1]])
     d.type("measurements", "0.5", index)
     assert d.results["w"][0] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("demo", "values", "panel"),
+    [
+        ("nnd15uh", {"preset": "No limit"}, "weight"),
+        ("nnd15is", {}, "weights"),
+        ("nnd15os", {}, "weights"),
+        ("nnd15gis", {"learning_rate": 1}, "plane"),
+        ("nnd15gis", {"learning_rate": 0}, "plane"),
+    ],
+)
+def test_no_two_knobs_touch(drive, demo, values, panel):
+    d = drive(demo, size=(1024, 768), **values)
+    knobs = np.vstack([grip.px for grip in d.panel(panel).grips if grip.kind == "point"])
+    assert pdist(knobs).min() > 17
+
+
+def test_at_rate_one_the_input_and_the_change_are_both_dragged(drive):
+    d = drive("nnd15gis", learning_rate=1)
+    d.drag("input", (0, 1))
+    d.drag("change", (0.5, 0.25))
+    assert d.parameters["points"][0] == pytest.approx([0, 1], abs=0.01)
+    assert d.parameters["learning_rate"] == pytest.approx(0.5, abs=0.01)
