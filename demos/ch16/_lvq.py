@@ -8,14 +8,14 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, diverged, replaced
 from nndgui.engine.competitive import Lesson, lvq, net_inputs, winner
-from nndgui.model.demo import Changes, Steps, Verdict, action, derived
+from nndgui.model.demo import VIEW, Changes, Steps, Verdict, action, derived
 from nndgui.model.notation import count, tint, tup
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, extent, series, shape_of
 from nndgui.picture.grips import REACH
 from nndgui.picture.history import Trace, history
-from nndgui.picture.sketch import SIDES, Side
+from nndgui.picture.sketch import SIDES
 
 from ._presenting import Presenting, fresh, kohonen_lines, symbol
 from ._regions import adds_prototypes, palette, shade_winners
@@ -26,21 +26,13 @@ BOOK_EXAMPLE = {
     "targets": [0, 0, 1, 1],
     "w1": [[-0.543, 0.840], [-0.969, -0.249], [0.997, 0.094], [0.456, 0.954]],
     "order": [2, 0, 3, 1] * 8,
+    VIEW: dict.fromkeys(("plane", "rival"), (-1.7, 1.7, -1.7, 1.7)),
 }
 
 
 def second_layer(classes: Any) -> Array:
     """W² for the class of each prototype."""
     return np.eye(max(np.max(classes, initial=0) + 1, 2), dtype=int)[:, classes]
-
-
-def clearest_side(plot: Plot, at: Array, marks: Array) -> Side:
-    """The corner where a label is clear of the marks, or else farthest from them."""
-    offsets = (plot.px(marks) - plot.px(at)) / plot.scale
-    corners: tuple[Side, ...] = ("below right", "below left", "above right", "above left")
-    return max(
-        corners, key=lambda side: np.abs(offsets - np.multiply(SIDES[side], (27, 22))).max(axis=1).min(initial=22)
-    )
 
 
 def knob_places(plot: Plot, starts: Array, points: Array) -> Array:
@@ -112,17 +104,14 @@ class Quantizer(Presenting[Lesson]):
     def classes(self) -> Array:
         return self.w2.argmax(axis=0)
 
-    def lessons(self, rule: str) -> Steps[Lesson]:
+    def steps(self) -> Steps[Lesson]:
         order = self.schedule.tolist()
-        run = lvq(self.w1, self.classes, self.points, self.targets, order, self.learning_rate, rule == "lvq2")
+        run = lvq(self.w1, self.classes, self.points, self.targets, order, self.learning_rate, self.rule == "lvq2")
         for lesson in run:
             yield lesson
             if lesson.correct is False and diverged(lesson.w):
                 return "diverged"
         return self.ending
-
-    def steps(self) -> Steps[Lesson]:
-        return self.lessons(self.rule)
 
     def results(self, at: Moment[Lesson]) -> dict[str, Any]:
         step, i = at.step, int(winner(net_inputs(at.step.w, self.p)))
@@ -148,7 +137,7 @@ class Quantizer(Presenting[Lesson]):
         if step.winner is None:
             return Verdict(f"Before learning, {wrong} Each point goes to the class of its nearest prototype.")
         if at.status != "running" and step.errors:
-            return Verdict(f"\\bold{{{wrong}}} The winners of the ringed points are of another class.", "warn")
+            return Verdict(f"\\bold{{{wrong}}} Each ringed point is nearest to a prototype of another class.", "warn")
         if at.status != "running":
             return Verdict(f"\\bold{{All {total} right}} after {count(at.k, 'step')}.", "good")
         name = f"${symbol(step.winner, '¹')}$"
@@ -159,37 +148,67 @@ class Quantizer(Presenting[Lesson]):
 
     # The picture
 
-    def traces(self, plot: Plot, at: Moment[Lesson]) -> list[Trace]:
-        return [Trace(at.series("errors"), "ink")]
+    @property
+    def colors(self) -> list[str]:
+        return [series(c) for c in self.classes]
 
     def draw(self, stage: Stage, at: Moment[Lesson]) -> None:
-        stage.layout("plane errors" if len(self.points) else "plane probe", "plane probe", widths=(2.1, 1))
-        w, trails, colors = at.glide("w"), at.series("w"), [series(c) for c in self.classes]
+        self.draw_alone(stage, at, [])
+
+    def draw_alone(self, stage: Stage, at: Moment[Lesson], rivals: list[Trace]) -> None:
+        height = stage.room("")[1]
+        table = min(max(85 + 21 * len(self.w1), 0.3 * height), 0.6 * height)
+        rows = "plane errors" if len(self.points) else "plane probe", "plane probe"
+        stage.layout(*rows, widths=(2.1, 1), heights=(max(height - table, 1), max(table, 1)))
+        self.draw_hands_on(stage, at, self.draw_plane(stage, "plane", "", at), rivals)
+
+    def draw_plane(self, stage: Stage, name: str, title: str, at: Moment[Lesson]) -> Plot:
+        """The class regions, the points, and the prototypes with their trails and their latest move."""
+        w, trails, colors = at.glide("w"), at.series("w"), self.colors
         near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
         reach = min(extent(trails[: at.k + 1], least=near)[1], 1.5 * near)  # one that runs away is pointed at instead
-        plot = stage.plot("plane", "", ("$p₁$", -reach, reach), ("$p₂$", -reach, reach), equal=True)
+        up = ("$p₂$", -reach, 1.2 * reach)  # with room for the buttons
+        plot = stage.plot(name, title, ("$p₁$", -reach, reach), up, equal=True)
         shade_winners(plot, w, "distance", colors)
-        traces = self.traces(plot, at)
         for i, color in enumerate(colors):
             trail = np.vstack([trails[: at.k, i], w[i]])
-            plot.line(trail, color, 1.4 if at.k < 200 else 1 / plot.scale, alpha=0.6, pin=True)
+            plot.line(trail, color, 2 if at.k < 60 else 1 / plot.scale, alpha=0.6, pin=True)
         wrong = self.classes[winner(net_inputs(w, self.points))] != self.targets
         plot.dots(self.points[wrong], "bad", 24, shape="ring")
         for c in range(CLASSES):
             plot.dots(self.points[self.targets == c], series(c), 12, shape=shape_of(c))
         plot.dots(w, colors, 25, shape="plus")
-        marks = np.vstack([plot.rows(self.points), w, self.w1])
         for i, color in enumerate(colors):
             if not plot.pointer_to(w[i], color, f"${symbol(i, '¹')}$"):
-                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, clearest_side(plot, w[i], marks), gap=17)
+                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, "below right", gap=17)
         self.draw_move(plot, at, w)
+        return plot
+
+    def draw_move(self, plot: Plot, at: Moment[Lesson], w: Array) -> None:
+        step, old = at.step, at.previous.w
+        if len(self.points):
+            plot.key("pull", "good", "")
+            plot.key("push", "bad", "dash")
+        if step.q is None:
+            return
+        p = self.points[step.q]
+        plot.dots(p, "ink", 32, alpha=0.15)
+        for i, pulled in ((step.winner, step.correct), (step.second, True)):
+            if i is not None:
+                plot.line([old[i], p], "muted", 1.2, dash="dot")
+                plot.arrow(old[i], w[i], "good" if pulled else "bad", 3.5, dash="" if pulled else "dash")
+
+    def draw_hands_on(self, stage: Stage, at: Moment[Lesson], plot: Plot, rivals: list[Trace]) -> None:
+        """The grips and the probe on this rule's plane, the error count, and the probe's table."""
+        colors = self.colors
         self.grips(plot, at, colors)
         if len(self.points):
+            traces = [*rivals, Trace(at.series("errors"), "ink", self.rule.upper() if rivals else "")]
             history(stage, at, "errors", "Points wrong", traces, limits=(-0.3, len(self.points) + 0.3), whole=True)
 
         n = net_inputs(at.step.w, self.p)
         i = int(winner(n))
-        plot.line([self.p, w[i]], "muted", 1.3, dash="dot")
+        plot.line([self.p, at.glide("w")[i]], "muted", 1.3, dash="dot")
         plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="probe", shape="diamond", size=13)
         stage.table(
             "probe",
@@ -202,19 +221,6 @@ class Quantizer(Presenting[Lesson]):
             shares=[1, 2, 2.6, 1.3],
             digits=3,
         )
-
-    def draw_move(self, plot: Plot, at: Moment[Lesson], w: Array) -> None:
-        step, old = at.step, at.previous.w
-        plot.key("pull", "good", "")
-        plot.key("push", "bad", "dash")
-        if step.q is None:
-            return
-        p = self.points[step.q]
-        plot.dots(p, "ink", 32, alpha=0.15)
-        for i, pulled in ((step.winner, step.correct), (step.second, True)):
-            if i is not None:
-                plot.line([old[i], p], "muted", 1.2, dash="dot")
-                plot.arrow(old[i], w[i], "good" if pulled else "bad", 3.5, dash="" if pulled else "dash")
 
     def grips(self, plot: Plot, at: Moment[Lesson], colors: list[str]) -> None:
         points, targets, w1, classes = self.points, self.targets, self.w1, self.classes

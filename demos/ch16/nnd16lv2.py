@@ -2,8 +2,8 @@
 
 Under LVQ1 a prototype can be stranded behind the wrong class; LVQ2 pulls it across.
 
-Do: Play, and compare with the ghosts, which follow the other rule. Drag the knobs where the prototypes start. Click to
-add; double-click to relabel; right-click to remove.
+Do: Play, and compare the two rules. In the left plane, drag the knobs where the prototypes start. Click to add;
+double-click to relabel; right-click to remove.
 Book: p. 16-21
 Also: nnd14lv2
 Topics: learning vector quantization, prototypes, dead neuron, supervised competitive learning
@@ -12,15 +12,13 @@ Order: 6
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from nndgui.engine.arrays import Array
 from nndgui.engine.competitive import Lesson
-from nndgui.model.demo import Challenge, derived
+from nndgui.model.demo import Challenge, Verdict, derived
 from nndgui.model.parameters import Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, series
+from nndgui.model.run import Moment, Run
+from nndgui.picture import Plot, Stage
 from nndgui.picture.history import Trace
+from nndgui.picture.sequences import is_wide
 
 from ._lvq import BOOK_EXAMPLE, Quantizer
 
@@ -31,7 +29,7 @@ AT_ONCE = 60
 class Lvq2(Quantizer):
     rule = Quantizer.rule.but("lvq2")
     w1 = Quantizer.w1.but([[2, 2.5], [-2.5, 0.5], [2.5, -2], [-2, -2]])
-    ghosts = Switch(True, "Ghosts", place="stage", help="Show where the other rule takes the prototypes.")
+    ghosts = Switch(True, "Other rule", place="stage", help="Show the other rule beside this one, and as ghosts in it.")
 
     presets = {
         "Stranded": {},
@@ -52,30 +50,56 @@ class Lvq2(Quantizer):
     def other_rule(self) -> str:
         return "lvq1" if self.rule == "lvq2" else "lvq2"
 
-    def other_run(self) -> Iterator[tuple[Array, Array] | None]:
-        """The other rule's weights and errors, on the same presentations."""
-        lessons: list[Lesson] = []
-        for lesson in filter(None, self.lessons(self.other_rule)):
-            lessons.append(lesson)
+    def other_run(self) -> Iterator[Run[Lesson] | None]:
+        """The other rule on the same presentations."""
+        names = "w1", "w2", "points", "targets", "learning_rate", "order", "max_steps", "seed"
+        run = Run(Lvq2({name: self.read(name) for name in names} | {"rule": self.other_rule}))
+        while run.status is None:
+            run.reach(len(run.steps) + 10)
             yield None
-        yield np.array([lesson.w for lesson in lessons]), np.array([lesson.errors for lesson in lessons])
+        yield run
 
     @derived
-    def short_other_run(self) -> tuple[Array, Array] | None:
+    def short_other_run(self) -> Run[Lesson] | None:
         return list(self.other_run())[-1]
 
-    def traces(self, plot: Plot, at: Moment[Lesson]) -> list[Trace]:
-        own = Trace(at.series("errors"), "ink", self.rule.upper())
-        other = self.short_other_run if len(self.schedule) <= AT_ONCE else at.later(self.other_run)
-        if other is None:
-            return [own]
-        trails, errors = other
-        if self.ghosts:
-            old, new = (trails[min(k, len(trails) - 1)] for k in (max(at.k - 1, 0), at.k))
-            w = old + (new - old) * at.phase
-            plot.key(self.other_rule.upper(), "muted", "plus", 0.45)
-            for i, c in enumerate(self.classes):
-                plot.line(np.vstack([trails[: at.k, i], w[i]]), series(c), 1 / plot.scale, dash="dot", alpha=0.6)
-                plot.dots(w[i], series(c), 21, shape="plus", alpha=0.35)
-                plot.pointer_to(w[i], "muted", self.other_rule.upper())
-        return [Trace(errors, "purple", self.other_rule.upper(), "dash"), own]
+    def rival(self, at: Moment[Lesson]) -> Moment[Lesson] | None:
+        """The same moment under the other rule, once that is computed."""
+        run = self.short_other_run if len(self.schedule) <= AT_ONCE else at.later(self.other_run)
+        return None if run is None else Moment(run, at.k, at.phase if at.k < len(run.steps) else 1.0)
+
+    def score(self, errors: int) -> str:
+        return f"{errors} of {len(self.points)} wrong" if errors else f"all {len(self.points)} right"
+
+    def verdict(self, at: Moment[Lesson]) -> Verdict:
+        alone, rival = super().verdict(at), self.rival(at)
+        if at.status == "running" or alone.tone == "bad" or not at.k or not rival:
+            return alone
+        own = f"\\bold{{{self.rule.upper()} gets {self.score(at.step.errors)}.}}"
+        other = f"{self.other_rule.upper()} gets {self.score(rival.step.errors)}"
+        return Verdict(f"{own} From the same start and the same presentations, {other}.", alone.tone)
+
+    def draw(self, stage: Stage, at: Moment[Lesson]) -> None:
+        rival = self.rival(at)
+        traces = [Trace(rival.series("errors"), "purple", self.other_rule.upper(), "dash")] if rival else []
+        if not (self.ghosts and len(self.points)):
+            self.draw_alone(stage, at, traces)
+            return
+        if is_wide(stage):
+            stage.layout("plane rival errors", "plane rival probe", widths=(1.6, 1.6, 1))
+        else:
+            stage.layout("plane rival", "probe errors", heights=(2.35, 1))
+        plot = self.draw_plane(stage, "plane", f"{self.rule.upper()}: {self.score(at.step.errors)}", at)
+        if rival:
+            self.draw_ghosts(plot, rival)
+            self.draw_plane(stage, "rival", f"{self.other_rule.upper()}: {self.score(rival.step.errors)}", rival)
+        else:
+            stage.canvas("rival", self.other_rule.upper(), 300, 300).note("Computing…")
+        self.draw_hands_on(stage, at, plot, traces)
+
+    def draw_ghosts(self, plot: Plot, rival: Moment[Lesson]) -> None:
+        w = rival.glide("w")
+        plot.dots(w, self.colors, 21, shape="plus", alpha=0.35)
+        plot.key(self.other_rule.upper(), "muted", "plus", 0.45)
+        for prototype in w:
+            plot.pointer_to(prototype, "faint")

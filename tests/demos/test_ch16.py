@@ -237,3 +237,13 @@ def test_the_probe_and_the_prototype_that_starts_under_it_are_both_dragged(drive
     d.page.reset()
     d.drag("probe", (2, 1))
     assert d.parameters["p"] == pytest.approx([2, 1], abs=0.03) and d.parameters["w1"][2] == [1, 0]
+
+
+@pytest.mark.parametrize("max_steps", [40, 90])
+def test_the_other_rule_has_a_plane_of_its_own_on_the_same_presentations(drive, max_steps):
+    d = drive("nnd16lv2", max_steps=max_steps, seed=3)
+    d.drag("initial prototype", (2.5, 2.2), index=0)
+    other = nndgui.run("nnd16lv2", **d.parameters | {"rule": "lvq1"})
+    crosses = b"".join(mark.xy for mark in d.panel("rival").marks if getattr(mark, "shape", "") == "plus")
+    assert np.frombuffer(crosses) == pytest.approx(d.panel("rival").px(other["w1"]).ravel())
+    assert f"LVQ1 gets {other['errors']} of 8 wrong" in d.texts("")
