@@ -197,6 +197,8 @@ class FeatureMap(Presenting[Tick]):
         if state.neighbors is None or state.winner is None:
             return Verdict(f"{count(self.size, 'neuron')}, before any learning. Press play and watch the map unfold.")
         if at.status == "running" or at.k < 10:
+            if len(state.neighbors) == 1 or not self.neighbor_share:
+                return Verdict(f"Neuron {state.winner + 1} wins, and moves toward the input alone.")
             others = count(len(state.neighbors) - 1, "neighbor")
             return Verdict(f"Neuron {state.winner + 1} wins, and takes {others} along toward the input.")
         error = f"An input is on average {num(at.step.errors[-1][1], 2)} from its prototype."

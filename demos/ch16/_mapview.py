@@ -58,7 +58,7 @@ class MapView:
             crossed = demo.links[np.unique(state.crossings)]
             plot.segments(xy[crossed[:, 0]], xy[crossed[:, 1]], "bad", 2 if len(crossed) < 40 else 1 / plot.scale)
             if min(demo.grid) > 1:
-                plot.label(xy[crossed[0]].mean(axis=0), "twist", "bad", 1.05, gap=16, bold=True)
+                self.point_out(plot, xy[crossed[0]].mean(axis=0))
         if self.winner is not None:
             plot.dots(xy[self.neighbors], "ink", size + 7, shape="ring", alpha=0.6)
             plot.dots(xy[self.winner], "ink", size + 14, shape="ring")
@@ -66,6 +66,13 @@ class MapView:
                 plot.line([xy[self.winner], p[:2]], "ink", 1.4)
                 plot.dots(p[:2], "ink", 13, shape="star")
         self.grips(plot, pointer)
+
+    def point_out(self, plot: Plot, twist: Array) -> None:
+        """The word stands in the margin, clear of the sheet."""
+        way = 1 if twist[0] > 0 else -1
+        tail = plot.offset((way * self.reach, twist[1]), -26 * way, 0)
+        plot.arrow(tail, plot.offset(twist, 24 * way, 0), "bad", 1.6)
+        plot.label(tail, "twist", "bad", 1.1, "above", gap=5, bold=True)
 
     def grips(self, plot: Plot, pointer: Array | None) -> None:
         demo, at, radius = self.demo, self.at, BRUSH * 2 * self.reach
@@ -76,9 +83,10 @@ class MapView:
             return
         if not at.k:
             w = demo.initial
-            colors = grid_colors(*demo.grid) if demo.size <= 100 else None
+            knobs = w[:, :2] if np.ptp(w, axis=0).any() else w[:1, :2]  # of a pile, only the top one can be taken
+            colors = grid_colors(*demo.grid)[: len(knobs)] if len(knobs) <= 100 else None
             plot.handles(
-                "initial prototype", w[:, :2], lambda i, p: {"w": replaced(w, i, self.full(p)[0])}, colors, size=13
+                "initial prototype", knobs, lambda i, p: {"w": replaced(w, i, self.full(p)[0])}, colors, size=13
             )
         plot.background(
             "choose an input", click=lambda p: demo.choose(int(winner(net_inputs(demo.inputs[:, :2], p))), at)
@@ -111,8 +119,9 @@ class MapView:
         xy = (places - last / 2)[:, ::-1] * (pitch, -pitch) + (canvas.width / 2, canvas.height / 2)
 
         def numbered() -> None:
-            canvas.segments(xy[self.demo.links[:, 0]], xy[self.demo.links[:, 1]], "faint", 1.5)
-            canvas.dots(xy, grid_colors(*self.demo.grid), max(0.7 * pitch, min(0.85 * pitch, 20)))
+            color, thickness = ("muted", 4) if min(self.demo.grid) == 1 else ("faint", 1.5)
+            canvas.segments(xy[self.demo.links[:, 0]], xy[self.demo.links[:, 1]], color, thickness)
+            canvas.dots(xy, grid_colors(*self.demo.grid), max(0.66 * pitch, min(0.85 * pitch, 20)))
             for i, at in enumerate(xy if pitch >= 20 else ()):
                 canvas.text(at, str(i + 1), "paint_black", min(pitch / 27, 0.95))
 
@@ -131,7 +140,7 @@ class MapView:
         plot = self.stage.plot("rates", "", Axis("step", 0, last, whole=True), Axis("", *limits, log=True))
         plot.background("step in rates", place=lambda p: self.jump(round(p[0])))
         k = np.linspace(0, last, min(last + 1, 48)).astype(int)
-        plot.curve(k, training.radii[k], "purple", name="$d$")
+        plot.curve(k, training.radii[k], "purple", name="$d$" if training.radii[0] else "$d = 0$")
         plot.curve(k, training.rates[k], "teal", name="$α$")
         plot.line(errors, "second", name="error", pin=True)
         plot.vline(at.k, "muted", 1.0, dash="")
@@ -165,8 +174,6 @@ class MapView:
     def draw_frame(self, canvas: Canvas, corner: Array, side: float, k: int) -> None:
         xy = corner + side / 2 * (1 + np.clip(self.training.weights(k)[:, :2] / (0.85 * self.reach), -1, 1))
         draw_mesh(canvas, xy, *self.demo.grid, 0)
-        if not np.ptp(xy, axis=0).any():
-            canvas.dots(xy[0], "muted", 5)
 
 
 def folded(count: int, width: float, height: float) -> Array:

@@ -145,7 +145,7 @@ class CompetitiveClassification(Demo[Contest]):
         if len(tied) > 1:
             return Verdict(f"{won} a tie with {self.name(tied[1])}, because it comes first.{flag}", "warn")
         if distance > max(norm(self.w[i]), 1):
-            return Verdict(f"{won}, although the input is far from every prototype: some neuron must.{flag}", "warn")
+            return Verdict(f"{won}, although the input is far from every prototype: one always wins.{flag}", "warn")
         angle = self.angles(p)[i]
         how_far = angle if self.net_input == "inner" and angle != "–" else num(distance, 3)
         return Verdict(f"{won}: its prototype is {how_far} from the input.{flag}", "warn" if flag else "good")
@@ -177,7 +177,7 @@ class CompetitiveClassification(Demo[Contest]):
             room.dots(sorted_[j], colors[j], 10, shape=shape_of(j))
             room.arrow(origin, w, colors[j], 4 if j == i else 2.2)
             (x, y), (x0, y0) = room.px([w, origin])
-            side = CORNERS[int(y > y0)][int(x >= x0)]
+            side = CORNERS[int(y > y0)][int(x >= x0)] if isinstance(room, Plot) else "right"
             room.label(w, f"${symbol(j)}$", colors[j], 1.15, side, gap=14)
         room.handles(
             "prototype",
@@ -201,6 +201,8 @@ class CompetitiveClassification(Demo[Contest]):
         names = Axis("", -0.6, size - 0.4, ticks={j: self.name(j) for j in range(size)})
         limits = span([] if n is None else 1.3 * n, least=least)
         plot = stage.plot("bars", "Net input, and angle to $𝐩$", names, ("$n$", *limits))
+        if n is None:
+            plot.note("No input is measured yet.", side="above")
         for j, value in enumerate(() if n is None else n):
             won = j == at.step.winner
             plot.bars([j], [value], colors[j], alpha=1.0 if won else 0.3)

@@ -60,7 +60,11 @@ class TwoDimensionalFeatureMap(FeatureMap):
         return self.rows, self.columns
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("plane neurons", "plane rates", "film film", widths=(1.9, 1), heights=(2.3, 1.9, 1))
+        width, height = stage.room("")
+        if width > 1.9 * height:
+            stage.layout("plane neurons rates", "plane film film", widths=(1.8, 1, 1.1), heights=(3.6, 1))
+        else:
+            stage.layout("plane neurons", "plane rates", "film film", widths=(1.9, 1), heights=(2.3, 1.9, 1))
         view = MapView(self, stage, at)
         view.draw_plane()
         view.draw_neurons("The grid", grid_places(*self.grid))

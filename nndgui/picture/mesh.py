@@ -9,6 +9,7 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.feature_map import grid_links, grid_places
 
+from .colors import rgb
 from .fruit import mixed
 from .marks import Quads
 from .sketch import Sketch
@@ -17,16 +18,21 @@ _CORNERS = ("blue", "paint_green", "paint_red", "paint_yellow")
 _ALONG = ("violet", "blue", "teal", "paint_green", "paint_yellow", "paint_orange", "paint_red")
 
 
+def _blends(colors: tuple[str, ...], shares: Array) -> tuple[str, ...]:
+    """A paint for each row of shares that add up to 1."""
+    pure = np.array([rgb(mixed([color], [1]), False) for color in colors])
+    return tuple("#" + row.tobytes().hex() for row in (shares @ pure).round().astype(np.uint8))
+
+
 @lru_cache(16)
 def grid_colors(rows: int, columns: int) -> tuple[str, ...]:
     """A color for each neuron that tells its place. There are few different ones, which keeps painting quick."""
     shares = grid_places(rows, columns) / np.maximum((rows - 1, columns - 1), 1)
     if min(rows, columns) == 1:
         along = np.round(shares.sum(axis=1) * 19) / 19 * (len(_ALONG) - 1)
-        return tuple(mixed(_ALONG, np.maximum(1 - np.abs(np.arange(len(_ALONG)) - at), 0)) for at in along)
-    places = list(map(tuple, np.round(shares * 5) / 5))
-    paints = {(v, u): mixed(_CORNERS, np.outer((1 - v, v), (1 - u, u)).ravel()) for v, u in set(places)}
-    return tuple(paints[place] for place in places)
+        return _blends(_ALONG, np.maximum(1 - np.abs(np.arange(len(_ALONG)) - along[:, None]), 0))
+    v, u = np.round(shares.T * 5) / 5
+    return _blends(_CORNERS, np.column_stack([(1 - v) * (1 - u), (1 - v) * u, v * (1 - u), v * u]))
 
 
 @lru_cache(16)
@@ -43,6 +49,9 @@ def _parts(rows: int, columns: int) -> tuple[Array, Array, tuple[str, ...], byte
 
 def draw_mesh(panel: Sketch, xy: Array, rows: int, columns: int, size: float = 11.0) -> None:
     """Prototypes numbered row by row, linked to their neighbors. With `size` 0 it is a thumbnail without nodes."""
+    if (xy == xy[0]).all():  # a map that starts in one point
+        panel.dots(xy[0], "muted", size or 5)
+        return
     links, cells, palette, paint = _parts(rows, columns)
     colors = grid_colors(rows, columns)
     if len(cells):
