@@ -19,12 +19,12 @@ from nndgui.model.demo import Challenge, Changes, Demo, Verdict, derived
 from nndgui.model.notation import col, frac, num, sub, tint
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, extent, series
-from nndgui.picture.sketch import Side
+from nndgui.picture import Stage, extent, series
 
-from ._attention_view import DIALS, draw_dials, heat_map, hull
+from ._attention_view import DIALS, draw_dials, heat_map
+from ._vectors_view import draw_mix, draw_plane, percent
 
-IDENTITY, MOST, ORIGIN = [[1, 0], [0, 1]], 6, (0, 0)
+IDENTITY, MOST = [[1, 0], [0, 1]], 6
 
 
 class SelfAttention(Demo[None]):
@@ -81,7 +81,7 @@ class SelfAttention(Demo[None]):
         if np.ptp(seen) < 1e-9:
             return Verdict(f"{name} matches all keys equally, so its output is the plain average of the values.")
         whom = "its own value" if best == j else f"the value of {tint(series(best), f'token {best + 1}')}"
-        share = f"{100 * weights[best]:.0f}%"
+        share = percent(weights[best])
         if np.sum(seen > weights[best] - 1e-9) > 1:
             return Verdict(f"{name} takes {share} of its output from each of the values whose keys fit its query best.")
         return Verdict(f"{name} takes {share} of its output from {whom}: that key fits its query best.")
@@ -91,57 +91,34 @@ class SelfAttention(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         if self.view == "vectors":
-            rows: tuple[str, ...] = ("plane scores", "plane attention", "dials attention")
-            stage.layout(*rows, widths=(1.75, 1), heights=(1, 0.6, 0.4))
+            width, height = stage.room("")
+            if width > 1.55 * height:
+                rows = "plane mix mix dials", "plane scores attention attention"
+                stage.layout(*rows, widths=(2, 1.05, 0.45, 0.6), heights=(1.45, 1))
+            else:
+                rows = "plane plane mix", "dials scores attention"
+                stage.layout(*rows, widths=(0.65, 1.25, 1.3), heights=(1.85, 1))
+            draw_mix(stage, self.layer, self.token)
         else:
             rows = ("output1 output1 output2 output2", "plane dials scores attention")
             stage.layout(*rows, widths=(1.55, 0.8, 1.175, 1.175), heights=(1.25, 1))
             self.draw_surfaces(stage)
-        reach = extent(self.points, self.layer.values, least=2)
-        self.draw_plane(stage.plot("plane", "", ("", *reach), ("", *reach), equal=True))
-        heat_map(stage, "scores", "Scores $𝐍$", self.layer.scores, self.token, self.reordered)
-        heat_map(stage, "attention", "Attention $𝐀$", self.layer.weights, self.token, self.reordered)
-        draw_dials(stage, {name: self.values[name] for name in DIALS}, self.view == "vectors")
-
-    def draw_plane(self, plot: Plot) -> None:
-        points, j, (queries, keys, values, _, weights, outputs) = self.points, self.token, self.layer
-        colors, roomy = [series(i) for i in range(len(points))], self.view == "vectors"
-        if len(corners := hull(values.T)) == 2:
-            plot.line(corners, "faint", 9, alpha=0.35)
-        plot.polygon(corners, "faint", 0.25, name="hull of values" * roomy)
-        plot.key("token" * roomy, "ink", "")
-        plot.key("output" * roomy, "ink", "dash")
-        plot.key("weighted values" * roomy, "muted", "", 0.4)
-        chain = np.vstack([ORIGIN, np.cumsum(values * weights[:, j], axis=1).T])
-        for i, color in enumerate(colors):
-            tag = sub(i + 1)
-            plot.offer([ORIGIN, outputs[:, i]], color)
-            plot.arrow(chain[i], chain[i + 1], color, 5, alpha=0.35)
-            plot.arrow(ORIGIN, points[i], color, 2.2)
-            plot.arrow(ORIGIN, outputs[:, i], color, 2.4 if i == j else 1.4, dash="dash", label=f"$𝐚{tag}$" * (i == j))
-            same = [f"𝐩{tag}"]
-            for symbol, vectors, shape in (("𝐪", queries, "star"), ("𝐤", keys, "diamond"), ("𝐯", values, "square")):
-                if symbol == "𝐪" and i != j:
-                    continue
-                if np.allclose(vectors[:, i], points[i]):
-                    same.append(symbol + tag)
-                    continue
-                if symbol != "𝐯":
-                    plot.line([ORIGIN, vectors[:, i]], color, 1.3, dash="dot")
-                plot.dots(vectors[:, i], color, 10, shape=shape, hollow=symbol == "𝐤")
-                plot.label(vectors[:, i], f"${symbol}{tag}$", color, 1.0)
-            side: Side = "above" if points[i, 1] > abs(points[i, 0]) else "below"
-            plot.label(points[i], f"${'='.join(same) if roomy else same[0]}$", color, 1.0, side, gap=13)
+        points, roomy = self.points, self.view == "vectors"
+        plot = draw_plane(stage, points, self.layer, self.token, roomy)
         plot.handles(
             "token",
             points,
             lambda i, point: {"points": replaced(points, i, point)},
-            colors,
+            [series(i) for i in range(len(points))],
             snap=0.05,
             click=lambda i, _: {"token": i},
             remove=lambda i, _: {"points": np.delete(points, i, axis=0)} if len(points) > 1 else None,
         )
         plot.background("add a token", click=lambda point: {"points": np.vstack([points, point])}, snap=0.05)
+        titles = ("2  Scores $𝐍$", "3  Softmax: attention $𝐀$") if roomy else ("Scores $𝐍$", "Attention $𝐀$")
+        heat_map(stage, "scores", titles[0], self.layer.scores, self.token, self.reordered)
+        heat_map(stage, "attention", titles[1], self.layer.weights, self.token, self.reordered, self.causal)
+        draw_dials(stage, {name: self.values[name] for name in DIALS})
 
     def output_for(self, element: int, first: Array) -> Array:
         """One element of the followed output, for a grid of first tokens."""

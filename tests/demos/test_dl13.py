@@ -22,7 +22,7 @@ def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
     d = drive("dl13sa", view="surfaces")
     before = np.array(d.results["attention"])
     for name in ("wq", "wk"):
-        d.drag(f"dial of {name}", d.grip(f"dial of {name}").anchors[0] + (-30, 30))
+        d.drag(f"dial of {name}", d.grip(f"dial of {name}").anchors[0] + (-24, 24))
         assert d.parameters[name] == [[0, -1], [1, 0]]
         assert (np.array(d.results["attention"]) == approx(before)) == (name == "wk")
 
@@ -30,6 +30,13 @@ def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
 def test_the_outputs_can_be_pinned(drive):
     d = drive("dl13sa")
     assert np.array([curve[-1] for curve, _ in d.panel("plane").curves]) == approx(np.array(d.results["outputs"]))
+
+
+def test_the_close_up_gives_the_shares_of_the_followed_token(drive):
+    d = drive("dl13sa", preset="Causal")
+    assert [text for text in d.texts("mix").split(" | ") if "%" in text] == ["11%", "33%", "56%"]
+    d.click("token", 0)
+    assert [text for text in d.texts("mix").split(" | ") if "%" in text] == ["100%"]
 
 
 def test_a_matrix_is_typed(drive):
