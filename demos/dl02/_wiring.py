@@ -70,6 +70,6 @@ def wiring(demo: HiddenLayer, stage: Stage, title: str, neuron: Neuron, output: 
         symbol = "p" + sub(j + 1) * (inputs > 1)
         canvas.text(spot + ((-38, 0) if down else (0, 20)), f"${symbol}$")
         canvas.number(symbol, spot, value, partial(change, ("p", 0, j, 0)), "ink", size=0.9)
-    canvas.text(tip + ((0, 0) if down else (20, -10)), output, side="right" if down else "left")
+    canvas.text(tip + ((0, 0) if down else (20, -10)), output, side="right" if down else "left", plate=True)
     corners = np.array([at(middle, aside) for aside in across])
     canvas.grip_areas("layer 1 neuron", corners - half, corners + half, glow=False)

@@ -10,6 +10,7 @@ Topics: depth, composition, ReLU, vanishing gradient, cobweb, sawtooth
 Order: 3
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,11 +21,12 @@ from nndgui.model.demo import END, REPLAY, STEP, Adjust, Challenge, Changes, Dem
 from nndgui.model.notation import col, count, mat, num, par, row, sup
 from nndgui.model.parameters import Choice, Integer, Number
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, series, span
+from nndgui.picture import Axis, Stage, series, sign_color, span
 from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
 from ._hidden import transfer_names
+from ._radial import draw_links
 
 FLAT = 0.5
 INPUTS = np.linspace(0, 1, 2049)
@@ -106,21 +108,21 @@ class CascadedFunction(Demo[Step]):
     def verdict(self, at: Moment[Step]) -> Verdict:
         if not at.k:
             return Verdict("Before the first block, $a = p$. Step forward to apply $f$.")
-        applied, flat = f"$f$ applied {count(at.k, 'time')}", self.flat(at.k).mean()
+        applied, flat = "$f$ applied " + {1: "once", 2: "twice"}.get(at.k, f"{at.k} times"), self.flat(at.k).mean()
         if self.shallow_neurons:
             return Verdict(f"\\bold{{{2**at.k} straight pieces from {2 * at.k} neurons:}} {applied}.", "good")
         said = f"\\bold{{Nearly flat over {flat:.0%} of the inputs:}} {applied}."
         return Verdict(said + " Little gradient gets through there." * bool(flat), "warn" if flat > 0.25 else "plain")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        stage.layout("cobweb network", "cobweb merged", "slope neurons", widths=(1.45, 1), heights=(1.35, 1, 1.15))
+        stage.layout("cobweb network", "cobweb merged", "slope neurons", widths=(1.45, 1), heights=(1.1, 1.25, 1.15))
         # On the way to a step, as in a sweep, p runs from 0 to 1.
         p, traced = (self.p, len(INPUTS)) if at.phase >= 1 else (at.phase, round(at.phase * len(INPUTS)))
         (path, slopes), (curves, all_slopes) = self.block.cascade(p, at.k), self.curves
         plot = stage.plot("cobweb", "", ("", 0, 1), ("$a$", -0.02, 1.06))
         plot.line([(0, 0), (1, 1)], "faint", 1.3, dash="dash", name="$a = p$")
         plot.curve(INPUTS, curves[1], "muted", 2, name="block $f$")
-        thin = 1 if at.k > 4 else 2.5
+        thin = 2.5 if at.k <= 4 else 1.8 if at.k == 5 else 1
         plot.curve(INPUTS[:traced], curves[at.k, :traced], "accent", thin, name=f"$f{sup(at.k)}$", pin=True)
         twice = np.repeat(path, 2)
         plot.line(np.vstack([(p, 0), pairs(twice[:-1], twice[1:])[1 : max(2 * at.k, 2)]]), "second", 2)
@@ -143,13 +145,13 @@ class CascadedFunction(Demo[Step]):
         edges = np.flatnonzero(np.diff(self.flat(at.k), prepend=False, append=False)) / 1024
         if len(edges):
             plot.boxes(pairs(edges[::2], least), pairs(edges[1::2], top), "bad", 0.14, name=f"flat: under {FLAT}")
-        plot.curve(INPUTS[1::2], np.maximum(size, least), "accent", thin, pin=True)
+        plot.curve(INPUTS[1::2], np.maximum(size, least), "accent", 2.5 if self.shallow_neurons else thin, pin=True)
         plot.vline(p, "second", dash="dot")
         plot.dots((p, max(abs(slopes[-1]), least)), "accent", 9)
         self.draw_network(stage, at.k)
 
     def draw_network(self, stage: Stage, k: int) -> None:
-        block, deep, last = self.block, 2 * (self.layers - 1), sup(self.layers)
+        block, deep = self.block, 2 * (self.layers - 1)
         label = self.transfer if self.layers < 6 else ""
         hidden = [
             Stack(block.inner if m else block.w1, block.b1, label, colors=[series(m + 2) if m < k else "faint"] * 2)
@@ -157,21 +159,35 @@ class CascadedFunction(Demo[Step]):
         ]
         layers = [*hidden, Stack(block.w2, 0, "purelin" if label else "")]
         network_diagram(stage, "network", count(self.layers, "layer"), layers, compact=True)
-        inner = [f"inner $𝐖 = {mat(block.inner, 3)}$"] if self.layers > 2 else []
-        lines = [
-            f"$𝐖¹ = {col(block.w1, 3)}$,  each $𝐛 = {col(block.b1)}$",
-            *inner,
-            f"$𝐖{last} = {row(block.w2, 3)}$",
-        ]
-        stage.lines("merged", "", lines)
+        self.draw_weights(stage)
         most = max(self.shallow_neurons or 0, deep, 16)
         rows = Axis("", 1.6, -0.6, ticks={0: f"{self.layers} layers", 1: "2 layers"})
         plot = stage.plot("neurons", "Hidden neurons needed", Axis("", 0, 1.25 * most, whole=True), rows)
         plot.bars([0, 1], [deep, self.shallow_neurons or 0], ["accent", "muted"], sideways=True)
         plot.text((deep, 0), str(deep), side="right")
-        wide = str(self.shallow_neurons or "counted only for the full triangle")
+        wide = str(self.shallow_neurons or "known only for poslin at height 1")
         color = "ink" if self.shallow_neurons else "muted"
         plot.text((self.shallow_neurons or 0, 1), wide, color, side="right", wrap=130)
+
+    def draw_weights(self, stage: Stage) -> None:
+        """Every weight and bias on the first, one inner and the last layer, as all inner layers are alike."""
+        block, repeats = self.block, self.layers - 2
+        canvas = stage.canvas("merged", "Its weights, and biases in the neurons", 300, 118)
+        weights = [block.w1[:, None], *[block.inner] * bool(repeats), block.w2[None]]
+        if repeats > 1:
+            canvas.box((104, 0), (240, 118), "faint", 0.15)
+            canvas.text((166, 8), f"{repeats} such layers", "muted", 0.85)
+        columns = draw_links(canvas, weights, [12, 78, 214, 288] if repeats else [12, 150, 288], 66)
+        for w, (sources, sinks) in zip(weights, pairwise(columns), strict=True):
+            for (i, j), weight in np.ndenumerate(w):
+                at = sources[j] + (0.7 if w.shape == (2, 2) and i != j else 0.5) * (sinks[i] - sources[j])
+                canvas.text(at, num(weight, 3), sign_color(weight), plate=True, bold=True)
+        for m, nodes in enumerate(columns[1:-1]):
+            for node, bias in zip(nodes, block.b1, strict=True):
+                canvas.box(node - (23, 11), node + (23, 11), "paper", outline=series(m + 2), width=2, radius=11)
+                canvas.text(node, num(bias), size=0.92, fit=42)
+        canvas.badge(columns[0][0], "$p$", 22)
+        canvas.badge(columns[-1][0], "$a$", 22)
 
     def working(self, at: Moment[Step]) -> list[str]:
         path, slopes = self.block.cascade(self.p, at.k)
@@ -179,4 +195,6 @@ class CascadedFunction(Demo[Step]):
         lines += [f"$f({num(path[m])}) = {num(path[m + 1])}$" for m in range(at.k)]
         factors = " · ".join(par(own, 3) for own in self.block.cascade(path[:-1], 1)[1][1])
         product = f"{factors} = " * (at.k > 1)
-        return lines + (["# The chain rule", f"$da/dp = {product}{num(slopes[-1])}$"] if at.k else [])
+        lines += ["# The chain rule", f"$da/dp = {product}{num(slopes[-1])}$"] if at.k else []
+        merged = f"$𝐖 = {col(self.block.w1, 3)}{row(self.block.w2, 3)} = {mat(self.block.inner, 3)}$"
+        return lines + (["# Two blocks merge in an inner layer", merged] if self.layers > 2 else [])

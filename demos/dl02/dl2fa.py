@@ -3,7 +3,7 @@
 With the same number of weights, three layers fit a radial function better than two, which can only add up ridges.
 
 Do: Turn a surface, and all three turn. Drag the probe, and open Cut to compare the fits along its line. Open Networks
-to tell ridges from rings; point at a neuron for its weights.
+to see how ridges become rings.
 Book: sequel, p. 2-14
 Topics: depth, universal approximation, Levenberg-Marquardt, radial function, hidden neurons
 Order: 4
@@ -21,7 +21,7 @@ from nndgui.engine.network import Network, SquaredError, pack
 from nndgui.engine.optimizers import levenberg_marquardt
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import num, tint
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
+from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
@@ -57,12 +57,13 @@ class DeepAgainstShallow(Demo[Step]):
     p = Numbers([1, 0], "probe p", -2, 2, shape=[2], group="More")
     max_steps = Integer(400, "most steps", 1, 2000, group="More")
     view = Choice("errors", "view", {"errors": "Errors", "cut": "Cut", "neurons": "Networks"}, place="stage")
+    same_scale = Switch(True, "Same scale", place="stage", help="Color both error maps alike, to compare them.")
 
     first = ("hidden", "frequency", "seed", "deep_hidden")
     presets = {
         "Equal budgets (Figures 2.22, 2.23)": {},
         "A lucky start": {"seed": 3},
-        "Larger shallow network": {"hidden": 7},
+        "Larger shallow network": {"hidden": 7, "seed": 3},
         "Built by hand (Figure 2.20)": {"start": "book", "hidden": 6},
     }
     challenges = (
@@ -72,14 +73,17 @@ class DeepAgainstShallow(Demo[Step]):
             {"hidden": 14, "max_steps": 150},
         ),
         Challenge(
-            "Get the deep network's below 0.002, with no more than 30 weights and biases.",
+            "Get the deep network's RMS error below 0.002, with no more than 30 weights and biases.",
             lambda d, r: r["deep_rmse"] < 0.002 and r["deep_parameters"] <= 30,
             {"start": "book", "max_steps": 100},
         ),
     )
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"deep_hidden": Adjust(enabled=self.start == "random")}
+        return {
+            "deep_hidden": Adjust(enabled=self.start == "random"),
+            "same_scale": Adjust(enabled=self.view == "errors"),
+        }
 
     @action("Equal budgets")
     def equalize(self, at: Moment[Step]) -> Changes:
@@ -132,8 +136,7 @@ class DeepAgainstShallow(Demo[Step]):
 
     def verdict(self, at: Moment[Step]) -> Verdict:
         deep, shallow = (fit.rmse for fit in at.step)
-        said = f"RMS error {num(deep, 2)} with {self.deep.count} parameters in three layers, "
-        said += f"{num(shallow, 2)} with {self.shallow.count} in two."
+        said = f"RMS error {num(deep, 2)} with three layers, {num(shallow, 2)} with two."
         if at.status == "running":
             return Verdict(said)
         if deep < 0.9 * shallow:

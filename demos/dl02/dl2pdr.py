@@ -22,6 +22,7 @@ from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Canvas, Plot, Stage, extent
 from nndgui.picture.contours import grid
+from nndgui.picture.sequences import is_wide
 from nndgui.picture.space import Sheet
 
 from ._examples import check_limits, check_targets, draw_examples, edit_examples
@@ -115,7 +116,9 @@ class PoslinDecisionRegions(HiddenLayer):
         return Verdict(f"\\bold{{The surface is at or above zero {where}.}} {probe}")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        if self.view == "both":
+        if self.view == "both" and is_wide(stage):
+            stage.layout("plane surface network", widths=(1.2, 1, 1))
+        elif self.view == "both":
             stage.layout("plane surface", "network network", heights=(1.6, 1))
         else:
             stage.layout(f"{'plane' if self.view == '2d' else 'surface'} network", widths=(1.3, 1))

@@ -21,7 +21,7 @@ from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import count, num, par, signed, sub, tint
 from nndgui.model.parameters import Choice, Number, Seed
 from nndgui.model.run import Moment
-from nndgui.picture import Canvas, Plot, Stage
+from nndgui.picture import Canvas, Plot, Stage, extent
 from nndgui.picture.neuron import response, transfer_box
 from nndgui.picture.sketch import pairs
 
@@ -105,7 +105,7 @@ class PoslinNetworkFunction(HiddenLayer):
         size = len(self.w1)
         lower = "table" if size <= 4 else "network"
         rows = "response network", "parts network", f"parts {lower}"
-        stage.layout(*rows, widths=(1.12, 1), heights=(1.9, 0.12 * max(4 - size, 0), 0.42 + 0.12 * min(size, 4)))
+        stage.layout(*rows, widths=(1.12, 1), heights=(1.7, 0.3 + 0.12 * max(4 - size, 0), 0.3 + 0.12 * min(size, 4)))
         plot = stage.plot("response", "Response", ("", -2, 2), ("$a$", -3, 3), link="p")
         self.draw_variations(plot)
         p, (hidden, last) = self.curve(plot)
@@ -120,10 +120,11 @@ class PoslinNetworkFunction(HiddenLayer):
                 name = f"curve, piece {n + 1}" + f".{m}" * bool(m)
                 plot.grip_line(name, one, other, slide=lambda d: {"b2": round(self.b2 + d[1], 2)}, axis="y")
 
-        parts = stage.plot("parts", "Each neuron's $w²ᵢa¹ᵢ$", ("$p$", -2, 2), (" ", -3, 3), link="p")
+        reach = extent(2 * self.w1[:, 0] * self.w2 if self.transfer in ("poslin", "purelin") else self.w2, least=3)
+        parts = stage.plot("parts", "Each neuron's $w²ᵢa¹ᵢ$", ("$p$", -2, 2), (" ", *reach), link="p")
         lit = stage.lit("bend") if stage.lit("bend") is not None else stage.hovered("layer 1 neuron")
         for i, color in enumerate(self.colors):
-            parts.curve(p, self.w2[i] * hidden.a[:, i], color, 4 if i == lit else 2)
+            parts.curve(p, self.w2[i] * hidden.a[:, i], color, 4.5 if i == lit else 2.5)
         parts.vline(self.p, "muted")
         parts.dots(pairs(self.p, self.w2 * self.probed[0].a[0]), self.colors, 8)
         wiring(self, stage, "Network", self.draw_neuron, f"$a = {num(a, 3)}$", 17)

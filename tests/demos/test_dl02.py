@@ -3,7 +3,6 @@ import pytest
 
 import nndgui
 from driver import RIGHT
-from nndgui.model.notation import mat
 
 
 def test_dragging_a_bend_the_curve_and_the_probe(drive):
@@ -98,6 +97,18 @@ def test_probe_budgets_and_views_of_the_two_fits(drive):
     assert "113, −113, 113, −113" in d.texts("deep")
 
 
+def test_the_error_maps_share_a_scale_until_it_is_switched_off(drive):
+    d = drive("dl2fa", max_steps=5, start="book")
+
+    def scales():
+        return [d.texts(f"{name}_error").split(" | Its")[0] for name in ("deep", "shallow")]
+
+    assert f"at worst {d.results['shallow_max_error']:.2g}" in d.texts("shallow_error")
+    assert scales()[0] == scales()[1]
+    d.set(same_scale=False)
+    assert scales()[0] != scales()[1]
+
+
 def test_the_three_surfaces_turn_together(drive):
     d = drive("dl2fa", max_steps=1)
     before = d.panel("deep").camera
@@ -107,7 +118,7 @@ def test_the_three_surfaces_turn_together(drive):
 
 def test_the_cascade_shows_its_merged_weights(drive):
     d = drive("dl2cf", layers=4, height=0.5)
-    assert mat(np.array([[1, -2], [1, -2]]), 3) in d.texts("merged") and "𝐖⁴" in d.texts("merged")
+    assert "2 such layers | 1 | 1 | 1 | −2 | 1 | −2 | 1 | −2 | 0 | −0.5 | 0 | −0.5" in d.texts("merged")
 
 
 def test_folds_come_and_go_and_follow_a_slider(drive):
