@@ -49,6 +49,13 @@ def draw_small_bars(canvas: Canvas, plan: Plan, run: Simulation, found: Mapping[
             )
 
 
+def _with_room(stage: Stage, name: str, values: list[Array], least: float) -> tuple[float, float]:
+    """A range that holds the bars, and the numbers at their ends."""
+    lo, hi = span(0, *values, pad=0)
+    line = (hi - lo) * 20 / max(stage.room(name)[1] - 60, 40)
+    return span(lo - line * (lo < 0), hi + line, least=(-least, least), pad=0)
+
+
 def _bars(
     stage: Stage, name: str, title: str, groups: list[tuple[str, Any, int, str]], least: float
 ) -> tuple[Plot, Array]:
@@ -61,7 +68,7 @@ def _bars(
         for xs, (_, values, _, color) in zip(places, groups, strict=True)
         if values is not None
     ]
-    plot = stage.plot(name, title, x, ("", *span(0, *(1.15 * values for _, values, _ in ready), least=(-least, least))))
+    plot = stage.plot(name, title, x, ("", *_with_room(stage, name, [values for _, values, _ in ready], least)))
     pitch = plot.area.w / plot.scale / ends[-1]
     for xs, values, color in ready:
         plot.bars(xs, values, color, 0.85, alpha=0.75)

@@ -141,3 +141,13 @@ def test_a_layer_leads_to_its_weights(drive):
     d.click("weights from p1")
     d.type_in_place("weight 1,2", "3")
     assert d.parameters["connections"][0]["w"][0] == [1, 3]
+
+
+def test_a_crowded_layer_is_shown_as_colors_and_its_input_can_still_be_drawn(drive):
+    layers, connections = [{"transfer": "tansig", "b": [0] * 8}], [{"from": "p1", "to": "a1", "w": [[3]] * 8}]
+    d = drive("dl7gdn", view="signals", layers=layers, connections=connections)
+    assert {"±1", "±3.5"} <= set(d.texts("a1").split(" | "))
+    d.click(("a1", (20, 0.5)))
+    assert len(d.results["a"][0]) == 21
+    d.drag(("p1", (10, 0.3)), (20, 0.3))
+    assert d.parameters["signal"] == "custom"
