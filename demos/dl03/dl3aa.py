@@ -20,7 +20,7 @@ from nndgui.engine.classifier import CrossEntropy
 from nndgui.engine.lockstep import held
 from nndgui.engine.network import Network
 from nndgui.engine.optimizers import Iterate, Point, steepest_descent, until
-from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, derived
+from nndgui.model.demo import STEP, Adjust, Challenge, Changes, Steps, Verdict, derived
 from nndgui.model.notation import frac, num, par, tint
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
@@ -35,7 +35,7 @@ from ._training import POINTS, TARGETS, GivenStart, squared_error
 XOR, CLASSES = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 BOWL = squared_error(POINTS, TARGETS)
 RATES = {"xor": {"learning_rate": 0.1, "adam_rate": 0.01}, "quadratic": {"learning_rate": 0.01, "adam_rate": 0.1}}
-VALLEY = {"problem": "quadratic", **RATES["quadratic"]}
+VALLEY = {"problem": "quadratic", **RATES["quadratic"], STEP: 12}
 RULES, NAMES, COLORS = ("gd", "adam"), ("Gradient descent", "Adam"), ("purple", "green")
 
 

@@ -160,13 +160,13 @@ class GradientDescent(Demo[Update]):
         if self.view == "surface":
             centre, reach = (plot.bottom + plot.top) / 2, (plot.right - plot.left) / 2
             x, y = ("$x₁$", plot.left, plot.right), ("$x₂$", centre - reach, centre + reach)
-            top = span(f(grid(np.array(x[1:]), np.array(y[1:]))) / 2, least=(0, 0.01), pad=0)[1]
-            box = stage.space("surface", "", x, y, ("$F$", 0, top), height=0.9)
+            top = span(f(grid(np.array(x[1:]), np.array(y[1:]))) / 4, least=(0, 0.01), pad=0)[1]
+            box = stage.space("surface", "", x, y, ("$F$", 0, top), height=0.8, camera=(-68, 48))
             box.surface(f)
             path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k, dots=False)
         else:
             self.draw_examples(stage, at.step)
-        history(stage, at, "progress", "", traces, "$F$", log=True)
+        history(stage, at, "progress", "", traces, "$F$", log=True, least=(0.1, 10))
 
     def draw_bowl(self, plot: Plot) -> None:
         f, size = self.quadratic, plot.right - plot.left

@@ -16,6 +16,7 @@ from nndgui.model.notation import tint
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.history import history
+from nndgui.picture.sequences import is_wide
 from nndgui.picture.sketch import Dash
 
 from ..dl02._examples import draw_examples, edit_examples
@@ -41,11 +42,20 @@ def _curves(plot: Plot, values: Array, k: int, now: Array) -> None:
         dash: Dash = "" if j else "dot"
         plot.curve(scored, values[scored, i, j], COLORS[i], 1.5, dash=dash, alpha=0.3, pin=True)
         plot.curve(np.append(past, k), np.append(values[past, i, j], now[i, j]), COLORS[i], dash=dash)
-        plot.dots((k, now[i, j]), COLORS[i])
+        if now[i, j] >= plot.bottom:
+            plot.dots((k, now[i, j]), COLORS[i])
+        else:
+            plot.dots(plot.offset((k, plot.bottom), -5, 5), COLORS[i], 9, shape="down")
 
 
 def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
-    stage.layout("plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1))
+    if is_wide(stage):
+        rows = (f"plain dropout {name}" for name in ("loss", "wrong", "mask"))
+        stage.layout(*rows, widths=(1, 1, 0.72), heights=(1, 1, 0.75))
+    else:
+        stage.layout(
+            "plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1)
+        )
     pair, network, cells = at.step.pair, demo.network, 48 if demo.neurons <= 200 else 36
     axes = ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5)
     for i, (name, title) in enumerate(zip(NAMES, ("Plain", "Dropout"), strict=True)):

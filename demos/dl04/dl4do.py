@@ -173,9 +173,11 @@ class DropoutDemo(GivenStart[Step]):
         said = f"test loss {num(dropout, 2)} against {num(plain, 2)}, "
         said += f"and {dropout_wrong:.0%} wrong against {plain_wrong:.0%}."
         if at.status == "running":
-            return Verdict(f"At step {pair.k} dropout has {said}")
+            return Verdict(f"With and without dropout at step {pair.k}: {said}")
         if dropout < plain and dropout_wrong <= plain_wrong + 0.005:
             return Verdict(f"\\bold{{Dropout does better on new data:}} {said}", "good")
+        if dropout > plain and dropout_wrong > plain_wrong:
+            return Verdict(f"\\bold{{Dropout does worse here:}} {said}", "bad")
         return Verdict(f"\\bold{{Dropout is no clear gain here:}} {said}", "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:

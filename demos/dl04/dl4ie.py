@@ -170,10 +170,10 @@ class InitializationEffect(RandomLayers):
         if not (survey := at.lately(self.survey)):
             return Verdict("Passing the batch through the layers…")
         forward, backward = survey.forward_ratio, survey.backward_ratio
-        said = f"The signal is \\bold{{{health(forward)}}} (×{tiny(forward)}) and the gradient "
-        said += f"\\bold{{{health(backward)}}} (×{tiny(backward)})."
-        if survey.distinct == 1 < self.hidden:
-            return Verdict(f"\\bold{{All neurons are alike, and stay so.}} {said}", "bad")
+        said = f"The signal is \\bold{{{health(forward)}}} (ratio {tiny(forward)}) and the gradient "
+        said += f"\\bold{{{health(backward)}}} (ratio {tiny(backward)})."
+        if survey.distinct == 1 < self.hidden and survey.w_rms:
+            return Verdict("\\bold{All neurons are alike,} and so are their gradients, so they stay alike.", "bad")
         return Verdict(said, "good" if health(forward) == health(backward) == "healthy" else "bad")
 
     def cursor(self, plot: Plot, name: str, m: int) -> None:
@@ -204,7 +204,9 @@ class InitializationEffect(RandomLayers):
         plot = stage.plot("outputs", "Histogram of each layer's outputs", x, ("$a$", lo, hi))
         if survey:
             shares = np.array([look.outputs for look in survey.looks])
-            half = 0.46 * shares / shares.max(axis=1, keepdims=True)
+            # Half of poslin's outputs are 0. That bin is cut off, or it would leave the others too thin to see.
+            widest = shares[:, int(self.transfer == "poslin") :].max(axis=1, keepdims=True)
+            half = 0.46 * np.minimum(shares / np.maximum(widest, 0.02), 1)
             middle, edges = np.arange(1, depth + 1)[:, None], np.linspace(lo, hi, BINS + 1)
             seen = half.ravel() > 0.01
             plot.boxes(pairs(middle - half, edges[:-1])[seen], pairs(middle + half, edges[1:])[seen], "accent", 0.8)

@@ -16,7 +16,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.convolution import correlate, margins, pool
 from nndgui.engine.transfer import TRANSFERS
-from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
+from nndgui.model.demo import STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import count, num, par, signed, sub
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
 from nndgui.model.run import Moment
@@ -53,7 +53,7 @@ class Convolution(Demo[int]):
         "Square and horizontal kernel (Figure 8.8)": {
             "image": outline("square", 15),
             "kernel": LINES["horizontal"],
-            STEP: END,
+            STEP: 245,
             "b": 0,
         },
         "Stride 2 (Figure 8.3)": SMALL
@@ -62,7 +62,7 @@ class Convolution(Demo[int]):
         "Shift (P8.2)": {
             "kernel": [[0, 0, 1], [0, 0, 0], [0, 0, 0]],
             "operation": "convolution",
-            STEP: END,
+            STEP: 159,
             "b": 0,
             "pool": "none",
         },

@@ -32,7 +32,11 @@ FLAT = 1e-9
 
 
 def draw(demo: LinearizedResponse, stage: Stage) -> None:
-    stage.layout(f"plane {demo.view} {demo.view}", "shares shares network", widths=(1, 0.18, 0.82), heights=(1.45, 1))
+    view, (width, height) = demo.view, stage.room("")
+    if width > 2.25 * height:
+        stage.layout(f"plane {view} shares", f"plane {view} network", widths=(1.05, 0.95, 1.1), heights=(1.1, 1))
+    else:
+        stage.layout(f"plane {view} {view}", "shares shares network", widths=(1, 0.18, 0.82), heights=(1.45, 1))
     _plane(demo, stage)
     (_surface if demo.view == "surface" else _cut)(demo, stage)
     _shares(demo, stage)
@@ -45,7 +49,7 @@ def _axes(demo: LinearizedResponse) -> tuple[tuple[str, float, float], tuple[str
 
 
 def _plane(demo: LinearizedResponse, stage: Stage) -> None:
-    plot, c = stage.plot("plane", "", *_axes(demo), equal=True), demo.winner
+    plot, c = stage.plot("plane", "", *_axes(demo), square=True), demo.winner
     key, width, gradient = (demo.network, demo.x.tobytes(), c), np.ptp(demo.limits), demo.tangent[0]
 
     def lead(p: Array) -> Array:

@@ -21,6 +21,8 @@ from ..ch14._timed import LONGEST, Resizable, Tick, Timed, latest, products
 
 TRIANGLE = [0, 1, 2, 3, 2, 1, 0, 0, 0]
 IMPULSE = [1, 0, 0, 0, 0, 0, 0, 0, 0]
+ROOMY = (-1.2, 1.9)
+"""The least range of the input, which leaves room to drag it."""
 
 
 def input_weights(default: list[float], reach: float, most: int) -> Numbers:
@@ -145,11 +147,13 @@ class Filtering(Linear, Resizable):
     def results(self, at: Moment[Tick]) -> dict[str, Any]:
         return {"a": self.a[: at.k], "p_tdl": self.held(at)[0] if at.k else None, "h": self.h}
 
-    def strips(self, stage: Stage, at: Moment[Tick], input_scale: Any, *output_scale: Any) -> list[Strip]:
-        """The input, ready to be edited, above an empty strip for the output."""
+    def strips(
+        self, stage: Stage, at: Moment[Tick], input_scale: Any, output_scale: Any, least: tuple[float, float]
+    ) -> list[Strip]:
+        """The input, ready to be edited, above an empty strip for the output, whose axis holds `least`."""
         rows = {
-            "p": ("$p$", *span(input_scale, least=(-1.2, 1.9), pad=0.2)),
-            "a": ("$a$", *span(*output_scale, least=(-1.2, 1.9), pad=0.2)),
+            "p": ("$p$", *span(input_scale, least=ROOMY, pad=0.2)),
+            "a": ("$a$", *span(output_scale, least=least, pad=0.2)),
         }
         above, below = stack(stage, self.clock(at), rows)
         above.edit("input", self.p, lambda p: {"p": p}, (-np.inf, np.inf), 0.1)

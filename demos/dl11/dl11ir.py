@@ -142,8 +142,9 @@ class ImpulseResponse(Linear):
         def led(index: int, way: Array) -> Changes:
             return {"lw": np.round(feedback_with(dragged(self.poles, index, way.reshape(-1, 2))), 10)}
 
-        for point, pole, color in zip(points, self.poles, self.colors, strict=True):
-            plot.label(point, written(pole), color, side="below" if pole.imag < 0 else "above", gap=11)
+        for i, (point, pole, color) in enumerate(zip(points, self.poles, self.colors, strict=True)):
+            below = pole.imag < 0 if pole.imag else i % 2
+            plot.label(point, written(pole), color, 1.0, "below" if below else "above", gap=11)
         plot.handles("pole", points, led, self.colors, size=13, snap=0.01, key_step=0.1)
         plot.grips[-1].stroke = led
 

@@ -13,7 +13,7 @@ Order: 1
 import numpy as np
 
 from nndgui.engine.linear_filter import delayed
-from nndgui.model.demo import Challenge, Verdict
+from nndgui.model.demo import END, STEP, Challenge, Verdict
 from nndgui.model.notation import count, num
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
@@ -23,7 +23,7 @@ from nndgui.picture.editing import edit_values
 from nndgui.picture.sequences import Strip
 
 from ..ch14._timed import Tick
-from ._linear import IMPULSE, Filtering, input_weights
+from ._linear import IMPULSE, ROOMY, Filtering, input_weights
 
 PULSE = [0, 0, 1, 1, 1, 0, 0, 0, 0]
 
@@ -35,9 +35,9 @@ class SequenceAveraging(Filtering):
     opens_at = 5
     presets = {
         "Table 11.1": {},
-        "Impulse (Table 11.4)": {"p": IMPULSE},
-        "Three-point mean (E11.1 i)": {"p": PULSE, "iw": [0, 1 / 3, 1 / 3, 1 / 3]},
-        "Difference (E11.1 ii)": {"p": PULSE, "iw": [0, 1, -1]},
+        "Impulse (Table 11.4)": {"p": IMPULSE, STEP: END},
+        "Three-point mean (E11.1 i)": {"p": PULSE, "iw": [0, 1 / 3, 1 / 3, 1 / 3], STEP: 8},
+        "Difference (E11.1 ii)": {"p": PULSE, "iw": [0, 1, -1], STEP: 7},
     }
     challenges = (
         Challenge(
@@ -79,7 +79,7 @@ class SequenceAveraging(Filtering):
 
         copies = [p * delayed(self.h, t) for t, p in enumerate(self.p)] if self.show_copies else [self.a]
         scale = np.hstack([self.p, np.maximum(copies, 0).sum(axis=0), np.minimum(copies, 0).sum(axis=0)])
-        above, below = self.strips(stage, at, scale, scale)
+        above, below = self.strips(stage, at, scale, scale, ROOMY)
         if self.show_copies:
             below.parts([(copy, series(t), "") for t, copy in enumerate(copies) if copy.any()])
             above.bars(np.arange(len(self.p)), self.p, [series(t) for t in range(len(self.p))], 0.2, alpha=0.6)

@@ -85,7 +85,7 @@ class SequenceSmoothing(Filtering):
         self.draw_impulse_response(stage)
         direct, average = self.filter.direct(self.p), AVERAGE.respond(self.p)
         shown = np.array([direct, self.a - direct, self.a, average])
-        above, below = self.strips(stage, at, self.p, shown[np.abs(shown) <= self.limit])
+        above, below = self.strips(stage, at, self.p, shown[np.abs(shown) <= self.limit], (-0.2, 0.6))
         above.sequence(self.p, INPUT, hollow=True, given=True)
         below.parts([(direct, "teal", "from the input"), (self.a - direct, FEEDBACK, "from feedback")])
         below.sequence(average, "muted", shape="cross", stems=False, shift=0.3, alpha=0.6, name="two-point average")

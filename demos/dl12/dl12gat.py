@@ -16,7 +16,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.linear_filter import delayed
 from nndgui.engine.memory_cells import carried, recur
-from nndgui.model.demo import Challenge, Verdict, derived
+from nndgui.model.demo import END, STEP, Challenge, Verdict, derived
 from nndgui.model.notation import num, par
 from nndgui.model.parameters import Number, Numbers
 from nndgui.model.run import Moment
@@ -59,9 +59,10 @@ class Gating(WithGradients):
             "p": WAVE,
             "input_gate": [1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0, 0],
             "feedback_gate": [0] * 13,
+            STEP: 10,
         },
-        "Sample and hold": {"p": WAVE, "input_gate": SAMPLES, "feedback_gate": [1 - bit for bit in SAMPLES]},
-        "Leaky": {"input_gate": [0.2] * 13, "feedback_gate": [0.8] * 13},
+        "Sample and hold": {"p": WAVE, "input_gate": SAMPLES, "feedback_gate": [1 - bit for bit in SAMPLES], STEP: END},
+        "Leaky": {"input_gate": [0.2] * 13, "feedback_gate": [0.8] * 13, STEP: END},
     }
     challenges = (
         Challenge(
@@ -127,9 +128,9 @@ class Gating(WithGradients):
         ]
         time_table(stage, "table", clock, [*table, Row("$a(t−1)$", before, "muted"), Row("$a(t)$", self.a, OUTPUT)], 3)
 
-        kept = self.a - self.admitted
+        kept, most = self.a - self.admitted, max(np.ceil(np.abs(self.p).max()), 1)
         axes = {
-            "p": Axis("$p$", *span(self.p, least=(-1.5, 1.5), pad=0.1)),
+            "p": Axis("$p$", -1.4 * most, 1.4 * most, ticks={p: num(p) for p in (-most, 0, most)}),
             "input_gate": Axis("$gⁱ$", -0.25, 1.25, ticks={0: "shut", 1: "open"}),
             "feedback_gate": Axis("$gᶠ$", -0.25, 1.25, ticks={0: "shut", 1: "open"}),
             "mode": Axis("", -1, 1, ticks={}),

@@ -62,7 +62,9 @@ def _map(demo: Optimizers, stage: Stage, at: Moment[Lap], shown: list[int], erro
             box.line(way, COLORS[i], pin=True)
             box.dots(way[-1], COLORS[i], 11, shape=shape_of(i))
         return
-    plot = stage.plot("map", "", ("$x₁$", -3, 3), ("$x₂$", -1.7, 1.7), equal=True)
+    rises = at.series("x")[..., 1]
+    y = span(rises[:, ~frozen(at.last.x)].clip(-3, 3), least=(-1.7, 1.7), pad=0)
+    plot = stage.plot("map", "", ("$x₁$", -3, 3), ("$x₂$", *y), equal=True)
     plot.contours(f, 10, "edge")
     plot.dots(MINIMA[demo.surface], "ink", 16, shape="plus")
     plot.background("place the start", place=lambda x: {"x0": x})

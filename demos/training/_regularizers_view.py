@@ -73,8 +73,8 @@ def draw_fits(
 def draw_trade(stage: Stage, sweep: Sweep | None, now: Ensemble | None, noise: float, setting: Setting) -> None:
     """Bias², variance and their sum with the noise."""
     colors = ("purple", "second", "ink")
-    top = min(span(sweep.rows if sweep else 0, 2 * noise, least=(1e-3, 1), log=True)[1], 1e3)
-    plot = stage.plot("trade", "", AXES[setting.name], Axis("", 1e-3, top, log=True))
+    bottom, top = span(sweep.rows if sweep else 0, 2 * noise, least=(1e-3, 1), log=True)
+    plot = stage.plot("trade", "", AXES[setting.name], Axis("", max(bottom, 1e-4), min(top, 1e3), log=True))
     plot.hline(noise, label="noise $σ²$")
     for k, (color, name) in enumerate(zip(colors, ("bias²", "variance", "expected error"), strict=True)):
         plot.key(name, color, "")
@@ -99,7 +99,8 @@ def draw_weights(stage: Stage, w: Array, other: int) -> None:
 
 
 def draw_paths(stage: Stage, sweep: Sweep | None, w: Array, setting: Setting) -> None:
-    plot = stage.plot("paths", "Weights by penalty", AXES[setting.name], ("", *extent(w, least=0.8)))
+    reach = extent(w, sweep.rows.clip(-1.5, 1.5) if sweep else 0, least=0.8)
+    plot = stage.plot("paths", "Weights by penalty", AXES[setting.name], ("", *reach))
     if sweep:
         for i, path in enumerate(sweep.rows.T):
             plot.curve(sweep.values, path, series(i), 1.5)

@@ -14,6 +14,8 @@ from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Panel, Plot, Stage, span
 from nndgui.picture.history import Trace, history, path
+from nndgui.picture.sequences import is_wide
+from nndgui.picture.sketch import Side
 
 if TYPE_CHECKING:
     from .random_search import RandomSearch, Step
@@ -29,14 +31,23 @@ def draw(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     lower = ["curves"] * (demo.surface == "neuron") + ["starts"] * demo.many_starts
     middle, last = (lower[0], lower[-1]) if lower else ("progress", "progress")
     rows = "map progress", f"map {middle}", f"map {last}", f"standing {last}"
-    stage.layout(*rows, widths=(1.4, 1), heights=(2.3, 1.7, 0.4, 1.3))
+    if is_wide(stage):
+        top = " ".join(["progress", *lower])
+        stage.layout(
+            f"map {top}",
+            "map" + " standing" * (1 + len(lower)),
+            widths=(1.2 + 0.5 * len(lower), *[1] * (1 + len(lower))),
+            heights=(2.9, 1),
+        )
+    else:
+        stage.layout(*rows, widths=(1.4, 1), heights=(2.3, 1.7, 0.4, 1.3))
     _map(demo, stage, at)
     _progress(demo, stage, at)
     if "curves" in lower:
         plot = stage.plot("curves", "$a = sin(x₁p + x₂)$", ("$p$", -2, 2), ("", -1.2, 1.2))
         p = plot.across(121)
         plot.dots(np.column_stack([SineNeuron.p, SineNeuron.t]), "ink", 6, name="targets")
-        for best, color, width in zip(at.step.bests, COLORS, (2, 3.5, 1.6), strict=True):
+        for best, color, width in zip(at.step.bests, COLORS, (6, 2.5, 2), strict=True):
             plot.curve(p, np.sin(best.x[0] * p + best.x[1]), color, width)
     if "starts" in lower:
         _shares(stage, at.later(demo.from_many_starts))
@@ -77,6 +88,10 @@ def _map(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     path(panel, on(at.series("gradient.x")), at.k, COLORS[0], name="gradient", dots=False)
     panel.dots(on(genetic.x), COLORS[2], 20, shape="star")
     panel.dots(on(walk.x), COLORS[1], 11, shape="diamond")
+    if at.k and not len(demo.moves):
+        for name, best, color in zip(NAMES, at.step.bests, COLORS, strict=True):
+            side: Side = "below" if name == "gradient" else "above right" if name == "genetic" else "above left"
+            panel.label(on(best.x)[0], name, color, 1.05, side, gap=12, bold=True)
     if not demo.show_surface:
         _own_moves(demo, plot, start, trials[: len(demo.moves)], kept)
         plot.handle("start", start, lambda x: {"x0": x}, "ink", label="$𝐱₀$", size=13)
@@ -110,7 +125,8 @@ def _evaluations(demo: RandomSearch, k: Array) -> Array:
 def _progress(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     best = [np.maximum(np.minimum.accumulate(at.series(f"{name}.f")), 1e-6) for name in NAMES]
     if demo.against == "step":
-        traces = [Trace(values, color) for values, color in zip(best, COLORS, strict=True)]
+        # The random search often shares a hollow with gradient descent, whose dashes then lie on top.
+        traces = [Trace(best[i], COLORS[i], dash="" if i else "dash") for i in (2, 1, 0)]
         plot = history(stage, at, "progress", "Best $F$ so far", traces, log=True, least=(0.01, 10))
     else:
         cost = _evaluations(demo, np.arange(at.count))

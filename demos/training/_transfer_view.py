@@ -9,6 +9,7 @@ import numpy as np
 
 from nndgui.engine.arrays import Array
 from nndgui.engine.network import pack
+from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Canvas, Stage
 from nndgui.picture.flat import CIRCLE
@@ -25,7 +26,11 @@ CLASSES = "ABC"
 
 
 def draw(demo: Pretraining, stage: Stage, at: Moment[Step]) -> None:
-    stage.layout("pad learners learners", "data data accuracy", widths=(1, 0.62, 2.1), heights=(1.15, 1))
+    width, height = stage.room("")
+    if width > 1.55 * height:
+        stage.layout("learners learners accuracy", "pad data accuracy", widths=(0.85, 1.2, 1.15), heights=(1.5, 1))
+    else:
+        stage.layout("pad learners learners", "data data accuracy", widths=(1, 0.62, 2.1), heights=(1.2, 1))
     pad = stage.canvas("pad", "Draw an image", 160, 160)
     pixel_grid(pad, "pixel", demo.p, (1, 1), (159, 159), lambda p: {"p": p})
     _learners(demo, stage, at.step)
@@ -38,13 +43,13 @@ def draw(demo: Pretraining, stage: Stage, at: Moment[Step]) -> None:
     if demo.pretrain_steps:
         errors = at.series("features.error")[: min(at.k, demo.pretrain_steps) + 1]
         plot.boxes((0, 0), (demo.pretrain_steps, 102), "faint", 0.15)
-        plot.curve(np.arange(len(errors)), 100 * errors / errors[0], "muted", 1, name="error, % of start")
+        plot.curve(np.arange(len(errors)), 100 * errors / errors[0], "muted", 1.5, name="pretraining error")
         plot.label((0, 0), "pretraining", "muted")
     plot.hline(100 / 3, label="guessing")
 
 
 def _learners(demo: Pretraining, stage: Stage, step: Step) -> None:
-    canvas = stage.canvas("learners", "", 530, 252)
+    canvas = stage.canvas("learners", "First-layer weights, and the class of the drawing", 530, 252)
     first = step.features.x
     pretrained = pack(first, demo.fresh[len(first) :])
     x = np.array([demo.fresh, pretrained, pretrained]) if step.x is None else step.x
@@ -57,6 +62,8 @@ def _learners(demo: Pretraining, stage: Stage, step: Step) -> None:
         end = canvas.text((2, top - 10), NAMES[i], color, 1.05, "right", bold=True)
         left = canvas.locate(end.right, end.y)[0]
         canvas.text((left + 6, top - 10), f"{demo.trainable[i]} trainable", "muted", 0.88, "right")
+        if step.x is not None:
+            canvas.text((338, top - 10), f"{step.test[i]:.0%} right in test", color, 1.1, "left", bold=True)
         canvas.box((3, top - 21), (361, top - 79), color, 0.14, outline=color)
         corner = (182 - pitch * columns / 2, top - 50 + pitch * rows / 2)
         reach = max(float(np.abs(w).max()), 0.1)
@@ -72,9 +79,7 @@ def _learners(demo: Pretraining, stage: Stage, step: Step) -> None:
         for c, y in enumerate(heights):
             best = bool(c == a.argmax())
             canvas.badge((394, y), CLASSES[c], 18, color, color if best else "paper")
-            canvas.text((488, y), f"{a[c]:.0%}", "ink" if best else "muted", 0.92, "right", bold=best)
-    canvas.text((361, 242), "first-layer weights", "muted", 0.88, "left")
-    canvas.text((452, 242), "class of the drawing", "muted", 0.88)
+            canvas.text((488, y), num(round(a[c], 2)), "ink" if best else "muted", 0.92, "right")
 
 
 def mosaic(images: Array, columns: int) -> Array:
@@ -97,7 +102,7 @@ def _data(demo: Pretraining, stage: Stage, step: Step) -> None:
     rows = (
         (f"{6 * demo.labeled} labeled, in classes A B C A B C", (demo.examples.p[:6] + 1) / 2, 194),
         (f"{demo.samples} for pretraining", (demo.source_images[:6] + 1) / 2, 122),
-        ("The shape that it names" if named else "Their reconstructions", step.features.echo, 50),
+        ("The shapes that it sees in them" if named else "Their reconstructions", step.features.echo, 50),
     )
     for title, pictures, top in rows:
         canvas.text((0, top + 10), title, "muted", 0.92, "right")

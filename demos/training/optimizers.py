@@ -118,6 +118,7 @@ class Optimizers(Demo[Lap]):
         if not at.k and not arrived:
             return Verdict(f"Six methods start from the same point. The first to get below $F = {GOAL}$ wins.")
         if not arrived:
+            note = note if lost or at.status != "running" else ""
             return Verdict(f"No method has reached $F < {GOAL}$ by step {at.k}. {note}", "warn" if lost else "plain")
         k, i = min(arrived)
         if tied := [NAMES[j] for step, j in arrived if step == k and j != i]:

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import nndgui
+from nndgui.model.session import Session
+from nndgui.picture import Stage
 
 
 def test_a_start_in_the_middle_hollow_frees_gradient_descent(drive):
@@ -95,3 +97,23 @@ def test_drawing_on_the_pad_and_sweeping_the_labels(drive):
     assert d.results["test_accuracy"] is None
     d.seek(10)
     assert d.results["moved"] == [0, 0, 0]
+
+
+def test_pointing_at_a_method_picks_out_its_trail(drive):
+    d = drive("optimizers", max_steps=10)
+    d.hover("method", 5)
+    assert [color for _, color in d.panel("map").curves] == ["blue"]
+
+
+@pytest.mark.parametrize("demo", ["dl2pdr", "dl2fa", "dl4do", "dl9lnr", "dl13sa", "pretraining", "random-search"])
+def test_a_wide_stage_has_the_same_panels_in_other_places(demo):
+    short = {
+        "pretraining": {"pretrain_steps": 2, "train_steps": 2},
+        "dl4do": {"max_steps": 2},
+        "dl2fa": {"max_steps": 2},
+    }
+    session = Session.open(demo, None, None, short.get(demo, {}))
+    session.work()
+    usual, wide = (Stage().compose(session.moment(), width, 600) for width in (740, 1500))
+    assert usual.keys() == wide.keys()
+    assert any(usual[name].cell.y != wide[name].cell.y for name in usual)
