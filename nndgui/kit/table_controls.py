@@ -107,9 +107,9 @@ class TableControl(Control):
         def written(rows: Future[int]) -> None:
             try:
                 self._tell(f"Saved {count(rows.result(), 'row')} as {path.name}.")
-            except (OSError, ValueError) as error:
+            except ValueError as error:
                 self._tell("")
-                self.say(f"cannot save {path.name}: {getattr(error, 'strerror', None) or error}")
+                self.say(str(error))
 
         self.say("")
         self._tell("Saving…")

@@ -10,16 +10,17 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QTableView, QWidget
 
 from nndgui.model.numbers import count
 from nndgui.model.preparation import unusable
-from nndgui.model.table import SUFFIXES, Table, stray_text
+from nndgui.model.table import SUFFIXES, Column, Table, stray_text
 from nndgui.model.table_finding import Reading
 from nndgui.model.tables import SheetError, read_file, read_text
 
 from .flat import Check
-from .theme import theme
+from .theme import qcolor, theme
 from .widgets import Menu, box, button, label
 
 Index = QModelIndex | QPersistentModelIndex
@@ -54,9 +55,17 @@ def choose_table(parent: QWidget, chosen: Callable[[Path], object]) -> QFileDial
     return dialog
 
 
-def open_table(parent: QWidget, path: Path, take: Take, *, target: bool = True) -> None:
-    """Preview a file without blocking. With `target`, a column can be chosen, which then comes last in the table."""
-    TableDialog(parent, path.name, lambda sheet, header: read_file(path, sheet, header), take, target).open()
+def open_table(parent: QWidget, path: Path, take: Take, *, target: bool = True, second: Take | None = None) -> None:
+    """Preview a file without blocking. With `target`, a column can be chosen, which then comes last in the table.
+
+    `second` offers another use for the table: to be answered by the network that is on screen.
+    """
+    dialog = TableDialog(parent, path.name, lambda sheet, header: read_file(path, sheet, header), take, target)
+    if second:
+        dialog.use.setText("Train on it")
+        answer = dialog.buttons.addButton("Apply the network to it", QDialogButtonBox.ButtonRole.ActionRole)
+        answer.clicked.connect(lambda: dialog.hand_over(second, ""))
+    dialog.open()
 
 
 def paste_table(parent: QWidget, text: str, take: Take, *, target: bool = True) -> None:
@@ -74,6 +83,12 @@ class Cells(QAbstractTableModel):
         super().__init__(dialog)
         self.say = dialog.message.setText
         self.table: Table | None = None
+        self.target = ""
+
+    def aim(self, name: str) -> None:
+        self.target = name
+        if self.table:
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
     def show(self, table: Table | None) -> None:
         self.beginResetModel()
@@ -100,7 +115,14 @@ class Cells(QAbstractTableModel):
         if self.table and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             cell = self.table[self.table.names[index.column()]].cells([index.row()])[0]
             return "" if cell is None else str(cell)
+        if self.table and role == Qt.ItemDataRole.BackgroundRole:
+            return self._tint(self.table[self.table.names[index.column()]], index.row())
         return None
+
+    def _tint(self, column: Column, row: int) -> QColor | None:
+        if np.isnan(column.values[row]):
+            return qcolor("paint_yellow", theme().dark, 0.25)
+        return qcolor("accent", theme().dark, 0.14) if column.name == self.target else None
 
     def setData(self, index: Index, value: Any, role: int = 2) -> bool:
         try:
@@ -127,7 +149,14 @@ class TableDialog(QDialog):
         self.view.setModel(self.model)
         self.view.setAccessibleName("cells")
         self.view.setCornerWidget(QWidget())
-        self.view.horizontalHeader().setDefaultSectionSize(theme().px(118))
+        self.view.horizontalHeader().setResizeContentsPrecision(30)
+        self.view.horizontalHeader().setMaximumSectionSize(theme().px(260))
+        self.view.verticalHeader().setDefaultSectionSize(theme().px(24))
+        if target:
+            self.target.setToolTip("The column to learn. A click on a column's name chooses it too.")
+            self.target.currentTextChanged.connect(self.model.aim)
+            self.view.horizontalHeader().sectionClicked.connect(self.target.setCurrentIndex)
+            self.view.horizontalHeader().sectionClicked.connect(self.view.clearSelection)
         self._sheets, choice = QWidget(), QWidget()
         box(False, label("Sheet"), self.sheet, on=self._sheets)
         box(False, label("Target column"), self.target, on=choice)
@@ -142,7 +171,7 @@ class TableDialog(QDialog):
         box(True, top, self.summary, self.view, self.message, bottom, margins=(10, 10, 10, 10), on=self)
         self._sheets.hide()
         choice.setHidden(not target)
-        self.resize(theme().px(740), theme().px(520))
+        self.resize(theme().px(920), theme().px(560))
         self.load(None, None)
 
     def load(self, sheet: str | None, header: bool | None) -> None:
@@ -181,6 +210,8 @@ class TableDialog(QDialog):
         self.summary.setText(" ".join([size, *reading.notes[:6]]))
         self.message.setText(" ".join(strays[:3]))
         self.model.show(table)
+        if len(table.names) <= 60:  # measuring more would hold up the window
+            self.view.resizeColumnsToContents()
         self.use.setEnabled(True)
         self.use.setFocus()
 
@@ -202,10 +233,12 @@ class TableDialog(QDialog):
         self._change(lambda table: table.select(np.flatnonzero(kept)))
 
     def apply(self) -> None:
+        self.hand_over(self._take, self.target.currentText() if self._aimed else "")
+
+    def hand_over(self, take: Take, last: str) -> None:
         if table := self.model.table:
-            last = self.target.currentText() if self._aimed else ""
             columns = sorted(table.columns.values(), key=lambda column: column.name == last)
-            if message := self._take(Table(columns, last)):
+            if message := take(Table(columns, last)):
                 self.message.setText(message)
             else:
                 self.accept()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from .table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Column, Table, check_siz
 MARGIN = 40
 """So many rows of titles and notes may surround a table."""
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|totale?|totaal|average|mean):?", re.IGNORECASE)
+_MEASURED = re.compile(r"([-+−]?[\d.,]*\d)( ?)([^\W\d_][^\s\d]{0,7}|°[CF]?)")
 
 Line = tuple[int, list[Any]]
 """A row's number in the file, and its cells."""
@@ -82,8 +83,13 @@ def locate(source: Iterable[Line], header: bool | None) -> Reading:
         used = used[1:]
     check_size(len(body), len(used))
     kept = (row if len(row) == len(used) else [row[j] for j in used] for row in rows())
-    table = Table.gathered([None if top is None else names[j] for j in used], kept, lambda row: f"row {body[row][0]}")
-    return Reading(Table(_mended(column, notes) for column in table.columns.values()), notes, top is not None)
+
+    def place(row: int) -> str:
+        return f"row {body[row][0]}"
+
+    table = Table.gathered([None if top is None else names[j] for j in used], kept, place)
+    columns = [_mended(_without_unit(column, notes, place), notes) for column in table.columns.values()]
+    return Reading(Table(columns), notes, top is not None)
 
 
 def _find_header(lines: Sequence[Line]) -> tuple[int | None, int]:
@@ -142,6 +148,19 @@ def _footer(body: Sequence[tuple[int, Packed]]) -> str:
         return "totals"
     apart = number > before + 1 or len(_filled(above)) == 1 or (" " in label and is_number(first[0]))
     return "a note" if filled == [0] and len(_filled(first)) > 1 and apart else ""
+
+
+def _without_unit(column: Column, notes: list[str], place: Callable[[int], str]) -> Column:
+    """Numbers that all carry one unit, as in `48 mm`. A few codes such as `1a` and `2a` stay text."""
+    labels = column.labels or ()
+    if not labels or not (first := _MEASURED.fullmatch(labels[0])) or not (first[2] or len(labels) > 4):
+        return column
+    bare = [label.removesuffix(first[3]) for label in labels]
+    if not all(label.endswith(first[3]) and is_number(rest) for label, rest in zip(labels, bare, strict=True)):
+        return column
+    notes.append(f"In column {quoted(column.name)}, the unit {quoted(first[3])} is left off the numbers.")
+    cells = Column(column.name, column.values, tuple(bare)).cells()
+    return Table.gathered([column.name], ([cell] for cell in cells), place)[column.name]
 
 
 def _mended(column: Column, notes: list[str]) -> Column:

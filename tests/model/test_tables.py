@@ -34,6 +34,7 @@ FORMS = {
     "a padded title": "Samples;;\n;;\n" + GERMAN,
     "export details": "Exported,2024-05-01\nRows,4\n\n" + TEXT,
     "group names": "measured,,\n" + TEXT,
+    "a unit in each cell": "size,mass,kind\n1.5 cm,1234.5,Müller\n-2 cm,12000,grün\n0.25 cm,,Müller\n3 cm,7,grün\n",
     "units": TEXT.replace("kind\n", "kind\ncm,kg,\n"),
     "totals and a note": TEXT + "Total,13241.5,\n\nSource: own data\n",
     "a separator line": "sep=;\n" + GERMAN,
@@ -122,6 +123,11 @@ def test_a_workbook_with_notes_dates_and_an_offset(tmp_path):
     table = read_file(workbook(tmp_path, notes=[["Read me"]], data=rows)).table
     assert [row[1:] for row in table.tolist()] == CLEAN
     assert table["day"].dates and table["day"].cells()[0] == "2024-01-01"
+
+
+@pytest.mark.parametrize("cells", [["1a", "2a", "3a"], ["1 m", "2 km", "3 m"], ["1 m", "2", "3 m"]])
+def test_codes_and_mixed_units_stay_text(cells):
+    assert read_text("x,y\n" + "".join(f"{cell},1\n" for cell in cells)).table["x"].cells() == cells
 
 
 def test_rival_sheets_must_be_named(tmp_path):
