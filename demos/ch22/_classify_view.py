@@ -18,7 +18,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, series, shape_of, span
 from nndgui.picture.sketch import pairs
 
-from ._common import SETS, percent, pickable, ring, select, selection, short, thinned
+from ._common import SETS, percent, pickable, plane_axes, ring, select, selection, short, thinned
 from ._data_view import draw_rows
 from ._train_view import draw_progress
 from ._trained import Outputs
@@ -51,9 +51,10 @@ def draw_matrix(
 
     def write(i: int, j: int, text: str, under: str, bold: bool) -> None:
         two, middle = h >= 34 and w >= 44, cells[i, j] + size / 2
-        canvas.text(middle + (0, 7 * two), text, "ink", min(1.15, h / 16), bold=bold, fit=w - 4)
+        grown = min(max(min(h / 44, w / 62), 1), 1.45)
+        canvas.text(middle + (0, 7 * two * grown), text, "ink", min(1.15 * grown, h / 16), bold=bold, fit=w - 4)
         if two:
-            canvas.text(middle - (0, 9), under, "muted", 0.82, fit=w - 4)
+            canvas.text(middle - (0, 9 * grown), under, "muted", min(0.82 * grown, 1), fit=w - 4)
 
     for (i, j), n in np.ndenumerate(matrix) if min(w, h) >= 11 else ():
         if n or k <= 6:
@@ -64,9 +65,9 @@ def draw_matrix(
         write(c, k, percent(precision[c]), "precision", False)
         write(k, c, percent(recall[c]), "recall", False)
         label = f"{short(name, 12)} · {c + 1}" if narrow else short(name, 14)
-        canvas.text(cells[c, 0] + (0, h / 2), label, series(c), min(0.92, h / 13), "left", fit=left - 6)
+        canvas.text(cells[c, 0] + (0, h / 2), label, series(c), min(1.05, h / 13), "left", fit=left - 6)
         canvas.text(
-            (cells[k, c, 0] + w / 2, low), str(c + 1) if narrow else label, series(c), 0.92, "below", gap=2, fit=w - 2
+            (cells[k, c, 0] + w / 2, low), str(c + 1) if narrow else label, series(c), 1.05, "below", gap=2, fit=w - 2
         )
     write(k, k, percent(right.sum() / total), "accuracy", True)
     canvas.text((left + k * w / 2, 7), "target class", "muted", 0.88)
@@ -90,8 +91,8 @@ def _draw_roc(demo: Classify, stage: Stage, seen: Outputs) -> None:
         plot.dots(working[c], series(c), 8, shape=shape_of(c))
     for c, (name, curve) in enumerate(zip(names[:6], curves, strict=False)):
         text = f"{short(name, 14)}: area {num(curve.area, 3) if curve.area == curve.area else '–'}"
-        at = plot.offset((plot.right, plot.bottom), 0, 8 + 15 * (min(len(names), 6) - 1 - c))
-        plot.text(at, text, series(c), 0.88, "above left", gap=6, plate=True)
+        at = plot.offset((plot.right, plot.bottom), 0, 8 + 17 * (min(len(names), 6) - 1 - c))
+        plot.text(at, text, series(c), 1.0, "above left", gap=6, plate=True)
     if len(names) == 2 and np.isfinite(curves[0].rates).all():
         rates, levels = curves[0]
 
@@ -136,8 +137,8 @@ def _draw_map(demo: Classify, stage: Stage, seen: Outputs, part: Array) -> None:
     wrong = demo.decisions(seen)[part] != demo.labels[index]
     shown = np.union1d(thinned(np.arange(len(part)), 300), thinned(np.flatnonzero(wrong), 60))
     xy, labels, rows = data.plane(index[shown]), demo.labels[index[shown]], data.rows[index[shown]]
-    across, up = (Axis("", *span(values), ticks={}) for values in xy.T)
-    plot = stage.plot("map", "Two principal components", across, up)
+    across, up = plane_axes(xy)
+    plot = stage.plot("map", "Mistakes ringed", across, up)
     for c in np.unique(labels):
         plot.dots(xy[labels == c], series(c), 6 if len(xy) < 150 else 4.5, shape=shape_of(c), alpha=0.8)
     plot.dots(xy[wrong[shown]], "bad", 13 if wrong.sum() < 20 else 9, shape="ring")

@@ -8,9 +8,10 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.model.notation import literal
 from nndgui.model.parameters import Choice
-from nndgui.picture import Panel, Stage
+from nndgui.picture import Axis, Panel, Stage, span
 
 SETS = ("training", "validation", "test", "all")
+BRIEF_SETS = ("train", "val.", "test")
 SET_COLORS = ("blue", "green", "orange", "ink")
 SET_SHAPES = ("circle", "triangle", "square")
 SUBSET = Choice(
@@ -70,6 +71,11 @@ def ring(panel: Panel, xy: Array, rows: Array, length: int) -> None:
 def pickable(panel: Panel, name: str, xy: Array, rows: Array) -> None:
     """A click on a point selects its row."""
     panel.handles(name, xy, None, None, click=lambda i, _: select(rows[i]))
+
+
+def plane_axes(xy: Array) -> tuple[Axis, Axis]:
+    """For rows on the first two principal components."""
+    return Axis("component 1", *span(xy[:, 0]), ticks={}), Axis("component 2", *span(xy[:, 1]), ticks={})
 
 
 def corner(panel: Panel, across: float, down: float) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -11,14 +12,14 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.assessment import bins_of
 from nndgui.model.demo import Changes, Verdict
-from nndgui.model.notation import count, literal, num
+from nndgui.model.notation import count, frac, literal, num, signed, tint
 from nndgui.model.run import Moment
 from nndgui.model.table import Table
-from nndgui.picture import Axis, Stage, span
+from nndgui.picture import Axis, Stage, series, shape_of, span
 from nndgui.picture.sketch import pairs
 from nndgui.picture.table import Page
 
-from ._common import SELECTED, SET_COLORS, SETS, corner, percent, place, select, selection, short, thinned
+from ._common import BRIEF_SETS, SELECTED, SET_COLORS, SETS, corner, percent, place, select, selection, short, thinned
 
 if TYPE_CHECKING:
     from ._sheet import OnTable
@@ -32,21 +33,40 @@ PREVIEW = 300
 def data_verdict(demo: Demo) -> Verdict:
     data, sizes = demo.data, np.bincount(demo.data.sets, minlength=3)
     shares = ", ".join(f"{n:,} {name}" for n, name in zip(sizes, SETS, strict=False) if n)
-    text = f"{len(data.rows):,} rows ({shares}) give the network {count(data.points.shape[1], 'input')} each."
+    text = f"{len(data.rows):,} row{'s' * (len(data.rows) > 1)} of {count(data.points.shape[1], 'input')}"
+    text += f": {shares}." if (divided := sizes[1:].any()) else ", all used for training."
     if demo.notes:
         return Verdict(f"{text} {literal(demo.notes[0])}", "warn")
-    return Verdict(f"{text} Every mean and range comes from the training rows alone.")
+    return Verdict(text + " Only the training rows set the scaling." * bool(divided))
 
 
 def apply_verdict(demo: Demo) -> Verdict:
     if not demo.apply_to:
-        return Verdict("Open a second table with the same input columns, or save the answers for this one.")
-    text = f"The network has answered {count(demo.apply_to.length, 'row')} of the second table. Save them on the right."
-    return (
-        Verdict(f"{text} {literal(demo.notes[-1])}", "warn")
-        if demo.notes != list(demo.roles.notes)
-        else Verdict(text, "good")
-    )
+        return Verdict("Drop a second table with the same input columns here, or save the answers for this one.")
+    text = f"The network has answered {count(demo.apply_to.length, 'row')}. Press “Save answers…” to keep them."
+    news = demo.notes[len(demo.roles.notes) :]
+    return Verdict(f"{text} {literal(news[0])}", "warn") if news else Verdict(text, "good")
+
+
+def _focus(demo: Demo, display: Mapping[str, Any]) -> int:
+    """The column that was clicked, or else the first input that is a number."""
+    names = demo.sheet.names
+    if display.get("column") is None:
+        return next((names.index(one.name) for one in demo.roles.inputs if not one.categories), 0)
+    return place(display, "column", len(names))
+
+
+def working(demo: Demo, at: Moment[Any]) -> list[str]:
+    name, lines = demo.sheet.names[_focus(demo, at.display)], list[str]()
+    if demo.scaling != "none" and (scaling := demo.scaling_of(name)):
+        rule = frac("p − mean", "std") if demo.scaling == "zscore" else f"2{frac('p − min', 'max − min')} − 1"
+        scaled = frac(f"p {signed(-scaling[0])}", num(scaling[1]))
+        lines += [f"Scaling of {short(name)}:", f"$p^n = {rule} = {scaled}$"]
+    if projection := demo.data.recipe.projection:
+        kept, total = projection.vectors.shape
+        share = percent(projection.explained[:kept].sum())
+        lines.append(f"PCA keeps {kept} of {count(total, 'component')}, with {share} of the variance.")
+    return lines + [literal(note) for note in demo.notes[:8]]
 
 
 def _columns_in_view(stage: Stage, name: str, names: list[str]) -> tuple[list[str], int]:
@@ -152,18 +172,17 @@ def _draw_columns(demo: Demo, stage: Stage, focus: int) -> None:
 
 
 def draw_histogram(
-    stage: Stage, name: str, title: str, label: str, values: Array, sets: Array, rows: Array, bins: int = 16
+    stage: Stage, name: str, title: str, values: Array, sets: Array, rows: Array, bins: int = 16, keyed: bool = False
 ) -> None:
     """Stacked by set. A click on a bar selects its rows."""
     edges, index = bins_of(values, bins)
     counts = np.bincount((index + 1) * 3 + sets, minlength=3 * bins + 3).reshape(-1, 3)[1:]
     tops, middles = counts.cumsum(axis=1), (edges[1:] + edges[:-1]) / 2
     top = span(tops, least=(0, 1))[1]
-    plot = stage.plot(name, title, (label, edges[0], edges[-1]), Axis("", 0, top, whole=True))
+    plot = stage.plot(name, title, ("", edges[0], edges[-1]), Axis("", 0, top, whole=True))
     for s in np.flatnonzero(counts.any(axis=0)):
-        plot.bars(
-            middles, tops[:, s], SET_COLORS[s], 0.9 * (edges[1] - edges[0]), base=tops[:, s] - counts[:, s], alpha=0.8
-        )
+        base, width = tops[:, s] - counts[:, s], 0.9 * (edges[1] - edges[0])
+        plot.bars(middles, tops[:, s], SET_COLORS[s], width, base=base, alpha=0.8, name=BRIEF_SETS[s] * keyed)
     if len(chosen := selection(stage, int(rows.max(initial=0)) + 1)):
         marked = np.bincount(index[np.isin(rows, chosen)] + 1, minlength=bins + 1)[1:]
         plot.bars(middles, marked, SELECTED, 0.9 * (edges[1] - edges[0]))
@@ -173,15 +192,19 @@ def draw_histogram(
 
 
 def _draw_scatter(demo: Demo, stage: Stage, name: str) -> None:
-    """Up to four inputs against each other, starting from the chosen column. A drag selects the rows in a box."""
-    data, headings, sources = demo.data, demo.data.recipe.headings, demo.data.recipe.sources
-    first = min(sources.index(name) if name in sources else 0, max(len(sources) - 4, 0))
-    shown = thinned(np.arange(len(data.rows)), 200)
-    columns = {headings[j]: data.scaled[:, j] for j in range(first, min(first + 4, len(sources)))}
-    if len(columns) < 4 and demo.roles.targets:
-        columns[demo.roles.targets[0]] = demo.sheet[demo.roles.targets[0]].values[data.rows]
+    """Up to four inputs against each other, numbers first, from the chosen one on. A drag selects the rows in a box."""
+    data, recipe, shown = demo.data, demo.data.recipe, thinned(np.arange(len(demo.data.rows)), 200)
+    numeric = [recipe.sources.index(one.name) for one in recipe.inputs if not one.categories]
+    order = list(dict.fromkeys([*numeric, *range(len(recipe.sources))]))
+    first = min(next((k for k, j in enumerate(order) if recipe.sources[j] == name), 0), max(len(set(numeric)) - 4, 0))
+    columns = {recipe.headings[j]: data.scaled[:, j] for j in order[first : first + 4]}
+    target = demo.sheet[demo.roles.targets[0]] if demo.roles.targets else None
+    classes = target.labels if target and target.labels and len(target.labels) <= 6 else ()
+    if len(columns) < 4 and target and (not classes or len(columns) < 2):
+        columns[target.name] = target.values[data.rows]
+    title = "Scatter matrix" + (f", by {short(target.name, 12)}" if target and classes else "")
     n, (width, height) = len(columns), stage.room("scatter")
-    canvas = stage.canvas("scatter", "Scatter matrix", max(width, 40), max(height, 40))
+    canvas = stage.canvas("scatter", title, max(width, 40), max(height, 40))
     size, values = np.array([canvas.width, canvas.height]) / n, list(columns.values())
     ends = [(np.fmin.reduce(v), np.fmax.reduce(v)) for v in values]
 
@@ -205,8 +228,10 @@ def _draw_scatter(demo: Demo, stage: Stage, name: str) -> None:
     if n > 1:
         xy = np.vstack([spots(i, j, shown) for i, j in cells if i != j])
         sets, rows = (np.tile(part[shown], n * n - n) for part in (data.sets, data.rows))
-        for s in range(3):
-            canvas.dots(xy[sets == s], SET_COLORS[s], 3, alpha=0.7)
+        groups = np.nan_to_num(target.values[rows], nan=-1).astype(int) if target and classes else sets
+        for c in np.unique(groups):
+            color = SET_COLORS[c] if not classes else series(c) if c >= 0 else "faint"
+            canvas.dots(xy[groups == c], color, 3.5, shape=shape_of(c * bool(classes)), alpha=0.7)
         canvas.dots(xy[np.isin(rows, selection(stage, demo.sheet.length))], SELECTED, 5.5)
         canvas.background("select rows in the scatter matrix", stroke=brush)
 
@@ -217,20 +242,21 @@ def draw_data(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
         "columns rows rows", "roles rows rows", "before scatter pca", "after scatter pca",
         widths=(1.35, 1.1, 0.8), heights=(1.55, 0.36, 1, 1),
     )  # fmt: skip
-    focus = place(stage.display, "column", len(sheet.names))
+    focus = _focus(demo, stage.display)
     _draw_columns(demo, stage, focus)
     draw_rows(demo, stage, "rows", all_rows=True)
-    name, some = sheet.names[focus], thinned(np.arange(len(data.rows)), 20_000)
+    name, some = sheet.names[focus], thinned(np.arange(len(data.rows)), 5000)
     rows, sets, scaled = data.rows[some], data.sets[some], demo.scaled_column(name)
-    title = short(name) + (" in the table" if sheet[name].numeric else ", by category")
-    draw_histogram(stage, "before", title, "", sheet[name].values[rows] + (not sheet[name].numeric), sets, rows)
+    sample = " (a sample)" * (len(some) < len(data.rows))
+    title = short(name) + (sample or (" in the table" if sheet[name].numeric else ", by category"))
+    draw_histogram(stage, "before", title, sheet[name].values[rows] + (not sheet[name].numeric), sets, rows)
     if scaled is None:
-        stage.canvas("after", "After scaling", 200, 50).note("This column is not scaled.")
+        stage.lines("after", "Scaled", ["This column is not scaled."], 1.0)
     else:
-        draw_histogram(stage, "after", "After scaling", "", scaled[some], sets, rows)
+        draw_histogram(stage, "after", "Scaled", scaled[some], sets, rows, keyed=bool(sets.any()))
     _draw_scatter(demo, stage, name)
 
-    explained, kept = data.components.explained[:12], data.points.shape[1] if data.recipe.projection else 0
+    explained, kept = data.sketched.explained[:12], data.points.shape[1] if data.recipe.projection else 0
     x = np.arange(1, len(explained) + 1)
     ticks = {share: percent(share) for share in (0, 0.5, 1)}
     across = Axis("component", 0.4, len(x) + 0.6, whole=True)
@@ -243,7 +269,7 @@ def draw_data(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
             demo.pca,
             lambda y: {"pca": round(float(np.clip(y, 0, 1)), 2)},
             "second",
-            label=f"keep {kept}" if kept else "",
+            label=f"keep {kept}" if kept else "off",
         )
 
 
@@ -258,9 +284,16 @@ def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
     added = table.names[len(source.names) :]
     names, pages = _columns_in_view(stage, "answers", added + source.names)
 
+    def text(name: str, cell: Any) -> str:
+        if isinstance(cell, str | None):
+            return short(cell or "")
+        return f"{cell:z.3f}".replace("-", "−") if name in added and name.startswith("output_") else num(cell, 5)
+
     def row(i: int) -> list[Any]:
-        cells = [table[name].cells([i])[0] for name in names]
-        return [str(i + 1), *("" if c is None else short(c) if isinstance(c, str) else num(c, 5) for c in cells)]
+        """The answers stand out from the table's own columns, and those that are extrapolated from the rest."""
+        doubt = added[-1].startswith("extrapolating") and table[added[-1]].values[i] == 1
+        cells = {name: text(name, table[name].cells([i])[0]) for name in names}
+        return [str(i + 1), *(tint("warn" if doubt else "accent", c) if n in added else c for n, c in cells.items())]
 
     title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
     title += f": the first {PREVIEW} rows" * (table.length < source.length)

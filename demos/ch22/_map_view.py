@@ -12,10 +12,10 @@ from nndgui.engine.batch_map import two_nearest, winners
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Canvas, Stage, ramp, series, shape_of, span
+from nndgui.picture import Canvas, Stage, ramp, series, shape_of
 from nndgui.picture.history import Trace, history
 
-from ._common import SELECTED, corner, pickable, place, ring, select, selection, short, thinned
+from ._common import SELECTED, corner, pickable, place, plane_axes, ring, select, selection, short, thinned
 from ._data_view import draw_rows
 
 if TYPE_CHECKING:
@@ -47,6 +47,13 @@ class Cells:
         names, scales = np.array(colors), np.broadcast_to(sizes, len(centres))
         for color in dict.fromkeys(colors):
             self.canvas.polygon(self.outlines(centres[names == color], scales[names == color]), color, 1.0)
+
+    def scale(self, low: str, high: str) -> None:
+        """The color bar, in the room `below` the cells."""
+        left, right = 0.32 * self.canvas.width, 0.68 * self.canvas.width
+        self.canvas.image(np.linspace(0, 1, 32), (left, 3), (right, 10), "heat", (0, 1), smooth=True)
+        self.canvas.text((left, 7), low, "muted", 0.9, "left")
+        self.canvas.text((right, 7), high, "muted", 0.9, "right")
 
 
 def _shades(name: str, shares: Array, levels: int = 16) -> list[str]:
@@ -93,16 +100,18 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     data, grid, (names, labels), step = demo.data, demo.lattice, demo.labels, at.step
     last = "rows" if len(selection(stage, demo.sheet.length)) else "errors"
     stage.layout(
-        "distances distances hits hits", f"net {last} {last} {last}", widths=(1.7, 0.3, 1, 1), heights=(1.3, 1)
+        "distances distances hits hits", f"net {last} {last} {last}", widths=(1.7, 0.3, 1, 1), heights=(1.35, 1)
     )
 
     cells, lengths = (
-        Cells(demo, stage, "distances", "U-matrix: bright walls part the clusters"),
+        Cells(demo, stage, "distances", "U-matrix: bright walls part the clusters", 16),
         grid.link_lengths(step.w),
     )
-    longest = lengths.max() or 1.0
-    cells.fill(cells.centres, _shades("heat", grid.u_matrix(step.w) / longest), 1.0 if cells.shape is SQUARE else 0.5)
-    cells.fill(cells.centres[grid.links].mean(axis=1), _shades("heat", lengths / longest), 0.5)
+    least, width = lengths.min(), np.ptp(lengths) or 1.0
+    own, between = (_shades("heat", (values - least) / width) for values in (grid.u_matrix(step.w), lengths))
+    cells.fill(cells.centres, own, 1.0 if cells.shape is SQUARE else 0.5)
+    cells.fill(cells.centres[grid.links].mean(axis=1), between, 0.5)
+    cells.scale(f"near: {num(least, 2)}", f"far: {num(lengths.max(), 2)}")
     cells.canvas.dots(cells.centres, "paint_white", min(cells.unit / 8, 4))
     _selectable(demo, cells, step.w)
 
@@ -118,17 +127,16 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
         leading, sizes = step.votes.argmax(axis=1), 0.9 * np.sqrt(hits / hits.max())
         cells.fill(cells.centres, [series(c) if c < len(names) or not names else "muted" for c in leading], sizes)
         for i in np.flatnonzero(sizes * cells.unit > 15):
-            cells.canvas.text(cells.centres[i], str(hits[i]), "paper", 0.8, fit=sizes[i] * cells.unit - 3)
+            cells.canvas.text(cells.centres[i], str(hits[i]), "paper", 1.0, bold=True, fit=sizes[i] * cells.unit - 3)
         for c, name in enumerate(names[:6]):
-            cells.canvas.key(short(name, 12), series(c), shape_of(c))
+            cells.canvas.key(short(name, 12), series(c))
     _selectable(demo, cells, step.w)
 
     shown = thinned(np.arange(len(data.rows)), 400)
     xy, projection = data.plane(shown), data.recipe.projection
-    across, up = (Axis("", *span(values), ticks={}) for values in xy.T)
-    plot = stage.plot("net", "The net on two principal components", across, up)
+    plot = stage.plot("net", "The net over the data", *plane_axes(xy))
     for c in np.unique(labels[shown]):
-        plot.dots(xy[labels[shown] == c], series(c) if c < len(names) else "faint", 4.5, shape=shape_of(c), alpha=0.65)
+        plot.dots(xy[labels[shown] == c], series(c) if c < len(names) else "faint", 5.5, shape=shape_of(c), alpha=0.65)
     net = data.flattened(projection.undo(at.glide("w")) if projection else at.glide("w"))
     plot.segments(net[grid.links[:, 0]], net[grid.links[:, 1]], "ink", 1 / plot.scale, alpha=0.6)
     plot.dots(net, "ink", 4)
@@ -155,10 +163,7 @@ def draw_planes(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
         cells, lo, hi = Cells(demo, stage, f"plane{i}", short(headings[j]), 16), values[:, j].min(), values[:, j].max()
         canvas = cells.canvas
         cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 12))
-        ends = (0.3 * canvas.width, 3), (0.7 * canvas.width, 10)
-        canvas.image(np.linspace(0, 1, 32), *ends, "heat", (0, 1), smooth=True)
-        canvas.text((ends[0][0], 7), num(lo, 3), "muted", 0.85, "left")
-        canvas.text((ends[1][0], 7), num(hi, 3), "muted", 0.85, "right")
+        cells.scale(num(lo, 3), num(hi, 3))
         _selectable(demo, cells, at.step.w)
         if pages > 1 and j == listed[-1]:
             canvas.button("other planes", corner(canvas, 32, 16), "more ›", {"@page": page + 1})

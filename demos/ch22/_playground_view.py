@@ -12,11 +12,12 @@ from nndgui.engine.arrays import Array, replaced, stream
 from nndgui.engine.simulated import plane_points
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Changes
+from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, ramp, series, shape_of
 from nndgui.picture.sketch import pairs
 
-from ._common import corner, place
+from ._common import BRIEF_SETS, corner, place
 from ._thumbnail_view import FEATURES, REACH, Neuron, draw_network
 from ._train_view import draw_progress
 
@@ -61,15 +62,31 @@ def _shade(demo: Playground, plot: Plot, at: Moment[Epoch], neuron: Neuron | Non
         plot.contours(lead(c), [0.0], "ink", 1.5, fill="", alpha=0.8, cells=cells, key=(key, c))
 
 
+def _draw_axes(plot: Plot) -> None:
+    """Inside the map, which so takes the whole panel."""
+    for value, text in ((-1.0, "−1"), (0.0, "0"), (1.0, "1")):
+        plot.text((value, plot.bottom), text, "ink", 0.85, "above", gap=1)
+        plot.text((plot.left, value), text, "ink", 0.85, "right")
+    plot.text((plot.right, plot.bottom), "$p₁$", "ink", 1.0, "above left", gap=2)
+    plot.text((plot.left, plot.top), "$p₂$", "ink", 1.0, "below right", gap=2)
+
+
+def _draw_scores(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
+    """The errors against the step, with each set's present score in the legend."""
+    scores = demo.scores(demo.seen(at))
+    texts = [(f"{s:.3f}" if s < 10 else num(s, 1)) if demo.regressing else f"{s:.0%}" for s in scores]
+    draw_progress(stage, at, names=[f"{name} {text}" for name, text in zip(BRIEF_SETS, texts, strict=False)])
+
+
 def _draw_points(demo: Playground, plot: Plot) -> None:
     (p, classes, values), held = demo.cloud, demo.problem.sets > 0
-    size = 6.5 if len(p) <= 400 else 4.5
+    size = 8 if len(p) <= 100 else 7 if len(p) < 400 else 5.5
     for hollow in (False, True) if demo.show_held_out else (False,):
         part = held == hollow
         if demo.regressing and part.any():
-            plot.dots(p[part], "muted", size + 2, shape="square" if hollow else "circle")
             colors = [ramp("signed", 0.5 + round(4 * value) / 8) for value in values[part].tolist()]
-            plot.dots(p[part], colors, size, shape="square" if hollow else "circle")
+            plot.dots(p[part], "muted" if hollow else "faint", size + (3 if hollow else 1.2))
+            plot.dots(p[part], colors, size)
         for c in () if demo.regressing else np.unique(classes):
             plot.dots(p[part & (classes == c)], series(c), size, shape=shape_of(c), hollow=hollow)
 
@@ -134,21 +151,26 @@ def _draw_datasets(demo: Playground, stage: Stage, upright: bool) -> None:
 def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
     whole = stage.cell("datasets")
     if upright := whole.w > 1.5 * whole.h:
-        stage.layout("datasets network map", "datasets network progress", widths=(0.19, 1.2, 1), heights=(2.4, 1))
+        stage.layout("datasets network map", "datasets network progress", widths=(0.19, 1.2, 1), heights=(2.8, 1))
     else:
-        stage.layout("network datasets", "network map", "network progress", widths=(1.2, 1), heights=(0.44, 2.3, 1))
+        stage.layout("network datasets", "network map", "network progress", widths=(1.2, 1), heights=(0.42, 2.75, 1))
     _draw_datasets(demo, stage, upright)
     neuron = draw_network(demo, stage, at)
     title = "Output" if not neuron else f"Layer {neuron[0]}, neuron {neuron[1] + 1}" if neuron[0] else "Feature"
-    plot = stage.plot("map", title, Axis("$p₁$", -REACH, REACH), Axis("$p₂$", -REACH, REACH), square=True)
+    plot = stage.plot("map", title, *[Axis("", -REACH, REACH, ticks={})] * 2, square=True)
     _shade(demo, plot, at, neuron)
+    _draw_axes(plot)
     _draw_points(demo, plot)
     pen = place(stage.display, "pen", 4)
     _drawable(demo, plot, pen)
     plot.handle("probe", demo.p, lambda p: {"p": p}, "ink", shape="diamond", size=13)
-    for c in range(4):
-        text = ("+1", "−1", "+½", "−½")[c] if demo.regressing else str(c + 1)
-        across = (plot.cell.right - plot.area.right) / plot.scale + 12 + (3 - c) * (38 if demo.regressing else 25)
+    for c in () if neuron else range(4):
+        text = ("+1", "−1", "+½", "−½")[c] if demo.regressing else f"{'pen ' * (c == 0)}{c + 1}"
+        across = (
+            (plot.cell.right - plot.area.right) / plot.scale
+            + 12
+            + ((116, 78, 42, 4) if demo.regressing else (88, 50, 25, 0))[c]
+        )
         plot.button(
             f"pen {c + 1}",
             corner(plot, across, 16),
@@ -159,4 +181,4 @@ def draw(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
         )
     if not len(demo.cloud[0]):
         plot.note("Click here to draw points", "ink", "above")
-    draw_progress(stage, at)
+    _draw_scores(demo, stage, at)

@@ -9,7 +9,7 @@ from nndgui.engine import simulated
 from nndgui.engine.arrays import Array, stream
 from nndgui.engine.preprocessing import set_sizes, split
 from nndgui.model.demo import VIEW, Adjust, Changes, Demo, Verdict, derived
-from nndgui.model.notation import count, literal
+from nndgui.model.notation import count
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Choice, Number, Numbers, Seed
 from nndgui.model.preparation import Input, Prepared, Roles, prepare, unusable
@@ -27,7 +27,7 @@ TABLES = {
     "sine": "Noisy sine (simulated)",
     "reactions": "Reactions (simulated)",
     "colors": "Colors (simulated)",
-    "maglev": "Magnetic levitation (simulated)",
+    "maglev": "Maglev (simulated)",
     "breast_cancer": "Breast cancer",
     "iris": "Iris",
     "wine": "Wine",
@@ -195,6 +195,11 @@ class OnTable(Demo[S]):
         sources = self.data.recipe.sources
         return self.data.scaled[:, sources.index(name)] if name in sources else None
 
+    def scaling_of(self, name: str) -> tuple[float, float] | None:
+        """The center and spread by which a column is scaled."""
+        recipe = self.data.recipe
+        return recipe.scaling.of_column(recipe.sources.index(name)) if name in recipe.sources else None
+
     @derived
     def problem_with_second_table(self) -> str:
         try:
@@ -261,21 +266,23 @@ class OnTable(Demo[S]):
                 notes.append(f"The second table has {count(new, 'row')} with a new category in {quoted(one.name)}.")
         return notes
 
-    def remarks(self) -> list[str]:
-        """Lines for the working."""
-        return [literal(line) for line in self.notes[:4]]
-
     def verdict(self, at: Moment[S]) -> Verdict:
         if self.read("view") in ("data", "apply"):
             return (_data_view.data_verdict if self.read("view") == "data" else _data_view.apply_verdict)(self)
         return self.own_verdict(at)
+
+    def working(self, at: Moment[S]) -> list[str]:
+        return _data_view.working(self, at) if self.read("view") == "data" else self.own_working(at)
 
     def draw(self, stage: Stage, at: Moment[S]) -> None:
         views = {"data": _data_view.draw_data, "apply": _data_view.draw_applied}
         views.get(self.read("view"), type(self).draw_own)(self, stage, at)
 
     def own_verdict(self, at: Moment[S]) -> Verdict:
-        """This and `draw_own` serve the stages between Data and Apply."""
+        """This and the next two serve the stages that are the demo's own."""
+        raise NotImplementedError
+
+    def own_working(self, at: Moment[S]) -> list[str]:
         raise NotImplementedError
 
     def draw_own(self, stage: Stage, at: Moment[S]) -> None:

@@ -56,6 +56,14 @@ class TrainedOnTable(Trained, OnTable[Epoch]):
             return _train_view.network_verdict(self)
         return _train_view.verdict(self, at) if self.view == "train" or at.status == "diverged" else self.judged(at)
 
+    def figures(self, at: Moment[Epoch]) -> list[str]:
+        """The working behind `judged`."""
+        raise NotImplementedError
+
+    def own_working(self, at: Moment[Epoch]) -> list[str]:
+        training = self.view in ("network", "train")
+        return _train_view.working(self, at, brief=not training) + ([] if training else self.figures(at))
+
     def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
         raise NotImplementedError
 
@@ -173,7 +181,10 @@ class Supervised(TrainedOnTable):
         return _probe_view.verdict(self, at) if self.view == "probe" else super().own_verdict(at)
 
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
-        stage.layout("network sensitivity", widths=(1.35, 1))
+        if (inputs := self.extent[1]) <= 4:
+            stage.layout("network", "sensitivity", heights=(6, 1 + 0.5 * inputs))
+        else:
+            stage.layout("network sensitivity", widths=(1.35, 1))
         _train_view.draw_weights(self, stage, at)
         _probe_view.draw_sensitivity(self, stage, at)
 

@@ -32,7 +32,9 @@ FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
     "sin_p1": ("$sin πp₁$", lambda p1, p2: np.sin(np.pi * p1)),
     "sin_p2": ("$sin πp₂$", lambda p1, p2: np.sin(np.pi * p2)),
 }
-REACH, PIXELS = 1.2, 40
+REACH, PIXELS, DASHES = 1.2, 40, 4
+MOST_THICK = 200
+"""More links than this are all thin, and stand still."""
 THUMBNAIL = grid(np.linspace(-REACH, REACH, PIXELS), np.linspace(REACH, -REACH, PIXELS)).reshape(-1, 2)
 FEATURE_IMAGES = {name: f(*THUMBNAIL.T).reshape(PIXELS, PIXELS) for name, (_, f) in FEATURES.items()}
 Neuron = tuple[int, int]
@@ -50,9 +52,18 @@ def _edited(demo: Playground, x: Array, index: int, value: float) -> Changes:
     return {"start_weights": [w for w, _ in layers], "start_biases": [b for _, b in layers], STEP: 0}
 
 
-def _draw_links(demo: Playground, canvas: Canvas, x: Array, columns: list[Array], size: float) -> None:
-    """Links graded by their weight. The one pointed at is labelled, and the one clicked can be edited."""
-    network, stage, side = demo.network, canvas.stage, np.array([size / 2, 0])
+def _flowing(lines: Array, time: float) -> Array:
+    """Dashes that have moved along each line as far as fits this step. Playback speeds up, so they slow down."""
+    a, way = lines[:, :2], lines[:, 2:] - lines[:, :2]
+    moved = 2 * np.log1p(time / 2) + time / 30
+    starts = (np.arange(-1, DASHES) + (moved + 0.37 * np.arange(len(lines)))[:, None] % 1) / DASHES
+    shares = np.clip(starts[..., None] + (0, 0.6 / DASHES), 0, 1)
+    return (a[:, None, None] + shares[..., None] * way[:, None, None]).reshape(len(lines), -1, 4)
+
+
+def _draw_links(demo: Playground, canvas: Canvas, at: Moment[Epoch], columns: list[Array], size: float) -> None:
+    """Links graded by weight, which flow during training. A hover labels one, and a click lets it be edited."""
+    network, stage, side, x = demo.network, canvas.stage, np.array([size / 2, 0]), at.step.state.x
     ends, names, where = [], [], []
     for m, (w, _) in enumerate(network.unpack(np.arange(network.count))):
         i, j = np.indices(w.shape).reshape(2, -1)
@@ -62,10 +73,14 @@ def _draw_links(demo: Playground, canvas: Canvas, x: Array, columns: list[Array]
     lines, index = np.vstack(ends), np.concatenate(where)
     weights = np.nan_to_num(x[index])
     grade = np.sign(weights) * np.ceil(4 * np.sqrt(np.abs(weights) / max(np.abs(weights).max(), 2.0)))
+    flows = at.k > 0 and at.status == "running" and len(lines) < MOST_THICK
+    drawn = _flowing(lines, at.k - 1 + at.phase) if flows else lines
+    if flows:
+        canvas.segments(lines[:, :2], lines[:, 2:], "faint", 1 / canvas.scale, alpha=0.3)
     for one in sorted(np.unique(grade), key=abs):
-        width = max((abs(one) - 1) * (1.1 if len(lines) < 200 else 0.0), 1 / canvas.scale)
-        part = lines[grade == one]
-        canvas.segments(part[:, :2], part[:, 2:], sign_color(one), width, alpha=0.12 + 0.16 * abs(one) if one else 0.4)
+        width = max((abs(one) - 1) * (1.1 if len(lines) < MOST_THICK else 0.0), 1 / canvas.scale)
+        part, alpha = drawn[grade == one].reshape(-1, 4), 0.12 + 0.16 * abs(one) + 0.2 * flows if one else 0.4
+        canvas.segments(part[:, :2], part[:, 2:], sign_color(one), width, alpha=alpha)
     middles, picked = (lines[:, :2] + lines[:, 2:]) / 2, stage.display.get("weight")
     px = np.hstack([canvas.px(lines[:, :2]), canvas.px(lines[:, 2:])])
     canvas.add(
@@ -85,11 +100,13 @@ def _draw_links(demo: Playground, canvas: Canvas, x: Array, columns: list[Array]
 def _draw_buttons(demo: Playground, canvas: Canvas, xs: Array) -> None:
     hidden, top = demo.hidden.tolist(), canvas.height - 10
     for m, (x, n) in enumerate(zip(xs[1:-1], hidden, strict=True)):
+        counted = xs[1] - xs[0] >= 68
+        canvas.text((x, top), str(n) if counted else "", "ink", 1.0, bold=True)
         for by, text in ((-1, "−"), (1, "+")):
             changes = {"hidden": [*hidden[:m], *[n + by] * (n + by > 0), *hidden[m + 1 :]], "@weight": None}
             canvas.button(
                 f"{text} neuron in layer {m + 1}",
-                (x + 12 * by, top),
+                (x + (21 if counted else 12) * by, top),
                 text,
                 changes,
                 "accent" if n + by <= 12 else "faint",
@@ -176,7 +193,7 @@ def draw_network(demo: Playground, stage: Stage, at: Moment[Epoch]) -> Neuron | 
         for across, n in zip(xs, counts, strict=True)
     ]
     used = [columns[0][[list(FEATURES).index(name) for name in demo.features]], *columns[1:]]
-    _draw_links(demo, canvas, x, used, size)
+    _draw_links(demo, canvas, at, used, size)
     _draw_thumbnails(demo, canvas, x, columns, size / 2)
     _draw_probe_values(demo, canvas, at, used, size / 2)
     _draw_buttons(demo, canvas, xs)

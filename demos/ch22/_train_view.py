@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from nndgui.picture.history import Trace, history
 from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
-from ._common import SET_COLORS, SETS, corner, thinned
+from ._common import BRIEF_SETS, SET_COLORS, SETS, corner, thinned
 
 if TYPE_CHECKING:
     from ._trained import Trained
@@ -81,40 +82,43 @@ def verdict(demo: Trained, at: Moment[Epoch]) -> Verdict:
 
 def network_verdict(demo: Trained) -> Verdict:
     n, known = demo.network.count, int((demo.problem.sets == 0).sum()) * demo.network.sizes[-1]
-    text = (
-        f"A {'-'.join(map(str, demo.network.sizes))} network: {n:,} weights and biases for {known:,} training targets."
-    )
+    shape = "-".join(map(str, demo.network.sizes))
+    text = f"This {shape} network has {n:,} weights and biases for {known:,} training target{'s' * (known > 1)}."
     if n > 1000 and demo.algorithm in SECOND_ORDER:
         return Verdict(f"{text} With so many, scaled conjugate gradient is much faster.", "warn")
     return Verdict(text + " It needs early stopping or regularization." * (n > known))
 
 
-def working(demo: Trained, at: Moment[Epoch]) -> list[str]:
+def _equals(value: float) -> str:
+    """Where `num` would show rounding noise as 0, the value is only small."""
+    return "< 10⁻¹³" if 0 < value < 1e-13 else f"= {num(value, 3)}"
+
+
+def working(demo: Trained, at: Moment[Epoch], *, brief: bool = False) -> list[str]:
+    """F and the method's step, which a `brief` working leaves out."""
     state, name = at.step.state, demo.algorithm
     penalty = "" if name in SECOND_ORDER else " + λΣ|w|" * bool(demo.penalties[0]) + " + λΣw²" * bool(demo.penalties[1])
-    figures = [f"$‖𝐠‖ = {num(state.slope, 3)}$"]
-    figures += [f"${_SETTING[name]} = {num(state.setting, 3)}$"] if name in _SETTING else []
-    lines = [f"$F = {_LOSS[demo.loss_used]}{penalty} = {num(state.f[0])}$", f"${_UPDATE[name]}$", ",  ".join(figures)]
+    lines = [f"$F = {_LOSS[demo.loss_used]}{penalty} = {num(state.f[0])}$"]
+    if not brief:
+        setting = f",  ${_SETTING[name]} {_equals(state.setting)}$" if name in _SETTING else ""
+        lines += [f"${_UPDATE[name]}$", f"$‖𝐠‖ {_equals(state.slope)}${setting}"]
     if state.gamma == state.gamma:
-        lines.append(f"$γ = {num(state.gamma, 3)}$ of {demo.network.count} weights in use, $ρ = {num(state.rho, 3)}$")
+        lines += [f"$ρ = {num(state.rho, 3)}$"] * (not brief)
+        lines.append(f"$γ = {num(state.gamma, 3)}$ of {demo.network.count} weights in use")
     return lines
 
 
-def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False) -> Plot:
+def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False, names: Sequence[str] = ()) -> Plot:
     """F of the three sets, with the best step ringed."""
     curves, state = at.series("curves"), at.step.state
     own, log_steps = curves[:, at.step.member], bool(full and stage.display.get("log steps"))
-    traces = [Trace(own[:, s], SET_COLORS[s], SETS[s]) for s in (2, 1, 0) if own[0, s] == own[0, s]]
-    if not full:
-        traces = [
-            trace._replace(name=trace.name.replace("training", "train").replace("validation", "val."))
-            for trace in traces
-        ]
+    title, names = "$F$" if names else "Error $F$", names or (SETS if full else BRIEF_SETS)
+    traces = [Trace(own[:, s], SET_COLORS[s], names[s]) for s in (2, 1, 0) if own[0, s] == own[0, s]]
     runs = kept_runs(stage.display) if full else []
     kept = np.concatenate([np.zeros(0), *(np.array(run["curve"], dtype=float)[:, 1] for run in runs)])
     least = (kept[kept > 0].min(), kept[kept > 0].max()) if (kept > 0).any() else None
     plot = history(
-        stage, at, "progress", "Error F" if full else "$F$", traces, log=True, log_steps=log_steps, least=least,
+        stage, at, "progress", title, traces, log=True, log_steps=log_steps, least=least,
         step_label="step" * full,
     )  # fmt: skip
     steps = np.arange(at.k + 1) + log_steps

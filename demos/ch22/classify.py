@@ -27,8 +27,8 @@ from nndgui.model.run import Moment
 from nndgui.model.table import Column, Table, stray_text
 from nndgui.picture import Stage
 
-from . import _classify_view, _train_view
-from ._common import SETS, SUBSET, percent
+from . import _classify_view
+from ._common import SETS, SUBSET, percent, short
 from ._sheet import tables
 from ._supervised import VIEWS, Supervised
 from ._trained import LOSSES, NETWORK, TRAINING, Outputs, Problem
@@ -219,30 +219,40 @@ class PatternRecognition(Supervised):
             "auc": lambda: [curve.area for curve in self.curves(self.outputs(at))],
         } | self.inside_results(at)
 
+    def _worst(self, mistakes: Array) -> str:
+        if not (most := mistakes.max()):
+            return ""
+        if (mistakes == most).sum() > 1:
+            return "No kind of mistake stands out."
+        called, true = (short(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(mistakes)))
+        where = "Most often" if most < mistakes.sum() else "The mistake" if most == 1 else "Each mistake"
+        return f"{where}: {true} taken for {called}."
+
     def judged(self, at: Moment[Epoch]) -> Verdict:
         if self.view == "repeat":
             return _classify_view.repeats_verdict(self, at)
         seen = self.seen(at)
         matrix, s = self.matrix(seen), seen.which(self.subset)
         right, total, mistakes = int(matrix.trace()), int(matrix.sum()), matrix - np.diag(matrix.diagonal())
-        rows = "rows" if s == 3 else f"{SETS[s]} rows"
-        text = (
-            f"{right} of {total} {'sampled ' * seen.sampled}{rows} are classified correctly ({percent(right / total)})."
-        )
-        if mistakes.any():
-            called, true = (literal(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(matrix)))
-            text += f" Most common mistake: {true} taken for {called} ({mistakes.max()}×)."
+        rows = f"{'sampled ' * seen.sampled}{'' if s == 3 else SETS[s] + ' '}rows"
+        text = f"{right} of {total} {rows} are right ({percent(right / total)})"
+        if len(seen.each) > 1:
+            part, each = seen.by_set[s], self.reported(seen.each)
+            alone = [int((self.decide(a[None, part]) == self.labels[seen.index[part]]).sum()) for a in each]
+            scores = " to ".join(map(str, sorted({min(alone), max(alone)})))
+            text += f" by the vote of {len(each)} networks. Alone, they get {scores} right."
+        else:
+            text += f". {self._worst(mistakes)}"
         guessing = right <= matrix.sum(axis=0).max() < total
         return Verdict(text, "plain" if at.status == "running" else "warn" if guessing else "good")
 
     def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
         (_classify_view.draw_repeats if self.view == "repeat" else _classify_view.draw)(self, stage, at)
 
-    def working(self, at: Moment[Epoch]) -> list[str]:
+    def figures(self, at: Moment[Epoch]) -> list[str]:
         matrix, name = self.matrix(self.seen(at)), literal(self.output_names[0])
-        lines = [
+        return [
             f"{word} of {name} $= {frac(matrix[0, 0], total)} = {num(matrix[0, 0] / total, 3)}$"
             for word, total in (("Precision", matrix[0].sum()), ("Recall", matrix[:, 0].sum()))
             if total
         ]
-        return _train_view.working(self, at) + lines + self.remarks()

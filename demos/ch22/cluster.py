@@ -172,8 +172,8 @@ class MapOfATable(OnTable[Pass]):
         if self.view == "planes":
             return Verdict("Each plane shows one input's weight in every neuron. Planes that look alike vary together.")
         step, purity = at.step, self.purity(at)
-        text = f"A row lies {num(step.quantization_error, 3)} from its winner on average, and for "
-        text += f"{percent(step.topographic_error)} the two nearest neurons are not neighbors."
+        text = f"A row lies {num(step.quantization_error, 3)} from its winner on average. For "
+        text += f"{percent(step.topographic_error)} of rows, the two nearest neurons are not neighbors."
         if 2 * len(step.w) > len(self.roles.rows):
             return Verdict(f"{text} With over half as many neurons as rows, the first figure means little.", "warn")
         if step.topographic_error > 0.35:
@@ -184,7 +184,7 @@ class MapOfATable(OnTable[Pass]):
     def draw_own(self, stage: Stage, at: Moment[Pass]) -> None:
         (_map_view.draw_map if self.view == "map" else _map_view.draw_planes)(self, stage, at)
 
-    def working(self, at: Moment[Pass]) -> list[str]:
+    def own_working(self, at: Moment[Pass]) -> list[str]:
         step = at.step
         alpha = num(self.learning_rate * (1 - at.k / self.max_steps), 3)
         update = frac("Σ h(i, c_q)𝐩_q", "Σ h(i, c_q)") if self.mode == "batch" else f"𝐰_i + {alpha}h(𝐩 − 𝐰_i)"
@@ -193,5 +193,4 @@ class MapOfATable(OnTable[Pass]):
             f"Quantization $E_Q = {num(step.quantization_error)}$",
             f"Topographic $E_T = {num(step.topographic_error)}$",
             f"Distortion $E_d = {num(step.distortion)}$",
-            *self.remarks(),
         ]

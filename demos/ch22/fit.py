@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.engine.assessment import Regression, bins_of, linear_fit, regression, rms
+from nndgui.engine.assessment import Regression, bins_of, linear_fit, regression
 from nndgui.engine.losses import take_rows
 from nndgui.engine.preprocessing import Scaling
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import literal, num, signed
+from nndgui.model.notation import num, signed
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Integer
 from nndgui.model.run import Moment
@@ -28,7 +28,7 @@ from nndgui.model.table import Column, Table, stray_text
 from nndgui.picture import Stage
 
 from . import _fit_view, _train_view
-from ._common import SETS, chosen_target
+from ._common import SETS, chosen_target, short
 from ._sheet import DATA, tables
 from ._supervised import Supervised
 from ._trained import Outputs, Problem
@@ -110,6 +110,10 @@ class FunctionApproximation(Supervised):
         targets = self.roles.targets
         return self.problem.targets[:, targets.index(name)] if name in targets else super().scaled_column(name)
 
+    def scaling_of(self, name: str) -> tuple[float, float] | None:
+        targets = self.roles.targets
+        return self.target_scaling.of_column(targets.index(name)) if name in targets else super().scaling_of(name)
+
     def reported(self, a: Array) -> Array:
         return self.target_scaling.undo(a)
 
@@ -122,15 +126,24 @@ class FunctionApproximation(Supervised):
         return outputs.keep(("lines", j), lambda: [regression(t[rows], a[rows]) for rows in outputs.by_set])
 
     @derived
-    def linear_errors(self) -> list[list[float]]:
-        """For each target, the rms error of a plain linear regression in each set, on at most some thousand rows."""
-        p, sets, errors = self.data.points, self.data.sets, []
-        parts = [np.flatnonzero(sets == s) for s in range(3)]
-        parts = [rows[:: len(rows) * p.shape[1] // 200_000 + 1] for rows in parts]
-        for t in self.targets.T:
-            w = linear_fit(take_rows(p, parts[0]), t[parts[0]])
-            errors.append([rms(t[rows] - take_rows(p, rows) @ w[:-1] - w[-1]) for rows in parts])
-        return errors
+    def planes(self) -> Array:
+        """For each target, the weights and bias of a plain linear regression, on at most some thousand rows."""
+        rows = self.data.training[:: len(self.data.training) * self.data.points.shape[1] // 200_000 + 1]
+        return np.array([linear_fit(take_rows(self.data.points, rows), t[rows]) for t in self.targets.T])
+
+    def linear(self, points: Array, j: int) -> Array:
+        return points @ self.planes[j, :-1] + self.planes[j, -1]
+
+    def rival(self, outputs: Outputs, j: int) -> tuple[int, Array, Regression]:
+        """The set on which the fit is judged, and the linear regression's outputs and figures there."""
+
+        def make() -> tuple[int, Array, Regression]:
+            s = next((s for s in (2, 1) if not np.isnan(self.regressions(outputs, j)[s].rmse)), 0)
+            rows = outputs.index[outputs.by_set[s]]
+            a = self.linear(take_rows(self.data.points, rows), j)
+            return s, a, regression(self.targets[rows, j], a)
+
+        return outputs.keep(("rival", j), make)
 
     def answers(self, at: Moment[Epoch], table: Table) -> Table:
         each, beyond = self.table_outputs(at, table)
@@ -150,10 +163,9 @@ class FunctionApproximation(Supervised):
 
     def judged(self, at: Moment[Epoch]) -> Verdict:
         j = chosen_target(at.display, len(self.roles.targets))
-        lines = self.regressions(self.seen(at), j)
-        s = next((s for s in (2, 1) if lines[s].rmse == lines[s].rmse), 0)
-        error, linear = lines[s].rmse, self.linear_errors[j][s]
-        text = f"On the {SETS[s]} rows, {literal(self.roles.targets[j])} is off by {num(error, 3)} (rms); "
+        s, _, line = self.rival(seen := self.seen(at), j)
+        error, linear = self.regressions(seen, j)[s].rmse, line.rmse
+        text = f"On the {SETS[s]} rows, {short(self.roles.targets[j])} is off by {num(error, 3)} (rms); "
         text += f"a plain linear regression is off by {num(linear, 3)}."
         hint = _train_view.hint(self, at) if s else "No rows are held back, so this says little about new ones."
         return Verdict(
@@ -163,9 +175,9 @@ class FunctionApproximation(Supervised):
     def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
         _fit_view.draw(self, stage, at)
 
-    def working(self, at: Moment[Epoch]) -> list[str]:
+    def figures(self, at: Moment[Epoch]) -> list[str]:
         seen = self.seen(at)
         s = seen.which("test")
         line = self.regressions(seen, chosen_target(at.display, len(self.roles.targets)))[s]
-        fitted = [f"{SETS[s].capitalize()}: $a ≈ {num(line.slope)}t {signed(line.offset)}$,  $R = {num(line.r, 5)}$"]
-        return _train_view.working(self, at) + fitted * (line.r == line.r) + self.remarks()
+        fitted = [f"On {'the ' * (s < 3)}{SETS[s]} rows, $R = {num(line.r, 5)}$:"]
+        return [*fitted, f"$a ≈ mt + c = {num(line.slope)}t {signed(line.offset, 3)}$"] * (line.r == line.r)

@@ -28,26 +28,29 @@ from nndgui.model.table_parameters import Layers
 from nndgui.picture import Stage
 
 from . import _playground_view, _train_view
-from ._common import SETS, percent
+from ._common import percent
 from ._playground_view import DATASETS, PEN_VALUES, SURFACES
 from ._sheet import DATA
 from ._thumbnail_view import FEATURES
 from ._trained import LOSSES, NETWORK, Outputs, Problem, Trained
 
 CURVED = ["p1", "p2", "p1_squared", "p2_squared"]
+PINWHEEL = [(0.1 * k, 0.2 * k + 0.2 * (-1) ** k + c * np.pi / 2, c) for c in range(4) for k in range(2, 12)]
+"""The radius, angle and class of each point."""
 
 
 class Playground(Trained):
-    dataset = Choice("circle", "data", DATASETS)
+    dataset = Choice("circle", "data", DATASETS, group=DATA)
     algorithm = Trained.algorithm.but("adam")
     learning_rate = Trained.learning_rate.but(group="")
     transfer = Trained.transfer.but(group="")
+    batch = Trained.batch.but(group="")
     noise = Number(0.03, "noise", 0, 0.4, limits=(0, 10))
     task = Choice("classification", "task", ["classification", "regression"])
     tool = Choice("add", "tool", {"add": "Add", "spray": "Spray", "erase": "Erase"}, place="stage")
     shading = Choice("probability", "shading", {"probability": "Shade by output", "class": "By class"}, place="stage")
     samples = Integer(200, "points", 20, 1000, group=DATA)
-    show_held_out = Switch(True, "show validation and test points", group=DATA)
+    show_held_out = Switch(True, "show the held-out points", help="Validation and test points are hollow.")
     points = Numbers([], "drawn points", -1.2, 1.2, shape=[(0, 2000), 2], symbol="p", beside=["targets"], group=DATA)
     targets = Numbers([], "classes t", 0, 3, shape=[(0, 2000)], whole=True, among=[0, 1, 2, 3], place="none")
     p = Numbers([0, 0], "probe p", -1.2, 1.2, shape=[2], group=DATA)
@@ -58,7 +61,7 @@ class Playground(Trained):
     penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10))
     max_steps = Trained.max_steps.but(500)
     patience = Trained.patience.but(0)
-    first = ("algorithm", "learning_rate", "noise", "transfer", "dataset", "task")
+    first = ("algorithm", "learning_rate", "noise", "transfer", "task", "penalty", "penalty_rate", "batch")
     trails = 1
 
     presets = {
@@ -70,8 +73,8 @@ class Playground(Trained):
         "Regression: six bumps": {"dataset": "gaussians", "task": "regression", "samples": 400, "hidden": [8, 6]},
         "Four classes, drawn": {
             "dataset": "drawn",
-            "points": [[x * r, y * r] for r in (0.3, 0.8) for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1))],
-            "targets": [0, 1, 2, 3, 2, 3, 0, 1],
+            "points": [[round(r * np.cos(a), 3), round(r * np.sin(a), 3)] for r, a, _ in PINWHEEL],
+            "targets": [c for _, _, c in PINWHEEL],
         },
     }
     challenges = (
@@ -222,8 +225,5 @@ class Playground(Trained):
         _playground_view.draw(self, stage, at)
 
     def working(self, at: Moment[Epoch]) -> list[str]:
-        answer = f"At $𝐩 = {tup(self.p, 2)}$: $𝐚 = {tup(self.responses(at)[-1].round(4), 3)}$"
-        scores = zip(SETS, self.scores(self.seen(at))[:3], strict=False)
-        parts = [f"{name} {num(s, 3) if self.regressing else percent(s)}" for name, s in scores if s == s]
-        figures = [f"{'Error (rms)' if self.regressing else 'Accuracy'}: {', '.join(parts)}"] * bool(parts)
-        return [*figures, *_train_view.working(self, at), answer]
+        answer = f"At $𝐩 = {tup(self.p, 2)}$: $𝐚 = {tup(self.responses(at)[-1].round(3), 3)}$"
+        return [*_train_view.working(self, at), answer]

@@ -25,9 +25,9 @@ from nndgui.model.run import Moment
 from nndgui.model.table import Table
 from nndgui.picture import Stage
 
-from . import _series_view, _train_view
+from . import _series_view
 from ._common import SETS
-from ._narx import Narx
+from ._narx import CLOCKS, Narx
 from ._sheet import tables
 
 MAGLEV = "More: the magnet"
@@ -68,6 +68,24 @@ class TimeSeriesPrediction(Narx):
     def flight(self) -> Array:
         """The magnet's true motion, which the noise of measuring it leaves alone."""
         return maglev(self.samples, self.interval, self.current, stream(self.seed, "data"))
+
+    @derived
+    def clock(self) -> _series_view.Clock:
+        """The first column such as `year` that rises in even steps, or else the rows' numbers."""
+        for column in self.sheet.columns.values():
+            steps = np.diff(column.values) if column.numeric and column.name.lower() in CLOCKS else np.zeros(0)
+            if (
+                len(steps)
+                and steps[0] > 0
+                and np.abs(column.values).max() < 1e6
+                and np.allclose(steps, steps[0], rtol=1e-3, atol=0)
+            ):
+                return _series_view.Clock(column.name, float(column.values[0]), float(steps.mean()))
+        return _series_view.Clock("row", 1.0, 1.0)
+
+    def scaling_of(self, name: str) -> tuple[float, float] | None:
+        names = [*(one.name for one in self.roles.inputs), *self.roles.targets]
+        return self.scaled_series[0].of_column(names.index(name)) if name in names else None
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         return super().follow({"start": None} | changes if "samples" in changes else changes)
@@ -112,9 +130,11 @@ class TimeSeriesPrediction(Narx):
         if (free := self.forecast_error(forecast)) == free and self.feedback_delays:
             steps = min(len(forecast), self.sheet.length - self.forecast_rows.start)
             text += f" On its own predictions for {count(steps, 'step')}, it is {num(free, 3)}."
-        white = self.whiteness(seen)
-        if white.outside > max(0.15 * self.lags, 1) and step > 0.02 * np.std(self.series):
+        correlated = self.whiteness(seen).outside > max(0.15 * self.lags, 1)
+        if step > 0.02 * np.std(self.series) and correlated:
             return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
+        if step > 0.02 * np.std(self.series) and at.status != "running":
+            return Verdict(f"{text} The one-step errors are uncorrelated, so the delays are enough.", "good")
         if at.status != "running" and self.feedback_delays and free > max(3 * step, 0.2 * np.std(self.series)):
             return Verdict(f"{text} Small errors pile up, and the forecast drifts.", "warn")
         return Verdict(text, "plain" if at.status == "running" else "good")
@@ -125,17 +145,12 @@ class TimeSeriesPrediction(Narx):
     def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
         _series_view.draw(self, stage, at)
 
-    def working(self, at: Moment[Epoch]) -> list[str]:
+    def figures(self, at: Moment[Epoch]) -> list[str]:
         def taps(symbol: str, delays: int) -> list[str]:
-            ends = [f"{symbol}(t−{d})" for d in dict.fromkeys((1, delays)) if delays]
+            ends = [f"{symbol}_{{t−{d}}}" for d in dict.fromkeys((1, delays)) if delays]
             return [("…" if delays > 2 else ", ").join(ends)] * bool(delays)
 
         white, y = self.whiteness(self.seen(at)), "\\hat{y}" if self.loop == "closed" else "y"
         inputs = taps("u", self.input_delays * bool(self.roles.inputs)) + taps(y, self.feedback_delays)
         bound = frac("2R_e(0)", f"\\sqrt{{{white.errors}}}")
-        return [
-            f"$\\hat{{y}}(t) = f({', '.join(inputs)})$",
-            *_train_view.working(self, at),
-            f"$±{bound} = ±{num(white.auto_bound, 3)}$; {count(white.outside, 'lag')} beyond",
-            *self.remarks(),
-        ]
+        return [f"$\\hat{{y}}_t = f({', '.join(inputs)})$", f"Bounds: $±{bound} = ±{num(white.auto_bound, 3)}$"]

@@ -69,6 +69,9 @@ class Scaling(NamedTuple):
         scaled /= self.spread
         return scaled
 
+    def of_column(self, j: int) -> tuple[float, float]:
+        return float(self.centre[j]), float(self.spread[j])
+
     def undo(self, scaled: Array) -> Array:
         return scaled * self.spread + self.centre
 

@@ -166,12 +166,20 @@ class Prepared:
     def components(self) -> Components:
         return self.recipe.projection or Components.of(take_rows(self.scaled, self.training))
 
+    @cached_property
+    def sketched(self) -> Components:
+        """The components for a picture: in a long table, those of a sample of the training rows."""
+        every = self.training.size * self.scaled.shape[1] // 150_000 + 1
+        if every == 1 or self.recipe.projection:
+            return self.components
+        return Components.of(take_rows(self.scaled, self.training[:: min(every, self.training.size // 500 + 1)]))
+
     def plane(self, index: Array) -> Array:
         """Some rows on the first two principal components."""
         return self.flattened(self.scaled[index])
 
     def flattened(self, scaled: Array) -> Array:
-        return (scaled - self.components.mean) @ padded(self.components.vectors, 2).T
+        return (scaled - self.sketched.mean) @ padded(self.sketched.vectors, 2).T
 
 
 def prepare(table: Table, roles: Roles, sets: Array, encoding: str, scaling: str, pca: float) -> Prepared:

@@ -6,11 +6,14 @@ import sys
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from sklearn import metrics
 
 import nndgui
-from driver import RIGHT
+from driver import LEFT, PLAIN, RIGHT
 from nndgui.kit.array_table import ArrayTable
 from nndgui.kit.table_dialog import TableDialog, open_table
 from nndgui.model.csv_out import write_csv
@@ -218,7 +221,41 @@ def test_a_spreadsheet_is_previewed_trained_on_applied_and_saved(drive, qtbot, t
     qtbot.waitUntil(lambda: "Saved 1 row" in driver.control("apply_to")._remark.text())
     assert load_table(out).tolist()[1][:5] == [5, 3.4, 1.5, 0.2, "setosa"]
     driver.control("apply_to").save(tmp_path / "absent" / "answers.csv")
-    qtbot.waitUntil(lambda: any("Cannot save" in one.text() for one in driver.page.findChildren(QLabel, "message")))
+    qtbot.waitUntil(
+        lambda: any(one.text().count("answers.csv") == 1 for one in driver.page.findChildren(QLabel, "message"))
+    )
+
+
+def drop(driver, qtbot, path):
+    data, at = QMimeData(), QPointF(400, 400)
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    QApplication.sendEvent(driver.window, QDragEnterEvent(at.toPoint(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    QApplication.sendEvent(driver.window, QDropEvent(at, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    qtbot.waitUntil(lambda: any(one.isVisible() for one in driver.window.findChildren(TableDialog)))
+    return preview(driver, qtbot)
+
+
+def test_dropped_files_are_trained_on_and_answered(drive, qtbot, tmp_path):
+    write_csv(first := tmp_path / "first.csv", [row[::-1] for row in IRIS])
+    write_csv(second := tmp_path / "second.csv", [row[:4] for row in IRIS[:3]])
+    driver = drive()
+    dialog = drop(driver, qtbot, first)
+    QTest.mouseClick(dialog.view.horizontalHeader().viewport(), LEFT, PLAIN, QPoint(20, 10))
+    dialog.use.click()
+    driver.settle()
+    assert driver.results["classes"] == ["setosa", "versicolor", "virginica"]
+    driver.button("Apply")
+    drop(driver, qtbot, second).use.click()
+    driver.settle()
+    assert [row[4] for row in driver.results["predictions"]] == ["predicted_species", "setosa", "setosa"]
+
+
+def test_a_preview_can_offer_its_table_to_the_trained_network(drive, qtbot, tmp_path):
+    write_csv(path := tmp_path / "second.csv", [["x"], [3], [4]])
+    driver = drive("fit", table=LINE, max_steps=2)
+    open_table(driver.window, path, driver.control("table").take, second=driver.control("apply_to").take)
+    next(one for one in preview(driver, qtbot).buttons.buttons() if "Apply" in one.text()).click()
+    assert len(driver.parameters["table"]) == len(LINE) and len(driver.parameters["apply_to"]) == 3
 
 
 def test_the_preview_stays_open_with_the_cause_until_the_table_is_corrected(drive, qtbot):
@@ -359,6 +396,42 @@ def test_the_probe_and_sensitivity_and_kept_runs(drive):
     assert "scg" in driver.texts("runs") and "adam" in driver.texts("runs")
 
 
+def test_the_probe_is_dragged_off_the_data_in_the_plane_of_two_inputs(drive):
+    driver = drive("fit", view="probe", max_steps=2)
+    assert not driver.results["extrapolating"]
+    driver.drag("probe", (0.5, 0.5))
+    assert driver.parameters["probe"] == pytest.approx([0.5, 0.5], abs=0.06) and driver.results["extrapolating"]
+
+
+def test_the_probe_goes_to_the_closest_call(drive):
+    driver = drive("classify", view="probe", max_steps=10)
+    driver.click("probe the closest call")
+    nearest = np.abs(np.subtract(driver.results["outputs"], 0.5)).min()
+    assert abs(driver.results["probe_output"][0] - 0.5) == pytest.approx(nearest)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "said"),
+    [("vuuuvvvv", "The mistake: v taken for u."), ("vuuuuvvv", "No kind"), ("vvuuvvvv", "Each"), ("vvuuuvvv", "Most")],
+)
+def test_a_mistake_is_named_only_if_it_is_the_most_common(drive, kinds, said):
+    rows = [["x", "kind"], *([i, kind] for i, kind in enumerate(kinds))]
+    values = {"hidden": [], "split": [1, 0, 0], "start_weights": [[[-9], [9]]], "max_steps": 1}
+    assert said in drive("classify", table=rows, steps=0, **values).texts("")
+
+
+def test_without_validation_rows_the_fourth_plot_is_a_linear_regression(drive):
+    driver = drive("fit", table="sine", split_mode="blocks", max_steps=2)
+    x, y = np.transpose(driver.page.session.demo.sheet.rows())
+    slope = np.polyfit(y[51:], np.polyval(np.polyfit(x[:51], y[:51], 1), x[51:]), 1)[0]
+    assert f"m = {num(slope, 3)}" in driver.texts("linear") and "validation" not in driver.view.stage.panels
+
+
+def test_the_data_stage_works_out_the_scaling(drive):
+    session = drive("fit", table=LINE, view="data", split=[1, 0, 0], max_steps=1).page.session
+    assert "{p − 9.5}{9.5}" in session.demo.working(session.moment())[1]
+
+
 def test_the_threshold_moves_the_matrix_without_retraining(drive):
     driver = drive("classify")
     run, before = driver.page.session.run, driver.results["confusion"]
@@ -401,6 +474,22 @@ def test_the_forecast_is_dragged_without_retraining(drive):
     driver.button("Network")
     driver.click("loop switch")
     assert driver.parameters["loop"] == "open" and driver.page.session.run is run
+
+
+def test_a_forecast_is_dragged_along_the_years(drive):
+    driver = drive("predict", preset="Short", max_steps=2)
+    driver.drag("start of the forecast", (1950, 0.5))
+    assert driver.parameters["start"] == 250
+
+
+def test_links_flow_while_the_network_trains(drive):
+    driver = drive("playground", algorithm="sdbp", learning_rate=1e-9, max_steps=9)
+
+    def links(k):
+        driver.seek(k)
+        return [mark.xy for mark in driver.panel("network").marks if getattr(mark, "pairs", False)]
+
+    assert links(2) != links(3) and links(0) == links(9)
 
 
 def test_building_a_network_in_the_playground(drive):
