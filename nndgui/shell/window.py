@@ -100,6 +100,8 @@ class Window(QMainWindow):
         if self.page:
             self.page.leave()
         if self._content:
+            if focused := self._content.focusWidget():
+                focused.clearFocus()  # or hiding it would put the whole window in tab order, to find the next one
             self._content.hide()
             self._row.removeWidget(self._content)
             self._content.deleteLater()

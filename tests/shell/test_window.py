@@ -1,8 +1,10 @@
+import gc
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QDialog, QGraphicsView, QSlider, QTextBrowser
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QGraphicsView, QSlider, QTextBrowser, QWidget
 
 from driver import LEFT, NO_BUTTON, PLAIN
 from nndgui.kit.theme import theme
@@ -202,3 +204,17 @@ def test_a_fault_in_a_mouse_handler_does_not_end_the_application(drive, monkeypa
     with pytest.raises(ZeroDivisionError):
         d.click("point")
     assert d.page.fault.isVisible()
+
+
+def test_going_from_demo_to_demo_leaves_no_widgets_behind(drive):
+    d = drive("nnd2n1")
+
+    def after_a_tour():
+        for demo in ("nnd4db", "nnd2n1"):
+            d.window.open_demo(demo)
+            d.settle()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return sum(isinstance(one, QWidget) for one in gc.get_objects())
+
+    assert after_a_tour() >= after_a_tour()
