@@ -11,15 +11,14 @@ from nndgui.engine.kmeans import nearest_centre
 from nndgui.engine.radial import HALF_HEIGHT, Radial
 from nndgui.model.demo import Changes
 from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, ramp, series
+from nndgui.picture import Axis, Plot, Stage, ramp, series, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.flat import CIRCLE
-from nndgui.picture.history import Trace, history
 from nndgui.picture.panel import Constraint
 from nndgui.picture.sketch import pairs
 
 from ..ch13._data import Sampled
-from ._response_view import colors_of, draw_response, response_plot, strip_plot
+from ._response_view import colors_of, draw_journeys, draw_response, journey_plot, response_plot, strip_plot
 
 BRUSH = 12
 """Pixels between painted points."""
@@ -31,6 +30,10 @@ def snug(values: Array) -> tuple[float, float]:
     return round(float(values.min()) - room, 2), round(float(values.max()) + room, 2)
 
 
+def select(i: int, _: Array) -> Changes:
+    return {"@center": i}
+
+
 class ClusterView(NamedTuple):
     demo: Sampled[Any]
     stage: Stage
@@ -38,19 +41,40 @@ class ClusterView(NamedTuple):
     net: Radial
     selected: int
     neighbors: Array
+    clusters: Array
+    """The index of each point's nearest center."""
 
     def draw_line(self) -> None:
         stage, at, net, data = self.stage, self.at, self.net, self.demo.data
-        stage.layout("response response", "hills hills", "trails sse", heights=(2.7, 0.95, 1.7))
-        trails = at.series("net.w1")[:, :, 0]
+        stage.layout("response sse", "hills shares", "trails shares", widths=(2.6, 1), heights=(3.1, 1.1, 1.6))
+        trails, colors = at.series("net.w1")[:, :, 0], colors_of(net)
         plot = response_plot(stage, data, trails[0])
-        strip = strip_plot(stage, plot)
+        strip, below = strip_plot(stage, plot), journey_plot(stage, at, "trails", plot, "pass", "Centers")
+        order = np.argsort(net.w1[:, 0], kind="stable")
+        edges = [plot.left, *(net.w1[order[1:], 0] + net.w1[order[:-1], 0]) / 2, plot.right]
+        for i, left, right in zip(order, edges, edges[1:], strict=False):
+            plot.boxes((left, plot.bottom), (right, plot.top), colors[i], 0.09)
+            inputs = data.p[self.clusters == i, 0]
+            below.segments(pairs(inputs, below.bottom), pairs(inputs, below.top), colors[i], alpha=0.22)
+        below.key("inputs", "faint", "")
+        below.key("starts: drag them", "ink", "triangle")
         self.demo.draw_truth(plot)
-        draw_response(plot, net, strip=strip)
+        draw_response(plot, net, strip, tinted=strip)
         self.draw_points(plot)
-        self.draw_centers(strip, pairs(trails[0], 0), pairs(net.w1[:, 0], 1))
-        traces = [Trace(trail, color) for trail, color in zip(trails.T, colors_of(net), strict=True)]
-        history(stage, at, "trails", "Centers", traces, "$p$", least=(-2, 2), step_label="pass")
+        draw_journeys(below, at, trails, colors)
+        self.draw_centers(strip, pairs(net.w1[:, 0], 1))
+        self.draw_starts(below, pairs(trails[0], below.y.log))
+        self.draw_shares(order)
+
+    def draw_shares(self, order: Array) -> None:
+        """Where the error is: a bar for each cluster, from left to right."""
+        (p, t), places, colors = self.demo.data, np.arange(len(order)), colors_of(self.net)
+        errors = np.bincount(self.clusters, (t - self.net.a2(p)) ** 2, len(order))[order]
+        across = Axis("clusters", -0.6, len(order) - 0.4, ticks={})
+        plot = self.stage.plot("shares", "Where the error is", across, ("", *span(errors, least=(0, 1e-3))))
+        plot.bars(places, errors, [colors[i] for i in order], 0.8)
+        corners = pairs(places - 0.5, plot.bottom), pairs(places + 0.5, plot.top)
+        plot.grip_areas("cluster", *corners, click=lambda place, _: {"@center": int(order[place])})
 
     def draw_plane(self) -> None:
         stage, at, net, data = self.stage, self.at, self.net, self.demo.data
@@ -63,7 +87,8 @@ class ClusterView(NamedTuple):
             plot.line(trail[-1] + HALF_HEIGHT / bias * CIRCLE[::2], color, 1, alpha=0.45)
             plot.line(trail, color, 1.8)
         self.draw_points(plot)
-        self.draw_centers(plot, trails[0], net.w1)
+        self.draw_centers(plot, net.w1)
+        self.draw_starts(plot, trails[0])
         for name, title, function, same in (
             ("target", "Target", self.demo.truth, "target"),
             ("output", "Output", net.a2, key),
@@ -89,26 +114,32 @@ class ClusterView(NamedTuple):
                 np.vstack([rows, new if rows.shape[1] == 2 else np.column_stack([new, demo.truth(new)])])
             )
 
-        plot.dots(rows[self.neighbors, :2], series(self.selected), 15, alpha=0.25, name="neighbors")
-        plot.dots(rows[:, :2], [series(i) for i in nearest_centre(demo.data.p, self.net.w1)], 6.5)
+        size = 8.5 if len(rows) <= 100 else 6.5
+        plot.dots(
+            rows[self.neighbors, :2],
+            series(self.selected),
+            size + 9,
+            alpha=0.25,
+            name=f"neighbors of center {self.selected + 1}",
+        )
+        plot.dots(rows[:, :2], [series(i) for i in self.clusters], size)
         edit_points(plot, "point", rows, demo.edited, new=None)
         plot.background("paint points", stroke=painted)
 
-    def draw_centers(self, plot: Plot, starts: Array, now: Array) -> None:
-        net, colors, inputs = self.net, colors_of(self.net), self.net.w1.shape[1]
-        start = self.at.run.steps[0].net.w1
-
-        def select(i: int, _: Array) -> Changes:
-            return {"@center": i}
-
-        def moved(i: int, to: Array) -> Changes:
-            return {"w1": replaced(start, i, to[:inputs]), "@center": i}
-
+    def draw_centers(self, plot: Plot, now: Array) -> None:
+        colors = colors_of(self.net)
         plot.dots(now[self.selected], colors[self.selected], 21, shape="ring")
-        plot.dots(now, colors, 12, shape="diamond")
-        for i in np.setdiff1d(np.arange(len(now)), nearest_centre(self.demo.data.p, net.w1)):
+        plot.dots(now, colors, 13, shape="diamond")
+        for i in np.setdiff1d(np.arange(len(now)), self.clusters):
             plot.dots(now[i], "bad", 15, shape="cross")
             plot.label(now[i], "wins nothing", "bad", side="right", gap=12)
         plot.handles("center", now, None, None, click=select)
-        axis: Constraint = "x" if inputs == 1 else ""
-        plot.handles("start", starts, moved, colors, shape="triangle", size=10, axis=axis, click=select)
+
+    def draw_starts(self, plot: Plot, starts: Array) -> None:
+        w1 = self.at.run.steps[0].net.w1
+
+        def moved(i: int, to: Array) -> Changes:
+            return {"w1": replaced(w1, i, to[: w1.shape[1]]), "@center": i}
+
+        axis: Constraint = "x" if w1.shape[1] == 1 else ""
+        plot.handles("start", starts, moved, colors_of(self.net), shape="triangle", size=13, axis=axis, click=select)

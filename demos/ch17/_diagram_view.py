@@ -7,7 +7,6 @@ from nndgui.engine.radial import Radial
 from nndgui.model.notation import num, sub
 from nndgui.picture import Stage
 from nndgui.picture.blocks import block
-from nndgui.picture.marks import Mark
 from nndgui.picture.network import Change, Place
 from nndgui.picture.neuron import transfer_box
 
@@ -19,7 +18,7 @@ def diagram_share(net: Radial) -> float:
     return (0.3, 0.44, 0.62, 0.6, 0.72, 0.85)[len(net.w1) - 1]
 
 
-def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
+def draw_diagram(stage: Stage, net: Radial, p: Array, a1: Array, a2: float, change: Change) -> None:
     """Every weight is dragged sideways or typed. Up to three neurons have their bias below, as in the book."""
     count, inputs = net.w1.shape
     hanging = count <= 3
@@ -29,7 +28,7 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
     canvas = stage.canvas("network", "", total + 85, max(pitch * count, 90), stretch=True)
     middle = canvas.height / 2 + 14 * hanging
     rows = [middle + pitch * ((count - 1) / 2 - i) for i in range(count)]
-    colors, distances, a1 = colors_of(net), net.distances(p), net.a1(p)
+    colors, distances = colors_of(net), net.distances(p)
 
     def chip(place: Place, x: float, y: float, symbol: str, value: float, color: str) -> None:
         text = f"${symbol} = {num(value, 3)}$"
@@ -37,8 +36,9 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
 
     def signal(x: float, y: float, value: float, color: str) -> None:
         canvas.text((x, y), num(round(value, 4), 3), color, 0.9, "below", gap=2, fit=46)
+        canvas.over.append(canvas.marks.pop())
 
-    def wiring() -> list[Mark]:
+    def wiring() -> None:
         canvas.arrow((total, middle), (total + 80, middle), "ink", 1.6)
         canvas.line([(total, middle), (total + 30, middle - 40)], "ink", 1.6)
         canvas.text((total + 42, middle), "$a²$", "muted", 0.85, "above", gap=1)
@@ -53,20 +53,21 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, change: Change) -> None:
                 canvas.text((x, y), f"${symbol}{sub(i + 1)}$", "muted", 0.85, "above", gap=1)
         canvas.dots((80, middle), "ink", 7)
         canvas.badge((total, middle), "Σ", 30)
-        return canvas.marks
 
-    canvas.marks = list(stage.keep(("wiring", canvas.area, canvas.scale, net.w1.shape, net.transfer), wiring))
-    for j, value in enumerate(p):
+    canvas.backdrop((net.w1.shape, net.transfer), wiring)
+    # What the first sliders change comes last, so that all before it is painted only once.
+    for j, value in enumerate(p.tolist()):
         y = middle + 26 * ((inputs - 1) / 2 - j)
         chip(("p", 0, j, 0), 36, y, "p" + sub(j + 1) * (inputs > 1), value, "ink")
-    for i, (y, color) in enumerate(zip(rows, colors, strict=True)):
-        tag = sub(i + 1)
-        for j, value in enumerate(net.w1[i]):
+    neurons = [(i, y, sub(i + 1), color) for i, (y, color) in enumerate(zip(rows, colors, strict=True))]
+    for i, y, tag, color in neurons:
+        chip(("w", 1, 0, i), total - 98, y, "w²" + tag, net.w2[i], color)
+    chip(("b", 1, 0, 0), total + 34, middle - 44, "b²", net.b2, "ink")
+    for i, y, tag, color in reversed(neurons):
+        for j, value in enumerate(net.w1[i].tolist()):
             chip(("w", 0, i, j), 154 + 92 * j, y, "w¹" + (sub(i + 1, j + 1) if inputs > 1 else tag), value, color)
         chip(("b", 0, i, 0), *((times, y - 32) if hanging else (times - 54, y)), "b¹" + tag, net.b1[i], color)
-        chip(("w", 1, 0, i), total - 98, y, "w²" + tag, net.w2[i], color)
-        signal(dist + 48, y, distances[i], color)
-        signal(times + 34, y, distances[i] * net.b1[i], color)
-        signal(box + 38, y, a1[i], color)
-    chip(("b", 1, 0, 0), total + 34, middle - 44, "b²", net.b2, "ink")
-    signal(total + 42, middle, float(a1 @ net.w2) + net.b2, "ink")
+    for i, y, _, color in reversed(neurons):
+        for x, value in ((dist + 48, distances[i]), (times + 34, distances[i] * net.b1[i]), (box + 38, a1[i])):
+            signal(x, y, float(value), color)
+    signal(total + 42, middle, a2, "ink")

@@ -28,7 +28,7 @@ def draw_regressors(stage: Stage, u: Array, colors: Sequence[str]) -> None:
         canvas.dots(middles, [*colors, "ink"][:columns], min(9, pitch))
     digits = 3 if u.size <= MOST_NUMBERS and pitch > 21 else 0
     canvas.cells(
-        np.round(u, 3 if pitch > 48 else 2 if pitch > 33 else 1),
+        np.round(u, 3 if pitch > 64 else 2 if pitch > 33 else 1),
         (2, bottom),
         (canvas.width - 2, top),
         "soft",

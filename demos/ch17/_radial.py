@@ -63,6 +63,12 @@ class ByHand(Demo[None]):
     def probe(self) -> Array:
         return np.atleast_1d(self.read("p"))
 
+    @derived
+    def probed(self) -> tuple[Array, float]:
+        """a¹ and a² at the probe."""
+        a1 = self.net.a1(self.probe)
+        return a1, float(a1 @ self.w2) + self.b2
+
     @action("Add neuron", enabled=lambda demo: len(demo.w1) < MOST_NEURONS)
     def add_neuron(self, at: Moment[None]) -> Changes:
         """Add a hill where there is most room."""
@@ -85,23 +91,19 @@ class ByHand(Demo[None]):
         return changes | {"seed": (self.seed + 1) % 2**31}
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        return {
-            "a1": self.net.a1(self.probe),
-            "a2": float(self.net.a2(self.probe)),
-            "outputs": self.net.a2(self.data.p),
-        }
+        return {"a1": self.probed[0], "a2": self.probed[1], "outputs": self.net.a2(self.data.p)}
 
     def draw_network(self, stage: Stage) -> None:
-        draw_diagram(stage, self.net, self.probe, editing(self, "w1", "b1", "w2", "b2", p="p"))
+        draw_diagram(stage, self.net, self.probe, *self.probed, editing(self, "w1", "b1", "w2", "b2", p="p"))
 
     def working(self, at: Moment[None]) -> list[str]:
-        net, a1 = self.net, self.net.a1(self.probe)
+        net, (a1, a2) = self.net, self.probed
         form = "exp(−({}·{})²)" if net.transfer == "radbas" else "{}·{}"
         lines = [f"$a¹ᵢ = {form.format('‖𝐩 − ᵢ𝐰¹‖', 'b¹ᵢ')}$"]
         for i, (distance, bias, a) in enumerate(zip(net.distances(self.probe), net.b1, a1, strict=True)):
             lines += [f"$a¹{sub(i + 1)} = {form.format(num(distance), par(bias))} = {num(a)}$"]
         products = " + ".join(f"{par(w, 3)}·{par(a, 3)}" for w, a in zip(net.w2, a1, strict=True))
-        return [*lines, f"$a² = {products} {signed(net.b2, 3)} = {num(a1 @ net.w2 + net.b2)}$"]
+        return [*lines, f"$a² = {products} {signed(net.b2, 3)} = {num(a2)}$"]
 
 
 class Fitted(Sampled[S]):

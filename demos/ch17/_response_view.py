@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.radial import HALF_HEIGHT, Radial
-from nndgui.model.demo import Changes
+from nndgui.model.demo import STEP, Changes
 from nndgui.model.notation import num
+from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, series, span
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import Dash, Side, pairs
 
 from ..ch13._data import Examples
+
+_SIDE = np.array([0.1, 0.2, 0.32, 0.45, 0.62, 0.85, 1.02, 1.2, 1.38, 1.57, 1.78, 2, 2.3, 2.6, 3, 3.5, 4.2])
+NODES = np.concatenate([-_SIDE[::-1], [0], _SIDE])
+"""The net inputs through which a hill is drawn, closest together where it bends most."""
 
 
 def colors_of(net: Radial) -> list[str]:
@@ -28,9 +34,9 @@ def response_plot(stage: Stage, data: Examples, centers: Array | tuple[()] = (),
     return stage.plot("response", "", across, ("$a²$", *span(data.t, least=(-2, 4))))
 
 
-def aligned(stage: Stage, name: str, above: Plot, y: Axis) -> Plot:
+def aligned(stage: Stage, name: str, above: Plot, y: Axis, title: str = "") -> Plot:
     """A plot that shares the p axis of the one above it."""
-    return stage.plot(name, "", Axis("", above.left, above.right, ticks={}), y)
+    return stage.plot(name, title, Axis("", above.left, above.right, ticks={}), y)
 
 
 def strip_plot(stage: Stage, above: Plot, lo: float = 0.0, hi: float = 1.0) -> Plot:
@@ -38,23 +44,75 @@ def strip_plot(stage: Stage, above: Plot, lo: float = 0.0, hi: float = 1.0) -> P
     return aligned(stage, "hills", above, Axis("$a¹$", lo - room, hi + room, ticks={lo: num(lo, 2), hi: num(hi, 2)}))
 
 
-def samples(plot: Plot, net: Radial, count: int = 161) -> Array:
-    """Values of p over the view, the centers among them so that no narrow peak is missed."""
-    return np.sort(np.append(plot.across(count), net.w1))
+def samples(plot: Plot, net: Radial) -> Array:
+    """Values of p over the view, as many as the narrowest hill needs, and the centers so that no peak is missed."""
+    count = min(45 + 5 * (plot.right - plot.left) * max(map(abs, net.b1.tolist()), default=0), 161)
+    return np.sort(np.append(plot.across(int(count)), net.w1))
 
 
-def draw_response(plot: Plot, net: Radial, colors: Sequence[str] = (), strip: Plot | None = None) -> None:
-    """The network's curve, and dotted, its terms. The hills themselves go in the strip."""
-    p = samples(plot, net)
-    a1 = net.a1(p[:, None])
+def outlines(plot: Plot, net: Radial) -> list[Array]:
+    """Points (p, a¹) along each hill in view. They depend on no other neuron, so hills that stay are not repainted."""
+    found = []
+    for center, bias, weight in zip(net.w1[:, 0].tolist(), net.b1.tolist(), net.w2.tolist(), strict=True):
+        if net.transfer == "radbas":
+            p = center + (NODES if abs(weight) > 3 else NODES[3:-3]) / max(abs(bias), 1e-4)
+            first, last = p.searchsorted((plot.left, plot.right)).tolist()
+            p = np.minimum(np.maximum(p[max(first - 1, 0) : last + 1], plot.left), plot.right)
+            found.append(pairs(p, np.exp(-np.square((p - center) * bias))))
+        else:
+            p = np.sort([plot.left, center, plot.right])
+            found.append(pairs(p, bias * np.abs(p - center)))
+    return found
+
+
+def draw_hill(plot: Plot, points: Array, color: str, width: float = 1.8, dash: Dash = "", tint: float = 0.0) -> None:
+    """An outline, with the ground under it tinted."""
+    if tint:
+        plot.polygon(np.concatenate([points, points[[-1, 0]] * (1, 0)]), color, tint)
+    plot.line(points, color, width, dash=dash)
+
+
+def draw_response(
+    plot: Plot, net: Radial, strip: Plot, colors: Sequence[str] = (), *, tinted: Plot | None = None
+) -> None:
+    """The network's curve, and dotted, its terms. The hills go in the strip. One of the two plots may be `tinted`."""
     plot.hline(net.b2, "muted", dash="dot")
-    for hill, weight, color in zip(a1.T, net.w2, colors or colors_of(net), strict=True):
-        seen = np.flatnonzero(np.abs(hill) * max(abs(weight), 1) > 2e-3)
-        part = slice(max(seen[0] - 1, 0), seen[-1] + 2) if len(seen) else slice(0)
-        plot.curve(p[part], weight * hill[part], color, 1.5, dash="dot")
-        if strip:
-            strip.curve(p[part], hill[part], color, 1.8)
-    plot.curve(p, a1 @ net.w2 + net.b2, "ink", 2.6, name="network", pin=True)
+    terms = list(zip(outlines(plot, net), net.w2.tolist(), colors or colors_of(net), strict=True))
+    for hill, weight, color in reversed(terms):  # the first neuron is moved most often, so it is painted last
+        draw_hill(plot, hill * (1, weight), color, 1.0 if tinted is strip else 1.5, "dot", 0.14 * (tinted is plot))
+        draw_hill(strip, hill, color, tint=0.14 * (tinted is strip))
+    p = samples(plot, net)
+    plot.curve(p, net.a2(p[:, None]), "ink", 2.6, name="network", pin=True)
+
+
+def draw_journeys(plot: Plot, at: Moment[Any], trails: Array, colors: Sequence[str]) -> None:
+    """A column of `trails` for each center, rising from its start with the steps. A click goes to a step."""
+    steps = np.arange(len(trails)) + float(plot.y.log)
+    plot.background(f"step in {plot.name}", place=lambda p: {STEP: max(round(p[1]) - plot.y.log, 0)})
+    plot.hline(steps[at.k], "faint", 1.0, dash="")
+    for trail, color in zip(trails.T, colors, strict=True):
+        points = pairs(trail, steps)
+        if at.k < len(trails) - 1:
+            plot.line(points, color, 1.5, alpha=0.3)
+        plot.line(points[: at.k + 1], color, 2.4)
+    now = np.clip(trails[at.k], plot.left, plot.right)
+    plot.dots(pairs(trails[at.k], steps[at.k]), colors, 9)
+    for i in np.flatnonzero(now != trails[at.k]):
+        text = num(trails[at.k, i], 2)
+        side: Side = "below right" if now[i] == plot.left else "below left"
+        text = f"← gone to {text}" if now[i] == plot.left else f"gone to {text} →"
+        plot.label((now[i], steps[at.k]), text, colors[i], side=side, gap=4)
+
+
+def journey_plot(stage: Stage, at: Moment[Any], name: str, above: Plot, label: str, title: str) -> Plot:
+    """The p axis of the plot above against the steps, of which the first few get most room in a long run."""
+    last = max(at.count - 1, 1)
+    if last < 40:
+        return aligned(
+            stage, name, above, Axis(label, -0.12 * last, 1.08 * last, ticks={0: "0", last: str(last)}), title
+        )
+    ticks = {k + 1.0: str(k) for k in (0, 10, 100, 1000, 10000)}
+    return aligned(stage, name, above, Axis(label, (last + 1) ** -0.12, (last + 1) ** 1.08, True, ticks=ticks), title)
 
 
 def draw_errors(plot: Plot, net: Radial, data: Examples) -> None:
@@ -75,8 +133,8 @@ def without(net: Radial, i: int) -> Radial:
     return net._replace(w1=np.delete(net.w1, i, axis=0), b1=np.delete(net.b1, i), w2=np.delete(net.w2, i))
 
 
-def edit_hills(plot: Plot, net: Radial, change: Callable[[Radial], Changes]) -> None:
-    """Grips on the dotted terms: a peak sets center and height, a shoulder the bias, and the baseline b²."""
+def edit_hills(plot: Plot, net: Radial, change: Callable[[Radial], Changes], *, removable: bool = True) -> None:
+    """Grips on the terms: a peak sets center and height, a shoulder the bias, and the baseline b²."""
     centers, colors = net.w1[:, 0], colors_of(net)
 
     def in_view(y: Array | float) -> Array:
@@ -105,4 +163,4 @@ def edit_hills(plot: Plot, net: Radial, change: Callable[[Radial], Changes]) -> 
     if net.transfer == "radbas":
         sides = pairs(shoulders(net), in_view(net.w2 / 2))
         plot.handles("shoulder", sides, shoulder, colors, shape="diamond", size=10, axis="x")
-    plot.handles("peak", pairs(centers, heights), peak, colors, size=14, remove=removed)
+    plot.handles("peak", pairs(centers, heights), peak, colors, size=14, remove=removed if removable else None)

@@ -119,15 +119,18 @@ class LinearLeastSquares(SineFit[None]):
         }
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        said = f"Squared errors sum to {num(self.net.sse(*self.data), 3)}"
+        sse = self.net.sse(*self.data)
+        said = f"Squared errors sum to {num(sse, 3)}"
         said += f"; test error {num(self.test_error, 3)}." if self.show_truth else "."
-        if not self.rho and np.linalg.matrix_rank(self.u) < self.u.shape[1]:
-            return Verdict(f"\\bold{{Many solutions;}} this is the smallest. {said}", "warn")
+        many = not self.rho and np.linalg.matrix_rank(self.u) < self.u.shape[1]
+        said += " Many solutions; this is the smallest." * bool(many)
         if len(self.centers) > 1 and self.net.b1[0] * self.gap > 3.5:
             return Verdict(f"\\bold{{The hills hardly overlap.}} {said}", "warn")
         if self.show_truth and self.test_error < 0.01:
             return Verdict(f"\\bold{{A good fit.}} {said}", "good")
-        return Verdict(said)
+        if self.show_truth and self.noise and not len(self.points) and self.test_error > 3 * sse / self.samples:
+            return Verdict(f"\\bold{{It follows the noise.}} {said}", "warn")
+        return Verdict(said, "warn" if many else "plain")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         net, data = self.net, self.data
@@ -141,7 +144,7 @@ class LinearLeastSquares(SineFit[None]):
         strip = strip_plot(stage, plot)
         self.draw_truth(plot)
         self.draw_data(plot)
-        draw_response(plot, net, strip=strip)
+        draw_response(plot, net, strip)
         draw_errors(plot, net, data)
         self.draw_grips(strip)
 

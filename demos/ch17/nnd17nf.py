@@ -21,12 +21,11 @@ from nndgui.model.parameters import Choice, Number, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.editing import edit_points
-from nndgui.picture.sketch import pairs
 
 from ..ch13._data import FAR, POINTS, TARGETS
 from ._diagram_view import diagram_share
 from ._radial import ByHand
-from ._response_view import colors_of, draw_errors, draw_response, edit_hills, samples, strip_plot
+from ._response_view import draw_errors, draw_response, edit_hills, samples, strip_plot
 
 HEIGHTS = (-1, -0.5, 0, 0.5, 1)
 SWEEPS = {"b1": (0.5, 1, 2, 4, 8), "w1": (0, 0.5, 1, 1.5, 2), "w2": HEIGHTS, "b2": HEIGHTS}
@@ -78,14 +77,14 @@ class RadialNetworkFunction(ByHand):
             return Verdict(said, "good" if sse < 0.01 else "plain")
         if self.transfer == "purelin":
             return Verdict("Without radbas each neuron is a V of distances, which grows forever: nothing is local.")
-        a1 = self.net.a1(self.probe)
+        a1, a2 = self.probed
         if a1.max() < 0.01:
             return Verdict("The input is far from every center, so no neuron responds and only $b²$ is left.")
         strongest = np.flatnonzero(a1 > a1.max() - 1e-9) + 1
         who = (
             f"neuron {strongest[0]} responds most" if len(strongest) == 1 else f"{len(strongest)} neurons respond alike"
         )
-        return Verdict(f"At $p$ = {num(self.p, 3)}, {who}, and $a²$ = {num(self.net.a2(self.probe), 3)}.")
+        return Verdict(f"At $p$ = {num(self.p, 3)}, {who}, and $a²$ = {num(a2, 3)}.")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         net, data = self.net, self.data
@@ -96,28 +95,26 @@ class RadialNetworkFunction(ByHand):
         held = net.a2(np.vstack([self.w1, [[-2], [2]]]))
         up = span(data.t, held, self.w2, self.b2, least=(-1, 3))
         plot = stage.plot("response", "", ("$p$", *across), ("$a²$", *up))
+        plot.probe("probe", self.p, lambda p: {"p": p})
         self.draw_sweep(plot)
-        p = samples(plot, net, 81)
-        for term, color in zip((net.a1(p[:, None]) * net.w2).T, colors_of(net), strict=True):
-            plot.polygon(pairs([p[0], *p, p[-1]], [0, *term, 0]), color, 0.12)
         levels = span(net.a1(plot.across(2)[:, None]), least=(0, 1), pad=0) if self.transfer == "purelin" else (0, 1)
-        draw_response(plot, net, strip=strip_plot(stage, plot, *levels))
+        draw_response(plot, net, strip_plot(stage, plot, *levels), tinted=plot)
         if len(data.t):
             draw_errors(plot, net, data)
             plot.dots(data.rows, "ink", 9, shape="ring", name="targets")
         edit_points(plot, "point", data.rows, lambda rows: {"points": rows[:, :1], "targets": rows[:, 1]})
-        plot.probe("probe", self.p, lambda p: {"p": p})
-        plot.dots((self.p, float(net.a2(self.probe))), "ink", 9)
+        plot.dots((self.p, self.probed[1]), "ink", 9)
         edit_hills(plot, net, lambda new: new.weights)
 
     def draw_sweep(self, plot: Plot) -> None:
         if self.sweep == "none":
             return
-        net, name, p = self.net, self.sweep, samples(plot, self.net)
+        net, name = self.net, self.sweep
         i = 0 if name == "w2" else min(1, len(net.w1) - 1)
         symbol = {"b1": "b¹", "w1": "w¹", "w2": "w²", "b2": "b²"}[name] + sub(i + 1) * (name != "b2")
         legend = f"${symbol}$ = {', '.join(map(num, SWEEPS[name]))}"
         for value in SWEEPS[name]:
             varied: Any = replaced(getattr(net, name), () if name == "b2" else i, value)
             other = net._replace(**{name: varied})
-            plot.curve(p, other.a2(p[:, None]), "purple", 1.4, alpha=0.5, name=legend)
+            p = samples(plot, other)
+            plot.curve(p, other.a2(p[:, None]), "purple", 1.6, alpha=0.6, name=legend)

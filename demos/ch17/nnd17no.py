@@ -2,7 +2,7 @@
 
 Gradient training also moves centers and widths. It polishes a good start, but gets stuck after a poor one.
 
-Do: Compare the starts. Drag a starting hill by its peak or shoulder, and the whole run follows. Drag, add or
+Do: Click each start. Drag a starting hill by its peak or shoulder, and the whole run follows. Drag, add or
 right-click points.
 Book: p. 17-26
 Topics: RBF, backpropagation, Levenberg-Marquardt, local minima, initialization
@@ -21,13 +21,25 @@ from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action
 from nndgui.model.notation import col, count, num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, span
+from nndgui.picture import Axis, Stage, span
 from nndgui.picture.history import Trace, history
 
 from ..ch13._data import MU, MU_FACTOR, Examples
 from ..ch13._fit import LEAST_MU
 from ._radial import Fitted, check_neurons, matched
-from ._response_view import colors_of, draw_response, edit_hills, response_plot, samples, strip_plot
+from ._response_view import (
+    aligned,
+    colors_of,
+    draw_hill,
+    draw_journeys,
+    draw_response,
+    edit_hills,
+    journey_plot,
+    outlines,
+    response_plot,
+    samples,
+    strip_plot,
+)
 
 Step = Point | Damped
 STARTS = {"lls": "even grid", "ols": "orthogonal LS", "random": "random", "manual": "by hand"}
@@ -159,11 +171,13 @@ class NonlinearOptimization(Fitted[Step]):
     def verdict(self, at: Moment[Step]) -> Verdict:
         steps, f = count(at.k, "step"), f"$F$ = {num(at.step.f, 3)}"
         if at.status == "running":
-            return Verdict(f"Step {at.k}: {f}.")
+            return Verdict(
+                f"After {steps}, {f}." if at.k else f"Before training, {f}. Press play to watch the hills move."
+            )
         if at.step.f <= self.goal:
             return Verdict(f"Reached the goal in {steps}: {f}.", "good")
         idle = int((unpacked(at.step.x).a1(self.data.p).max(axis=0) < 1e-3).sum())
-        lost = f" {count(idle, 'hill reaches', 'hills reach')} no point." if idle else ""
+        lost = f" The data miss {count(idle, 'hill')} entirely." if idle else ""
         if at.status == "diverged":
             return Verdict(f"\\bold{{Diverged}} after {steps}: the steps are too long.", "bad")
         if at.step.f < 0.005 * self.data.t.var() * len(self.data.t):
@@ -173,42 +187,53 @@ class NonlinearOptimization(Fitted[Step]):
         if at.status == "stalled":
             return Verdict(f"\\bold{{Stuck}} after {steps} at {f}: no step lowers it.{lost}", "warn")
         if at.k >= 20 and 0.99 < at.step.f / at.run.steps[at.k // 2].f <= 1:
-            return Verdict(f"\\bold{{Stuck}} at {f} when the {steps} run out.{lost}", "warn")
+            return Verdict(f"\\bold{{Stuck}} at {f}, much as at step {at.k // 2}.{lost}", "warn")
         return Verdict(f"At the limit of {steps}, {f} is still above the goal.{lost}", "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        stage.layout("response response", "hills hills", "centers errors", heights=(2.9, 0.7, 2))
+        rows = "response errors", "hills errors", "centers starts", "start starts"
+        stage.layout(*rows, widths=(2.25, 1), heights=(2.8, 0.8, 1.4, 1.65))
         start, net = unpacked(at.run.steps[0].x), unpacked(at.glide("x"))
-        plot = response_plot(stage, self.data, start.w1)
+        trails = at.series("x")[:, : len(net.w1)]
+        plot = response_plot(stage, self.data, np.append(start.w1, (-2.2, 2.2)))
         self.draw_truth(plot)
         self.draw_data(plot)
-        p = samples(plot, start)
-        for term, color in zip((start.a1(p[:, None]) * start.w2).T, colors_of(start), strict=True):
-            plot.curve(p, term, color, 1, alpha=0.35)
-        plot.curve(p, start.a2(p[:, None]), "faint", 2, name="at the start")
-        draw_response(plot, net, strip=strip_plot(stage, plot))
+        p, strip = samples(plot, start), strip_plot(stage, plot)
+        plot.curve(p, start.a2(p[:, None]), "faint", 2, name="start")
+        draw_response(plot, net, strip, tinted=strip)
         if at.status == "diverged" and np.abs(net.a2(p[:, None])).min() > plot.top:
             plot.note("The network's curve has left the plot.", "bad", "above")
-        edit_hills(plot, start, lambda new: new.weights)
-        plot.key("starting hills", "accent", "grip circle")
+        draw_journeys(journey_plot(stage, at, "centers", plot, "step", "Centers $w¹$"), at, trails, colors_of(net))
 
-        centers = at.series("x")[:, : len(net.w1)]
-        traces = [Trace(trail, color) for trail, color in zip(centers.T, colors_of(net), strict=True)]
-        limits = span(centers[0], np.clip(centers, -3, 3), least=(-2.5, 2.5))
-        history(stage, at, "centers", "Centers $w¹$", traces, log_steps=at.count > 40, limits=limits)
-        self.draw_errors(stage, at)
+        heights = Axis("$w²a¹$", *span(start.b2, 1.1 * start.w2, least=(-2, 2), pad=0.12))
+        plot = aligned(stage, "start", plot, heights, "The hills at the start: drag them")
+        plot.hline(start.b2, "muted", dash="dot")
+        for hill, weight, color in zip(outlines(plot, start), start.w2, colors_of(start), strict=True):
+            draw_hill(plot, hill * (1, weight), color, tint=0.14)
+        edit_hills(plot, start, lambda new: new.weights, removable=False)
 
-    def draw_errors(self, stage: Stage, at: Moment[Step]) -> None:
-        others = {init: at.lately(self.errors_from, init) for init in ("lls", "ols", "random") if init != self.init}
-        trace = Trace(at.series("f"), START_COLORS[self.init], STARTS[self.init])
+        runs = {init: at.lately(self.errors_from, init) for init in ("lls", "ols", "random") if init != self.init}
+        self.draw_errors(stage, at, runs)
+        self.draw_starts(stage, runs | {self.init: at.series("f")})
+
+    def draw_errors(self, stage: Stage, at: Moment[Step], others: dict[str, Array | None]) -> None:
+        trace, long = Trace(at.series("f"), START_COLORS[self.init]), at.count > 40
         least = (max(self.goal / 2, 1e-6), 100)
-        long = at.count > 40
-        plot = history(stage, at, "errors", "", [trace], "$F$", log=True, log_steps=long, least=least)
+        plot = history(stage, at, "errors", "Squared errors $F$", [trace], log=True, log_steps=long, least=least)
         for init, errors in others.items():
-            plot.key(STARTS[init], START_COLORS[init], "", 0.45)
             if errors is not None:
-                plot.curve(np.arange(len(errors)) + long, errors, START_COLORS[init], 1.5, alpha=0.45)
+                plot.curve(np.arange(len(errors)) + long, errors, START_COLORS[init], 1.5, alpha=0.4)
         plot.level("goal", max(self.goal, plot.bottom), lambda y: {"goal": float(f"{y:.2g}")}, "good", label="goal")
+
+    def draw_starts(self, stage: Stage, runs: dict[str, Array | None]) -> None:
+        """A button for each start, in the color of its curve, and how its run ends."""
+        canvas = stage.canvas("starts", "Where each start ends", 200, 54 * len(runs))
+        for row, init in enumerate(name for name in STARTS if name in runs):
+            y, color = canvas.height - 14 - 54 * row, START_COLORS[init]
+            canvas.button(f"start: {init}", (100, y), STARTS[init], {"init": init}, color, init == self.init)
+            if (errors := runs[init]) is not None:
+                said = f"$F$ = {num(errors[-1], 3)} after {count(len(errors) - 1, 'step')}"
+                canvas.text((100, y - 24), said, color, bold=init == self.init, fit=198)
 
     def working(self, at: Moment[Step]) -> list[str]:
         step = at.step

@@ -28,7 +28,7 @@ from nndgui.picture.sketch import pairs
 from ..ch13._data import FAR, MOST_POINTS, check_pairs
 from ._matrix_view import draw_regressors
 from ._radial import SineFit
-from ._response_view import aligned, draw_response, response_plot, strip_plot
+from ._response_view import NODES, aligned, draw_response, response_plot, samples, strip_plot
 
 P17_1 = {"points": [[-1], [-0.5], [0], [0.5], [1]], "targets": [-1, 0, 1, 0, -1], "tolerance": 0, "show_truth": False}
 
@@ -150,6 +150,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         if not self.t @ self.t:
             return Verdict("Every target is 0, so there is nothing to explain.")
         said = f"After {count(at.k, 'choice')}, \\bold{{{num(100 * unexplained(step), 3)}%}} is unexplained."
+        said = said if at.k else "Nothing is chosen, so all is unexplained."
         if at.status == "converged":
             return Verdict(f"{said} That is below $δ$: done.", "good")
         if step.winner is None:
@@ -200,16 +201,16 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         strip, inputs = strip_plot(stage, plot), self.data.p
         self.draw_truth(plot)
         self.draw_data(plot)
-        p = np.append(plot.across(121), np.nan)
-        others = hills(p[:, None], np.delete(inputs, [i for i in step.selected if i < len(inputs)], axis=0), self.bias)
-        strip.line(pairs(p, np.where(others > 0.01, others, np.nan).T), "faint", 1 / strip.scale, alpha=0.6)
+        n = np.append(NODES[3:-3], np.nan)
+        others = np.delete(inputs, [i for i in step.selected if i < len(inputs)], axis=0)
+        strip.line(pairs(others + n / max(self.bias, 1e-4), np.exp(-(n**2))), "faint", 1 / strip.scale, alpha=0.6)
         chosen = [(k, i) for k, i in enumerate(step.selected) if i < len(inputs)]
-        draw_response(plot, self.network(step.selected), [series(k) for k, _ in chosen], strip)
+        draw_response(plot, self.network(step.selected), strip, [series(k) for k, _ in chosen])
         for k, i in chosen:
             strip.badge((inputs[i, 0], 0.92), str(k + 1), 19, series(k))
         if (j := stage.hovered("candidate")) is not None and j < len(step.o) and step.o[j]:
-            preview = self.network([*step.selected, j]).a2(p[:, None])
-            plot.curve(p, preview, "second", 2.4, dash="dash")
+            p = samples(plot, preview := self.network([*step.selected, j]))
+            plot.curve(p, preview.a2(p[:, None]), "second", 2.4, dash="dash")
             plot.note(f"with {self.named(j)}: $o$ = {num(step.o[j], 3)}", "second", "above left")
         return plot
 

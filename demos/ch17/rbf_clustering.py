@@ -136,9 +136,9 @@ class CentersByClustering(Fitted[Pass]):
         if idle := len(net.w1) - len(np.unique(clusters)):
             return Verdict(f"{said} {count(idle, 'center wins', 'centers win')} no point.", "warn")
         if np.median(net.a1(self.data.p).sum(axis=1)) < 0.5:
-            return Verdict(f"{said} The hills are too narrow.", "warn")
+            return Verdict(f"\\bold{{The hills are too narrow.}} {said}", "warn")
         if at.step.sse < 0.005 * len(self.data.t):
-            return Verdict(said, "good")
+            return Verdict(f"\\bold{{A good fit.}} {said}", "good")
         shares = np.bincount(clusters, (self.data.t - net.a2(self.data.p)) ** 2) / at.step.sse
         if at.k and len(net.w1) > 2 and shares.max() > 0.6:
             place = ", ".join(num(value, 2) for value in net.w1[shares.argmax()])
@@ -151,7 +151,7 @@ class CentersByClustering(Fitted[Pass]):
     def draw(self, stage: Stage, at: Moment[Pass]) -> None:
         i, net = self.selected(at), at.step.net
         neighbors = neighbourhoods(self.data.p, net.w1[i : i + 1], self.neighbors)[0][0]
-        view = ClusterView(self, stage, at, net, i, neighbors)
+        view = ClusterView(self, stage, at, net, i, neighbors, nearest_centre(self.data.p, net.w1))
         view.draw_line() if self.inputs == 1 else view.draw_plane()
         history(stage, at, "sse", "Squared errors", [Trace(at.series("sse"))], log=True, step_label="pass")
 

@@ -116,11 +116,36 @@ def test_starts_are_dragged_centers_selected_and_points_painted(drive):
 def test_dragging_a_starting_hill_copies_the_start(drive):
     d = drive("nnd17no", max_steps=3, steps=0)
     before = d.results
-    d.drag("peak", (0.6, 3), index=3)
+    d.drag("peak", (0.6, 1.8), index=3)
     assert d.parameters["init"] == "manual" and d.parameters["b1"] == before["b1"]
-    assert [*d.results["w1"][3], d.results["w2"][3]] == near([0.6, 3])
+    assert [*d.results["w1"][3], d.results["w2"][3]] == near([0.6, 1.8])
     d.button("New random start")
     assert d.parameters["init"] == "random" and np.abs(d.results["w1"]).max() <= 1
+
+
+def test_the_starts_are_compared_and_chosen_and_lost_centers_are_marked(drive):
+    d = drive("nnd17no", preset="Stuck", max_steps=50)
+    assert "$F$ = 16.2 after 50 steps" in d.texts("starts") and "gone to" in d.texts("centers")
+    d.click("start: ols")
+    assert d.parameters["init"] == "ols" and d.results["sse"] < 0.1
+    d.click(("centers", (0, 1)))
+    assert d.results["status"] == "running" and d.results["sse"] > 1
+
+
+def test_the_cluster_with_the_error_is_selected_by_its_bar(drive):
+    d = drive("rbf-clustering", w1=[[1.5], [-1.5], [0.8]], method="kmeans")
+    d.click("cluster", 0)
+    assert "neighbors of center 2" in d.texts("response")
+    d.click(("trails", (0, 0)))
+    assert d.results["w1"] == [[1.5], [-1.5], [0.8]]
+
+
+@pytest.mark.parametrize(
+    ("preset", "said"), [("Figure 17.8", "hardly overlap"), ("Fitting noise", "follows the noise")]
+)
+def test_a_fit_that_is_not_unique_still_gets_its_lesson(drive, preset, said):
+    verdict = drive("nnd17lls", preset=preset).texts("")
+    assert said in verdict and "Many solutions" in verdict
 
 
 def test_a_better_start_escapes_the_local_minimum():
