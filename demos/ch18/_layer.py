@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.model.notation import sub
+from nndgui.model.notation import num, sub
 from nndgui.picture import Axis, Plot, Stage, series
+from nndgui.picture.axes import nice
+from nndgui.picture.sketch import Dash
 
 from ._flow import Now, draw_cursor, draw_curves, states
 
@@ -28,8 +30,17 @@ def draw_responses(plot: Plot, at: Now, symbol: str = "n", *, total: bool = Fals
     names = [f"${symbol}{sub(i + 1)}$" for i in range(len(colors))] if len(colors) <= MOST_NAMED else []
     if total:
         draw_curves(plot, at, y.sum(axis=1, keepdims=True), ["ink"], ["total"], faint=True)
-    draw_curves(plot, at, y, colors, names, pin=len(colors) <= 6)
+    # A curve that would hide an earlier one is dashed.
+    traces = [trace.tobytes() for trace in y[::50].T] if names else []
+    dashes: list[Dash] = ["dash" if trace in traces[:i] else "" for i, trace in enumerate(traces)]
+    draw_curves(plot, at, y, colors, names, dashes, pin=len(colors) <= 6)
     draw_cursor(plot, at, y[at.k], colors)
+
+
+def input_levels(u: Array, top: float) -> tuple[Array, str]:
+    """The inputs as lines for the time plot, and their name. Those that would squash the responses are scaled down."""
+    factor = nice(u.max() / top) if u.max() > 2 * top else 1.0
+    return u / factor, "inputs $u$" + f" ÷ {num(factor)}" * (factor > 1)
 
 
 def bar_plot(

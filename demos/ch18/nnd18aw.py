@@ -94,15 +94,14 @@ class AdaptiveWeights(Flow):
         rival = "Hebb" if self.rule == "instar" else "instar"
         stage.layout("weights plane", "weights network", widths=(1.45, 1), heights=(1.9, 1))
         lo, hi = span(w, self.points, least=(0, 1))
-        plot = self.time_plot(
-            stage, "weights", "The bands show which pattern is on", "$w$", (lo, hi + 0.08 * (hi - lo))
-        )
+        plot = self.time_plot(stage, "weights", "", "$w$", (lo, hi + 0.08 * (hi - lo)))
         self.draw_bands(plot)
         for value, color in zip(self.points.ravel(), COLORS, strict=True):
             plot.hline(value, color, 1.0, dash="dot")
         draw_curves(plot, at, other.reshape(-1, 4), COLORS, (), DASHES, faint=True)
         draw_curves(plot, at, w.reshape(-1, 4), COLORS, NAMES, DASHES)
-        plot.key(f"{rival}, to compare", "muted", "", 0.4)
+        plot.key(rival, "muted", "", 0.4)
+        plot.key("pattern on", ROWS[0], "fill", 0.08)
         draw_cursor(plot, at, w[at.k].ravel(), COLORS)
 
         self.draw_network(stage, at)

@@ -23,7 +23,7 @@ from nndgui.picture import Axis, Plot, Stage, span
 from nndgui.picture.editing import edit_values
 from nndgui.picture.sketch import pairs
 
-from ._flow import B_MINUS, B_PLUS, EPSILON, Flow, Now, draw_levels, now, states
+from ._flow import B_MINUS, B_PLUS, EPSILON, Flow, Now, draw_levels, now, roomy, states
 from ._layer import bar_plot, colors_of, draw_responses
 
 MOST = 12
@@ -115,14 +115,15 @@ class GrossbergLayer1(Flow):
         )
         plot.dots(pairs(places, brightness * p), colors, 10, hollow=True)
         self.label_shares(plot, brightness * p)
-        self.label_shares(bar_plot(stage, "bars", "Response", n, (limits[0], 1.2 * limits[1])), n)
+        settled = roomy(1.15 * self.layer(1e6).steady, least=(0, 0.1))
+        self.label_shares(bar_plot(stage, "bars", "Response", n, settled), n)
 
         plot = self.time_plot(stage, "response", "", "$n$", span(states(at).sum(axis=1), least=limits))
         draw_levels(plot, steady, colors, "steady")
         draw_responses(plot, at, total=True)
 
         reach = span([brightness], least=(0.1, 100), log=True)
-        plot = stage.plot("brightness", "Where it settles", Axis("brightness", *reach, log=True), ("", *limits))
+        plot = stage.plot("brightness", "Where it settles", Axis("brightness", *reach, log=True), ("", *settled))
         factors = plot.across(31)
         for values, color in zip(self.layer(factors[:, None]).steady.T, colors, strict=True):
             plot.curve(factors, values, color, 2.0)

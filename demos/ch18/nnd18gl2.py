@@ -25,7 +25,7 @@ from nndgui.picture.editing import edit_values
 from nndgui.picture.sketch import pairs
 
 from ._flow import B_MINUS, B_PLUS, EPSILON, INPUT_OFF, Flow, Now, draw_input_off, draw_levels, now, roomy, states
-from ._layer import COMPETITION, MOST_NAMED, bar_plot, colors_of, draw_responses
+from ._layer import COMPETITION, MOST_NAMED, bar_plot, colors_of, draw_responses, input_levels
 
 MOST = 12
 KINDS = {"sigmoid": "sigmoid", "linear": "linear", "faster": "faster than linear", "slower": "slower than linear"}
@@ -150,20 +150,16 @@ class GrossbergLayer2(Flow):
         y, n, n0, u = states(at), now(at)[1], self.start(), self.w @ self.a1
         colors, until = colors_of(len(n)), min(self.off, self.duration)
         if len(n) > MOST_NAMED:  # a pattern of many neurons is read from its bars
-            stage.layout("state state transfer", "response input contrast", widths=(1.3, 1, 1), heights=(1.2, 1))
+            stage.layout("state state transfer", "response input contrast", widths=(1.4, 1, 1.1), heights=(1.2, 1))
         else:
             stage.layout("response response contrast", "input state transfer", widths=(1, 1.2, 1), heights=(1.35, 1))
         limits, driven = span(y.round(6), n0, least=(0, 1)), until > 0 and u.any()
-        near = u <= 2 * limits[1]
-        plot = self.time_plot(
-            stage, "response", "", "$n$", span(y.sum(axis=1).round(6), u[near] * driven, least=limits)
-        )
+        levels, name = input_levels(u, limits[1])
+        plot = self.time_plot(stage, "response", "", "$n$", span(y.sum(axis=1).round(6), levels * driven, least=limits))
         plot.boxes((0, plot.bottom), (until * driven, plot.top), "second", 0.07)
         draw_input_off(plot, self.input_off, self.duration)
         if driven:
-            draw_levels(plot, u, colors, "inputs $u$", until)
-        if driven and not near.all():
-            plot.note(f"↑ inputs up to {num(u.max(), 3)}", side="above left")
+            draw_levels(plot, levels, colors, name, until)
         draw_responses(plot, at, total=True)
 
         plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, roomy(self.a1, least=(0, 1)), "faint")
@@ -171,7 +167,7 @@ class GrossbergLayer2(Flow):
         plot.dots(pairs(places, self.a1), "ink", 9, hollow=True)
         edit_values(plot, "a1", places, self.a1, lambda new: {"a1": new}, limits=(0, np.inf), snap=0.01)
 
-        top = min(max(2 * y.max(), 0.2), limits[1])
+        top = min(max(1.4 * y.max(), 0.2), limits[1])
         plot = bar_plot(stage, "state", "$𝐧$ now", n, span([limits[0] - 0.05 * top, top], pad=0))
         places = np.arange(len(n)) + 1
         outline = pairs(places[:, None] + (-0.42, -0.42, 0.42, 0.42, np.nan), n0[:, None] * (0, 1, 1, 0, 0))

@@ -24,9 +24,9 @@ class Part(Flow):
     duration = Flow.duration.but(0.2, lo=0.01, hi=1)
 
 
-def draw_architecture(stage: Stage, lit: str) -> None:
-    """Figure 19.1, with one part lit."""
-    canvas = stage.canvas("architecture", "ART1", 260, 162)
+def draw_architecture(stage: Stage, *lit: str, title: str = "ART1", color: str = "accent") -> None:
+    """Figure 19.1, with some parts lit."""
+    canvas = stage.canvas("architecture", title, 260, 162)
     wire(canvas, [(2, 100), (42, 100)], "$𝐩$", "muted", 1.3)
     wire(canvas, [(108, 100), (186, 100)], "$𝐚¹$", "muted", 1.3, side="below")
     wire(canvas, [(220, 116), (220, 130), (88, 130), (88, 116)], "", "muted", 1.3)
@@ -41,7 +41,7 @@ def draw_architecture(stage: Stage, lit: str) -> None:
         ("Layer 2", (220, 100), (66, 32)),
         ("Orienting subsystem", (133, 22), (90, 38)),
     ):
-        block(canvas, at, name, size, "accent" if name == lit else "muted", lit=name == lit)
+        block(canvas, at, name, size, color if name in lit else "muted", lit=name in lit)
 
 
 def cell_row(

@@ -23,6 +23,8 @@ LEARNED = 0.9
 """The phase of a step at which its outcome is written down."""
 INKS = ("paper", "ink", "bad", "accent", "grid")
 WIDTH = 480
+HISTORY = 360
+"""The height of the rows of the history."""
 
 
 class PatternViews:
@@ -97,21 +99,21 @@ class PatternViews:
         shown = at.k - (at.phase < LEARNED)
         latest = {step.presentation: k for k, step in enumerate(at.steps[: shown + 1]) if k}
         neurons = at.last.w21.shape[1]
-        canvas = stage.canvas("history", "History", 230, 480)
+        canvas = stage.canvas("history", "History", 230, HISTORY + 22)
         aspect = self.shape[1] / self.shape[0]
         pitch = min(222 / (neurons + 1.3), 54, 54 / aspect)
         tall = max(0.76 * pitch * aspect + 9, 26)
-        room = int(458 // min(tall, max(458 / max(len(self.order), 1), 0.75 * tall)))
+        room = int(HISTORY / min(tall, max(HISTORY / max(len(self.order), 1), 0.7 * tall)) + 1e-9)
         room = min(room, max(240 // neurons, 4))
-        tall = min(1.5 * tall, 458 / room)
-        half = min(0.36 * pitch, (tall - 9) / aspect / 2) * np.array([1, aspect])
+        tall = min(1.5 * tall, HISTORY / room)
+        half = min(0.36 * pitch, (tall - 6) / aspect / 2) * np.array([1, aspect])
         xs = 112 + (np.append(0, np.arange(neurons) + 1.3) - (neurons + 0.3) / 2) * pitch
-        canvas.text((xs[0], 470), "$𝐩$", "muted")
+        canvas.text((xs[0], HISTORY + 12), "$𝐩$", "muted")
         for j in range(0, neurons, math.ceil(18 / pitch)):
-            canvas.text((xs[j + 1], 470), str(j + 1), "muted", 0.88)
+            canvas.text((xs[j + 1], HISTORY + 12), str(j + 1), "muted", 0.88)
         current = max(at.step.presentation, 0)
         listed = range(len(self.order))[max(current - room + 1, 0) :][:room]
-        ys = 458 - (np.arange(len(listed)) + 0.5) * tall
+        ys = HISTORY - (np.arange(len(listed)) + 0.5) * tall
         frames: list[Array] = []
         for q, y in zip(listed, ys, strict=True):
             if q == at.step.presentation:

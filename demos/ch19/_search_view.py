@@ -12,7 +12,7 @@ from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import wire
 from nndgui.picture.sketch import pairs
 
-from ._parts import gauge
+from ._parts import draw_architecture, gauge
 from ._pattern_views import LEARNED, WIDTH, PatternViews
 
 ARRIVED, WON, DOWN, COMPARED, STRUCK = 0.12, 0.32, 0.48, 0.64, 0.82
@@ -68,6 +68,18 @@ class SearchView(PatternViews):
             if phase >= COMPARED:
                 self.draw_outcome(canvas, step.a1, home, side)
         gauge(canvas, (26, 34), 280, match, vigilance, lambda rho: {"vigilance": rho}, decided=phase >= COMPARED)
+
+    def draw_parts(self, stage: Stage) -> None:
+        """The block diagram, in which the part that is at work is lit."""
+        step, phase = self.at.step, self.at.phase
+        if step.winner is None:
+            draw_architecture(stage, title="")
+        elif phase < COMPARED:
+            draw_architecture(stage, "Layer 2" if ARRIVED <= phase < DOWN else "Layer 1", title="")
+        elif step.reset:
+            draw_architecture(stage, "Orienting subsystem", title="", color="bad")
+        else:
+            draw_architecture(stage, "Layer 1", "Layer 2", title="", color="good")
 
     def places(self, neurons: int) -> tuple[Array, float]:
         """The middles and the size of layer 2's grids, in as many rows as make them largest."""

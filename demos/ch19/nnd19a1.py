@@ -146,10 +146,13 @@ class Art1Algorithm(Demo[Round]):
         )
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        stage.layout("search history", "patterns history", widths=(2, 1), heights=(2.9, 1))
+        stage.layout(
+            "search architecture", "search history", "patterns history", widths=(2, 1), heights=(1.05, 1.85, 1)
+        )
         view = SearchView(at, self.points, self.order, self.columns)
         view.draw_search(stage, self.vigilance)
         view.draw_patterns(stage, lambda q: self.present(at, [q]))
+        view.draw_parts(stage)
         view.draw_history(stage)
 
     def working(self, at: Moment[Round]) -> list[str]:

@@ -24,7 +24,7 @@ from nndgui.model.parameters import Number, Numbers
 from nndgui.picture import Stage, span
 
 from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_field, draw_levels, draw_limits, draw_path, moment_of, now, states
-from ..ch18._layer import COMPETITION, bar_plot, colors_of, draw_responses
+from ..ch18._layer import COMPETITION, bar_plot, colors_of, draw_responses, input_levels
 from ._parts import BINARY, Part, cell_row, draw_architecture, lamp
 
 
@@ -117,10 +117,11 @@ class Art1Layer2(Part):
         )
         room = 0.1 * (self.b_plus + self.b_minus)
         limits = span([-self.b_minus - room, self.b_plus + room], least=(-0.2, 0.2), pad=0)
-        plot = self.time_plot(stage, "response", "", "$n²$", span(u[u <= 2 * limits[1]], least=limits))
+        levels, name = input_levels(u, limits[1])
+        plot = self.time_plot(stage, "response", "", "$n²$", span(levels, least=limits))
         draw_limits(plot, self.b_plus, self.b_minus)
         plot.hline(0, "ink", 1.4, dash="")
-        draw_levels(plot, u, colors_of(len(u)), "inputs $u$")
+        draw_levels(plot, levels, colors_of(len(u)), name)
         draw_responses(plot, at, "n²")
         if len(u) == 2:
             plot = stage.plot("plane", "", ("$n²₁$", *limits), ("$n²₂$", *limits), square=True)
@@ -145,7 +146,7 @@ class Art1Layer2(Part):
         canvas.text((right - 36, top), "$𝐚²$", "muted")
         for i, color in enumerate(colors_of(neurons)):
             y = top - 42 - 29 * i
-            canvas.text((left, y), f"$_{{{i + 1}}}𝐰$", color, side="left", gap=7)
+            canvas.text((left, y), f"$_{{{i + 1}}}𝐰$", color, 1.15, side="left", gap=7)
             for j, weight in enumerate(self.w12[i]):
                 spot, change = (left + (j + 0.5) * step, y), partial(self.with_weight, i, j)
                 canvas.number(

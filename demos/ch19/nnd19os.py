@@ -102,7 +102,7 @@ class OrientingSubsystem(Part):
         draw_architecture(stage, "Orienting subsystem")
         plot = self.time_plot(stage, "response", "", "$n⁰$", roomy([1.05 * neuron.steady], least=(-0.2, 0.2)))
         plot.boxes((plot.left, 0), (plot.right, plot.top), "bad", 0.09)
-        plot.text((plot.right, 0), "reset", "bad", side="above left", gap=7, bold=True)
+        plot.label((plot.right, plot.top / 2), "reset", "bad", 1.0, "left", bold=True)
         plot.hline(0, "ink", 1.4, dash="")
         plot.hline(neuron.steady, "accent", 1.0, name="steady")
         draw_curves(plot, at, states(at), ["accent"], ["$n⁰$"])
@@ -125,13 +125,9 @@ class OrientingSubsystem(Part):
         for symbol, cells, y in (("𝐩", p, 176), ("𝐚¹", a1, 134)):
             canvas.text((34 + side * len(p), y), f"$‖{symbol}‖² = {cells.sum()}$", "muted", side="right", gap=8)
         shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
-        resizer(
-            canvas,
-            "element",
-            (140 + side * len(p) - 8 * (len(p) > 6), 155),
-            shorter if len(p) > 2 else None,
-            longer if len(p) < MOST else None,
-        )
+        middle = 140 + side * len(p) - 8 * (len(p) > 6)
+        resizer(canvas, "element", (middle, 152), shorter if len(p) > 2 else None, longer if len(p) < MOST else None)
+        canvas.text((middle + 14 * (len(p) == 2), 128), "length", "muted", 0.9)
         color = "bad" if reset else "good"
         lamp(canvas, (428, 165), started, color, 42)
         canvas.text((428, 120), ("reset" if reset else "resonance") * started, color, 1.05, bold=True)

@@ -18,7 +18,7 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.formula import Formula, formula
 from nndgui.engine.stability import Pendulum, Typed
-from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, derived
+from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Verdict, derived
 from nndgui.model.notation import col, frac, literal, num, terms
 from nndgui.model.parameters import Choice, Number, Numbers, Switch, Text
 from nndgui.picture import Stage, span
@@ -33,7 +33,7 @@ def read(text: str) -> Formula:
 
 PHYSICAL = ("damping", "mass", "length", "gravity")
 FORMULAS = ("g1", "g2", "lyapunov")
-CUSTOM = {"system": "custom", "level": 1}
+CUSTOM = {"system": "custom", "level": 1, STEP: END}
 
 
 class DynamicalSystem(Flow):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import nndgui
+from nndgui.picture.marks import Text
 
 
 def test_layer_1_gestures(drive):
@@ -41,6 +42,23 @@ def test_layer_2_gestures(drive):
     assert len(d.results["a"]) == 3
     d.button("Remove neuron")
     assert len(d.results["a"]) == 2
+
+
+@pytest.mark.parametrize(("demo", "values"), [("nnd19al2", {"w12": [[6, 0], [8, 0]]}), ("nnd18gl2", {"a1": [2, 8]})])
+def test_large_inputs_are_scaled_into_the_time_plot(drive, demo, values):
+    d = drive(demo, **values)
+    assert "inputs $u$ ÷ 10" in d.texts("response") and d.panel("response").top < 2
+
+
+def test_the_block_diagram_lights_the_part_that_is_at_work(drive):
+    def lit(d):
+        marks = d.panel("architecture").marks
+        return [mark.text for mark in marks if isinstance(mark, Text) and mark.color != "muted"]
+
+    d = drive("nnd19a1", steps=1)
+    assert lit(d) == ["Layer 1", "Layer 2"]
+    d.seek(6)
+    assert d.results["reset"] and lit(d) == ["Orienting subsystem"]
 
 
 def test_orienting_gestures(drive):
