@@ -80,22 +80,26 @@ def recall(
 def final_overlap(patterns: Array, w: Array, sweeps: int = 20) -> Generator[None, None, float]:
     """The mean overlap with each pattern after asynchronous sweeps that start from it.
 
-    All starts go at once, and each skips to its next neuron that flips.
+    All starts go at once, each skips to its next neuron that flips, and each drops out when it is done.
     """
     count, size = patterns.shape
     w = (w * size).astype(np.float32)  # whole numbers under the outer-product rule, so that ties stay exact
-    a = patterns.astype(np.float32)
-    u, order = a @ w, np.arange(size, dtype=np.int16)
-    for _ in range(sweeps):
-        going, last = np.arange(count), np.full(count, -1, dtype=np.int16)
-        while len(going):
-            flips = (u[going] * a[going] < -1e-3) & (order > last[:, None])
-            found = flips.any(axis=1)
-            going, last = going[found], flips.argmax(axis=1)[found].astype(np.int16)
-            a[going, last] *= -1
-            u[going] += 2 * a[going, last, None] * w[last]
-            yield None
-    return float((a * patterns).mean())
+    a, ends = patterns.astype(np.float32), np.empty_like(patterns)
+    u, changes, later = a @ w, np.vstack([2 * w, -2 * w]), ~np.tri(size, dtype=bool)
+    going, last, sweep = np.arange(count), np.full(count, size - 1), np.zeros(count, dtype=int)
+    while len(going):
+        flips, rows = u * a < -1e-3, np.arange(len(going))
+        following = (flips & later[last]).argmax(axis=1)
+        wraps = following == 0
+        last, sweep = np.where(wraps, flips.argmax(axis=1), following), sweep + wraps
+        if not (busy := flips[rows, last] & (sweep <= sweeps)).all():
+            ends[going[~busy]] = a[~busy]
+            going, last, sweep, a, u = (part[busy] for part in (going, last, sweep, a, u))
+            rows = rows[: len(going)]
+        a[rows, last] = new = -a[rows, last]
+        u += changes[last + size * (new < 0)]
+        yield None
+    return float((ends * patterns).mean())
 
 
 # The Boltzmann machine

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -104,9 +105,12 @@ def hopfield_tank(d: Array, weight: float, rng: np.random.Generator) -> Iterator
     neighbours = np.roll(np.eye(n), 1, axis=0) + np.roll(np.eye(n), -1, axis=0)
     own, others = np.full((n, n), 0.25) - 0.05 * np.eye(n), np.full(n, 0.25)
     while True:
-        yield v
-        x -= v @ own + (others @ v - 0.475) + pull @ v @ neighbours
-        v = 0.5 + 0.5 * np.tanh(x)
+        for _ in range(100):
+            yield v
+            x -= (fall := v @ own + (others @ v - 0.475) + pull @ v @ neighbours)
+            v = 0.5 + 0.5 * np.tanh(x)
+        if ((np.abs(fall) < 1e-10) | ((np.abs(x) > 12) & (fall * x < 0))).all():  # at rest, or saturated for good
+            yield from repeat(v)
 
 
 def read_tour(on: Array) -> list[int] | None:

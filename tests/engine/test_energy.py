@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+import scipy.special
 
 from nndgui.engine import salesman
 from nndgui.engine.energy import distribution, final_overlap, learn, log_likelihood, memory_weights, recall, sample
@@ -84,14 +85,16 @@ def test_metropolis_visits_tours_by_their_boltzmann_weight_and_greedy_gets_stuck
         assert salesman.reversal(d, greedy, i, j) == pytest.approx(change, abs=1e-12) and change > -1e-12
 
 
-def test_hopfield_tank_follows_its_update_rule():
+@pytest.mark.parametrize("iterations", [30, 8000])
+def test_hopfield_tank_follows_its_update_rule_until_it_rests(iterations):
     rng = np.random.default_rng(0)
     d = salesman.distances(rng.random((6, 2)))
     network = salesman.hopfield_tank(d, 0.6, rng)
     v = next(network)
     u = 0.02 * np.log(v / (1 - v))
-    for _ in range(30):
+    for _ in range(iterations):
         tour = 0.6 * d / d.max() @ (np.roll(v, 1, axis=1) + np.roll(v, -1, axis=1))
         u = u - 0.01 * (v.sum(axis=1, keepdims=True) + v.sum(axis=0) - 2 + 0.1 * (1 - 2 * v) + tour)
-        v = 1 / (1 + np.exp(-u / 0.02))
-        assert next(network) == pytest.approx(v)
+        v = scipy.special.expit(u / 0.02)
+        assert np.allclose(last := next(network), v, rtol=1e-6, atol=1e-12 if iterations == 30 else 1e-8)
+    assert (next(network) is last) == (iterations == 8000)
