@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .integrator import Rate, Tolerance, Vector, solve
+from .integrator import MOST_STEPS, Rate, Tolerance, Vector, solve
 from .laps import circle
 
 EDGE = 0.999
@@ -58,7 +58,14 @@ class Hopfield(NamedTuple):
                 blocks = circle(self._rate_around(focus), np.subtract(x0, focus).tolist(), t, error)
                 yield from (np.arctan(x + focus) / _QUARTER for x in blocks)
             else:
-                yield from (np.arctan(x) / _QUARTER for x in solve(rate, x0, t, Tolerance(error / 10, error)))
+                least = 1e-10 * (len(a0) > 2)
+                tolerance = Tolerance(max(error / 10, least), max(error, least), self._patience)
+                yield from (np.arctan(x) / _QUARTER for x in solve(rate, x0, t, tolerance))
+
+    @property
+    def _patience(self) -> int:
+        """Only two neurons can be followed lap by lap, so a few more than two are allowed more steps instead."""
+        return 3 * MOST_STEPS if 2 < len(self.b) <= 6 else MOST_STEPS
 
     def _rate(self) -> Rate:
         w, b, atan = self.gain * self.w, self.gain * _QUARTER * self.b, math.atan
@@ -86,7 +93,8 @@ class Hopfield(NamedTuple):
             slopes = ((w * a).sum(axis=1) + b).tolist()
             return [0.0 if abs(v) >= 1 and v * slope > 0 else slope for v, slope in zip(y, slopes, strict=True)]
 
-        return solve(rate, a0.tolist(), t, Tolerance(2e-7 if (w == w.T).all() else 1e-9, 0))  # errors add up on a cycle
+        error = 2e-7 if (w == w.T).all() else 1e-9  # errors add up on a cycle
+        return solve(rate, a0.tolist(), t, Tolerance(error, 0, self._patience))
 
     # Two neurons
 

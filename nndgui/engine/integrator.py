@@ -27,7 +27,7 @@ _BLOCK_SECONDS = 0.0014
 
 
 class TooFast(ArithmeticError):
-    """The solution cannot be followed to the end within `MOST_STEPS`."""
+    """The solution cannot be followed to the end within the steps allowed."""
 
 
 class Escaped(ArithmeticError):
@@ -38,10 +38,11 @@ class Escaped(ArithmeticError):
 
 
 class Tolerance(NamedTuple):
-    """The error allowed in one step."""
+    """The error allowed in one step, and how many steps may be tried."""
 
     absolute: float = 1e-8
     relative: float = 1e-7
+    steps: int = MOST_STEPS
 
 
 def solve(
@@ -86,11 +87,11 @@ def pieces(rate: Rate, y: Vector, end: float, tolerance: Tolerance) -> Iterator[
     """Accepted steps up to `end`, or up to where no step is short enough."""
     t, h, g = 0.0, end / 200, rate(y)
     implicit, limited = False, 0
-    for tries in range(1, MOST_STEPS):
+    for tries in range(1, tolerance.steps):
         h = min(h, end - t)
         if t + h == t or h < 1e-200:
             return
-        if tries % 4000 == 0 and t / end < 0.05 * tries / MOST_STEPS:
+        if tries % 4000 == 0 and t / end < 0.05 * tries / tolerance.steps:
             break
         try:
             if was_implicit := implicit:
@@ -133,7 +134,7 @@ def _dormand_prince(
         for v, a, c, d, e, f in zip(y, g1, g3, g4, g5, g6)
     ]
     g7 = rate(y7)
-    absolute, relative = tolerance
+    absolute, relative, _ = tolerance
     errors, bulge = [], []
     for v, a, c, d, e, f, g in zip(y, g1, g3, g4, g5, g6, g7):
         error = 71 / 57600 * a - 71 / 16695 * c + 71 / 1920 * d - 17253 / 339200 * e + 22 / 525 * f - g / 40
