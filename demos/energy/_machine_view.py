@@ -148,14 +148,16 @@ class MachineView:
         )
         plot.dots(plot.offset((step.state, plot.top), 0, -7), "second", 11, shape="down", name="now")
 
-    def draw_learning(self, patterns: Array) -> None:
+    def draw_learning(self, patterns: Array, best: float) -> None:
         at, visible, n = self.at, patterns.shape[1], self.units
         canvas = self.stage.canvas("correlations", "", 350, 150)
         found = at.step.correlations if at.k or at.count < 2 else at.run.steps[1].correlations
         for left, name, values in zip((4, 182), ("data", "free"), () if found is None else found, strict=False):
             canvas.text((left + 82, 141), f"$⟨a_ia_j⟩_{{{name}}}$")
             canvas.cells(values.round(2), (left, 0), (left + 164, 130), "amount", (0, 1), digits=2 * (n <= 5))
-        history(self.stage, at, "likelihood", "", [Trace(at.series("log_likelihood"), "green")], "log-likelihood")
+        traces = [Trace(at.series("log_likelihood"), "green")]
+        plot = history(self.stage, at, "likelihood", "Log-likelihood", traces, least=(best - 0.5, best + 0.3))
+        plot.hline(best, "muted", label="perfect")
 
         def marginal(shares: Array | None) -> Array | None:
             return None if shares is None else shares.reshape(2**visible, -1).sum(axis=1)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced, unit
+from nndgui.engine.arrays import Array, perpendicular, replaced, unit
 from nndgui.engine.energy import Recalled, binary_states, energy, restless, state_index
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num
@@ -84,7 +84,8 @@ class MemoryView:
 
     def draw_progress(self) -> None:
         at = self.at
-        history(self.stage, at, "energy", "", [Trace(at.series("energy"), "purple")], "energy $E$")
+        least = (-1, 1) if self.size <= 4 else None
+        history(self.stage, at, "energy", "", [Trace(at.series("energy"), "purple")], "energy $E$", least=least)
         shown = self.stored[:MOST_SHOWN]
         overlaps = self.stage.keep(("overlaps", at.run, at.count), lambda: shown @ at.series("a").T / self.size)
         traces = [Trace(values, series(q), self.names[q]) for q, values in enumerate(overlaps)]
@@ -110,17 +111,21 @@ def draw_transitions(stage: Stage, w: Array, b: Array, a: Array, synchronous: bo
     turns = 2 * np.pi * (np.argsort(places ^ places >> 1) + 0.5) / len(states)  # neighbors differ in one neuron
     outward = pairs(np.sin(turns), np.cos(turns))
     spots = outward * (88, 108) + (140, 155)
-    for source, (state, flipping) in enumerate(zip(states, flips, strict=True)):
-        updates = [flipping] * bool(flipping.any()) if synchronous else np.diag(flipping)[flipping]
-        for target in (state_index(np.where(update, -state, state)) for update in updates):
-            gap = 8 * unit(spots[target] - spots[source])
-            canvas.arrow(
-                spots[source] + gap, spots[target] - gap, *(("second", 2.0) if source == here else ("faint", 1.0))
-            )
+    moves = [
+        (source, int(state_index(np.where(update, -state, state))))
+        for source, (state, flipping) in enumerate(zip(states, flips, strict=True))
+        for update in ([flipping] * bool(flipping.any()) if synchronous else np.diag(flipping)[flipping])
+    ]
+    for source, target in moves:
+        gap = 9 * unit(spots[target] - spots[source])
+        lane = 0.8 * perpendicular(gap) * ((target, source) in moves)  # there and back run side by side
+        ends = spots[source] + gap + lane, spots[target] - gap + lane
+        canvas.arrow(*ends, *(("second", 2.4) if source == here else ("muted", 1.6) if len(a) < 4 else ("faint", 1.0)))
     canvas.dots(spots[here], "second", 24, alpha=0.35)
     canvas.dots(spots, ["muted" if flipping.any() else "good" for flipping in flips], 12)
     canvas.key("stable", "good", "circle")
     canvas.handles("start at state", spots, None, None, click=lambda index, _: {"p": states[index]})
-    for index, spot in enumerate(spots + outward * (31, 26)):
-        canvas.text(spot + (0, 6), "".join("+" if value > 0 else "−" for value in states[index]), size=0.82)
-        canvas.text(spot - (0, 6), num(e[index], 3), "purple", 0.82)
+    size = 0.82 if len(a) == 4 else 1.15
+    for index, spot in enumerate(spots + outward * (31, 26) * size / 0.82):
+        canvas.text(spot + (0, 7.3 * size), "".join("+" if value > 0 else "−" for value in states[index]), size=size)
+        canvas.text(spot - (0, 7.3 * size), num(e[index], 3), "purple", size)

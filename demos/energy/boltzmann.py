@@ -24,7 +24,7 @@ from nndgui.engine.energy import (
     state_index,
 )
 from nndgui.engine.transfer import logsig
-from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action
+from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import count, frac, num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
@@ -149,6 +149,12 @@ class Boltzmann(Demo[Machine]):
     def held(self) -> list[int]:
         return [] if self.mode == "learn" else self.clamped.tolist()
 
+    @derived
+    def best_likelihood(self) -> float:
+        """That of a machine which gives each pattern just its share."""
+        shares = np.unique(self.patterns, axis=0, return_counts=True)[1] / len(self.patterns)
+        return float(shares @ np.log(shares))
+
     def steps(self) -> Steps[Machine]:
         w, b, t, state, rng = self.w, self.b, self.temperature, int(state_index(self.start)), stream(self.seed, "units")
         if self.mode == "learn":
@@ -192,8 +198,7 @@ class Boltzmann(Demo[Machine]):
     def verdict(self, at: Moment[Machine]) -> Verdict:
         r, state = self.results(at), bits(at.step.state, len(self.w))
         if self.mode == "learn":
-            shares = np.unique(self.patterns, axis=0, return_counts=True)[1] / len(self.patterns)
-            best, now = shares @ np.log(shares), r["log_likelihood"]
+            best, now = self.best_likelihood, r["log_likelihood"]
             said = f"the log-likelihood is {num(now, 3)}, and {num(best, 3)} would be perfect."
             if now > best - 0.2:
                 return Verdict(f"It has learned the patterns: {said}", "good")
@@ -217,7 +222,7 @@ class Boltzmann(Demo[Machine]):
             stage.layout(
                 "network correlations", "network likelihood", "bars bars", widths=(1, 1.2), heights=(1.15, 0.95, 1.05)
             )
-            view.draw_learning(self.patterns)
+            view.draw_learning(self.patterns, self.best_likelihood)
         else:
             stage.layout("network firing", "network levels", "bars bars", widths=(1, 1.1), heights=(1, 1, 1.15))
             view.draw_sampling(self.mode == "sample" or not at.k)
