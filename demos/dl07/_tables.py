@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded
+from nndgui.engine.arrays import Array
 from nndgui.engine.dynamic import WEIGHT_FUNCTIONS, DynamicNetwork, Layer, Link, simulation_order
 from nndgui.model.numbers import nearest, quoted
 from nndgui.model.parameters import Choice, Integer, Numbers, Parameter, Text, plain
+
+from ..dl02._hidden import sized
 
 Record = dict[str, Any]
 MOST_INPUTS, MOST_LAYERS, MOST_NEURONS, MOST_CONNECTIONS, LONGEST_DELAY = 3, 10, 8, 200, 9
@@ -78,14 +80,6 @@ def connection(source: str, to: str, w: Any, **more: Any) -> Record:
     return {"from": source, "to": to, "w": np.atleast_2d(w).tolist(), **more}
 
 
-def _sized(values: Any, *shape: int) -> Array:
-    """The last axes cut or padded with zeros."""
-    array = np.asarray(values, dtype=float)
-    for axis, size in enumerate(shape, -len(shape)):
-        array = padded(array.swapaxes(0, axis), size).swapaxes(0, axis)
-    return array
-
-
 class Tables(NamedTuple):
     """A network and its inputs, whose last axis is their size. An edit returns new tables."""
 
@@ -140,7 +134,7 @@ class Tables(NamedTuple):
         """With matrices cut or padded to their signals, and without connections to signals that are gone."""
         sizes = self.sizes
         kept = [c for c in self.connections if c["from"] in sizes and c["to"] in sizes]
-        return self._replace(connections=[c | {"w": _sized(c["w"], sizes[c["to"]], sizes[c["from"]])} for c in kept])
+        return self._replace(connections=[c | {"w": sized(c["w"], sizes[c["to"]], sizes[c["from"]])} for c in kept])
 
     def with_input(self, k: int, values: Array) -> Tables:
         return self._replace(inputs=[*self.inputs[:k], values, *self.inputs[k + 1 :]])
@@ -165,8 +159,8 @@ class Tables(NamedTuple):
     def resized(self, signal: str, size: int) -> Tables:
         k = int(signal[1:]) - 1
         if signal[0] == "p":
-            return self.with_input(k, _sized(self.inputs[k], size)).fitted()
-        vectors = {key: _sized(values, size) for key, values in self.layers[k].items() if key in ("b", "target")}
+            return self.with_input(k, sized(self.inputs[k], size)).fitted()
+        vectors = {key: sized(values, size) for key, values in self.layers[k].items() if key in ("b", "target")}
         return self.with_layer(k, **vectors).fitted()
 
     def without(self, signal: str) -> Tables:

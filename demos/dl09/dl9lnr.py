@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
 from ..dl02._examples import check_limits
-from ..dl02._hidden import transfer_names
+from ..dl02._hidden import sized, transfer_names
 from ..dl02._radial import RADIAL
 from . import _explaining_view as view
 from ._explaining_view import FLAT, METHODS
@@ -92,12 +92,11 @@ class LinearizedResponse(Demo[None]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A row added to or taken from a table is a neuron, and the other tables follow."""
-        inputs, fitted = 2, {}
+        inputs = 2
+        fitted: dict[str, Array] = {}
         for w, b in (("w1", "b1"), ("w2", "b2"), ("w3", "b3")) if changes.keys() & RADIAL.keys() else ():
             size = len(changes.get(w, changes.get(b, self.values[w])))
-            for name, shape in ((w, (size, inputs)), (b, (size,))):
-                grown = np.pad(self.values[name], [(0, 8)] * len(shape))
-                fitted[name] = grown[tuple(map(slice, shape))]
+            fitted |= {w: sized(self.values[w], size, inputs), b: sized(self.values[b], size)}
             inputs = size
         return fitted | changes
 

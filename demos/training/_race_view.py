@@ -8,7 +8,6 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular, replaced
 from nndgui.engine.landscapes import Valley
-from nndgui.engine.quadratic import eigensystem
 from nndgui.engine.race import METHODS, Lap, frozen
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num
@@ -74,12 +73,12 @@ def _map(demo: Optimizers, stage: Stage, at: Moment[Lap], shown: list[int], erro
         plot.dots(tips[i], COLORS[i], 11, shape=shape_of(i))
         plot.pointer_to(tips[i], COLORS[i], NAMES[i] + " diverged" * bool(frozen(tips[i])))
     if isinstance(f, Valley):
-        _valley_handles(plot, f.a)
+        _valley_handles(plot, f)
     plot.handle("start", demo.x0, lambda x: {"x0": x}, "ink", label="$𝐱₀$")
 
 
-def _valley_handles(plot: Plot, a: Array) -> None:
-    values, vectors = eigensystem(a)
+def _valley_handles(plot: Plot, valley: Valley) -> None:
+    values, vectors = valley.eigen
     if values[0] <= 0:
         return
 

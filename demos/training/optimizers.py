@@ -9,6 +9,7 @@ Order: 2
 """
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from ._race_view import COLORS, GOAL, NAMES
 
 RULES = ("−αg", "γΔx − (1 − γ)αg", *["−αg/(\\sqrt{s} + ε)"] * 2, "αd", "−α\\hat{m}/(\\sqrt{\\hat{s}} + ε)")
 MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999), group="More: memory")
+ERRORS: WeakKeyDictionary[Any, Array] = WeakKeyDictionary()
 
 
 class Optimizers(Demo[Lap]):
@@ -98,8 +100,10 @@ class Optimizers(Demo[Lap]):
         return "max_steps"
 
     def errors(self, at: Moment[Lap]) -> Array:
-        """F with a row per step and a column per method."""
-        return self.landscape(at.series("x"))
+        """F with a row per ready step and a column per method, kept for as long as its run is."""
+        if len(ERRORS.get(at.run, ())) != at.count:
+            ERRORS[at.run] = self.landscape(at.series("x"))
+        return ERRORS[at.run]
 
     def arrivals(self, at: Moment[Lap]) -> list[int | None]:
         there = self.errors(at)[: at.k + 1] < GOAL
@@ -112,7 +116,7 @@ class Optimizers(Demo[Lap]):
     def verdict(self, at: Moment[Lap]) -> Verdict:
         lost = [name for name, gone in zip(NAMES, frozen(at.step.x), strict=True) if gone]
         note = f"Diverged: {', '.join(lost)}." if lost else "The order depends on the rates, so try others."
-        if isinstance(self.landscape, Valley) and np.linalg.eigvalsh(self.landscape.a)[0] < -1e-9:
+        if isinstance(self.landscape, Valley) and self.landscape.eigen.values[0] < 0:
             return Verdict("$𝐀$ has a negative eigenvalue, so this surface has no bottom.", "bad")
         arrived = [(k, i) for i, k in enumerate(self.arrivals(at)) if k is not None]
         if not at.k and not arrived:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from .arrays import Array
+from .quadratic import Quadratic
 
 
 class Landscape(Protocol):
@@ -17,14 +18,11 @@ class Landscape(Protocol):
     def gradient(self, x: Array) -> Array: ...
 
 
-class Valley:
+class Valley(Quadratic):
     """F = ½xᵀAx."""
 
     def __init__(self, a: Array) -> None:
-        self.a = (a + a.T) / 2
-
-    def __call__(self, x: Array) -> Array:
-        return np.einsum("...i,...i", x @ self.a, x) / 2
+        super().__init__(a, np.zeros(len(a)))
 
     def gradient(self, x: Array) -> Array:
         return x @ self.a
