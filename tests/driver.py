@@ -75,6 +75,7 @@ class Driver:
         return " | ".join(mark.text for layer in chosen for mark in layer.marks if isinstance(mark, Text))
 
     def pixels(self):
+        self.view.rest()
         return self.view.viewport().grab().toImage()
 
     def where(self, target, index=0):

@@ -18,9 +18,14 @@ from PySide6.QtWidgets import QApplication
 
 import nndgui
 from driver import Driver
+from nndgui.model.demo import END
 from nndgui.model.parameters import Integer, Seed
 from nndgui.model.registry import cards
+from nndgui.model.session import Session
+from nndgui.model.threads import one_thread
 from nndgui.shell.home import built_in_lessons
+
+LONGEST = 15
 
 
 def timed(act, *arguments, **values):
@@ -41,7 +46,10 @@ def runs():
 
 
 def largest():
-    """Every whole-number slider at its far end at once, as far as the demo allows that."""
+    """Every whole-number slider at its far end at once, as far as the demo allows that.
+
+    A run that takes over `LONGEST` seconds is cut short, and its pace is given instead.
+    """
     times = {}
     for demo, card in cards().items():
         kind, values = card.load(), {}
@@ -52,7 +60,13 @@ def largest():
                     values[name] = int(parameter.hi)
                 except ValueError:
                     continue
-        times[demo] = timed(nndgui.run, demo, **values)
+        session, started = Session.open(demo, None, END, values), time.perf_counter()
+        with one_thread():
+            session.run.reach(END, started + LONGEST)
+        if session.run.status:
+            times[demo] = timed(nndgui.run, demo, **values)
+        else:
+            print(f"{demo}: {len(session.run.steps)} steps in {LONGEST} s, with {values}", flush=True)
     report("nndgui.run with every count at its slider's end", times)
 
 

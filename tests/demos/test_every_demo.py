@@ -136,13 +136,11 @@ def test_the_window(demo, qapp):
             driver.page.player.advance(0.45)
             driver.view.viewport().repaint()
         driver.page.player.pause()
-        driver.view.rest()
         k, played = driver.page.session.moment().k, driver.pixels()
         driver.seek(END)
         driver.view.clear()
         driver.page.player.redraw()
         driver.seek(k)
-        driver.view.rest()
         assert difference(driver.pixels(), played) < 1e-4
         driver.page.player.play()
     driver.window.close()
