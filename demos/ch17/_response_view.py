@@ -97,7 +97,7 @@ def draw_journeys(plot: Plot, at: Moment[Any], trails: Array, colors: Sequence[s
         plot.line(points[: at.k + 1], color, 2.4)
     now = np.clip(trails[at.k], plot.left, plot.right)
     plot.dots(pairs(trails[at.k], steps[at.k]), colors, 9)
-    for i in np.flatnonzero(now != trails[at.k]):
+    for i in np.flatnonzero(now != trails[at.k]).tolist():
         text = num(trails[at.k, i], 2)
         side: Side = "below right" if now[i] == plot.left else "below left"
         text = f"← gone to {text}" if now[i] == plot.left else f"gone to {text} →"

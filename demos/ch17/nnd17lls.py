@@ -128,7 +128,7 @@ class LinearLeastSquares(SineFit[None]):
             return Verdict(f"\\bold{{The hills hardly overlap.}} {said}", "warn")
         if self.show_truth and self.test_error < 0.01:
             return Verdict(f"\\bold{{A good fit.}} {said}", "good")
-        if self.show_truth and self.noise and not len(self.points) and self.test_error > 3 * sse / self.samples:
+        if self.show_truth and not len(self.points) and 3 * sse / self.samples < self.test_error < 10 * self.noise**2:
             return Verdict(f"\\bold{{It follows the noise.}} {said}", "warn")
         return Verdict(said, "warn" if many else "plain")
 
