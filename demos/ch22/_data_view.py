@@ -106,7 +106,9 @@ def draw_rows(demo: Demo, stage: Stage, name: str, *, all_rows: bool = False) ->
 
     page = stage.table(
         name,
-        count(len(chosen), "selected row") if listed is chosen else "Rows",
+        count(len(chosen), "selected row" if pages == 1 or stage.room(name)[0] > 330 else "row")
+        if listed is chosen
+        else "Rows",
         ["row", *map(short, names)],
         len(listed),
         row,

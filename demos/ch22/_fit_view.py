@@ -107,7 +107,7 @@ def _draw_surface(demo: Fit, stage: Stage, at: Moment[Epoch], j: int) -> Panel:
     space = stage.space("surface", "Response: bare wire where it is only a guess", x, y, up, height=0.6)
     key = (at.step.x.tobytes(), j, demo.transfer, id(data), space.view)
 
-    def mesh() -> tuple[Any, Array, Array]:
+    def mesh() -> tuple[Any, Array, Any]:
         """The response on the surface's grid, and which of its points touch a stretch that has data."""
         xy = grid(*np.linspace(space.lo[:2], space.hi[:2], CELLS + 1).T)
         scaled = demo.varied({one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(inputs)})

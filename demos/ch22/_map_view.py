@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _TURNS = np.radians(np.arange(30, 400, 60))
 HEXAGON = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) / 3**0.5
 SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) / 2
-PLANES = 12
+PLANES = 15
 
 
 class Cells:
@@ -43,17 +43,37 @@ class Cells:
         rings[:, :-1] = centres[:, None] + self.unit * np.reshape(sizes, (-1, 1, 1)) * self.shape
         return rings.reshape(-1, 2)[:-1]
 
-    def fill(self, centres: Array, colors: Sequence[str], sizes: Array | float = 1.0) -> None:
+    def _pixels(self, centres: Array, size: float) -> tuple[Array, list[Array]]:
+        """Which cell each pixel belongs to, or −1, and the picture's corners. Many polygons would be slow to paint."""
+        xy, outline = np.rint(self.canvas.px(centres)).astype(int), self.shape * size * self.unit * self.canvas.scale
+        reach = int(np.abs(outline).max()) + 1
+        offsets = np.indices((2 * reach + 1,) * 2).reshape(2, -1).T - reach
+        normals = (outline[1:] + outline[:-1]) / 2
+        apothem = float(np.hypot(*normals[0]))
+        stamp = offsets[(offsets @ normals.T <= apothem * (apothem + 0.7)).all(axis=1)]
+        first, (width, height) = xy.min(axis=0) - reach, np.ptp(xy, axis=0) + 2 * reach + 1
+        owners = np.full(width * height, -1)
+        owners[((xy - first) @ (1, width))[:, None] + stamp @ (1, width)] = np.arange(len(xy))[:, None]
+        return owners.reshape(height, width), [self.canvas.locate(*first), self.canvas.locate(*first + (width, height))]
+
+    def fill(self, centres: Array, colors: Sequence[str], sizes: Array | float = 1.0, panels: int = 1) -> None:
+        """Where all such `panels` together have many cells, they are painted as pixels."""
+        if len(centres) * panels >= 150 and isinstance(sizes, float) and len(palette := sorted(set(colors))) < 255:
+            key = ("cells", centres.tobytes(), sizes, self.unit, len(self.shape), self.canvas.area)
+            owners, (first, last) = self.canvas.stage.keep(key, lambda: self._pixels(centres, sizes))
+            self.canvas.image(np.append(np.searchsorted(palette, colors), -1.0)[owners], first, last, palette)
+            return
         names, scales = np.array(colors), np.broadcast_to(sizes, len(centres))
         for color in dict.fromkeys(colors):
             self.canvas.polygon(self.outlines(centres[names == color], scales[names == color]), color, 1.0)
 
     def scale(self, low: str, high: str) -> None:
         """The color bar, in the room `below` the cells."""
-        left, right = 0.32 * self.canvas.width, 0.68 * self.canvas.width
+        left = min(max(0.32 * self.canvas.width, 44), 0.45 * self.canvas.width)
+        right = self.canvas.width - left
         self.canvas.image(np.linspace(0, 1, 32), (left, 3), (right, 10), "heat", (0, 1), smooth=True)
-        self.canvas.text((left, 7), low, "muted", 0.9, "left")
-        self.canvas.text((right, 7), high, "muted", 0.9, "right")
+        self.canvas.text((left, 7), low, "muted", 0.9, "left", fit=left - 3)
+        self.canvas.text((right, 7), high, "muted", 0.9, "right", fit=left - 3)
 
 
 def _shades(name: str, shares: Array, levels: int = 16) -> list[str]:
@@ -121,7 +141,11 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
         full = 255 if demo.sheet["red"].values.max() > 1.5 else 1
         channels = np.rint(np.clip(np.nan_to_num(_in_table_units(demo, step.w)) / full, 0, 1) * 255).astype(int)
         cells.fill(cells.centres, ["#{:02x}{:02x}{:02x}".format(*one) for one in channels.tolist()])
-        cells.canvas.polygon(cells.outlines(cells.centres, 0.35 * np.sqrt(hits / hits.max())), "paint_white", 0.6)
+        grades = np.ceil(3 * np.sqrt(hits / hits.max()))
+        for grade in (1, 2, 3):
+            cells.canvas.dots(
+                cells.centres[grades == grade], "paint_white", min(0.11 * grade * cells.unit, 7.5), alpha=0.7
+            )
     else:
         cells.fill(cells.centres, ["grid"] * len(hits), 0.95)
         leading, sizes = step.votes.argmax(axis=1), 0.9 * np.sqrt(hits / hits.max())
@@ -153,17 +177,16 @@ def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
 
 def draw_planes(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     headings, values = demo.data.recipe.headings, _in_table_units(demo, at.step.w)
-    most = PLANES if len(values) <= 150 else 4
-    pages = -(-len(headings) // most)
+    pages, shown = -(-len(headings) // PLANES), min(PLANES, len(headings))
     page = place(stage.display, "page", pages)
-    listed = range(page * most, min((page + 1) * most, len(headings)))
-    wide = int(np.ceil(np.sqrt(min(most, len(headings)))))
-    stage.layout(*(" ".join(f"plane{r + c}" for c in range(wide)) for r in range(0, min(most, len(headings)), wide)))
+    listed = range(len(headings))[: (page + 1) * PLANES][-shown:]
+    wide = shown if shown < 4 else 5 if shown > 12 else int(np.ceil(np.sqrt(shown)))
+    stage.layout(*(" ".join(f"plane{r + c}" for c in range(wide)) for r in range(0, shown, wide)))
     for i, j in enumerate(listed):
         cells, lo, hi = Cells(demo, stage, f"plane{i}", short(headings[j]), 16), values[:, j].min(), values[:, j].max()
         canvas = cells.canvas
-        cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 12))
+        cells.fill(cells.centres, _shades("heat", (values[:, j] - lo) / ((hi - lo) or 1.0), 24), panels=len(listed))
         cells.scale(num(lo, 3), num(hi, 3))
         _selectable(demo, cells, at.step.w)
         if pages > 1 and j == listed[-1]:
-            canvas.button("other planes", corner(canvas, 32, 16), "more ›", {"@page": page + 1})
+            canvas.button("other planes", corner(canvas, 18, 16), "›", {"@page": page + 1})

@@ -75,6 +75,7 @@ def _draw_scores(demo: Playground, stage: Stage, at: Moment[Epoch]) -> None:
     """The errors against the step, with each set's present score in the legend."""
     scores = demo.scores(demo.seen(at))
     texts = [(f"{s:.3f}" if s < 10 else num(s, 1)) if demo.regressing else f"{s:.0%}" for s in scores]
+    texts = [text if s == s else "" for text, s in zip(texts, scores, strict=True)]
     draw_progress(stage, at, names=[f"{name} {text}" for name, text in zip(BRIEF_SETS, texts, strict=False)])
 
 

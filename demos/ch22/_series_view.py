@@ -240,4 +240,4 @@ def draw_network(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
             "loop switch", (118, 50), (186, 104), click=lambda *_: {"loop": "open" if closed else "closed"}
         )
     block(canvas, (445, 108), f"{'-'.join(map(str, demo.network.sizes))} network", (110, 100), lit=True)
-    draw_weights(demo, stage, at)
+    draw_weights(demo, stage, at, names=(demo.input_headings, demo.roles.targets))

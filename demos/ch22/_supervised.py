@@ -47,6 +47,11 @@ class TrainedOnTable(Trained, OnTable[Epoch]):
         """Put this run in the table of runs and keep its curve, to compare methods or networks."""
         return {"view": "train", **_train_view.kept_with(self, at)}
 
+    @property
+    def input_headings(self) -> list[str]:
+        recipe = self.data.recipe
+        return [f"component {k + 1}" for k in range(self.network.sizes[0])] if recipe.projection else recipe.headings
+
     def judged(self, at: Moment[Epoch]) -> Verdict:
         """How good the network is, in the terms of the task."""
         raise NotImplementedError
@@ -185,7 +190,7 @@ class Supervised(TrainedOnTable):
             stage.layout("network", "sensitivity", heights=(6, 1 + 0.5 * inputs))
         else:
             stage.layout("network sensitivity", widths=(1.35, 1))
-        _train_view.draw_weights(self, stage, at)
+        _train_view.draw_weights(self, stage, at, names=(self.input_headings, self.output_names))
         _probe_view.draw_sensitivity(self, stage, at)
 
     def draw_own(self, stage: Stage, at: Moment[Epoch]) -> None:

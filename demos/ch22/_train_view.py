@@ -18,7 +18,7 @@ from nndgui.picture.history import Trace, history
 from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
-from ._common import BRIEF_SETS, SET_COLORS, SETS, corner, thinned
+from ._common import BRIEF_SETS, SET_COLORS, SETS, corner, short, thinned
 
 if TYPE_CHECKING:
     from ._trained import Trained
@@ -181,12 +181,20 @@ def draw_training(demo: Trained, stage: Stage, at: Moment[Epoch]) -> None:
         page.button("clear the kept runs", corner(page, 32, 16), "Clear", {"@runs": None}, "muted")
 
 
-def draw_weights(demo: Trained, stage: Stage, at: Moment[Epoch], name: str = "network") -> None:
+def draw_weights(
+    demo: Trained,
+    stage: Stage,
+    at: Moment[Epoch],
+    name: str = "network",
+    names: tuple[Sequence[Any], Sequence[Any]] = ((), ()),
+) -> None:
+    """`names` are those of the inputs and the outputs."""
     network = demo.network
     layers = zip(network.unpack(at.step.state.x), network.transfers, strict=True)
     stacks = [Stack(np.nan_to_num(w[:MOST_DRAWN, :MOST_DRAWN]), b[:MOST_DRAWN], f.name) for (w, b), f in layers]
     title = f"Weights (first {MOST_DRAWN} of a layer)" if max(network.sizes) > MOST_DRAWN else "Weights"
-    canvas = network_diagram(stage, name, title, stacks)
+    inputs, outputs = ([short(one, 16) for one in part[:MOST_DRAWN]] for part in names)
+    canvas = network_diagram(stage, name, title, stacks, names=(inputs, outputs))
     if name == "network":
         canvas.key("positive", "positive", "")
         canvas.key("negative", "negative", "")

@@ -225,7 +225,7 @@ class PatternRecognition(Supervised):
         if (mistakes == most).sum() > 1:
             return "No kind of mistake stands out."
         called, true = (short(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(mistakes)))
-        where = "Most often" if most < mistakes.sum() else "The mistake" if most == 1 else "Each mistake"
+        where = "Most common mistake" if most < mistakes.sum() else "The mistake" if most == 1 else "Each mistake"
         return f"{where}: {true} taken for {called}."
 
     def judged(self, at: Moment[Epoch]) -> Verdict:

@@ -177,7 +177,9 @@ class MapOfATable(OnTable[Pass]):
         if 2 * len(step.w) > len(self.roles.rows):
             return Verdict(f"{text} With over half as many neurons as rows, the first figure means little.", "warn")
         if step.topographic_error > 0.35:
-            return Verdict(f"{text} The map is {'not yet' if at.status == 'running' else 'not'} in order.", "warn")
+            return Verdict(
+                f"{text} The map is {'not yet in order' if at.status == 'running' else 'tangled or folded'}.", "warn"
+            )
         text += "" if purity is None else f" {percent(purity)} have their cell's most common label."
         return Verdict(text, "plain" if at.status == "running" else "good")
 

@@ -201,7 +201,7 @@ class Playground(Trained):
 
     def verdict(self, at: Moment[Epoch]) -> Verdict:
         if not self.extent[0]:
-            return Verdict("There are no points yet. Pick a color, then click or spray on the map.")
+            return Verdict("There are no points yet. Pick a pen, then click or spray on the map.")
         if self.init == "zeros" and len(self.hidden) and not self.start_weights:
             return Verdict(
                 "From zero weights all neurons of a layer get the same gradient, so they stay alike.", "warn"

@@ -62,7 +62,6 @@ def open_table(parent: QWidget, path: Path, take: Take, *, target: bool = True, 
     """
     dialog = TableDialog(parent, path.name, lambda sheet, header: read_file(path, sheet, header), take, target)
     if second:
-        dialog.use.setText("Train on it")
         answer = dialog.buttons.addButton("Apply the network to it", QDialogButtonBox.ButtonRole.ActionRole)
         answer.clicked.connect(lambda: dialog.hand_over(second, ""))
     dialog.open()

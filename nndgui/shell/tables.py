@@ -29,4 +29,6 @@ def offer_table(window: Window, path: Path) -> None:
 
     values = window.page.session.demo.values if window.page else {}
     applying = "apply_to" in values and values["view"] == "apply"
-    open_table(window, path, take_second if applying else take, target=not applying)
+    either = "apply_to" in values and not applying and not isinstance(values["table"], str)
+    second = take_second if either else None
+    open_table(window, path, take_second if applying else take, target=not applying, second=second)

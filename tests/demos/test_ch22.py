@@ -250,11 +250,10 @@ def test_dropped_files_are_trained_on_and_answered(drive, qtbot, tmp_path):
     assert [row[4] for row in driver.results["predictions"]] == ["predicted_species", "setosa", "setosa"]
 
 
-def test_a_preview_can_offer_its_table_to_the_trained_network(drive, qtbot, tmp_path):
+def test_a_file_dropped_on_the_analysis_can_go_to_the_trained_network(drive, qtbot, tmp_path):
     write_csv(path := tmp_path / "second.csv", [["x"], [3], [4]])
     driver = drive("fit", table=LINE, max_steps=2)
-    open_table(driver.window, path, driver.control("table").take, second=driver.control("apply_to").take)
-    next(one for one in preview(driver, qtbot).buttons.buttons() if "Apply" in one.text()).click()
+    next(one for one in drop(driver, qtbot, path).buttons.buttons() if "Apply" in one.text()).click()
     assert len(driver.parameters["table"]) == len(LINE) and len(driver.parameters["apply_to"]) == 3
 
 
@@ -553,6 +552,14 @@ def test_a_link_is_read_by_pointing_and_a_neuron_is_taken_away(drive):
     assert label in driver.texts("network")
     driver.click("− neuron in layer 1")
     assert list(driver.parameters["hidden"]) == [5, 4]
+
+
+def test_each_cell_of_a_large_map_has_its_neuron_s_color(drive):
+    driver = drive("cluster", preset="Colors", topology="square", scaling="none", max_steps=1)
+    picture = next(mark for mark in driver.panel("hits").marks if hasattr(mark, "cells")).rect
+    pixels, shares = driver.pixels(), (np.argwhere(np.ones((15, 10))) + 0.25) / (15, 10)
+    seen = [pixels.pixelColor(int(picture.x + x * picture.w), int(picture.y + y * picture.h)) for y, x in shares]
+    assert np.allclose([color.getRgbF()[:3] for color in seen], driver.results["w"], atol=0.01)
 
 
 def test_a_click_on_a_cell_lists_its_rows(drive):
