@@ -70,7 +70,7 @@ class Driver:
 
     def texts(self, panel=None):
         """All text in the picture or one panel of it, as markup. The verdict is the panel `""`."""
-        layers = self.view.scene().layers
+        layers = self.view.layers
         chosen = layers.values() if panel is None else [layers[panel]]
         return " | ".join(mark.text for layer in chosen for mark in layer.marks if isinstance(mark, Text))
 

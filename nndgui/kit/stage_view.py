@@ -114,6 +114,11 @@ class StageView(QGraphicsView):
         self.viewport().setAutoFillBackground(False)
         self.clear()
 
+    @property
+    def layers(self) -> dict[str, CachedLayer]:
+        """What is on screen, by panel."""
+        return self._scene.layers
+
     def clear(self) -> None:
         """Forget the last demo, or the last theme."""
         self.stage = Stage(measure)

@@ -589,7 +589,7 @@ def test_another_target_is_chosen_for_the_plots(drive):
 def test_the_last_method_s_curves_stay_as_ghosts(drive):
     def marks(driver):
         driver.seek(5)
-        return len(driver.view.scene().layers["progress"].marks)
+        return len(driver.view.layers["progress"].marks)
 
     alone = marks(drive("playground", algorithm="scg", max_steps=5))
     driver = drive("playground", max_steps=5)

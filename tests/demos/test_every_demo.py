@@ -120,7 +120,7 @@ def test_the_window(demo, qapp):
     driver = Driver(demo, size=(1024, 768))
     assert driver.window.size().toTuple() == (1024, 768)
     assert driver.window.minimumSizeHint().height() <= 620, "too tall for a 720-line screen"
-    assert driver.view.stage.shown and all(layer.marks for layer in driver.view.scene().layers.values())
+    assert driver.view.stage.shown and all(layer.marks for layer in driver.view.layers.values())
     assert driver.page.side.working.lines
     names = [grip.name for grip in driver.view.stage.grips]
     assert len(names) == len(set(names)), "grips need names of their own"

@@ -41,7 +41,7 @@ def test_a_window_moves_a_label_off_the_path_once_it_is_at_rest(drive, qtbot):
     d = drive("nnd9sdq")
 
     def place():
-        marks = d.view.scene().layers["contours"].marks
+        marks = d.view.layers["contours"].marks
         text = next(mark for mark in marks if isinstance(mark, Text) and mark.plate and "50" in mark.text)
         return text.x, text.y
 
