@@ -21,7 +21,6 @@ from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.fruit import FRUIT
-from nndgui.picture.sequences import is_wide
 
 from ._diagram import hamming_diagram
 from ._sorting import COLORS, OBLONG, RecurrentSorter, Sorter, Sorting
@@ -96,7 +95,7 @@ class HammingClassification(RecurrentSorter):
         return Verdict(f"\\bold{{Undecided:}} {why}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        if is_wide(stage):
+        if stage.is_wide():
             stage.layout("belt belt bars", "space network states", widths=(1.6, 2.2, 1.2), heights=(1, 1.45))
         else:
             rows = "belt belt belt", "space bars states", "space network network"

@@ -19,7 +19,6 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent
 from nndgui.picture.fruit import SENSORS
 from nndgui.picture.history import path
-from nndgui.picture.sequences import is_wide
 
 from ._diagram import hopfield_diagram
 from ._sorting import NUMBERED, OBLONG, RecurrentSorter, Sorting
@@ -90,7 +89,7 @@ class HopfieldClassification(RecurrentSorter):
         return Verdict(f"\\bold{{Undecided:}} the state is still moving after {after}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        if is_wide(stage):
+        if stage.is_wide():
             stage.layout("belt belt states", "space network states", widths=(1.6, 2.1, 1.5), heights=(1, 1.45))
         else:
             stage.layout("belt belt", "space states", "space network", widths=(1, 1.15), heights=(1.1, 1, 1))

@@ -87,8 +87,7 @@ class ReciprocalBasis(VectorSpace):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         flat, r = self.dimensions == 2, self.reciprocal
-        width, height = stage.room("")
-        share = 0.3 if flat and width < 1.6 * height else 0.0  # the rulers need the larger scale
+        share = 0.3 if flat and not stage.is_wide(1.6) else 0.0  # the rulers need the larger scale
         stage.layout(
             "standard standard slanted", "expansions matrices matrices", widths=(1, share, 1), heights=(4, 0.9)
         )

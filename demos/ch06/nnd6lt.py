@@ -123,8 +123,7 @@ class LinearTransformations(Demo[None]):
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        width, height = stage.room("")
-        if self.show_basis and width > 1.6 * height:
+        if self.show_basis and stage.is_wide(1.6):
             stage.layout("pairs plane basis", "matrix matrix changed", widths=(1, 1.3, 1), heights=(4, 1))
         elif self.show_basis:
             stage.layout("pairs plane", "basis plane", "changed matrix", widths=(1, 1.45), heights=(2, 2, 1))

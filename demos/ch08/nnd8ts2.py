@@ -90,8 +90,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
         )
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        width, height = stage.room("")
-        if width > 2 * height:
+        if stage.is_wide(2):
             stage.layout("function approximation surface", "function approximation model", widths=(1, 1, 0.75))
         else:
             stage.layout("function approximation", "surface model", heights=(1.2, 1))

@@ -22,7 +22,7 @@ from nndgui.picture.contours import grid
 from nndgui.picture.history import path
 
 from ..ch08._function import FunctionDemo
-from ._search import Route, Search, is_wide, route, run_out
+from ._search import Route, Search, route, run_out
 
 MAP_SIDES = (30, 180)
 """A rough map comes first, so that there is something to see at once."""
@@ -122,7 +122,7 @@ class Landscape(Search, FunctionDemo[Point]):
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         side = "surface" if self.show_surface else "model"
         legend = int(self.basins)
-        if is_wide(stage, 2.3):
+        if stage.is_wide(2.3):
             rows = [f"contours {side} progress", f"contours {side} table", *["legend legend table"] * legend]
             stage.layout(*rows, widths=(1, 1, 1.05), heights=(1.2, 1, *[0.25] * legend))
         else:

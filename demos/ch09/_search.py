@@ -19,6 +19,8 @@ from nndgui.picture.history import Trace, history, path
 from nndgui.picture.plot import Function
 
 S = TypeVar("S")
+RULES = {"fletcher_reeves": "Fletcher-Reeves", "polak_ribiere": "Polak-Ribière", "hestenes_stiefel": "Hestenes-Stiefel"}
+"""For β, Eqs. (9.61) to (9.63)."""
 
 
 class Route(NamedTuple):
@@ -44,12 +46,6 @@ def run_out(search: Iterator[Any]) -> tuple[list[Any], str]:
 def route(steps: Sequence[Iterate], color: str, name: str) -> Route:
     x, f, g = (np.array([getattr(step, field) for step in steps]) for field in "xfg")
     return Route(x, f, g, color, name)
-
-
-def is_wide(stage: Stage, ratio: float = 1.9) -> bool:
-    """Whether the stage, before it is laid out, is so wide that the contours can take its whole height."""
-    width, height = stage.room("stage")
-    return width > ratio * height
 
 
 def until_gone(plot: Plot, points: Array) -> Array:

@@ -25,9 +25,8 @@ from nndgui.picture.history import path
 
 from ..ch08._function import low_ground
 from ._bowl import Bowl
-from ._search import Route, is_wide, route, run_out
+from ._search import RULES, Route, route, run_out
 
-RULES = {"fletcher_reeves": "Fletcher-Reeves", "polak_ribiere": "Polak-Ribière", "hestenes_stiefel": "Hestenes-Stiefel"}
 QUOTIENTS = {
     "fletcher_reeves": frac("𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
     "polak_ribiere": frac("Δ𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
@@ -146,7 +145,7 @@ class MethodComparison(Bowl[Tick]):
             if self.table != "none"
             else "sd_line sd_line progress progress cg_line cg_line"
         )
-        if is_wide(stage, 2.3) and not self.show_surface and self.table == "none":
+        if stage.is_wide(2.3) and not self.show_surface and self.table == "none":
             stage.layout("sd cg sd_line", "sd cg cg_line", "sd cg progress", widths=(1.7, 1.7, 1))
         else:
             stage.layout(top, rest, heights=(1.4 if self.show_surface else 1.9, 1))

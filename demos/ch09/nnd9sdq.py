@@ -25,7 +25,7 @@ from nndgui.picture.history import Trace, history
 from ..ch08._function import low_ground
 from ..ch08._quadratic import EIGEN_COLORS
 from ._bowl import Bowl
-from ._search import Search, descent_lines, is_wide
+from ._search import Search, descent_lines
 
 
 class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
@@ -126,7 +126,7 @@ class SteepestDescentOnAQuadratic(Search, Bowl[Point]):
                 "table table table table",
                 heights=(3, 1.7, 1.1),
             )
-        elif is_wide(stage, 2.3):
+        elif stage.is_wide(2.3):
             stage.layout("contours progress distance", "contours table table", widths=(1.7, 1, 1.1), heights=(2, 1))
         else:
             stage.layout(

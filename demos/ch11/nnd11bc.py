@@ -22,7 +22,6 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage, span
 from nndgui.picture.network import Place, places
 
-from ..ch09._search import is_wide
 from ._calculation import Sheet, chain_rule, equations, heading, phases, plan
 from ._calculation_view import Diagram
 from ._training import FINE, check_lengths
@@ -195,7 +194,7 @@ class BackpropagationCalculation(Demo[Sheet]):
     def draw(self, stage: Stage, at: Moment[Sheet]) -> None:
         network, (_, it, done) = self.network, at.step
         plotted, tall = network.sizes[0] == network.sizes[-1] == 1, max(network.sizes) > 2
-        if plotted and is_wide(stage):
+        if plotted and stage.is_wide():
             stage.layout("network response", "sheet response", widths=(3.4, 1), heights=(1.9 if tall else 1.4, 1))
         else:
             lower = "sheet response" if plotted else "sheet sheet"

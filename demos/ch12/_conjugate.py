@@ -10,15 +10,11 @@ from nndgui.engine.arrays import Array
 from nndgui.engine.line_search import Search, golden_section
 from nndgui.model.parameters import Choice, Integer, Number, Switch
 
+from ..ch09._search import RULES
 from ._surface import EitherSurface
 
 S = TypeVar("S")
-FORMULAS = {
-    "fletcher_reeves": "Fletcher-Reeves",
-    "polak_ribiere": "Polak-Ribière",
-    "hestenes_stiefel": "Hestenes-Stiefel",
-    "none": "none: β = 0",
-}
+FORMULAS = RULES | {"none": "none: β = 0"}
 OF_SEARCH = ("epsilon", "tolerance", "max_distance", "normalize")
 
 

@@ -15,7 +15,6 @@ from nndgui.picture.contours import Levels, grid
 from nndgui.picture.neuron import transfer_box
 from nndgui.picture.sketch import pairs
 
-from ..ch09._search import is_wide
 from ._surface import SYMBOLS, NetworkSurface
 
 CELLS, COARSE = 120, 48
@@ -30,7 +29,7 @@ def lay_out(stage: Stage, demo: NetworkSurface[Any], *right: str, corner: str = 
     """
     top, middle, bottom = right
     network, response = ("network", "response") if demo.on_network else (corner or "contours",) * 2
-    if is_wide(stage) and network != "contours":
+    if stage.is_wide() and network != "contours":
         rows = zip((top, top, middle, middle, bottom, bottom), [network] * 3 + [response] * 3, strict=True)
         stage.layout(*(f"contours {own} {shared}" for own, shared in rows), widths=(2, 1.6, 1.1))
     else:

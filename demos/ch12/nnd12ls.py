@@ -24,7 +24,6 @@ from nndgui.picture import Plot, Stage
 from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
-from ..ch09._search import is_wide
 from ._conjugate import LineSearching
 from ._line_search import LOCATE, REDUCE, Look, draw_graph, draw_intervals, draw_marks, looks
 from ._surface import P12_4
@@ -146,7 +145,7 @@ class LineSearch(LineSearching[Look]):
         return Verdict(f"{name} step forward to probe the line at $ε$, $2ε$, $4ε$, …")
 
     def lay_out(self, stage: Stage) -> None:
-        if is_wide(stage) and self.on_network:
+        if stage.is_wide() and self.on_network:
             rows = ("contours line network", "contours line response", "contours bars response", "contours table table")
             stage.layout(*rows, widths=(2, 2, 1.1), heights=(1.9, 0.9, 0.8, 1.1))
         else:

@@ -20,7 +20,6 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.sketch import pairs
 
-from ..ch09._search import is_wide
 from ._marquardt import MUS, ON_SLIDER, Marquardt
 from ._surface import SYMBOLS
 from ._surface_view import contour_plot, draw_network_views
@@ -78,7 +77,7 @@ class MarquardtStep(Marquardt):
     def lay_out(self, stage: Stage) -> None:
         if self.show_jacobian:
             stage.layout("contours near", "table table", widths=(1.05, 1), heights=(1.9, 1))
-        elif is_wide(stage, 2.3):
+        elif stage.is_wide(2.3):
             rows = ("contours near mu mu", "contours near network response", "numbers numbers network response")
             stage.layout(*rows, widths=(2, 1.8, 1.05, 1.05), heights=(2.3, 1.3, 0.7))
         else:

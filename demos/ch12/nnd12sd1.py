@@ -24,7 +24,6 @@ from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.history import path
 
-from ..ch09._search import is_wide
 from ._descent import Descent, Track
 from ._surface import BOOK_PAIRS, EitherSurface
 from ._surface_view import draw_network_views, heights, start_handle
@@ -78,7 +77,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         small = ("network", "response", "error") if self.on_network else ("error",) * 3
-        if is_wide(stage):
+        if stage.is_wide():
             stage.layout(*(f"contours surface {name}" for name in small), widths=(1.5, 1.5, 1))
         else:
             rows = ("contours contours surface", " ".join(small))

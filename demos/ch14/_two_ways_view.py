@@ -16,7 +16,7 @@ from nndgui.picture import Axis, Stage, extent, span
 from nndgui.picture.delays import INPUT, OUTPUT, entry, weight_chip
 from nndgui.picture.editing import edit_values
 from nndgui.picture.modular import block_corners, block_diagram, grouped, lay_out
-from nndgui.picture.sequences import Clock, Strip, is_wide, stack
+from nndgui.picture.sequences import Clock, Strip, stack
 from nndgui.picture.sketch import pairs
 
 WEIGHTS = ("iw", "lw", "b1", "w2", "b2")
@@ -92,7 +92,7 @@ def _weights(demo: Demo[Any]) -> list[Weight]:
 def draw_two_ways(
     stage: Stage, demo: Demo[Any], study: Study, done: Progress, resized: Callable[[Size], Changes]
 ) -> None:
-    if is_wide(stage):
+    if stage.is_wide():
         rows = "diagram size bars", "data data bars", "unrolled unrolled side"
         stage.layout(*rows, widths=(3.1, 1.15, 2), heights=(1.15, 0.85, 1.45))
     else:

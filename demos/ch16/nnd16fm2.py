@@ -60,8 +60,7 @@ class TwoDimensionalFeatureMap(FeatureMap):
         return self.rows, self.columns
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        width, height = stage.room("")
-        if width > 1.9 * height:
+        if stage.is_wide():
             stage.layout("plane neurons rates", "plane film film", widths=(1.8, 1, 1.1), heights=(3.6, 1))
         else:
             stage.layout("plane neurons", "plane rates", "film film", widths=(1.9, 1), heights=(2.3, 1.9, 1))

@@ -18,7 +18,6 @@ from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment, Run
 from nndgui.picture import Plot, Stage
 from nndgui.picture.history import Trace
-from nndgui.picture.sequences import is_wide
 
 from ._lvq import BOOK_EXAMPLE, Quantizer
 
@@ -85,7 +84,7 @@ class Lvq2(Quantizer):
         if not (self.ghosts and len(self.points)):
             self.draw_alone(stage, at, traces)
             return
-        if is_wide(stage):
+        if stage.is_wide():
             stage.layout("plane rival errors", "plane rival probe", widths=(1.6, 1.6, 1))
         else:
             stage.layout("plane rival", "probe errors", heights=(2.35, 1))

@@ -15,7 +15,6 @@ from nndgui.picture import Axis, Canvas, Plot, Stage, series
 from nndgui.picture.contours import grid
 from nndgui.picture.history import Trace, history
 from nndgui.picture.plot import Function
-from nndgui.picture.sequences import is_wide
 
 from ._radial import draw_links
 
@@ -39,7 +38,7 @@ def draw(demo: DeepAgainstShallow, stage: Stage, at: Moment[Step]) -> None:
         for i in range(2):
             _neurons(demo, stage, step, i, titles[i])
         return
-    if demo.view == "errors" and is_wide(stage):
+    if demo.view == "errors" and stage.is_wide():
         stage.layout(
             "target deep deep_parts deep_error",
             "progress shallow shallow_parts shallow_error",

@@ -22,7 +22,6 @@ from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Canvas, Plot, Stage, extent
 from nndgui.picture.contours import grid
-from nndgui.picture.sequences import is_wide
 from nndgui.picture.space import Sheet
 
 from ._examples import check_limits, check_targets, draw_examples, edit_examples
@@ -116,7 +115,7 @@ class PoslinDecisionRegions(HiddenLayer):
         return Verdict(f"\\bold{{The surface is at or above zero {where}.}} {probe}")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        if self.view == "both" and is_wide(stage):
+        if self.view == "both" and stage.is_wide():
             stage.layout("plane surface network", widths=(1.2, 1, 1))
         elif self.view == "both":
             stage.layout("plane surface", "network network", heights=(1.6, 1))

@@ -16,7 +16,6 @@ from nndgui.model.notation import tint
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 from nndgui.picture.history import history
-from nndgui.picture.sequences import is_wide
 from nndgui.picture.sketch import Dash
 
 from ..dl02._examples import draw_examples, edit_examples
@@ -49,7 +48,7 @@ def _curves(plot: Plot, values: Array, k: int, now: Array) -> None:
 
 
 def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
-    if is_wide(stage):
+    if stage.is_wide():
         rows = (f"plain dropout {name}" for name in ("loss", "wrong", "mask"))
         stage.layout(*rows, widths=(1, 1, 0.72), heights=(1, 1, 0.75))
     else:

@@ -32,8 +32,8 @@ FLAT = 1e-9
 
 
 def draw(demo: LinearizedResponse, stage: Stage) -> None:
-    view, (width, height) = demo.view, stage.room("")
-    if width > 2.25 * height:
+    view = demo.view
+    if stage.is_wide(2.25):
         stage.layout(f"plane {view} shares", f"plane {view} network", widths=(1.05, 0.95, 1.1), heights=(1.1, 1))
     else:
         stage.layout(f"plane {view} {view}", "shares shares network", widths=(1, 0.18, 0.82), heights=(1.45, 1))

@@ -23,7 +23,7 @@ from nndgui.model.parameters import Integer
 from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent, span
 from nndgui.picture.delays import OUTPUT
-from nndgui.picture.sequences import Strip, is_wide
+from nndgui.picture.sequences import Strip
 from nndgui.picture.sketch import pairs
 
 from ..ch14._timed import Tick
@@ -116,8 +116,8 @@ class ImpulseResponse(Linear):
         return Verdict(f"Unstable: a pole has $|λ| = {num(self.radius, 3)}$. {fate}", "bad")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        top = "plane diagram" if is_wide(stage) else "diagram diagram"
-        widths = (1, 2.3 if is_wide(stage) else 1.35)
+        top = "plane diagram" if stage.is_wide() else "diagram diagram"
+        widths = (1, 2.3 if stage.is_wide() else 1.35)
         stage.layout(top, "plane h", "table table", widths=widths, heights=(1.05, 2.1, self.table_height))
         self.draw_diagram(stage, at)
         self.draw_plane(stage)

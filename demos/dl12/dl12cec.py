@@ -23,7 +23,7 @@ from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
-from nndgui.picture.sequences import Row, Strip, is_wide, stack, time_table
+from nndgui.picture.sequences import Row, Strip, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, latest, products
 from ._cells import WithGradients
@@ -88,7 +88,7 @@ class ConstantErrorCarousel(WithGradients):
         return Verdict(f"Vanishing: {back} the gradient has shrunk to {num(first, 3)}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        if is_wide(stage):
+        if stage.is_wide():
             rows = "diagram unrolled", "diagram p", "table a", "table gradient"
             stage.layout(*rows, widths=(1, 1.9), heights=(0.9, 0.85, 0.9, 1.2))
         else:

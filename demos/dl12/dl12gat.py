@@ -22,7 +22,7 @@ from nndgui.model.parameters import Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 from nndgui.picture.delays import ADMITTED, FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram
-from nndgui.picture.sequences import Row, Strip, is_wide, stack, time_table
+from nndgui.picture.sequences import Row, Strip, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, latest
 from ._cells import WithGradients
@@ -110,7 +110,7 @@ class Gating(WithGradients):
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
         shares = {"p": 0.9, "input_gate": 0.8, "feedback_gate": 0.8, "mode": 0.5, "a": 1.75, "gradient": 1.5}
-        if is_wide(stage):
+        if stage.is_wide():
             rows = (f"{'diagram' if k < 4 else 'table'} {name}" for k, name in enumerate(shares))
             stage.layout(*rows, widths=(1, 1.7), heights=list(shares.values()))
         else:

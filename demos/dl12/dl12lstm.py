@@ -23,7 +23,7 @@ from nndgui.model.parameters import Choice, Number, Numbers
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, extent
 from nndgui.picture.delays import INPUT, OUTPUT
-from nndgui.picture.sequences import Change, Row, is_wide, lanes, stack, time_table
+from nndgui.picture.sequences import Change, Row, lanes, stack, time_table
 
 from ..ch14._timed import LONGEST, Tick, products
 from ._cells import WithGradients
@@ -131,7 +131,7 @@ class LstmCell(WithGradients):
             rows["a"] = Axis("$a$", -1.15, 1.15), 1.75
         shares = {"table": 1.0} if self.view == "table" else {name: share for name, (_, share) in rows.items()}
         stage.layout(
-            "diagram", *shares, heights=((0.52 if is_wide(stage) else 0.45) * sum(shares.values()), *shares.values())
+            "diagram", *shares, heights=((0.52 if stage.is_wide() else 0.45) * sum(shares.values()), *shares.values())
         )
         draw_cell(stage, cell, self.p, self.b, at.k)
         if self.view == "table":

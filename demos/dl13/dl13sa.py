@@ -91,8 +91,7 @@ class SelfAttention(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         if self.view == "vectors":
-            width, height = stage.room("")
-            if width > 1.55 * height:
+            if stage.is_wide(1.55):
                 rows = "plane mix mix dials", "plane scores attention attention"
                 stage.layout(*rows, widths=(2, 1.05, 0.45, 0.6), heights=(1.45, 1))
             else:

@@ -14,7 +14,6 @@ from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Panel, Plot, Stage, span
 from nndgui.picture.history import Trace, history, path
-from nndgui.picture.sequences import is_wide
 from nndgui.picture.sketch import Side
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def draw(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     lower = ["curves"] * (demo.surface == "neuron") + ["starts"] * demo.many_starts
     middle, last = (lower[0], lower[-1]) if lower else ("progress", "progress")
     rows = "map progress", f"map {middle}", f"map {last}", f"standing {last}"
-    if is_wide(stage):
+    if stage.is_wide():
         top = " ".join(["progress", *lower])
         stage.layout(
             f"map {top}",

@@ -26,8 +26,7 @@ CLASSES = "ABC"
 
 
 def draw(demo: Pretraining, stage: Stage, at: Moment[Step]) -> None:
-    width, height = stage.room("")
-    if width > 1.55 * height:
+    if stage.is_wide(1.55):
         stage.layout("learners learners accuracy", "pad data accuracy", widths=(0.85, 1.2, 1.15), heights=(1.5, 1))
     else:
         stage.layout("pad learners learners", "data data accuracy", widths=(1, 0.62, 2.1), heights=(1.2, 1))

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nndgui.engine.arrays import replaced
-from nndgui.model.demo import Adjust, Demo
+from nndgui.model.demo import Adjust
 from nndgui.model.numbers import count, sub, typed
 
 from .controls import Control
@@ -22,7 +22,6 @@ from .widgets import box, button, label
 
 class ArrayControl(Control):
     def build(self) -> None:
-        self._demo: Demo[Any] | None = None
         self._form: tuple[int, ...] | None = None
         self._body = QWidget()
         self._fields: dict[tuple[int, ...], Field] = {}
@@ -32,10 +31,6 @@ class ArrayControl(Control):
         self._open.setFont(theme().font(0.9))
         self.column.addLayout(box(False, self.caption(), None, self._open))
         self.column.addWidget(self._body)
-
-    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
-        self._demo = demo
-        super().refresh(demo, adjust, force)
 
     def _name(self, index: tuple[int, ...]) -> str:
         parameter = self.parameter
@@ -91,5 +86,4 @@ class ArrayControl(Control):
     def _open_table(self) -> None:
         from .array_table import ArrayTable
 
-        if self._demo:
-            ArrayTable(self._demo, self.parameter, self.host, self.window()).open()
+        ArrayTable(self.demo, self.parameter, self.host, self.window()).open()

@@ -30,6 +30,7 @@ class Control(QWidget):
         super().__init__()
         self.parameter, self.host = parameter, host
         self.value: Any = None
+        self.demo: Any = None
         self._shown: Adjust | None = None
         self._message: QLabel | None = None
         self.setObjectName(parameter.name)
@@ -43,9 +44,9 @@ class Control(QWidget):
     def show_value(self, value: Any, adjust: Adjust) -> None:
         raise NotImplementedError
 
-    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
-        value = demo.values[self.parameter.name]
-        if force or value is not self.value or adjust != self._shown:
+    def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
+        self.demo, value = demo, demo.values[self.parameter.name]
+        if value is not self.value or adjust != self._shown:
             if adjust != self._shown:
                 self.setEnabled(adjust.enabled)
                 if self.isHidden() == adjust.visible and (self._shown or not adjust.visible):

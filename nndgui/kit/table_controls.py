@@ -26,7 +26,6 @@ class TableControl(Control):
     """The demo's own table has built-in choices. A second table has none, and its answers can be saved."""
 
     def build(self) -> None:
-        self._demo: Any = None
         self._own = bool(self.parameter.options)
         self._remark = label("", "muted", 0.82, wrap=True)
         tools = [button("Open…", self.browse, "Read a CSV or xlsx file"), button("Paste", self.paste)]
@@ -47,10 +46,9 @@ class TableControl(Control):
         self.column.addWidget(Flow(tools))
         self.column.addWidget(self._remark)
 
-    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
-        self._demo = demo
-        super().refresh(demo, adjust, force)
-        self._tell(" ".join([*self._demo.notes[:2], self._demo.credit]).strip() if self._own else "")
+    def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
+        super().refresh(demo, adjust)
+        self._tell(" ".join([*self.demo.notes[:2], self.demo.credit]).strip() if self._own else "")
 
     def _tell(self, text: str) -> None:
         if text != self._remark.text() or self._remark.isHidden() == bool(text):
@@ -81,7 +79,7 @@ class TableControl(Control):
     def edit(self) -> None:
         from .table_dialog import edit_table
 
-        edit_table(self.window(), self._demo.sheet, self.take)
+        edit_table(self.window(), self.demo.sheet, self.take)
 
     def browse_to_save(self) -> None:
         dialog = QFileDialog(self.window(), "Save the answers", "predictions.csv", "CSV (*.csv)")
@@ -96,7 +94,7 @@ class TableControl(Control):
 
         from .table_dialog import in_background
 
-        demo, at = self._demo, self.host.moment()
+        demo, at = self.demo, self.host.moment()
 
         def write() -> int:
             with np.errstate(all="ignore"):
@@ -120,7 +118,6 @@ class ColumnsControl(Control):
     """A button whose menu lists the table's columns."""
 
     def build(self) -> None:
-        self._demo: Any = None
         self.menu = QMenu(self)
         self.menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.menu.aboutToShow.connect(self.list_columns)
@@ -135,14 +132,13 @@ class ColumnsControl(Control):
     @property
     def chosen(self) -> list[str]:
         """The columns in effect, whether they were named or found automatically."""
-        name, roles = self.parameter.name, self._demo.roles
+        name, roles = self.parameter.name, self.demo.roles
         if not self.parameter.automatic:
-            return self._demo.named(name)
+            return self.demo.named(name)
         return [one.name for one in roles.inputs] if name == "input_columns" else list(roles.targets)
 
-    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
-        self._demo = demo
-        super().refresh(demo, adjust, force)
+    def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
+        super().refresh(demo, adjust)
         chosen = self.chosen
         text = count(len(chosen), "column") if len(chosen) > 2 else ", ".join(chosen)[:26] or "none"
         self._button.setText(text.replace("&", "&&") + "  ▾")
@@ -160,7 +156,7 @@ class ColumnsControl(Control):
         if one_by_one and not self.parameter.single:
             menus.append((self.menu.addMenu("Several"), False))
         for menu, alone in menus:
-            for name in self._demo.sheet.names:
+            for name in self.demo.sheet.names:
                 toggled = [other for other in chosen if other != name] if name in chosen else [*chosen, name]
                 entry = menu.addAction(name[:60].replace("&", "&&"), partial(self.set, [name] if alone else toggled))
                 entry.setCheckable(True)
@@ -188,9 +184,9 @@ class LayersControl(ArrayControl):
 
 
 class OverruledControl(ChoiceControl):
-    def refresh(self, demo: Demo[Any], adjust: Adjust, force: bool = False) -> None:
-        self._used = getattr(demo, f"{self.parameter.name}_used")
-        super().refresh(demo, adjust, True)
+    def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
+        super().refresh(demo, adjust)
+        self.show_value(self.value, adjust)
 
     def show_value(self, value: Any, adjust: Adjust) -> None:
-        super().show_value(self._used, adjust)
+        super().show_value(getattr(self.demo, f"{self.parameter.name}_used"), adjust)

@@ -200,12 +200,6 @@ class Strip(Plot):
         return [card._replace(rect=card.rect.inset(0, above, 0, below)) if above or below else card, *marks]
 
 
-def is_wide(stage: Stage) -> bool:
-    """Whether strips under a diagram would be too flat, so that they belong beside it. Ask before the layout is set."""
-    width, height = stage.room("")
-    return width > 1.9 * height
-
-
 def stack(stage: Stage, clock: Clock, rows: Mapping[str, AxisLike]) -> list[Strip]:
     """Strips in cells that the layout has put one above the other, by name."""
     return [

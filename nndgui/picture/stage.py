@@ -156,6 +156,10 @@ class Stage:
         cell = self.cell(name)
         return cell.w / self.scale - 14, cell.h / self.scale - 38
 
+    def is_wide(self, ratio: float = 1.9) -> bool:
+        """Whether the stage is so many times as wide as high, so that panels belong side by side."""
+        return self._room.w / self.scale - 14 > ratio * (self._room.h / self.scale - 38)
+
     def hovered(self, name: str) -> int | None:
         """The index of the grip of this name that is under the pointer or being dragged."""
         return self.hand.hovered[1] if self.hand.hovered and self.hand.hovered[0] == name else None
