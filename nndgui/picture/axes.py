@@ -70,6 +70,14 @@ def extent(*values: Any, least: float = 1.0) -> tuple[float, float]:
     return -max(-lo, hi), max(-lo, hi)
 
 
+def common_power(axis: Axis, lo: float, hi: float) -> int:
+    """The power of ten, a multiple of 3, to take out of ticks that would be too long for the margin; else 0."""
+    size = max(abs(lo), abs(hi))
+    if axis.log or axis.ticks is not None or (0.01 if min(lo, hi) < 0 else 0.002) <= size < 1e5 or size < 1e-12:
+        return 0
+    return 3 * math.floor(math.log10(size) / 3 + 0.2)
+
+
 @lru_cache(256)
 def ticks(lo: float, hi: float, most: float, log: bool, whole: bool) -> tuple[tuple[float, str], ...]:
     """(scaled position, label) of about `most` round ticks."""

@@ -149,6 +149,8 @@ class Flat(Panel):
             strong = abs(share - 0.5) > 0.4 if colors == "signed" else colors in ("shade", "amount") and share > 0.68
             color = "paper" if strong and alpha > 0.8 else "ink"
             mark = self.stage.fitted(Text(0, 0, num(value, digits), size, color), w - 2, least=0.5)
+            if mark.size < 9 and abs(value) < 1:  # decimals in place of significant digits
+                mark = self.stage.fitted(Text(0, 0, num(round(value, digits)), size, color), w - 2, least=0.5)
             width, height = self.stage.size_of(mark)
             self.marks.append(Text(rect.x + (j + 0.5) * w - width / 2, rect.y + (i + 0.5) * h - height / 2, *mark[2:]))
 

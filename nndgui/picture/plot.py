@@ -9,8 +9,9 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular
 from nndgui.model.demo import VIEW, Changes
+from nndgui.model.numbers import sup
 
-from .axes import Axis, nice, ticks
+from .axes import Axis, common_power, nice, ticks
 from .clipping import clip_to_side
 from .contours import Levels, contour_marks, grid
 from .flat import Flat, image_mark
@@ -63,7 +64,7 @@ class Plot(Flat):
             x0, x1, y0, y1 = x0 - more_x, x1 + more_x, y0 - more_y, y1 + more_y
         self.look_at((x0, x1, y0, y1))
         (self.left, self.top), (self.right, self.bottom) = self._corners().tolist()
-        self.zoomed = bool(zoom)
+        self.zoomed, self._power = bool(zoom), common_power(y, y0, y1)
         self.under = stage.keep(("axes", self.area, self.view, repr((x[0], x[3:], y[0], y[3:], bar)), s), self._axes)
 
     def px(self, points: Any) -> Array:
@@ -137,7 +138,7 @@ class Plot(Flat):
             rules["faint" if text == "0" else "grid"].append((x, area.y, x, area.bottom))
             write(x, area.bottom, tick(text, area.w / max(len(found) - 1, 1) - 2), "below", 3)
         room = area.x - self.cell.x - (22 if self.y.label else 8) * s
-        for share, text in self._ticks(self.y, y0, y1, up):
+        for share, text in self._ticks(self.y, y0 / 10.0**self._power, y1 / 10.0**self._power, up):
             y = round(area.bottom - share * area.h) - 0.5
             rules["faint" if text == "0" else "grid"].append((area.x, y, area.right, y))
             write(area.x, y, tick(text, room), "left", 4)
@@ -313,6 +314,9 @@ class Plot(Flat):
     def finish(self) -> list[Mark]:
         if not any(grip.rank == BACKGROUND for grip in self.grips):
             self.background(f"view of {self.name}")
+        if self._power:
+            self.label((self.left, self.top), "×10" + sup(self._power), "muted", 0.85, "below right", gap=3)
+            self.labels.insert(0, self.labels.pop())
         if self.zoomed:
             at = self.offset((self.right, self.bottom), -44, 16)
             self.button(f"reset the view of {self.name}", at, "Reset view", self.zoom_to(None), "muted")

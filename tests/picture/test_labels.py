@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nndgui.picture import Stage
+from nndgui.picture import Axis, Stage
 from nndgui.picture.marks import Rect, Text
 
 
@@ -57,3 +57,15 @@ def test_the_arrow_for_a_path_that_has_left_stands_where_it_left():
 
     assert np.allclose(tip([(0, 0), (0.5, 0.8), (1.5, 0.8), (9, -9)]), (1, 0.8), atol=0.03)
     assert np.allclose(tip((9, 0)), (1, 0), atol=0.03)
+
+
+def test_ticks_that_would_be_long_share_a_power_of_ten():
+    def ticks_times_factor(lo, hi):
+        stage = Stage()
+        stage._room = Rect(0, 0, 400, 150)
+        marks = stage.plot("plot", "", Axis(ticks={}), ("", lo, hi)).finish()
+        return [mark.text for mark in marks if isinstance(mark, Text)]
+
+    assert ticks_times_factor(-5e-11, 5e-11) == ["−50", "0", "50", "×10⁻¹²"]
+    assert ticks_times_factor(0, 2e6) == ["0", "0.5", "1", "1.5", "2", "×10⁶"]
+    assert ticks_times_factor(-0.5, 0.5) == ["−0.5", "0", "0.5"]
