@@ -19,17 +19,20 @@ def delayed(series: Array, delays: int, rows: range) -> Array:
 def closed_loop(network: Network, members: Array, inputs: Array, history: Array) -> Iterator[float]:
     """ŷ for each row of delayed `inputs`, fed back in place of y. `history` is y(t − 1), y(t − 2), … at the start.
 
-    `members` has a row of weights for each network of a committee.
+    `members` has a row of weights for each network of a committee. The output layer is linear.
     """
     (w, b), *later = network.unpack(members)
-    given, past = inputs.shape[1], history.copy()
-    feedback, first = np.ascontiguousarray(w[..., given:]), network.transfers[0].f
-    layers = [(w, b, transfer.f) for (w, b), transfer in zip(later, network.transfers[1:], strict=True)]
-    for driven in (w[..., :given] @ inputs.T).transpose(2, 0, 1) + b:
-        a = first(driven + feedback @ past)
-        for w, b, f in layers:
-            a = f((w @ a[..., None])[..., 0] + b)
-        y = float(np.add.reduce(a, axis=None)) / len(members)
-        past[1:] = past[:-1]
-        past[:1] = y
+    given, delays, first = inputs.shape[1], len(history), network.transfers[0].f
+    w, b = w.reshape(b.size, -1), b.ravel()  # the first layers of all members side by side
+    feedback, series = w[:, given:][:, ::-1].copy(), np.append(history[::-1], np.zeros(len(inputs)))
+    # The linear output layers and the mean over the members are one inner product.
+    last, offsets = later.pop() if later else (np.ones(len(members)), np.zeros(1))
+    last, offset = last.ravel() / len(members), float(offsets.mean())
+    between = [(w, b, transfer.f) for (w, b), transfer in zip(later, network.transfers[1:], strict=False)]
+    for t, n in enumerate(inputs @ w[:, :given].T + b):
+        n += feedback.dot(series[t : t + delays])
+        a = first(n)
+        for w, b, f in between:
+            a = f((w @ a.reshape(len(w), -1, 1))[..., 0] + b).ravel()
+        series[t + delays] = y = float(last.dot(a)) + offset
         yield y

@@ -41,7 +41,7 @@ def long_table(demo, rows=50_000):
 
 def error(demo, a):
     t = demo.problem.targets[demo.problem.sets == 2]
-    return np.mean((t - a) ** 2) if demo.card.id == "fit" else -np.sum(t * np.log(np.maximum(a, 1e-300))) / len(t)
+    return -np.sum(t * np.log(np.maximum(a, 1e-300))) / len(t) if demo.card.id == "classify" else np.mean((t - a) ** 2)
 
 
 def ours(demo):
@@ -59,7 +59,7 @@ def theirs(demo, solver):
     """The same from fits of more and more iterations."""
     from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-    (p, t, sets, _), fitting, path = demo.problem, demo.card.id == "fit", []
+    (p, t, sets, _), fitting, path = demo.problem, demo.card.id != "classify", []
     inputs, targets = np.ascontiguousarray(p[sets == 0]), t[sets == 0, 0] if fitting else t[sets == 0].argmax(axis=1)
     for iterations in ITERATIONS:
         model = (MLPRegressor if fitting else MLPClassifier)(
@@ -77,7 +77,7 @@ def theirs(demo, solver):
 
 def race(code, values, seeds):
     """The demo's own method comes first. Adam takes 256 rows at a time."""
-    methods = ["br", "lm", "scg"] if code == "fit" else ["scg", "adam"]
+    methods = ["scg", "adam"] if code == "classify" else ["br", "lm", "scg"]
     methods += ["adam"] * (code == "fit" and not isinstance(values["table"], str))
     times = {method: [] for method in methods}
     for seed in range(seeds):
@@ -136,8 +136,9 @@ def main():
         return
     warnings.simplefilter("ignore")  # scikit-learn warns of every fit that is cut short
     cases = [("classify", name, {"table": name}) for name in ("breast_cancer", "iris", "wine")]
-    cases += [("fit", name, {"table": name}) for name in ("sensor", "sine")]
+    cases += [("fit", name, {"table": name}) for name in ("sensor", "sine", "iris")]
     cases += [("fit", "wine", {"table": "wine", "target_columns": ["flavanoids"]})]
+    cases += [("predict", name, {"table": name}) for name in ("maglev", "sunspots")]
     cases += [(code, "50,000 rows", {"table": long_table(code)}) for code in ("classify", "fit") if not arguments.short]
     print(f"{'':9}{'table':15}{'method':7}{'mark':>9}{'nndgui':>9}{'sklearn':>9}{'ratio':>7}  range")
     for code, name, values in cases:

@@ -150,12 +150,14 @@ def test_a_map_without_neighbours_is_k_means(rng):
     assert np.allclose(batch_map.batch_update(w, p, nearest, h), [p[nearest == i].mean(axis=0) for i in range(9)])
 
 
-def test_the_closed_loop_feeds_back_its_own_outputs(rng):
-    network, u, past = Network((3, 4, 1), ("tansig", "purelin")), rng.normal(size=(6, 1)), [0.3, -0.2]
-    x = rng.normal(size=network.count)
-    for row, y in zip(u, closed_loop(network, x[None], u, np.array(past)), strict=True):
-        assert y == pytest.approx(network.output(x, np.array([[*row, *past]]))[0, 0])
-        past = [y, past[0]]
+@pytest.mark.parametrize("members", [1, 3])
+@pytest.mark.parametrize(("hidden", "given"), [((), 1), ((4,), 1), ((4,), 0), ((4,), 3), ((4, 2, 5), 1)])
+def test_the_closed_loop_feeds_back_its_own_outputs(rng, hidden, given, members):
+    network = Network((3, *hidden, 1), ["tansig"] * len(hidden) + ["purelin"])
+    x, u, past = rng.normal(size=(members, network.count)), rng.normal(size=(6, given)), rng.normal(size=3 - given)
+    for row, y in zip(u, closed_loop(network, x, u, past), strict=True):
+        assert y == pytest.approx(np.mean([network.output(one, np.array([[*row, *past]])) for one in x]))
+        past = np.append(y, past)[:-1]
 
 
 def test_the_magnet_follows_its_differential_equation(rng):
