@@ -11,7 +11,7 @@ from nndgui.engine.arrays import Array, norm
 from nndgui.engine.curvature import until_it_fails
 from nndgui.engine.optimizers import Iterate, Point
 from nndgui.model.demo import STEP, Demo, Steps, Verdict
-from nndgui.model.notation import col, count, num, sub, tup
+from nndgui.model.notation import col, count, frac, num, sub, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
@@ -21,6 +21,11 @@ from nndgui.picture.plot import Function
 S = TypeVar("S")
 RULES = {"fletcher_reeves": "Fletcher-Reeves", "polak_ribiere": "Polak-Ribière", "hestenes_stiefel": "Hestenes-Stiefel"}
 """For β, Eqs. (9.61) to (9.63)."""
+QUOTIENTS = {
+    "fletcher_reeves": frac("𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
+    "polak_ribiere": frac("Δ𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
+    "hestenes_stiefel": frac("Δ𝐠ᵀ𝐠", "Δ𝐠ᵀ𝐩_{old}"),
+}
 
 
 class Route(NamedTuple):

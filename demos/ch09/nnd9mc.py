@@ -25,13 +25,8 @@ from nndgui.picture.history import path
 
 from ..ch08._function import low_ground
 from ._bowl import Bowl
-from ._search import RULES, Route, route, run_out
+from ._search import QUOTIENTS, RULES, Route, route, run_out
 
-QUOTIENTS = {
-    "fletcher_reeves": frac("𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
-    "polak_ribiere": frac("Δ𝐠ᵀ𝐠", "‖𝐠_{old}‖²"),
-    "hestenes_stiefel": frac("Δ𝐠ᵀ𝐠", "Δ𝐠ᵀ𝐩_{old}"),
-}
 ENDINGS = {
     "converged": "converged in {}",
     "unbounded": "found no minimum along its line after {}",

@@ -17,21 +17,16 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm
 from nndgui.engine.optimizers import Leg, conjugate_gradient
 from nndgui.model.demo import OPEN, Challenge, Changes, Verdict, action
-from nndgui.model.notation import col, count, frac, num, sub
+from nndgui.model.notation import col, count, num, sub
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage, span
 
+from ..ch09._search import QUOTIENTS
 from ._conjugate import OF_SEARCH, LineSearching, reach
 from ._descent import Descent
 from ._surface import P12_4
 from ._surface_view import draw_network_views, lay_out, start_handle
-
-BETAS = {
-    "fletcher_reeves": frac("𝐠ᵀ𝐠", "𝐠ᵀ_{old}𝐠_{old}"),
-    "polak_ribiere": frac("Δ𝐠ᵀ𝐠", "𝐠ᵀ_{old}𝐠_{old}"),
-    "hestenes_stiefel": frac("Δ𝐠ᵀ𝐠", "Δ𝐠ᵀ𝐩_{old}"),
-}
 
 
 class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
@@ -145,7 +140,7 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         leg, k = at.step, sub(at.k)
         if leg.beta:
             lines = [
-                f"$β = {BETAS[self.formula]} = {num(leg.beta)}$",
+                f"$β = {QUOTIENTS[self.formula]} = {num(leg.beta)}$",
                 f"$𝐩{k} = −𝐠{k} + β𝐩{sub(at.k - 1)} = {col(leg.p)}$",
             ]
         else:
