@@ -150,5 +150,5 @@ def _neurons(demo: DeepAgainstShallow, stage: Stage, step: Step, i: int, title: 
                 canvas.text(node + (-half, rise), _short(weight), color, 0.85, "left", plate=True, fit=42)
             if stage.hovered(name) == j:
                 listed = ", ".join(num(weight, 3) for weight in w)
-                canvas.label(node + (0, half), f"weights {listed}; bias {num(b, 3)}", color, side="above")
+                canvas.note(f"weights {listed}; bias {num(b, 3)}", color, "below" if node[1] > height / 2 else "above")
         canvas.grip_areas(name, nodes - half, nodes + half)

@@ -55,7 +55,7 @@ def wiring(demo: HiddenLayer, stage: Stage, title: str, neuron: Neuron, output: 
             link(("w", 0, i, j), demo.w1[i, j], sources[j], at(first, lane), at(middle - half, (lane + aside) / 2))
         link(("b", 0, i, 0), demo.b1[i], at(middle, aside), at(middle, aside + hang))
         link(("w", 1, 0, i), demo.w2[i], at(middle, aside), at(second, aside), at(end, 0))
-    link(("b", 1, 0, 0), demo.b2, at(end, 0), at(end, -70) if down else at(end - 8, -44))
+    link(("b", 1, 0, 0), demo.b2, at(end, 0), at(end, -70) if down else at(end - 3, -44))
     tip = at(end, 36 if down else min(across[-1] + half + 30, breadth / 2))
     canvas.arrow(at(end, 0), tip, "ink", 1.6)
     canvas.badge(at(end, 0), "Σ", 26)
@@ -63,9 +63,11 @@ def wiring(demo: HiddenLayer, stage: Stage, title: str, neuron: Neuron, output: 
         neuron(canvas, i, at(middle, aside), half)
     for place, spot, value in chips:
         symbol, color = symbol_of(place, demo.network.sizes), sign_color(value) if value else "muted"
-        named = place[0] == "b" and (roomy or place[1] == 1)
+        named = place[0] == "b" and (down if place[1] else roomy)
         text = f"${symbol} = {num(value, 3)}$" if named else ""
         canvas.number(symbol, spot, value, partial(change, place), color, text=text, size=0.9)
+    if not down:
+        canvas.text(at(end - 3, -64), "$b²$")
     for j, (spot, value) in enumerate(zip(sources, np.ravel(demo.read("p")), strict=True)):
         symbol = "p" + sub(j + 1) * (inputs > 1)
         canvas.text(spot + ((-38, 0) if down else (0, 20)), f"${symbol}$")

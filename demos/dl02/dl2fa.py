@@ -1,6 +1,6 @@
 """Function approximation: deep against shallow.
 
-With the same number of weights, three layers fit a radial function better than two, which can only add up ridges.
+With equally many weights, three layers fit a radial function better than two, which only add up ridges.
 
 Do: Turn a surface, and all three turn. Drag the probe, and open Cut to compare the fits along its line. Open Networks
 to see how ridges become rings.

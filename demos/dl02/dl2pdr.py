@@ -135,7 +135,7 @@ class PoslinDecisionRegions(HiddenLayer):
             plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="$𝐩$", size=13)
         if self.view != "2d":
             box = stage.space("surface", "", *axes, ("$n²$", -reach, reach), height=0.8)
-            box.surface(Sheet(self.n2, "signed"), cells=16, key=key)
+            box.surface(Sheet(self.n2, "signed"), cells=28 if self.view == "3d" else 16, key=key)
             box.plane(np.array([0.0, 0.0, 1.0]), 0, "faint", 0.18)
             box.line(self.shoreline, "accent", 2.5, pin=True)
             tip = (*self.p, self.n2(self.p).item())

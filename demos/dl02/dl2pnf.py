@@ -62,10 +62,11 @@ class PoslinNetworkFunction(HiddenLayer):
     )
 
     def new_neuron(self) -> tuple[Any, float, float]:
-        """It bends in the middle of the longest piece in view."""
+        """It bends in the middle of the longest piece in view, toward the axis."""
         edges = np.concatenate([[-2], np.clip(self.pieces[0], -2, 2), [2]])
         longest = int(np.diff(edges).argmax())
-        return [1], -round(edges[longest : longest + 2].mean(), 2), -0.5 if len(self.w1) % 2 == 0 else 0.5
+        turn = -0.5 if self.forward(2)[-1].a.item() > 0 else 0.5
+        return [1], -round(edges[longest : longest + 2].mean(), 2), turn
 
     @action("Random")
     def randomize(self, at: Moment[None]) -> Changes:
@@ -137,7 +138,8 @@ class PoslinNetworkFunction(HiddenLayer):
         for symbol, values, way in (("n", hidden.n, -1), ("a", hidden.a, 1)):
             spot = at + (way * (half + 21), 3)
             canvas.text(spot, num(values[0, i], 3), color, 0.92, "above", gap=1, fit=38)
-            canvas.text(spot + (0, 15), f"${symbol}¹{sub(i + 1)}$", "muted", 0.92, "above", gap=1)
+            if canvas.height > 85 * len(self.w1):
+                canvas.text(spot + (0, 15), f"${symbol}¹{sub(i + 1)}$", "muted", 0.92, "above", gap=1)
 
     def inside(self, plot: Plot) -> Array:
         return np.clip(self.pieces[0], plot.left, plot.right)
@@ -164,7 +166,8 @@ class PoslinNetworkFunction(HiddenLayer):
                 middle = seen.mean()
                 inward = "left" if middle > 0 else "right"
                 side: Any = f"{'above' if (slope > 0) == (middle > 0) else 'below'} {inward}" if slope else "below"
-                plot.label((middle, self.forward(middle)[-1].a.item()), f"slope {num(slope, 3)}", "accent", side=side)
+                text = "slope " * (len(slopes) <= 5) + num(slope, 3)
+                plot.label((middle, self.forward(middle)[-1].a.item()), text, "accent", side=side)
         places = -self.b1 / np.where(w != 0, w, np.nan)
         heights = np.clip(self.forward(np.nan_to_num(places))[-1].a[:, 0], plot.bottom, plot.top)
         plot.handles(
