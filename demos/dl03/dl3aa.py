@@ -1,6 +1,6 @@
 """Adam algorithm.
 
-From the same start, Adam's step size for each weight crosses flat regions much faster than gradient descent.
+Adam gives each weight its own step size, and so crosses flat regions much faster than gradient descent.
 
 Do: Slide either rate. Click a pair of bars to follow that weight's gradient and Adam's two averages of it. On the
 quadratic, drag the start.
@@ -35,7 +35,7 @@ from ._training import POINTS, TARGETS, GivenStart, squared_error
 XOR, CLASSES = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 BOWL = squared_error(POINTS, TARGETS)
 RATES = {"xor": {"learning_rate": 0.1, "adam_rate": 0.01}, "quadratic": {"learning_rate": 0.01, "adam_rate": 0.1}}
-VALLEY = {"problem": "quadratic", **RATES["quadratic"], STEP: 12}
+VALLEY = {"problem": "quadratic", **RATES["quadratic"], STEP: 50}
 RULES, NAMES, COLORS = ("gd", "adam"), ("Gradient descent", "Adam"), ("purple", "green")
 
 
@@ -64,7 +64,7 @@ class AdamAlgorithm(GivenStart[Step]):
         "XOR race": {},
         "Equal rates": {"learning_rate": 0.01},
         "Valley (Figure 3.2)": VALLEY,
-        "No momentum": VALLEY | {"beta1": 0},
+        "No momentum": VALLEY | {"beta1": 0, STEP: 60},
     }
     challenges = (
         Challenge(
@@ -190,7 +190,7 @@ class AdamAlgorithm(GivenStart[Step]):
 
         right = self.correct(x)
         plot = stage.plot(
-            name, f"{title}: {right} of 4", ("$p₁$", -0.4, 1.4), ("$p₂$", -0.4, 1.4), square=True, link="maps"
+            name, f"{title}: {right}/4 right", ("$p₁$", -0.4, 1.4), ("$p₂$", -0.4, 1.4), square=True, link="maps"
         )
         plot.field(chance, limits=(0, 1), cells=44, key=x.tobytes())
         plot.contours(chance, [0.5], "ink", 2, fill="", cells=44, key=x.tobytes())
@@ -213,8 +213,10 @@ class AdamAlgorithm(GivenStart[Step]):
         size, s, i = changes.shape[1], self.neurons, self.chosen(at)
         ticks = {s - 0.5: "$𝐖¹$", 2.5 * s - 0.5: "$𝐛¹$", 4 * s - 0.5: "$𝐖²$", 5 * s + 0.5: "$𝐛²$"}
         x = Axis("", -0.7, size - 0.3, ticks=ticks if size > 2 else {0: "$x₁$", 1: "$x₂$"})
-        lo, hi = extent(changes, least=1e-12 if changes.any() else self.adam_rate or 1)
+        lo, hi = extent(changes, least=1e-12 if changes.any() else 1)
         plot = stage.plot("changes", "Each weight's last change", x, ("", lo, hi))
+        if not at.k:
+            plot.note("No update yet.")
         index = np.arange(size)
         plot.boxes((i - 0.5, lo), (i + 0.5, hi), "paint_yellow", 0.22)
         for side, values, color, name in zip((-0.21, 0.21), changes, COLORS, ("descent", "Adam"), strict=True):
