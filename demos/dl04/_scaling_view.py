@@ -134,7 +134,7 @@ def _layer(
         both = [getattr(tally, symbol)[rows].mean(axis=0) for tally in (raw, treated)]
         for values, color, name in zip(both, ("faint", "accent"), ("raw copy", "this network"), strict=True):
             draw_histogram(canvas, left, right, 0.95 * tall * values / values.max(), color, base, alpha=0.7, name=name)
-    canvas.curve(xs, 36 + tall * (1 + 0.95 * slope / slope.max()), "ink", 1, name="$f′$")
+    canvas.curve(xs, 36 + tall * (1 + 0.95 * slope / slope.max()), "ink", 1, name="slope of $f$")
 
     pitch = min((right - left) / size, 20)
     spots = pairs(middle + pitch * (np.arange(size) - (size - 1) / 2), top - 28)

@@ -185,9 +185,10 @@ class DropoutDemo(GivenStart[Step]):
 
     def working(self, at: Moment[Step]) -> list[str]:
         lines = [
-            "# In training, and in use",
-            f"$𝐧² = 𝐖²(𝐦 ∘ 𝐚¹) + 𝐛²$, with {at.step.mask.sum()} ones in $𝐦$",
-            f"$𝐧² = {num(self.keep, 3)}𝐖²𝐚¹ + 𝐛²$",
+            f"# In training: the mask $𝐦$ keeps {at.step.mask.sum()}",
+            "$𝐧² = 𝐖²(𝐦 ∘ 𝐚¹) + 𝐛²$",
+            "# In use: all neurons, scaled",
+            f"$𝐧² = {num(self.keep, 3)}·𝐖²𝐚¹ + 𝐛²$",
             f"# At the probe {tup(self.p, 3)}",
         ]
         for name, color, x in zip(NAMES, COLORS, at.step.pair.x, strict=True):

@@ -211,6 +211,8 @@ class InitializationEffect(RandomLayers):
             seen = half.ravel() > 0.01
             plot.boxes(pairs(middle - half, edges[:-1])[seen], pairs(middle + half, edges[1:])[seen], "accent", 0.8)
             plot.key(f"{count(survey.distinct, 'distinct neuron')} in layer 1", "accent", "circle")
+            if self.transfer in ("poslin", "purelin") and shares[:, -1].max() > 0.1:
+                plot.label((plot.right, edges[-2]), f"{num(hi)} or more", "accent", side="below left")
             self.inspect(stage, survey, m)
         self.cursor(plot, "layer cursor on the outputs", m)
 
@@ -238,9 +240,11 @@ class InitializationEffect(RandomLayers):
             return lines
         depth, size, w = len(survey.looks), len(survey.looks[0].w), survey.w_rms
         m, ratio = min(self.layer, depth), frac(tiny(survey.a_rms[-1]), tiny(survey.a_rms[0]))
+        # Equal weights add up the equal outputs before them, with nothing to cancel.
+        written, terms = (str(size), size) if self.init == "constant" else (f"\\sqrt{{{size}}}", size**0.5)
         return [
             *lines,
-            f"Each $𝐖$ multiplies by about $\\sqrt{{{size}}}·{num(w, 3)} = {num(size**0.5 * w, 3)}$",
+            f"Each $𝐖$ multiplies by about ${written}·{num(w, 3)} = {num(terms * w, 3)}$",
             f"Forward: ${ratio} = {num(survey.forward_ratio ** (1 / depth), 3)}^{{{depth}}}$",
             f"Layer {m}: {survey.saturated[m - 1]:.0%} {self.stuck}",
         ]

@@ -152,13 +152,13 @@ class Scaling(RandomLayers):
 
     def working(self, at: Moment[None]) -> list[str]:
         p, scaled = self.inputs[0], self.scaled[0]
-        rule = {
-            "none": "𝐩",
+        rules = {
             "range": frac("2(p − p_{min})", "p_{max} − p_{min}") + " − 1",
             "standard": frac("p − μ", "σ"),
             "whiten": "𝚲^{−1/2}𝐁ᵀ(𝐩 − 𝛍)",
-        }[self.normalize]
-        lines = [f"Example 1 becomes ${rule}$:", f"${col(p, 3)} → {col(scaled, 3)}$"]
+        }
+        fate = f"becomes ${rules[self.normalize]}$" if self.normalize in rules else "stays as it is"
+        lines = [f"Example 1 {fate}:", f"${col(p, 3)} → {col(scaled, 3)}$"]
         lines += [f"Covariance after: ${mat(covariance(self.scaled), 3)}$"]
         if survey := self.shown(at):
             lines += ["# RMS of n in layers 1 to 4", ",  ".join(num(layer.n_rms, 3) for layer in survey.treated)]

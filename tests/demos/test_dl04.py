@@ -73,3 +73,10 @@ def test_the_curves_of_a_scheme_are_pinned(drive):
     QTest.mouseClick(d.page.pin, LEFT)
     d.set(init="xavier")
     assert len(d.page.session.display["pins"]) == 1
+
+
+def test_equal_weights_are_said_to_add_up_in_full(drive):
+    d = drive("dl4ie", preset="Symmetric", transfer="purelin", samples=32)
+    assert d.results["a_rms"][3] / d.results["a_rms"][2] == pytest.approx(1.28)
+    session = d.page.session
+    assert any("64·0.02 = 1.28" in line for line in session.demo.working(session.moment()))
