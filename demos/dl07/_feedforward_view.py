@@ -72,7 +72,7 @@ def _bars(
     pitch = plot.area.w / plot.scale / ends[-1]
     for xs, values, color in ready:
         plot.bars(xs, values, color, 0.85, alpha=0.75)
-        for at, value in zip(xs, values, strict=True) if pitch >= 16 else ():
+        for at, value in zip(xs, values, strict=True) if pitch >= 22 else ():
             plot.text((at, value), brief(value, 2), color, 0.8, "below" if value < 0 else "above", gap=4, fit=pitch + 6)
     return plot, np.concatenate(places)
 

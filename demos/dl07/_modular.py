@@ -94,14 +94,20 @@ class Modular(Demo[S]):
         """Refill all weights."""
         return self.saved(self.tables.refilled(stream(zlib.crc32(self.network.x.tobytes()), "weights")))
 
-    def arrange(self, stage: Stage, *rows: str, widths: tuple[float, ...], heights: tuple[float, ...] = (1,)) -> Plan:
-        """Lay out the stage: the diagram, as high as it needs up to 60 %, above these rows. Returns its plan."""
+    def arrange(
+        self, stage: Stage, *rows: str, widths: tuple[float, ...], heights: tuple[float, ...] = (1,), beside: str = ""
+    ) -> Plan:
+        """Lay out the stage: the diagram, as high as it needs up to 60 %, above these rows. Returns its plan.
+
+        The last column is left to the panel `beside` it, if there is one.
+        """
         width, height = stage.room("diagram")
+        width *= 1 - bool(beside) * widths[-1] / sum(widths)
         plan = lay_out(stage, self.network, self.input_names, (width, 0.6 * height))
         needed = (plan.size[1] * min(width / plan.size[0], 1.25) + 40) / (height + 38)
         share = min(max(needed, 0.36), 0.6)
         stage.layout(
-            " ".join(["diagram"] * len(widths)),
+            "diagram " * (len(widths) - 1) + (beside or "diagram"),
             *rows,
             widths=widths,
             heights=(sum(heights) * share / (1 - share), *heights),

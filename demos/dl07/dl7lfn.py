@@ -155,7 +155,8 @@ class LayeredFeedforward(Modular[Visit]):
         return part or active, part if part in self.network.layers else active
 
     def draw(self, stage: Stage, at: Moment[Visit]) -> None:
-        plan = self.arrange(stage, "inputs values inspector", widths=(0.52, 1.2, 1.15))
+        widths, beside = ((0.52, 1.75, 0.85), "inspector") if stage.is_wide() else ((0.58, 1.2, 1.1), "")
+        plan = self.arrange(stage, "inputs values inspector", widths=widths, beside=beside)
         (part, name), found = self.focus(at), self.results(at)
         lit = {at.step.layer: BACKWARD if at.step.backward else FORWARD} if at.k else {}
         draw_small_bars(self.draw_diagram(stage, at, plan, self.run, 0, lit), plan, self.run, found)
