@@ -156,4 +156,4 @@ def _network(demo: LinearizedResponse, stage: Stage) -> None:
         for i, (node, value) in enumerate(zip(nodes, np.round(values, 10), strict=True)):
             color = sign_color(value) if m else INPUT_COLORS[i]
             canvas.box(node - half, node + half, "paper", outline=color, radius=8)
-            canvas.text(node, num(value, 3), size=0.88, fit=48)
+            canvas.text(node, _short(value), size=0.88, fit=48)

@@ -175,6 +175,6 @@ class LinearizedResponse(Demo[None]):
             f"# Output {self.winner + 1} at p",
             f"$n = {num(n)}$, $a = {num(self.output(self.p))}$",
             f"$∇a = {tup(self.tangent[0], 3)}$",
-            f"# {METHODS[self.method]} explains n",
+            f"# {METHODS[self.method]} explains {'n' if self.method in ('saliency', 'lrp') else 'Δn'}",
             f"${rule}{product} = {col(shares, 3)}$",
         ]
