@@ -16,7 +16,7 @@ DECADES = 12
 
 
 class WithGradients(Resizable):
-    gradient_axis = Choice("linear", "gradient axis", {"linear": "Linear", "log": "Log"}, place="stage")
+    gradient_axis = Choice("linear", "gradient axis", {"linear": "Linear axis", "log": "Log axis"}, place="stage")
 
     def gradient_scale(self, label: str, *gradients: Array) -> Axis:
         if self.gradient_axis == "linear":

@@ -37,7 +37,7 @@ def draw_network(
         canvas.arrow((6, delays[i, 1]), delays[i] - (28, 0), color, 1.5)
         canvas.segments([*delays + np.array([28, 0]), source + np.array([28, 0])], sums[i], "faint", 1.5)
         canvas.line([sums[i] + (0, 36 * outward), sums[i], outputs[i], last], "faint", 1.5)
-    canvas.line([last + np.array([0, -44]), last, (424, 125), (424, 170)], "faint", 1.5)
+    canvas.line([last + np.array([0, -55]), last, (424, 125), (424, 170)], "faint", 1.5)
     for i, (color, outward) in enumerate(zip(HIDDEN, (1, -1), strict=True)):
         held_box(canvas, delays[i], hidden[max(len(hidden) - 2, 0), i], color)
         canvas.text(delays[i] + (0, 23 * outward), f"$a¹{sub(i + 1)}(t−1)$", color, 0.9)
@@ -50,7 +50,7 @@ def draw_network(
         chip("iw", i, f"iw{sub(i + 1)}", (156, 125 + 36 * outward))
         chip("b1", i, f"b¹{sub(i + 1)}", sums[i] + (0, 36 * outward))
         chip("w2", i, f"w²{sub(i + 1)}", (outputs[i] + last) / 2)
-    chip("b2", (), "b²", last + np.array([0, -44]))
+    chip("b2", (), "b²", last + np.array([0, -55]))
     held_box(canvas, source, p, INPUT, delay=False)
     canvas.text(source + np.array([-8, 22]), "$p(t)$", "muted", 0.9)
     canvas.badge(last, "Σ", 28)

@@ -130,14 +130,22 @@ class LstmCell(WithGradients):
             rows["c"] = Axis(f"${tint(CELL, 'c')}$", *extent(cell.c, least=1.1)), 0.9
             rows["a"] = Axis("$a$", -1.15, 1.15), 1.75
         shares = {"table": 1.0} if self.view == "table" else {name: share for name, (_, share) in rows.items()}
-        stage.layout(
-            "diagram", *shares, heights=((0.52 if stage.is_wide() else 0.45) * sum(shares.values()), *shares.values())
-        )
+        beside = self.view == "signals" and stage.is_wide()
+        if beside:
+            left = ("diagram", "diagram", "table", "table", "table")
+            stage.layout(*map(" ".join, zip(left, shares, strict=False)), widths=(1.2, 1), heights=[*shares.values()])
+        else:
+            stage.layout(
+                "diagram",
+                *shares,
+                heights=((0.52 if stage.is_wide() else 0.45) * sum(shares.values()), *shares.values()),
+            )
         draw_cell(stage, cell, self.p, self.b, at.k)
-        if self.view == "table":
+        if beside or self.view == "table":
             table = [Row(name, self.p[:, j], INPUT, self.channel(j)) for j, name in enumerate(names)]
             table += map(Row, (f"${name}$" for name in cell._fields), cell, (*COLORS, CELL, OUTPUT))
             time_table(stage, "table", clock, [*table, Row("$r$", self.rnn, PLAIN)], 3)
+        if self.view == "table":
             return
 
         plots = dict(zip(rows, stack(stage, clock, {name: axis for name, (axis, _) in rows.items()}), strict=True))

@@ -82,3 +82,11 @@ def test_a_slider_moves_the_poles(drive):
     d = drive("dl11ir")
     d.slide("lw", 0.1, index=1)
     assert d.results["radius"] == pytest.approx((-d.parameters["lw"][1]) ** 0.5) and not d.results["stable"]
+
+
+def test_the_smoothed_input_is_typed_and_filled_and_a_tap_removed(drive):
+    d = drive("dl11ssr", preset="P11.2")
+    d.click("remove a tap from lw")
+    d.button("Impulse")
+    d.type_in_place("p(t) in table", "2")
+    assert d.results["a"][:3] == [0, 4, 8]

@@ -27,7 +27,7 @@ def test_the_carousel_passes_from_vanishing_to_exploding(drive):
     d.drag("lw", by=(40, 0))
     assert "Exploding" in d.texts("")
     d.type_in_place("lw", "0")
-    d.button("Log")
+    d.button("Log axis")
     d.drag("input", (3, -1), index=3)
     assert d.results["gradient"] == [0] * 9 + [1] and d.results["a"][3] == -1
 
@@ -82,3 +82,19 @@ def test_inputs_are_dragged_and_typed(drive, demo):
     d.drag("input", (1, -1), index=1)
     d.type_in_place("p(t) in table", "2")
     assert d.results["a"] == pytest.approx([2, 1], abs=0.11)
+
+
+def test_a_wide_stage_has_the_table_beside_the_signals(drive):
+    d = drive("dl12lstm", size=(2200, 800))
+    d.click("read", 4)
+    assert d.results["output_gate"][4] > 0.99 and d.panel("table").cell.right < d.panel("a").cell.x
+
+
+@pytest.mark.parametrize("demo", ["dl12cec", "dl12gat", "dl12lstm", "dl12par"])
+def test_a_sequence_is_lengthened_and_shortened(drive, demo):
+    d = drive(demo)
+    p = d.parameters["p"]
+    d.button("Append 0" if demo == "dl12par" else "Longer")
+    assert len(d.parameters["p"]) == len(p) + 1
+    d.button("Shorter")
+    assert d.parameters["p"] == p
