@@ -41,8 +41,15 @@ def heat_map(
     edges = np.linspace(left, width - 3, size + 1)
     largest = float(np.abs(values).max()) or 1.0
     colors, limits = ("amount", (0.0, 1.0)) if name == "attention" else ("signed", (-largest, largest))
-    digits = 3 if width > 48 * size + left else 2
-    canvas.cells(values.round(3), (left, 3), (edges[-1], top), colors, limits, digits=digits)
+    digits = 3 if width > 52 * size + left else 2
+    canvas.cells(
+        np.where(np.abs(values) < 0.1, values.round(3), values),
+        (left, 3),
+        (edges[-1], top),
+        colors,
+        limits,
+        digits=digits,
+    )
     if causal and size > 1:
         rises = np.linspace(top, 3, size + 1)
         canvas.boxes(pairs(left, rises[1:-1]), pairs(edges[1:-1], rises[2:]), "faint", 0.35)

@@ -48,7 +48,7 @@ def draw_plane(stage: Stage, points: Array, layer: Attention, j: int, roomy: boo
     plot = stage.plot("plane", title, ("", *reach), ("", *reach), equal=True)
     if roomy and norm(query := queries[:, j]):
         feet = np.outer(unit(query) @ keys, unit(query))
-        plot.halfplane(query, 0, series(j), 0.07, name="score above 0")
+        plot.halfplane(query, 0, series(j), 0.07, name="the query's side")
         plot.straight(ORIGIN, query, series(j), 1.2, alpha=0.6)
         for i, foot in enumerate(feet):
             plot.line([keys[:, i], foot], series(i), 1.6, dash="dot")

@@ -16,7 +16,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.attention import Attention, attend
 from nndgui.model.demo import Challenge, Changes, Demo, Verdict, derived
-from nndgui.model.notation import col, frac, num, sub, tint
+from nndgui.model.notation import col, frac, num, sub, tint, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage, extent, series
@@ -79,11 +79,13 @@ class SelfAttention(Demo[None]):
         if len(seen) == 1:
             return Verdict(f"{name} can see only itself, so its output is its own value.")
         if np.ptp(seen) < 1e-9:
-            return Verdict(f"{name} matches all keys equally, so its output is the plain average of the values.")
+            return Verdict(f"{name} gives every key it sees the same score, so its output is a plain average.")
         whom = "its own value" if best == j else f"the value of {tint(series(best), f'token {best + 1}')}"
         share = percent(weights[best])
         if np.sum(seen > weights[best] - 1e-9) > 1:
             return Verdict(f"{name} takes {share} of its output from each of the values whose keys fit its query best.")
+        if len(seen) < len(weights):
+            return Verdict(f"{name} cannot see later tokens. It takes {share} of its output from {whom}.")
         return Verdict(f"{name} takes {share} of its output from {whom}: that key fits its query best.")
 
     def reordered(self, old: int, new: int) -> Changes:
@@ -99,8 +101,12 @@ class SelfAttention(Demo[None]):
                 stage.layout(*rows, widths=(0.65, 1.25, 1.3), heights=(1.85, 1))
             draw_mix(stage, self.layer, self.token)
         else:
-            rows = ("output1 output1 output2 output2", "plane dials scores attention")
-            stage.layout(*rows, widths=(1.55, 0.8, 1.175, 1.175), heights=(1.25, 1))
+            if stage.is_wide():
+                rows = "output1 output2 plane plane dials", "output1 output2 scores attention attention"
+                stage.layout(*rows, widths=(1.35, 1.35, 1, 0.45, 0.55), heights=(1.3, 1))
+            else:
+                rows = "output1 output1 output2 output2", "plane dials scores attention"
+                stage.layout(*rows, widths=(1.55, 0.8, 1.175, 1.175), heights=(1.25, 1))
             self.draw_surfaces(stage)
         points, roomy = self.points, self.view == "vectors"
         plot = draw_plane(stage, points, self.layer, self.token, roomy)
@@ -140,11 +146,11 @@ class SelfAttention(Demo[None]):
 
     def working(self, at: Moment[None]) -> list[str]:
         j, tag, (queries, _, _, scores, weights, outputs) = self.token, sub(self.token + 1), self.layer
-        mix = " + ".join(tint(series(i), num(a, 3) + "𝐯" + sub(i + 1)) for i, a in enumerate(weights[:, j]))
+        mix = " + ".join(tint(series(i), num(a, 3) + "𝐯" + sub(i + 1)) for i, a in enumerate(weights[:, j]) if a)
         scaled = frac(num(self.sharpness), "\\sqrt{2}")
         return [
             f"$𝐪{tag} = 𝐖^Q𝐩{tag} = {col(queries[:, j], 3)}$",
             f"$𝐧{tag} = {scaled}𝐊ᵀ𝐪{tag} = {col(scores[:, j], 3)}$",
-            f"${'masked ' * self.causal}softmax(𝐧{tag}) = {col(weights[:, j].round(4), 3)}$",
+            f"${'masked ' * self.causal}softmax(𝐧{tag}) = {tup(weights[:, j].round(4), 3)}$",
             f"$𝐚{tag} = {mix} = {col(outputs[:, j], 3)}$",
         ]

@@ -44,3 +44,7 @@ def test_a_matrix_is_typed(drive):
     before = np.array(d.results["outputs"])
     d.type("wv", "2")
     assert np.array(d.results["outputs"]) == approx(before * (2, 1)) and "typed" in d.texts("dials")
+
+
+def test_a_score_is_rounded_once(drive):
+    assert "8.49" in drive("dl13sa", preset="Hard").texts("scores")  # 8.4853
