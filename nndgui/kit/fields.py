@@ -20,7 +20,7 @@ class Field(Entry):
     def __init__(self, name: str, accept: Callable[[str], str], parent: QWidget | None = None) -> None:
         """`accept` takes the text and returns an empty string, or returns or raises (ValueError) a message."""
         super().__init__(name, parent)
-        self._accept, self._good = accept, ""
+        self._accept, self._good, self._clicked = accept, "", False
         self.setMaxLength(1_000_000)
         self.editingFinished.connect(self.commit)
 
@@ -59,14 +59,22 @@ class Field(Entry):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc gives the keys back to the timeline, and so does Enter in a field that the mouse chose."""
         if event.key() == Qt.Key.Key_Escape:
             event.setAccepted(self.text() != self._good)
             self.show_text(self._good)
             self.done.emit()
+            self.clearFocus()
         else:
             super().keyPressEvent(event)
             if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
                 event.accept()
+                if self._clicked and not self.wrong:
+                    self.clearFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked = event.reason() == Qt.FocusReason.MouseFocusReason
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

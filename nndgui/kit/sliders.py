@@ -92,6 +92,7 @@ class FlatSlider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+        self.clearFocus()  # so that Home, End and the arrows go on moving the timeline
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
