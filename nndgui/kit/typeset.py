@@ -147,7 +147,7 @@ def _command(name: str, text: str, at: int, style: Style) -> tuple[Box, int]:
     accent = {
         "hat": ((x - 0.18 * s, y), (x, y - 0.16 * s), (x + 0.18 * s, y)),
         "bar": ((x - box.width * 0.4, y), (x + box.width * 0.4, y)),
-        "dot": ((x - 0.02 * s, y), (x + 0.02 * s, y)),
+        "dot": ((x - 0.02 * s, y - 0.12 * s), (x + 0.02 * s, y - 0.12 * s)),
     }[name]
     return _joined([(0, 0, box)], box.width, [Rule(accent, pen * (2 if name == "dot" else 1), style.color)]), at
 

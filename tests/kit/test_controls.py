@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel, QLineEdit, QSlider
+from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QToolButton
 
 from nndgui.kit.typeset import layout
 from nndgui.model.notation import literal
@@ -97,3 +97,14 @@ def test_repainting_only_what_changed_leaves_no_stale_pixels(drive, demo):
         on_screen = d.window.screen().grabWindow(d.window.winId(), *corner.toTuple(), *viewport.size().toTuple())
         stale = np.abs(pixels(on_screen) - pixels(viewport.grab())) > 40
         assert stale.sum() < 200  # painting inside a cut shifts a few edge pixels
+
+
+def test_a_group_with_nothing_to_show_has_no_heading(drive):
+    d = drive("nnd12sd1")
+
+    def headings():
+        return {one.text() for one in d.page.side.controls.findChildren(QToolButton) if one.isVisible()}
+
+    assert "More: the network" in headings() and "More: the quadratic" not in headings()
+    d.set(surface="quadratic")
+    assert "More: the quadratic" in headings() and "More: the network" not in headings()
