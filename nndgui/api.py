@@ -16,26 +16,28 @@ from .startup import application
 if TYPE_CHECKING:
     from .shell.window import Window
 
+SHEETS = {"table": "sheet", "apply_to": "apply_sheet"}
+"""The name under which each table's sheet is given."""
 
-def open_session(
-    demo: str, preset: str | None, steps: int | None, values: dict[str, Any], sheet: str | None = None
-) -> Session:
+
+def open_session(demo: str, preset: str | None, steps: int | None, values: dict[str, Any]) -> Session:
     """Like `Session.open`, but a value may name a table's file. Only the user's own call may do that, never a file."""
-    declared = find(demo).load().parameters
+    declared, values = find(demo).load().parameters, dict(values)
+    sheets = {name: values.pop(key, None) for name, key in SHEETS.items() if name in values}
     for name, value in values.items():
         named = isinstance(value, os.PathLike) or (isinstance(value, str) and value.lower().endswith(SUFFIXES))
         if named and name in declared:
             from .model.tables import load_table
 
-            values = values | {name: load_table(Path(value), sheet if name == "table" else None)}
+            sheet = None if sheets.get(name) is None else str(sheets[name])
+            values[name] = load_table(Path(value), sheet, SHEETS.get(name, "sheet"))
     return Session.open(demo, preset, steps, values)
 
 
 def run(demo: str, /, *, steps: int | None = None, preset: str | None = None, **parameters: Any) -> dict[str, Any]:
     """The results of a demo after `steps` steps, or at its end, as numbers, lists and text. Needs no display."""
-    sheet = parameters.pop("sheet", None) if "table" in parameters else None
     with one_thread():
-        return open_session(demo, preset, END if steps is None else steps, parameters, sheet).results()
+        return open_session(demo, preset, END if steps is None else steps, parameters).results()
 
 
 def show(
@@ -52,8 +54,7 @@ def show(
     lesson = Lesson.read(Path(demo)) if demo and os.fspath(demo).lower().endswith(".nnd") else None
     if (lesson or demo is None) and (parameters or preset or steps is not None):
         raise ValueError("steps, preset and parameters need a demo's id")
-    sheet = parameters.pop("sheet", None) if "table" in parameters else None
-    session = None if demo is None or lesson else open_session(os.fspath(demo), preset, steps, parameters, sheet)
+    session = None if demo is None or lesson else open_session(os.fspath(demo), preset, steps, parameters)
     app, ours = application()
     from .shell.window import Window
 

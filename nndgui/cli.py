@@ -93,10 +93,8 @@ def session_of(arguments: argparse.Namespace, steps: int | None, files: bool = T
         return slide_of(Lesson.read(Path(word)), arguments)
     if arguments.slide is not None or (arguments.sheet and not arguments.table):
         raise ValueError("--sheet needs --table" if arguments.slide is None else "--slide needs a .nnd file")
-    values |= {"table": arguments.table} if arguments.table else {}
-    return open_session(
-        word, arguments.preset, steps if arguments.steps is None else arguments.steps, values, arguments.sheet
-    )
+    values |= {name: value for name in ("table", "sheet") if (value := getattr(arguments, name))}
+    return open_session(word, arguments.preset, steps if arguments.steps is None else arguments.steps, values)
 
 
 def slide_of(lesson: Lesson, arguments: argparse.Namespace) -> Session:
@@ -150,10 +148,17 @@ def run(arguments: argparse.Namespace) -> None:
     print(json.dumps(session_of(arguments, END).results(), allow_nan=False))
 
 
+def _same_file(one: str | Path, other: Path) -> bool:
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+
+
 def export(arguments: argparse.Namespace) -> None:
     if not (size := re.fullmatch(r"([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})", arguments.size.strip())):
         raise ValueError(f"--size takes WxH, such as 1920x1080, not {quoted(arguments.size)}")
     path, changes = arguments.output, arguments.set or arguments.preset or arguments.table
+    for source_file in (arguments.table, *settings(arguments.set).values()):
+        if isinstance(source_file, str | Path) and _same_file(source_file, path):
+            raise ValueError(f"{path.name} is a table that this command reads; give -o another name")
     whole = arguments.slide is None and arguments.steps is None and not changes
     handout = names_a_file(arguments.demo) and path.suffix.lower() == ".pdf" and whole
     source = Lesson.read(Path(arguments.demo)) if handout else session_of(arguments, END)

@@ -25,6 +25,7 @@ from ._trained import Outputs, Problem
 
 CLOCKS = ("year", "time", "date", "t")
 FORECAST = "More: forecast"
+LONGEST = 4000
 AT_ONCE = 700
 """A longer forecast is drawn as it is computed."""
 
@@ -48,7 +49,7 @@ class Narx(TrainedOnTable):
         None, "first row, from 0", 0, 4000, limits=(0, MOST_ROWS), group=FORECAST,
         help="Where the closed loop starts. Empty: at the first test row.",
     )  # fmt: skip
-    horizon = Integer(600, "steps ahead", 1, 4000, group=FORECAST)
+    horizon = Integer(600, "steps ahead", 1, LONGEST, group=FORECAST)
     lags = Integer(20, "lags τ", 1, 100, group=FORECAST)
     subset = SUBSET.but("train", group=FORECAST)
     max_steps = TrainedOnTable.max_steps.but(200)
@@ -224,14 +225,30 @@ class Narx(TrainedOnTable):
 
         return outputs.keep(("whiteness", self.subset, self.lags), make)
 
+    @derived
+    def second_forecast_rows(self) -> range:
+        """The closed loop in the second table: from its last measured target on, or if none is missing, all along."""
+        table, first = self.apply_to, self.starts[0]
+        after = int(np.flatnonzero(~np.isnan(table[self.roles.targets[0]].values))[-1]) + 1
+        start = after if first <= after < table.length else first
+        return range(start, min(start + LONGEST, table.length))
+
+    @derived
+    def notes(self) -> list[str]:
+        notes = list(super().notes)
+        if self.apply_to:
+            free = self.second_forecast_rows
+            if not np.isnan(self.apply_to[self.roles.targets[0]].values[-1]):
+                notes.append("The second table has no rows to forecast. Add rows that have a time but no target.")
+            if free.stop < self.apply_to.length:
+                notes.append(f"The second table's closed loop ends after {LONGEST:,} rows, which is the limit.")
+        return notes
+
     def answers(self, at: Moment[Epoch], table: Table) -> Table:
-        """One step ahead for every row, and the closed loop: in a second table from its last measured target on."""
+        """One step ahead for every row, and the closed loop."""
         name, z = self.roles.targets[0], self.scaled_series[0](self.columns_of(table))
-        rows, free = range(self.starts[0], table.length), self.forecast_rows
-        if table is not self.sheet:
-            after = int(np.flatnonzero(~np.isnan(table[name].values))[-1]) + 1
-            start = after if rows.start <= after < table.length else rows.start
-            free = range(start, min(start + 4000, table.length))
+        rows = range(self.starts[0], table.length)
+        free = self.forecast_rows if table is self.sheet else self.second_forecast_rows
         length = max(table.length, free.stop)
         ahead, looped = np.full((2, length), np.nan)
         ahead[rows.start : rows.stop] = self.respond(at.step.x, self.examples(z, rows)).mean(axis=0)[:, 0]

@@ -55,14 +55,20 @@ def choose_table(parent: QWidget, chosen: Callable[[Path], object]) -> QFileDial
     return dialog
 
 
-def open_table(parent: QWidget, path: Path, take: Take, *, target: bool = True, second: Take | None = None) -> None:
+def open_table(
+    parent: QWidget, path: Path, take: Take | None, *, target: bool = True, second: Take | None = None
+) -> None:
     """Preview a file without blocking. With `target`, a column can be chosen, which then comes last in the table.
 
-    `second` offers another use for the table: to be answered by the network that is on screen.
+    `second` offers another use for the table: to be answered by the network that is on screen. It may be the only one.
     """
-    dialog = TableDialog(parent, path.name, lambda sheet, header: read_file(path, sheet, header), take, target)
-    if second:
-        answer = dialog.buttons.addButton("Apply the network to it", QDialogButtonBox.ButtonRole.ActionRole)
+    main, apply = take or second, "Apply the network to it"
+    assert main
+    dialog = TableDialog(parent, path.name, partial(read_file, path), main, target and bool(take))
+    if not take:
+        dialog.use.setText(apply)
+    elif second:
+        answer = dialog.buttons.addButton(apply, QDialogButtonBox.ButtonRole.ActionRole)
         answer.clicked.connect(lambda: dialog.hand_over(second, ""))
     dialog.open()
 
@@ -166,7 +172,8 @@ class TableDialog(QDialog):
         self.sheet.activated.connect(lambda: self.load(self.sheet.currentText(), None))
         self.header.clicked.connect(lambda on: self.load(self.sheet.currentText() or None, on))
         top = box(False, choice, self._sheets, self.header, gap=16)
-        bottom = box(False, button("Add row", self.add_row), button("Remove rows", self.remove_rows), self.buttons)
+        tools = {"Add row": self.add_row, "Remove rows": self.remove_rows, "Remove column": self.remove_column}
+        bottom = box(False, *(button(text, act) for text, act in tools.items()), self.buttons)
         box(True, top, self.summary, self.view, self.message, bottom, margins=(10, 10, 10, 10), on=self)
         self._sheets.hide()
         choice.setHidden(not target)
@@ -230,6 +237,15 @@ class TableDialog(QDialog):
         for i in range(selection.size()):
             kept[selection.at(i).top() : selection.at(i).bottom() + 1] = False
         self._change(lambda table: table.select(np.flatnonzero(kept)))
+
+    def remove_column(self) -> None:
+        table, j = self.model.table, self.view.currentIndex().column()
+        if not table or j < 0 or len(table.names) < 2:
+            self.message.setText("Click a cell of the column to remove. The table must keep one column.")
+            return
+        self.model.show(Table(table[name] for name in table.names if name != table.names[j]))
+        self.target.removeItem(j)
+        self.message.setText("")
 
     def apply(self) -> None:
         self.hand_over(self._take, self.target.currentText() if self._aimed else "")

@@ -198,6 +198,8 @@ class Demo(Generic[S]):
             found = [full for full in cls.presets if wanted and matches(full.lower(), wanted)]
             if len(found) == 1:
                 return found[0]
+        if found:
+            raise ValueError(f"{quoted(name)} fits several presets of {cls.card.id}: {'; '.join(found)}")
         raise ValueError(f"{cls.card.id} has no preset {quoted(name)}; {nearest(name, cls.presets)}")
 
     # What a demo overrides

@@ -286,6 +286,9 @@ class Menu(Parameter[T]):
         for key in self.options:
             if str(value).strip().lower() == str(key).lower() or (isinstance(value, int | float) and value == key):
                 return key
+        for key, shown in self.options.items():
+            if str(value).strip().lower() == shown.lower():
+                return key
         names = [str(key) for key in self.options]
         raise ValueError(f"{quoted(value)} is not one of {', '.join(names)}; {nearest(value, names)}")
 

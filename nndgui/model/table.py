@@ -190,8 +190,19 @@ class Table:
             if not column.numeric:
                 raise ValueError(f"{stray_text(column)}, where a number is needed")
             if column.gaps:
-                raise ValueError(f"row {np.isnan(column.values).argmax() + 1} of column {quoted(column.name)} is empty")
+                row = np.isnan(column.values).argmax() + 1
+                raise ValueError(f"row {row} of column {quoted(column.name)} has no number")
         return np.column_stack([column.values for column in self.columns.values()])
+
+    def shares(self) -> list[str]:
+        """If the last column holds fractions: it and those before it with which it sums to 1, or none."""
+        total, last = np.zeros(self.length), self[self.names[-1]]
+        names = [name for name, column in self.columns.items() if column.numeric]
+        for taken, name in enumerate(reversed(names), 1) if (last.values % 1 > 0).any() else ():
+            total += self[name].values
+            if taken > 1 and np.isfinite(total).any() and not (np.abs(total - 1) > 0.02).any():
+                return names[-taken:]
+        return []
 
     def head(self, rows: int, start: int = 0) -> Table:
         """So many rows, from `start` on."""

@@ -30,12 +30,12 @@ class SheetError(ValueError):
         self.sheets, self.sheet = sheets, sheet
 
 
-def load_table(path: Path, sheet: str | None = None) -> Table:
-    """Anything wrong or unclear is a ValueError."""
+def load_table(path: Path, sheet: str | None = None, option: str = "sheet") -> Table:
+    """Anything wrong or unclear is a ValueError. `option` is how the user names the sheet."""
     reading = read_file(path, sheet)
     if reading.rivals:
         names = ", ".join(map(quoted, [reading.sheet, *reading.rivals]))
-        raise ValueError(f"{path.name}: several sheets hold a table ({names}); name the sheet to read")
+        raise ValueError(f"{path.name}: several sheets hold a table ({names}); name the sheet to read as “{option}”")
     return reading.table
 
 

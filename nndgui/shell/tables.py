@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 
 def offer_table(window: Window, path: Path) -> None:
-    """The demo on screen takes it if it can. Otherwise a last column of labels is classified, and numbers fitted."""
+    """The demo on screen takes it if it can. Otherwise labels and probabilities are classified, and numbers fitted."""
 
     def take(table: Any) -> str:
         if not (window.page and isinstance(window.page.session.demo.parameters.get("table"), TableParameter)):
             last = table[table.names[-1]]
             labels = not last.numeric or len(last.categories()[0]) <= min(10, table.length // 5)
-            window.open_demo("classify" if labels else "fit")
+            window.open_demo("classify" if labels or table.shares() else "fit")
         return (
             window.page.player.edit({"table": table}, quiet=True) if window.page else "the workbench cannot be opened"
         )
@@ -29,6 +29,4 @@ def offer_table(window: Window, path: Path) -> None:
 
     values = window.page.session.demo.values if window.page else {}
     applying = "apply_to" in values and values["view"] == "apply"
-    either = "apply_to" in values and not applying and not isinstance(values["table"], str)
-    second = take_second if either else None
-    open_table(window, path, take_second if applying else take, target=not applying, second=second)
+    open_table(window, path, None if applying else take, second=take_second if "apply_to" in values else None)
