@@ -4,6 +4,8 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,22 @@ from nndgui.shell.home import thumbnail
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+NEWCOMER = f"""
+import importlib, json, sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from nndgui.model import registry
+app, folder = QApplication([]), sys.argv[1]
+sys.path += [{str(ROOT / "tests")!r}, {str(ROOT / "tests" / "demos")!r}]
+importlib.import_module("nndgui.demos.ch15").__path__ = [folder]
+registry.cards()["oja"] = registry._card(Path(folder, "oja.py"), registry.find("nnd15uh").chapter)
+registry._codes.cache_clear()
+import test_every_demo as every
+every.CASES += json.loads(sys.argv[2])
+every.test_introduces_itself("oja"), every.test_known_answers("oja"), every.test_the_window("oja", app)
+every.test_presets_run_and_draw("oja", app), every.test_challenges_are_unmet_at_first_and_met_by_their_solutions("oja")
+"""
 
 
 def blocks(name, language):
@@ -41,12 +59,13 @@ def test_examples_run_and_links_lead_somewhere(name, tmp_path, monkeypatch, qapp
         assert (PAGES[name].parent / link).exists(), link
 
 
-def test_the_guides_example_is_a_real_demo():
-    assert blocks("writing-a-demo.md", "python") == [(ROOT / "demos/ch02/nnd2n1.py").read_text(encoding="utf-8")]
+def test_the_guides_example_passes_the_tests_of_every_demo(tmp_path):
+    (tmp_path / "oja.py").write_text(blocks("writing-a-demo.md", "python")[0], encoding="utf-8")
+    subprocess.run([sys.executable, "-c", NEWCOMER, tmp_path, *blocks("writing-a-demo.md", "json")], check=True)
 
 
 def test_every_demo_has_thumbnails_and_is_in_the_index():
     index = PAGES["demos.md"].read_text(encoding="utf-8")
     for card in cards().values():
-        assert thumbnail(card.id, False).exists() and thumbnail(card.id, True).exists()
+        assert thumbnail(card.id, False).exists() and thumbnail(card.id, True).exists(), "run scripts/thumbnails.py"
         assert f"**{card.title}**<br>`{card.id}`" in index

@@ -87,9 +87,11 @@ class Card(NamedTuple):
     def load(self) -> type[Demo[Any]]:
         name = f"nndgui.demos.{self.chapter.folder}.{self.id.replace('-', '_')}"
         members = vars(importlib.import_module(name)).values()
-        *_, demo = (c for c in members if isinstance(c, type) and issubclass(c, Demo) and c.__module__ == name)
-        demo.card = self
-        return demo
+        found = [c for c in members if isinstance(c, type) and issubclass(c, Demo) and c.__module__ == name]
+        if not found:
+            raise TypeError(f"{name} defines no class that derives from Demo")
+        found[-1].card = self
+        return found[-1]
 
     def matches(self, query: str) -> bool:
         """Whether every word of a search is in the title, topics or codes."""
@@ -103,9 +105,11 @@ def _folded(text: str) -> str:
 
 def _card(file: Path, chapter: Chapter) -> Card:
     with file.open(encoding="utf-8") as source:
-        title, _, rest = source.read(2500).split('"""')[1].partition("\n")
+        title, _, rest = source.read(2500).partition('"""')[2].partition('"""')[0].partition("\n")
     teaches, *fields = re.split(r"^(Do|Book|Also|Topics|Order): ", rest, flags=re.MULTILINE)
     field = {key: " ".join(text.split()) for key, text in zip(fields[::2], fields[1::2], strict=True)}
+    if not title or not field.get("Order", "0").isdecimal():
+        raise SyntaxError(f"{file} must start with a docstring that has a title, and a whole number after “Order:”")
     return Card(
         id=file.stem.replace("_", "-"),
         chapter=chapter,

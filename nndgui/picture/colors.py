@@ -110,4 +110,6 @@ def rgb(color: str, dark: bool) -> tuple[int, int, int]:
         name, index = color.split(":")
         red, green, blue = ramp_table(name, dark)[int(index)].tolist()
         return red, green, blue
+    if color not in NAMED and not color.startswith("#"):
+        raise KeyError(f"there is no colour “{color}”; the names are {', '.join(NAMED)}")
     return _channels(color if color.startswith("#") else NAMED[color][dark])

@@ -45,7 +45,7 @@ def agrees(got, want, tol):
 @every_demo
 def test_known_answers(demo):
     cases = [case for case in CASES if case["demo"] == demo]
-    assert cases
+    assert cases, "add a known answer to tests/cases/, as docs/writing-a-demo.md shows"
     for case in cases:
         results = nndgui.run(demo, steps=case.get("steps"), **case.get("set", {}))
         for key, want in case["expect"].items():
