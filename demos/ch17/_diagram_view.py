@@ -49,7 +49,7 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, a1: Array, a2: float, chan
             block(canvas, (dist, y), "‖dist‖", (50, 28), color)
             canvas.badge((times, y), "×", 24, color)
             transfer_box(canvas, (box, y), net.transfer, 30, color)
-            for x, symbol in ((times + 34, "n¹"), (box + 38, "a¹")):
+            for x, symbol in ((times + 34, "n¹"), (box + 42, "a¹")):
                 canvas.text((x, y), f"${symbol}{sub(i + 1)}$", "muted", 0.85, "above", gap=1)
         canvas.dots((80, middle), "ink", 7)
         canvas.badge((total, middle), "Σ", 30)
@@ -68,6 +68,6 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, a1: Array, a2: float, chan
             chip(("w", 0, i, j), 154 + 92 * j, y, "w¹" + (sub(i + 1, j + 1) if inputs > 1 else tag), value, color)
         chip(("b", 0, i, 0), *((times, y - 32) if hanging else (times - 54, y)), "b¹" + tag, net.b1[i], color)
     for i, y, _, color in reversed(neurons):
-        for x, value in ((dist + 48, distances[i]), (times + 34, distances[i] * net.b1[i]), (box + 38, a1[i])):
+        for x, value in ((dist + 48, distances[i]), (times + 34, distances[i] * net.b1[i]), (box + 42, a1[i])):
             signal(x, y, float(value), color)
     signal(total + 42, middle, a2, "ink")

@@ -95,13 +95,17 @@ def draw_journeys(plot: Plot, at: Moment[Any], trails: Array, colors: Sequence[s
         if at.k < len(trails) - 1:
             plot.line(points, color, 1.5, alpha=0.3)
         plot.line(points[: at.k + 1], color, 2.4)
-    now = np.clip(trails[at.k], plot.left, plot.right)
-    plot.dots(pairs(trails[at.k], steps[at.k]), colors, 9)
-    for i in np.flatnonzero(now != trails[at.k]).tolist():
-        text = num(trails[at.k, i], 2)
-        side: Side = "below right" if now[i] == plot.left else "below left"
-        text = f"← gone to {text}" if now[i] == plot.left else f"gone to {text} →"
-        plot.label((now[i], steps[at.k]), text, colors[i], side=side, gap=4)
+    now = trails[at.k]
+    plot.dots(pairs(now, steps[at.k]), colors, 9)
+    edges: list[tuple[float, Array, Side, str]] = [
+        (plot.left, now < plot.left, "below right", "← {}"),
+        (plot.right, now > plot.right, "below left", "{} →"),
+    ]
+    for edge, beyond, side, arrow in edges:
+        if gone := np.flatnonzero(beyond).tolist():
+            i, alone = gone[0], len(gone) == 1
+            text = f"gone to {num(now[i], 2)}" if alone else f"{len(gone)} gone"
+            plot.label((edge, steps[at.k]), arrow.format(text), colors[i] if alone else "ink", side=side, gap=4)
 
 
 def journey_plot(stage: Stage, at: Moment[Any], name: str, above: Plot, label: str, title: str) -> Plot:

@@ -52,6 +52,7 @@ class LinearLeastSquares(SineFit[None]):
         "Figure 17.8": FIGURE | {"hidden": 6, "bias": 8},
         "Fitting noise": NOISY,
         "Exercise E17.3": {
+            "hidden": 2,
             "w1": [[-1], [1]],
             "bias_rule": "manual",
             "bias": 0.5,

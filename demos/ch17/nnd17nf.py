@@ -30,6 +30,12 @@ from ._response_view import draw_errors, draw_response, edit_hills, samples, str
 HEIGHTS = (-1, -0.5, 0, 0.5, 1)
 SWEEPS = {"b1": (0.5, 1, 2, 4, 8), "w1": (0, 0.5, 1, 1.5, 2), "w2": HEIGHTS, "b2": HEIGHTS}
 """The values of Figure 17.4."""
+EFFECTS = {
+    "b1": "A larger bias makes its hill narrower, and leaves it where it is.",
+    "w1": "A first-layer weight is the center of its hill: it slides the hill sideways.",
+    "w2": "A second-layer weight scales its hill, and a negative one turns it into a valley.",
+    "b2": "The output bias lifts or lowers the whole curve.",
+}
 E17_2 = {"points": np.linspace(-1.5, 1.5, 7)[:, None].tolist(), "targets": [0.5, 0, 0, 0, 0, 0, -0.5]}
 
 
@@ -77,6 +83,8 @@ class RadialNetworkFunction(ByHand):
             return Verdict(said, "good" if sse < 0.01 else "plain")
         if self.transfer == "purelin":
             return Verdict("Without radbas each neuron is a V of distances, which grows forever: nothing is local.")
+        if self.sweep != "none":
+            return Verdict(EFFECTS[self.sweep])
         a1, a2 = self.probed
         if a1.max() < 0.01:
             return Verdict("The input is far from every center, so no neuron responds and only $b²$ is left.")

@@ -177,7 +177,7 @@ class NonlinearOptimization(Fitted[Step]):
         if at.step.f <= self.goal:
             return Verdict(f"Reached the goal in {steps}: {f}.", "good")
         idle = int((unpacked(at.step.x).a1(self.data.p).max(axis=0) < 1e-3).sum())
-        lost = f" The data miss {count(idle, 'hill')} entirely." if idle else ""
+        lost = f" It wastes {count(idle, 'hill')} far from the data." if idle else ""
         if at.status == "diverged":
             return Verdict(f"\\bold{{Diverged}} after {steps}: the steps are too long.", "bad")
         if at.step.f < 0.005 * self.data.t.var() * len(self.data.t):
@@ -187,7 +187,7 @@ class NonlinearOptimization(Fitted[Step]):
         if at.status == "stalled":
             return Verdict(f"\\bold{{Stuck}} after {steps} at {f}: no step lowers it.{lost}", "warn")
         if at.k >= 20 and 0.99 < at.step.f / at.run.steps[at.k // 2].f <= 1:
-            return Verdict(f"\\bold{{Stuck}} at {f}, much as at step {at.k // 2}.{lost}", "warn")
+            return Verdict(f"\\bold{{Stuck}} at {f}, hardly lower than at step {at.k // 2}.{lost}", "warn")
         return Verdict(f"At the limit of {steps}, {f} is still above the goal.{lost}", "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:

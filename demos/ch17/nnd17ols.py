@@ -216,7 +216,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
 
     def draw_candidates(self, plot: Plot, step: Selection, places: Array) -> None:
         """Bars relative to the highest, which carries its number."""
-        width = (plot.right - plot.left) / max(len(places) + 3, 8)
+        width = (plot.right - plot.left) / max(len(places) + 3, 8 if len(self.regressors) else 17)
         heights = step.o / (step.o.max() or 1.0)
         colors = ["second" if i == step.winner else "faint" for i in range(len(places))]
         plot.bars(places, heights, colors, 0.7 * width)

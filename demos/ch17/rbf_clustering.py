@@ -134,7 +134,7 @@ class CentersByClustering(Fitted[Pass]):
         said += f": squared errors sum to {num(at.step.sse, 3)}."
         clusters = nearest_centre(self.data.p, net.w1)
         if idle := len(net.w1) - len(np.unique(clusters)):
-            return Verdict(f"{said} {count(idle, 'center wins', 'centers win')} no point.", "warn")
+            return Verdict(f"\\bold{{{count(idle, 'center wins', 'centers win')} no point.}} {said}", "warn")
         if np.median(net.a1(self.data.p).sum(axis=1)) < 0.5:
             return Verdict(f"\\bold{{The hills are too narrow.}} {said}", "warn")
         if at.step.sse < 0.005 * len(self.data.t):
@@ -142,7 +142,9 @@ class CentersByClustering(Fitted[Pass]):
         shares = np.bincount(clusters, (self.data.t - net.a2(self.data.p)) ** 2) / at.step.sse
         if at.k and len(net.w1) > 2 and shares.max() > 0.6:
             place = ", ".join(num(value, 2) for value in net.w1[shares.argmax()])
-            return Verdict(f"{said} {shares.max():.0%} of that is near the center at {place}.", "warn")
+            return Verdict(f"{said} The center at {place} has {shares.max():.0%} of that.", "warn")
+        if at.step.sse > 0.5 * len(self.data.t) * self.data.t.var():
+            return Verdict(f"\\bold{{A poor fit.}} {said}", "warn")
         return Verdict(said)
 
     def selected(self, at: Moment[Pass]) -> int:

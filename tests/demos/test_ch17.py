@@ -196,3 +196,31 @@ def test_the_classifier_is_edited_on_its_diagram_and_its_surface_turns(drive):
     camera = d.panel("surface").camera
     d.drag(("surface", (0, 0, 0)), by=(40, 10))
     assert d.panel("surface").camera != camera
+
+
+def test_each_sweep_says_what_its_parameter_does(drive):
+    d = drive("nnd17nf")
+    for button, said in (("b¹₂", "narrower"), ("w¹₂", "sideways"), ("w²₁", "valley"), ("b²", "lifts")):
+        d.button(f"Vary {button}")
+        assert said in d.texts("")
+    d.drag("w²₁", by=(-30, 0))
+    assert d.parameters["w2"][0] < 1
+
+
+def test_a_starts_shoulder_and_baseline_are_dragged_and_so_is_the_goal(drive):
+    d = drive("nnd17no", init="manual", max_steps=1)
+    d.drag("shoulder", (HALF / 2, -1))
+    d.drag("baseline", (0, 0.5))
+    d.drag("goal", (0, 0.1))
+    assert [*d.parameters["b1"], d.parameters["b2"], d.parameters["goal"]] == pytest.approx([2, 0.5, 0.1], rel=0.1)
+
+
+def test_centers_that_diverge_share_a_label_on_each_side(drive):
+    assert drive("nnd17no", algorithm="sdbp", learning_rate=0.1).texts("centers").count("gone") == 2
+
+
+def test_starts_are_dragged_in_the_plane_and_too_few_fit_poorly(drive):
+    d = drive("rbf-clustering", preset="Exercise E17.15, 4")
+    assert "A poor fit" in d.texts("")
+    d.drag("start", (0.1, 2.1), index=1)
+    assert d.parameters["w1"][1] == near([0.1, 2.1])
