@@ -53,7 +53,7 @@ class GrossbergLayer1(Flow):
             {"brightness": 20},
         ),
         Challenge(
-            "Push a neuron that has input below zero.",
+            "Make a neuron settle below zero although it gets input.",
             lambda d, r: ((r["steady"] < 0) & (d.p > 0)).any(),
             {"b_minus": 0.5},
         ),

@@ -198,7 +198,8 @@ class GrossbergLayer2(Flow):
             plot.text((place, 1.1), num(ratio, 3) if ratio else "∞" if largest >= 1e-6 else "–", bold=True)
 
     def working(self, at: Now) -> list[str]:
-        formula = FORMULAS[self.transfer].replace("{c}", num(self.gain)).replace("{knee}", num(self.knee**2))
+        factor = "" if self.gain == 1 else num(self.gain)
+        formula = FORMULAS[self.transfer].replace("{c}", factor).replace("{knee}", num(self.knee**2))
         return [
             COMPETITION,
             f"$f(n) = {formula}$",

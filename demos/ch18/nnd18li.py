@@ -65,7 +65,7 @@ class LeakyIntegrator(Flow):
             {"p": 3.16},
         ),
         Challenge(
-            "Find a step Δ for which the circles blow up.",
+            "Choose ε and an Euler step Δ that make the circles blow up.",
             lambda d, r: d.circles_diverge,
             {"epsilon": 0.2, "euler_step": 0.5},
         ),
@@ -185,11 +185,14 @@ class LeakyIntegrator(Flow):
         t, (n,) = now(at)
         lines = [f"$ε{frac('dn', 'dt')} = −n + p$"]
         if t < self.off:
-            put_in = f"{num(self.p)} {signed(self.n0 - self.p)}·e^{{−{num(t / self.epsilon)}}}"
+            put_in = f"{num(self.p)} {signed(self.n0 - self.p)}·e^{{{num(-t / self.epsilon)}}}"
             lines += [f"$n(t) = p + (n(0) − p)e^{{−t/ε}} = {put_in} = {num(n)}$"]
         else:
-            put_in = f"{par(self.response(self.off))}·e^{{−{num((t - self.off) / self.epsilon)}}}"
-            lines += [f"$n(t) = n(t_{{off}})e^{{−(t − t_{{off}})/ε}} = {put_in} = {num(n)}$"]
+            put_in = f"{par(self.response(self.off))}·e^{{{num((self.off - t) / self.epsilon)}}}"
+            lines += [
+                f"The input ended at $T = {num(self.off)}$.",
+                f"$n(t) = n(T)e^{{−(t−T)/ε}} = {put_in} = {num(n)}$",
+            ]
         if self.euler_step:
             lines += [f"$n(t + Δ) = n(t) + {num(self.euler_step / self.epsilon)}(p − n(t))$"]
             lines += [f"The circles have reached {num(self.results(at)['n_euler'])}."]

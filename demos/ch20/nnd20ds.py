@@ -133,16 +133,15 @@ class DynamicalSystem(Flow):
             return Verdict(f"Without friction the energy stays at {num(v)}: the state keeps to one contour forever.")
         barrier = f"$2mg\u200al = {num(model.barrier, 3)}$"
         if v >= model.barrier:
-            return Verdict(
-                f"The energy {num(v, 3)} is not below {barrier}: it may go over the top.",
-                "warn",
-            )
+            return Verdict(f"The energy {num(v, 3)} is not below {barrier}: it may go over the top.", "warn")
         if not v and not at.k:
             return Verdict("It hangs at rest, at the lowest energy there is. Lift the bob.")
         if v < self.level < model.barrier and not turns:
             return Verdict(
                 f"Inside $G$: the energy {num(v, 3)} can only fall, so the pendulum must end at {rest}.", "good"
             )
+        if turns != round(self.a0[0] / (2 * np.pi)):
+            return Verdict(f"It went over the top. Now its energy is below {barrier}, so it will end at {rest}.")
         return Verdict(f"The energy {num(v, 3)} is below {barrier}: it is trapped, and will end at {rest}.")
 
     def draw(self, stage: Stage, at: Now) -> None:

@@ -66,7 +66,7 @@ class HopfieldNetwork(Flow):
     }
     challenges = (
         Challenge(
-            "Leave the network only one minimum.", lambda d, r: d.size == 2 and len(r["minima"]) == 1, {"gain": 0.5}
+            "Make a network with one minimum.", lambda d, r: d.size == 2 and len(r["minima"]) == 1, {"gain": 0.5}
         ),
         Challenge(
             "Make a network with four minima.",
@@ -173,7 +173,7 @@ class HopfieldNetwork(Flow):
         for q in np.flatnonzero((self.patterns == signs).all(axis=1)):
             return Verdict(f"It has recalled stored pattern {q + 1}.", "good")
         for q in np.flatnonzero((self.patterns == -signs).all(axis=1)):
-            return Verdict(f"It has ended at the negative of pattern {q + 1}, which the Hebb rule stores too.", "warn")
+            return Verdict(f"A spurious end: the negative of pattern {q + 1}, which the Hebb rule stores too.", "warn")
         return Verdict("It has ended at a spurious state: nobody stored this.", "bad")
 
     def draw(self, stage: Stage, at: Now) -> None:
@@ -204,15 +204,16 @@ class HopfieldNetwork(Flow):
 
     def working(self, at: Now) -> list[str]:
         (t, a), network = now(at), self.network
+        curvature = "−𝐖" if (network.w == network.w.T).all() else "−½(𝐖 + 𝐖ᵀ)"
         integral = (
             ""
             if network.gain in (0, math.inf)
-            else f" − {frac(4, 'γπ²')}Σ\u202f\\text{{ln}}\u202fcos\u202f{frac('πa_i', 2)}"
+            else f" −\u00a0{frac(4, 'γπ²')}Σ\u202f\\text{{ln}}\u202fcos\u202f{frac('πa_i', 2)}"
         )
         return [
             "$ε\\dot{𝐚} = 𝐖𝐚 + 𝐛$ inside the cube" if self.high_gain else "$ε\\dot{𝐧} = −𝐧 + 𝐖𝐚 + 𝐛$",
             *([f"$𝐖 = Σ𝐩𝐩ᵀ{' − Q𝐈' * self.zero_diagonal} = {mat(network.w, most=4)}$"] if len(self.patterns) else []),
             f"$𝐚({num(t)}) = {col(a, most=4)}$",
             f"$V = −½𝐚ᵀ𝐖𝐚 − 𝐛ᵀ𝐚{integral} = {num(network.v(a))}$",
-            *([f"Eigenvalues of $−𝐖$: {tup(self.eigenvalues)}"] if self.size <= 4 else []),
+            *([f"Eigenvalues of ${curvature}$: {tup(self.eigenvalues)}"] if self.size <= 4 else []),
         ]

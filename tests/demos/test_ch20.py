@@ -55,3 +55,11 @@ def test_a_rate_without_a_value_ends_the_run(g1):
 def test_a_mistake_in_a_formula_is_pointed_at():
     with pytest.raises(ValueError, match="g2: at character 6"):
         nndgui.run("nnd20ds", g2="a1 + x")
+
+
+def test_going_over_the_top_is_told_and_the_surface_turns(drive):
+    d = drive("nnd20ds", preset="Over the top", steps=500, show_surface=True)
+    assert "went over the top" in d.texts("")
+    camera = d.panel("surface").camera
+    d.drag(("surface", (0, 0, 100)), by=(40, 10))
+    assert d.panel("surface").camera != camera
