@@ -26,13 +26,13 @@ class Part(Flow):
 
 def draw_architecture(stage: Stage, *lit: str, title: str = "ART1", color: str = "accent") -> None:
     """Figure 19.1, with some parts lit."""
-    canvas = stage.canvas("architecture", title, 260, 162)
+    canvas = stage.canvas("architecture", title, 260, 166)
     wire(canvas, [(2, 100), (42, 100)], "$𝐩$", "muted", 1.3)
     wire(canvas, [(108, 100), (186, 100)], "$𝐚¹$", "muted", 1.3, side="below")
-    wire(canvas, [(220, 116), (220, 130), (88, 130), (88, 116)], "", "muted", 1.3)
-    canvas.text((154, 130), "expectation", "muted", 0.85, "below", gap=1)
-    wire(canvas, [(238, 116), (238, 146), (62, 146), (62, 116)], "", "muted", 1.3, dash="dash")
-    canvas.text((154, 146), "gain control", "muted", 0.85, "above", gap=0)
+    wire(canvas, [(220, 116), (220, 132), (88, 132), (88, 116)], "", "muted", 1.3)
+    canvas.text((148, 132), "expectation", "muted", 0.95, "below", gap=1)
+    wire(canvas, [(238, 116), (238, 147), (62, 147), (62, 116)], "", "muted", 1.3, dash="dash")
+    canvas.text((148, 147), "gain control", "muted", 0.95, "above", gap=2)
     wire(canvas, [(16, 100), (16, 22), (88, 22)], "", "muted", 1.3)
     wire(canvas, [(126, 100), (126, 41)], "", "muted", 1.3)
     wire(canvas, [(178, 22), (220, 22), (220, 84)], "reset", "muted", 1.3, side="right")

@@ -52,14 +52,14 @@ class PatternViews:
         pages = math.ceil(min(len(points) + 1, MOST_PATTERNS) / PAGE)
         page = int(self.at.display.get("page", current // PAGE)) % pages
         slots = min(len(points) + 1, PAGE)
-        canvas, pitch = stage.canvas("patterns", "", WIDTH, 116), min(WIDTH / slots, 104)
+        canvas, pitch = stage.canvas("patterns", "", WIDTH, 132), min(WIDTH / slots, 104)
         side = min(pitch - 12, 80)
         half = self.shape * side / 2
         middles = pairs(WIDTH / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch, 32 + side / 2)
         if pages > 1:
             canvas.button(
                 "next page of patterns",
-                (WIDTH - 70, 106),
+                (WIDTH - 70, 118),
                 f"page {page + 1} of {pages}  ›",
                 {"@page": page + 1},
                 "muted",
@@ -72,6 +72,7 @@ class PatternViews:
                 canvas, f"pattern {q + 1}", cells, middle - half, middle + half, partial(self.painted, q), (0, 1)
             )
             roomy = pitch > 90
+            canvas.text(middle + (0, half[1]), "pattern " * roomy + str(q + 1), "muted", 0.92, "above", gap=4)
             spot = (middle[0] - (12 if roomy else 11), 13)
             canvas.button(f"present pattern {q + 1}", spot, "Present" if roomy else "▲", lambda _, q=q: present(q))  # type: ignore[misc]
             if len(points) > 1:
@@ -132,7 +133,8 @@ class PatternViews:
                 if pitch < 15:
                     canvas.dots(marks[list(step.inhibited)], "bad", 6, shape="cross")
                 for number, j in enumerate(step.inhibited if pitch >= 15 else ()):
-                    canvas.badge(marks[j], str(number + 1), size, "bad", "bad")
+                    canvas.badge(marks[j], "", size, "bad", "bad")
+                    canvas.text(marks[j], str(number + 1), "paper", 0.9, bold=True, fit=size)
                 if step.category is not None and step.category >= 0:
                     spot = marks[step.category]
                     canvas.dots(spot, "paper", size + 1)

@@ -85,7 +85,7 @@ class SearchView(PatternViews):
         """The middles and the size of layer 2's grids, in as many rows as make them largest."""
         low, high = LAYER_2
         side, rows = max(
-            (min((WIDTH - 20) / math.ceil(neurons / r) / 1.5, (high - low) / r - 16, 96), r) for r in range(1, 7)
+            (min((WIDTH - 20) / math.ceil(neurons / r) / 1.5, (high - low) / r - 26, 96), r) for r in range(1, 7)
         )
         across = math.ceil(neurons / rows)
         row, column = np.divmod(np.arange(neurons), across)

@@ -146,9 +146,11 @@ class Art1Algorithm(Demo[Round]):
         )
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        stage.layout(
-            "search architecture", "search history", "patterns history", widths=(2, 1), heights=(1.05, 1.85, 1)
-        )
+        if stage.is_wide(2.3):
+            stage.layout("search architecture history", "search patterns history", widths=(2.2, 1.8, 1.05))
+        else:
+            rows = "search architecture", "search history", "patterns history"
+            stage.layout(*rows, widths=(2, 1), heights=(1.1, 1.75, 1.05))
         view = SearchView(at, self.points, self.order, self.columns)
         view.draw_search(stage, self.vigilance)
         view.draw_patterns(stage, lambda q: self.present(at, [q]))
@@ -170,4 +172,4 @@ class Art1Algorithm(Demo[Round]):
         if step.reset:
             return [*lines, f"Inhibit neuron {step.winner + 1}."]
         weight = num(self.zeta / (self.zeta + np.sum(step.a1) - 1))
-        return [*lines, f"$𝐰^{{2:1}}{j} = 𝐚¹$", f"${j}𝐰^{{1:2}} = {frac('ζ𝐚¹', 'ζ + ‖𝐚¹‖² − 1')} = {weight}𝐚¹$"]
+        return [*lines, f"$𝐰^{{2:1}}{j} = 𝐚¹$", f"${j}𝐰^{{1:2}} = {frac('ζ𝐚¹', 'ζ + ‖𝐚¹‖² − 1')} = {weight}·𝐚¹$"]

@@ -124,7 +124,7 @@ class Art1Layer1(Part):
     def draw(self, stage: Stage, at: Now) -> None:
         steady = self.layer.steady
         stage.layout("cells response response", "cells biases architecture", widths=(1.1, 1, 1.15))
-        self.draw_cells(stage, hardlim_plus(now(at)[1]))
+        self.draw_cells(stage, hardlim_plus(now(at)[1]), at.k > 0)
         plot = self.time_plot(stage, "response", "", "$n¹$", roomy(1.05 * steady, least=(-0.2, 0.2)))
         plot.hline(0, "ink", 1.4, dash="")
         draw_levels(plot, steady, colors_of(len(steady)), "steady")
@@ -143,7 +143,7 @@ class Art1Layer1(Part):
         plot.background("place the biases", place=place_biases, snap=top / 100)
         draw_architecture(stage, "Layer 1")
 
-    def draw_cells(self, stage: Stage, a: Array) -> None:
+    def draw_cells(self, stage: Stage, a: Array, started: bool) -> None:
         p, w21, winner = self.p, self.w21, self.winner
         (size, neurons), x = w21.shape, 86
         side, cell = min(36, 168 / size), min(36, 152 / size)
@@ -170,7 +170,8 @@ class Art1Layer1(Part):
         for i, color in enumerate(colors_of(size)):
             middle = x + (i + 0.5) * side
             canvas.text((middle, 154), str(i + 1), color, 0.85, bold=True)
-            canvas.text((middle, 96), *(("=", "good") if a[i] == self.wanted[i] else ("≠", "bad")), 1.2, bold=True)
+            if started:
+                canvas.text((middle, 96), *(("=", "good") if a[i] == self.wanted[i] else ("≠", "bad")), 1.2, bold=True)
         shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
         canvas.text((x, 22), "length", "muted", 0.9, "left", gap=7)
         resizer(canvas, "element", (x + 28, 22), shorter if size > 2 else None, longer if size < 8 else None)

@@ -169,7 +169,7 @@ class Art1Layer2(Part):
     def working(self, at: Now) -> list[str]:
         return [
             COMPETITION,
-            f"$f(n) = {num(self.gain)}n²$ for $n ≥ 0$, else 0",
+            f"$f(n) = {'' if self.gain == 1 else num(self.gain)}n²$ for $n ≥ 0$, else 0",
             f"$𝐮 = 𝐖^{{1:2}}𝐚¹ = {col(self.w12 @ self.a1)}$",
             f"$𝐧² = {col(now(at)[1])}$",
         ]

@@ -97,7 +97,9 @@ class OrientingSubsystem(Part):
 
     def draw(self, stage: Stage, at: Now) -> None:
         neuron, n = self.neuron, now(at)[1]
-        stage.layout("gauge gauge architecture", "response response forces", widths=(1, 0.9, 1), heights=(1, 1.3))
+        stage.layout(
+            "gauge architecture", "response forces", widths=(1.9, 1), heights=(1, 1 if stage.is_wide() else 1.3)
+        )
         self.draw_gauge(stage, bool(hardlim_plus(n[0])), at.k > 0)
         draw_architecture(stage, "Orienting subsystem")
         plot = self.time_plot(stage, "response", "", "$n⁰$", roomy([1.05 * neuron.steady], least=(-0.2, 0.2)))
