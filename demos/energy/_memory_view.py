@@ -25,29 +25,52 @@ LOADS = [round(0.02 * k, 2) for k in range(1, 16)]
 MOST_SHOWN = 10
 
 
+def arrange(stage: Stage, small: bool) -> None:
+    """A `small` memory also has a cell for the graph of all its states."""
+    if small and stage.is_wide():
+        stage.layout("patterns weights graph energy", "recall recall graph overlaps", widths=(1.2, 0.8, 1.5, 1.1))
+    elif small:
+        rows = "patterns patterns weights", "recall recall graph", "energy overlaps graph"
+        stage.layout(*rows, widths=(1, 1, 1.4), heights=(1.1, 1.2, 1.4))
+    elif stage.is_wide():
+        rows = "patterns patterns energy", "recall weights energy", "recall weights overlaps"
+        stage.layout(*rows, widths=(2.2, 1, 1.4), heights=(1, 0.3, 1.5))
+    else:
+        rows = "patterns patterns patterns", "recall recall weights", "energy overlaps overlaps"
+        stage.layout(*rows, widths=(1.5, 0.5, 1), heights=(1, 1.7, 1.4))
+
+
 class MemoryView:
     def __init__(self, stage: Stage, at: Moment[Recalled], patterns: Any, stored: Array) -> None:
         self.stage, self.at, self.patterns, self.stored = stage, at, patterns, stored
         self.letters = isinstance(patterns, str)
         self.size = stored.shape[1]
         self.columns = self.size if self.size < 4 else math.ceil(math.sqrt(self.size))
-        self.names = list(patterns) if self.letters else [str(q + 1) for q in range(len(stored))]
+        self.names = (
+            list(patterns)
+            if self.letters
+            else ["pattern " * (len(stored) == 1) + str(q + 1) for q in range(len(stored))]
+        )
 
     def draw_patterns(self, stable: Array, cue: int | None, start: Array) -> None:
-        """The first patterns, each with its badge and buttons."""
+        """The first patterns, each with its badge, and buttons beside it or else below."""
         shown, patterns = self.stored[:MOST_SHOWN], self.patterns
-        slots, pitch = len(shown) + 1, 112
-        width = max(pitch * slots + 20, 300)
-        canvas = self.stage.canvas("patterns", "", width, 104)
-        middles = pairs(width / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch - 14, 61)
+        slots = len(shown) + 1
+        beside = slots <= 3 or 106 * slots < self.stage.room("patterns")[0]
+        pitch, height, cue_at, remove_at = (
+            (112, 104, (48, 20), (41, -18)) if beside else (80, 126, (-20, -69), (17, -69))
+        )
+        width = max(pitch * slots + (20 if beside else 50), 300)
+        canvas = self.stage.canvas("patterns", "", width, height)
+        middles = pairs(width / 2 + (np.arange(slots) - (slots - 1) / 2) * pitch - 14, height - 43)
         for q, (p, middle) in enumerate(zip(shown, middles, strict=False)):
             pattern_grid(canvas, f"pattern {q + 1}", p, self.columns, middle + (-6, 0), 64, partial(self.repainted, q))
             canvas.text(middle + (-6, -46), *(("✓ stable", "good") if stable[q] else ("✗ unstable", "bad")), 0.95)
-            canvas.button(f"cue with pattern {q + 1}", middle + (48, 20), "cue", {"cue": q, "p": None}, on=q == cue)
+            canvas.button(f"cue with pattern {q + 1}", middle + cue_at, "cue", {"cue": q, "p": None}, on=q == cue)
             if len(self.stored) > 1:
                 canvas.button(
                     f"remove pattern {q + 1}",
-                    middle + (41, -18),
+                    middle + remove_at,
                     "×",
                     {"patterns": patterns[:q] + patterns[q + 1 :]},
                     "muted",

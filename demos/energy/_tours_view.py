@@ -130,10 +130,10 @@ class ToursView:
             source, target = np.nonzero(on.astype(int) @ np.roll(on, -1, axis=1).T)
             plot.segments(self.cities[source], self.cities[target], NETWORK, 1.8)
             plot.dots(self.cities, ["ink" if visits == 1 else "bad" for visits in on.sum(axis=1)], 9 if outputs else 6)
-            plot.key("not visited once" * outputs, "bad", "circle")
+            plot.key("missed or repeated" * outputs, "bad", "circle")
         if not outputs:
             return
-        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position in the tour", "city")]
+        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position $i$ in the tour", "city $x$")]
         plot = self.stage.plot("outputs", "Outputs $𝐕$", *sides, square=True)
         plot.image(v[::-1], (0.5, 0.5), (n + 0.5, n + 0.5), "shade", (0, 1))
         for sideways in (False, True):

@@ -17,7 +17,7 @@ import numpy as np
 from nndgui.engine import salesman
 from nndgui.engine.arrays import Array, stream
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import num
+from nndgui.model.notation import count, num
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -27,6 +27,8 @@ from ._tours_view import MOST, Race, ToursView
 VIEWS = {"tours": "Tours", "cooling": "Cooling", "network": "Hopfield-Tank", "yours": "Your tour"}
 HEAT: Any = {"log": True, "positive": True, "limits": (1e-6, 1000)}
 MOST_STEPS = 10_000
+QUENCH = 10
+"""A cooling of fewer steps than this is called too fast."""
 INDICES: Any = {"whole": True, "sliders": False}
 
 
@@ -38,7 +40,9 @@ class Annealing(Demo[Race]):
     temperature = Number(0.5, "first temperature", 0.001, 10, **HEAT)
     cities = Integer(30, "cities", 4, MOST)
     layout = Choice("random", "layout", ["random", "circle"])
-    distance_weight = Number(0.6, "network's distance weight D", 0, 3)
+    distance_weight = Number(
+        0.6, "distance weight D", 0, 3, help="How much the network cares for a short tour, against a valid one."
+    )
     seed = Seed(12)
     final_temperature = Number(0.005, "final temperature", 0.001, 10, group="More", **HEAT)
     moves = Integer(1000, "proposals per step", 1, 5000, group="More")
@@ -188,6 +192,8 @@ class Annealing(Demo[Race]):
     def verdict(self, at: Moment[Race]) -> Verdict:
         search = at.step.search
         mine, greedy = num(search.length), num(search.greedy_length)
+        if self.view == "network" and not at.k:
+            return Verdict("Every output starts near $1/n$: no city has its place in the tour yet. Press play.")
         if self.view == "network" and at.step.tour is None:
             return Verdict(
                 "The network has no valid tour: some row or column does not have exactly one neuron on.", "warn"
@@ -210,13 +216,20 @@ class Annealing(Demo[Race]):
             return Verdict(f"At $T = {num(search.temperature, 2)}$ it accepts {search.accepted:.0%} of the proposals.")
         if abs(search.length - search.greedy_length) < 1e-9:
             return Verdict(f"Annealing and greedy search both end at {mine}.")
+        if at.k < QUENCH:
+            return Verdict(
+                f"Cooled in only {count(at.k, 'step')}, it freezes at {mine}, with little time to explore.", "warn"
+            )
         if search.length < search.greedy_length:
             return Verdict(f"Annealing ends at {mine}; greedy search is trapped at {greedy}.", "good")
         return Verdict(f"Annealing is no guarantee: it ends at {mine}, and greedy search at {greedy}.", "warn")
 
     def draw(self, stage: Stage, at: Moment[Race]) -> None:
         view = ToursView(stage, at, self.places, self.distances)
-        if self.view == "tours":
+        if self.view == "tours" and stage.is_wide():
+            stage.layout("annealed greedy nearest", "annealed lengths network", widths=(1.7, 1.3, 1))
+            view.draw_network(False)
+        elif self.view == "tours":
             stage.layout("annealed annealed greedy", "annealed annealed nearest", "lengths lengths network")
             view.draw_network(False)
         elif self.view == "cooling":
@@ -235,12 +248,22 @@ class Annealing(Demo[Race]):
         view.draw_annealed(self.proposal, self.inspected(at)[0], self.view in ("tours", "cooling"))
 
     def working(self, at: Moment[Race]) -> list[str]:
+        if self.view == "network":
+            return [
+                "$V_{x,i} = logsig(U_{x,i}/0.02)$: city $x$ is at position $i$",
+                "# Four terms push each U down",
+                "$Σ_jV_{x,j} − 1$: one position per city",
+                "$Σ_yV_{y,i} − 1$: one city per position",
+                "$0.1(1 − 2V_{x,i})$: all or nothing",
+                f"${num(self.distance_weight)}Σ_yd_{{x,y}}(V_{{y,i+1}} + V_{{y,i−1}})$: near neighbors",
+            ]
         search, (i, j), (delta, probability) = at.step.search, self.proposal, self.inspected(at)
         chance = f"e^{{−Δ/T}} = {num(probability, 3)}$" if delta > 1e-12 else "1$, since $Δ ≤ 0$"
-        return [
+        lines = [
             f"$T = {num(self.temperature)}·{num(self.cooling)}^{{{at.k}}} = {num(search.temperature)}$",
-            f"Shortest tour so far: {num(search.best_length)}",
+            f"Annealing's best so far: {num(search.best_length)}",
             f"# Proposal: reverse positions {i + 1} to {j + 1}",
             f"$Δ = {num(delta)}$",
             f"$P(accept) = {chance}",
         ]
+        return lines[:2] if self.view == "yours" else lines

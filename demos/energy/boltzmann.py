@@ -81,12 +81,12 @@ class Boltzmann(Demo[Machine]):
     }
     challenges = (
         Challenge(
-            "Make the state with all units on the likeliest.",
+            "Make “all units on” the likeliest state.",
             lambda d, r: r["exact"].argmax() == len(r["exact"]) - 1,
             {"b": [4] * 4},
         ),
         Challenge(
-            "Trap the sampler: after 1000 sweeps, keep it more than 0.5 from the exact distribution.",
+            "Trap the sampler: after 1000 sweeps, keep it more than 50% from the exact distribution.",
             lambda d, r: (
                 d.mode == "sample"
                 and r["status"] == "max_steps"
@@ -220,7 +220,7 @@ class Boltzmann(Demo[Machine]):
         view = MachineView(stage, at, self.results(at))
         if self.mode == "learn":
             stage.layout(
-                "network correlations", "network likelihood", "bars bars", widths=(1, 1.2), heights=(1.15, 0.95, 1.05)
+                "network correlations", "network likelihood", "bars bars", widths=(1, 1.05), heights=(1.15, 0.95, 1.05)
             )
             view.draw_learning(self.patterns, self.best_likelihood)
         else:
@@ -238,6 +238,5 @@ class Boltzmann(Demo[Machine]):
             f"$P({bits(at.step.state, len(self.w))}) = {frac('e^{−E/T}', 'Z')} = {num(r['exact'][at.step.state])}$",
         ]
         if self.mode == "learn":
-            rate = num(self.learning_rate / self.temperature)
-            return [f"$Δw_{{i,j}} = {rate}(⟨a_ia_j⟩_{{data}} − ⟨a_ia_j⟩_{{free}})$", *lines]
+            return [f"$Δw_{{i,j}} = {frac('α', 'T')}(⟨a_ia_j⟩_{{data}} − ⟨a_ia_j⟩_{{free}})$", *lines]
         return lines

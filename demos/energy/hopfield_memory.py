@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
 from ._letters import LETTERS, MOST, pattern_rows, read_patterns
-from ._memory_view import LOADS, MemoryView, draw_capacity, draw_transitions
+from ._memory_view import LOADS, MemoryView, arrange, draw_capacity, draw_transitions
 
 _BIASES = Numbers([0, 0], "", -1, 1, shape=[(2, MOST)])
 
@@ -205,21 +205,9 @@ class HopfieldMemory(Demo[Recalled]):
         if self.view == "capacity":
             draw_capacity(stage, at.later(self.experiment) or (), self.size)
             return
-        stage.layout(
-            "patterns patterns patterns",
-            "recall recall weights",
-            "energy overlaps overlaps",
-            widths=(1.5, 0.5, 1),
-            heights=(1, 1.7, 1.4),
-        )
-        if self.stored.shape[1] <= 4:
-            stage.layout(
-                "patterns patterns weights",
-                "recall recall graph",
-                "energy overlaps graph",
-                widths=(1, 1, 1.4),
-                heights=(1.1, 1.2, 1.4),
-            )
+        small = self.stored.shape[1] <= 4
+        arrange(stage, small)
+        if small:
             draw_transitions(stage, self.weights, np.array(self.b), at.step.a, self.update == "synchronous")
         view = MemoryView(stage, at, self.patterns, self.stored)
         view.draw_patterns(self.stable, None if len(self.p) else self.cue, self.start)

@@ -120,3 +120,15 @@ def test_boltzmann_presets_show_their_lessons():
 def test_an_endless_cooling_is_refused():
     with pytest.raises(ValueError, match="cooling: would take over"):
         nndgui.run("annealing", cooling=0.999, temperature=1000, final_temperature=1e-6)
+
+
+def test_the_buttons_of_a_crowded_memory_are_in_reach(drive):
+    d = drive("hopfield-memory", size=(1024, 768), preset="Crowded, pseudo")
+    d.click("cue with pattern 7")
+    assert "recalled L" in d.texts("")
+    d.click("remove pattern 6")
+    assert d.parameters["patterns"] == "THXCEL"
+
+
+def test_a_quench_is_called_too_fast(drive):
+    assert "only 4 steps" in drive("annealing", preset="Quench").texts("")
