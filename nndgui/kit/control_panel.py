@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
 from nndgui.model.demo import Adjust, Demo
@@ -39,6 +39,9 @@ def control_for(parameter: Parameter[Any], host: Host) -> Control:
 
 
 class ControlPanel(QWidget):
+    toggled = Signal(QWidget)
+    """A group's heading has been clicked. This passes what should now be in view."""
+
     def __init__(
         self, demo: Demo[Any], parameters: Iterable[Parameter[Any]], host: Host, unfolded: dict[str, bool]
     ) -> None:
@@ -54,7 +57,7 @@ class ControlPanel(QWidget):
         column = box(True, gap=7, on=self)
         self._fill(column, "")
         for group in sorted(filter(None, self._groups), key=lambda name: name * name.startswith("More")):
-            heading, body = tool("forward", group, partial(self.toggle, group)), QWidget()
+            heading, body = tool("forward", group, partial(self._clicked, group)), QWidget()
             heading.setText(group)
             heading.setToolTip("")
             heading.setFont(theme().font(0.92, bold=True))
@@ -78,6 +81,10 @@ class ControlPanel(QWidget):
             self._fill(box(True, gap=7, on=body), group)
         heading.setIcon(icon("down" if unfolded else "forward", theme().dark, "muted"))
         body.setHidden(not unfolded)
+
+    def _clicked(self, group: str) -> None:
+        self.toggle(group)
+        self.toggled.emit(self._bodies[group][self._unfolded[group]])
 
     def toggle(self, group: str) -> None:
         self._fold(group, not self._unfolded[group])

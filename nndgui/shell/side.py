@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QSplitter, QWidget
 
 from nndgui.kit.control_panel import ControlPanel
 from nndgui.kit.icons import icon
@@ -102,6 +102,7 @@ class Side(Strip):
         shown = [parameter for parameter in demo.parameters.values() if parameter.place == "panel"]
         self.controls = ControlPanel(demo, shown, self.player, self.player.session.unfolded)
         self.panels = [self.controls]
+        self.controls.toggled.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
         self.working = Lines()
         self._tallest = 0
         self.working.setAccessibleName("Working")
@@ -124,6 +125,15 @@ class Side(Strip):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
+
+    def _make_room(self, wanted: QWidget) -> None:
+        """Scroll a group that has been unfolded into view, or as much of it as fits under its heading."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self._share_out()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        area: Any = self.parts.widget(0)
+        top, bar = wanted.mapTo(area.widget(), QPoint()).y(), area.verticalScrollBar()
+        bar.setValue(max(bar.value(), min(top + wanted.height() - area.height(), top - theme().px(36))))
 
     def _share_out(self) -> None:
         """The challenges and the working get what they need, up to their share, and the controls come first."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from nndgui.kit.icons import icon
 from nndgui.kit.sliders import FlatSlider
@@ -39,9 +39,10 @@ class Timeline(QWidget):
         self.count = label()
         self.count.setFixedSize(theme().px(132), theme().px(22))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hold = tool("stop", "Stop computing, or go on", lambda: player.change(player.session.hold))
+        self.hold = tool("stop", "Stop computing", lambda: player.change(player.session.hold))
         self.hold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hold.hide()
+        self._held = False
         self._long = QTimer(self, singleShot=True, interval=400)
         self._long.timeout.connect(self.hold.show)
         self.speed = Menu("playback speed")
@@ -69,9 +70,7 @@ class Timeline(QWidget):
         self.player.session.speed = SPEEDS[text]
 
     def _show_playing(self, playing: bool) -> None:
-        self.play.setIcon(icon("pause" if playing else "play", theme().dark))
-        self.play.setToolTip("Pause" if playing else "Play")
-        self.play.setAccessibleName(self.play.toolTip())
+        _dress(self.play, *(("pause", "Pause") if playing else ("play", "Play")))
 
     def rest(self) -> None:
         self._long.stop()
@@ -87,4 +86,15 @@ class Timeline(QWidget):
             self.rest()
         elif self.hold.isHidden() and not self._long.isActive():
             self._long.start()  # only a run that takes a while gets a stop button
-        self.count.setText(f"step {at.k} / {at.count - 1}{'…' if at.outcome == 'running' else ''}")
+        held = at.outcome == "running" and self.player.session.held
+        if held != self._held:
+            self._held = held
+            _dress(self.hold, *(("end", "Go on computing") if held else ("stop", "Stop computing")))
+        more = "…" if at.outcome == "running" and not held else ""
+        self.count.setText(f"{'stopped' if held else 'step'} {at.k} / {at.count - 1}{more}")
+
+
+def _dress(button: QAbstractButton, name: str, tip: str) -> None:
+    button.setIcon(icon(name, theme().dark))
+    button.setToolTip(tip)
+    button.setAccessibleName(tip)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -78,6 +79,7 @@ class Window(QMainWindow):
         self._build()
         if interactive and not self._open:
             QTimer.singleShot(0, self, self.documents.offer_recovery)
+            QTimer.singleShot(500, self, partial(import_module, "numpy.random"))  # 10 ms, better spent at rest
 
     # For scripts
 

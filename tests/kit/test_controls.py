@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QToolButton
 
+from driver import LEFT
 from nndgui.kit.typeset import layout
 from nndgui.model.notation import literal
 from strategies import random_event
@@ -108,3 +110,14 @@ def test_a_group_with_nothing_to_show_has_no_heading(drive):
     assert "More: the network" in headings() and "More: the quadratic" not in headings()
     d.set(surface="quadratic")
     assert "More: the quadratic" in headings() and "More: the network" not in headings()
+
+
+@pytest.mark.parametrize(("demo", "group"), [("nnd7sh", "More"), ("fit", "More: training")])
+def test_a_group_that_is_unfolded_comes_into_view(drive, demo, group):
+    d = drive(demo, size=(1024, 768))
+    panel = d.page.side.controls
+    before = set(panel.controls)
+    QTest.mouseClick(next(one for one in panel.findChildren(QToolButton) if one.text() == group), LEFT)
+    d.settle()
+    first = next(one for one in panel.controls if one not in before and one.isVisible())
+    assert first.visibleRegion().boundingRect() == first.rect()

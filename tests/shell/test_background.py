@@ -41,3 +41,15 @@ def test_garbage_collection_waits_for_the_end_of_a_gesture(drive, end):
     assert not gc.isenabled()
     getattr(player, end)()
     assert gc.isenabled()
+
+
+def test_a_stopped_run_says_so_and_goes_on(drive):
+    d = drive("nnd12sd1")
+    d.page.player.edit({"max_steps": 20000, "learning_rate": 0.01})
+    timeline = d.page.timeline
+    assert timeline.count.text().endswith("…")
+    timeline.hold.click()
+    assert timeline.count.text().startswith("stopped") and timeline.hold.toolTip() == "Go on computing"
+    timeline.hold.click()
+    d.settle()
+    assert timeline.count.text().endswith("/ 20000") and timeline.hold.toolTip() == "Stop computing"
