@@ -131,13 +131,17 @@ class TimeSeriesPrediction(Narx):
             steps = min(len(forecast), self.sheet.length - self.forecast_rows.start)
             text += f" On its own predictions for {count(steps, 'step')}, it is {num(free, 3)}."
         correlated = self.whiteness(seen).outside > max(0.15 * self.lags, 1)
+        if at.status == "running":
+            return Verdict(text)
+        drifts = self.feedback_delays and free > max(3 * step, 0.2 * np.std(self.series))
         if step > 0.02 * np.std(self.series) and correlated:
             return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
-        if step > 0.02 * np.std(self.series) and at.status != "running":
-            return Verdict(f"{text} The one-step errors are uncorrelated, so the delays are enough.", "good")
-        if at.status != "running" and self.feedback_delays and free > max(3 * step, 0.2 * np.std(self.series)):
+        if step > 0.02 * np.std(self.series):
+            rest = ", though the forecast drifts" if drifts else ""
+            return Verdict(f"{text} The one-step errors are uncorrelated: the delays are enough{rest}.", "good")
+        if drifts:
             return Verdict(f"{text} Small errors pile up, and the forecast drifts.", "warn")
-        return Verdict(text, "plain" if at.status == "running" else "good")
+        return Verdict(text, "good")
 
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
         _series_view.draw_network(self, stage, at)

@@ -63,7 +63,8 @@ class Conveyor:
         canvas.box((left, 2), (right, RIM), one.color, 0.1, radius=6)
         canvas.line([(left, RIM), (left, FLOOR - 2), (right, FLOOR - 2), (right, RIM)], one.color, 2)
         canvas.box((left - 1, 2), (right + 1, FLOOR), one.color, radius=4)
-        text = f"{one.name}: {len(one.fruit) + landed}" + (f"  ({one.wrong} wrong)" if one.wrong else "")
+        name = one.name if 9 * len(one.name) < right - left - 8 else one.name[:4] + "."
+        text = f"{name}: {len(one.fruit) + landed}" + (f"  ({one.wrong} wrong)" if one.wrong else "")
         canvas.text(((left + right) / 2, 11.5), text, "paper", 0.98, bold=True, fit=right - left - 6)
         each = max(int((right - left - 44) // 44), 1)
         spots = [
