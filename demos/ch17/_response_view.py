@@ -115,7 +115,7 @@ def journey_plot(stage: Stage, at: Moment[Any], name: str, above: Plot, label: s
         return aligned(
             stage, name, above, Axis(label, -0.12 * last, 1.08 * last, ticks={0: "0", last: str(last)}), title
         )
-    ticks = {k + 1.0: str(k) for k in (0, 10, 100, 1000, 10000)}
+    ticks = {k + 1.0: str(k) for k in (0, 10, 100, 1000, 10000) if k <= last}
     return aligned(stage, name, above, Axis(label, (last + 1) ** -0.12, (last + 1) ** 1.08, True, ticks=ticks), title)
 
 
