@@ -65,7 +65,7 @@ def draw_fits(
     if plain is not None:
         plot.curve(p, chebval(p, plain), "second", 1.4, dash="dot", name="no penalty")
     plot.curve(p, chebval(p, x), "accent", 2.6, name="this fit", pin=True)
-    plot.dots(extra[:: len(extra) // 600 + 1], "accent", 3.5, alpha=0.5)
+    plot.dots(extra[:: len(extra) // 600 + 1], "green", 4.5, alpha=0.6, name=f"{len(extra)} added" * bool(len(extra)))
     plot.dots(points, "ink", 8, hollow=True)
     edit_points(plot, "point", points, edited)
 

@@ -38,7 +38,7 @@ def moved(y: Array, display: Mapping[str, Any]) -> Array | None:
 
 
 def draw(demo: Normalization, stage: Stage, at: Moment[None]) -> None:
-    stage.layout("input output", "modes channels", "sum channels", heights=(5, 2.1, 1.15))
+    stage.layout("input output", "modes channels", "sum channels", widths=(1.13, 1), heights=(5, 2.1, 1.15))
     x, y = demo.tensor, demo.y
     lit = next((i for i in (stage.lit("input cell"), stage.lit("output cell")) if i is not None), None)
     cell = chosen(y, at.display) if lit is None else _cell(lit, y)

@@ -71,13 +71,13 @@ def _learners(demo: Pretraining, stage: Stage, step: Step) -> None:
         )
         if i == 1:
             _padlock(canvas, np.array([350, top - 13]), color)
-        heights = top - 31 - 19 * np.arange(3)
+        heights = top - 27 - 23 * np.arange(3)
         canvas.segments((361, top - 50), pairs(386, heights), color, 1.4)
         canvas.boxes(pairs(410, heights - 6), pairs(484, heights + 6), "grid")
         canvas.boxes(pairs(410, heights - 6), pairs(410 + 74 * a, heights + 6), color)
         for c, y in enumerate(heights):
             best = bool(c == a.argmax())
-            canvas.badge((394, y), CLASSES[c], 18, color, color if best else "paper")
+            canvas.badge((394, y), CLASSES[c], 21, color, color if best else "paper")
             canvas.text((488, y), num(round(a[c], 2)), "ink" if best else "muted", 0.92, "right")
 
 

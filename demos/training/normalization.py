@@ -172,6 +172,10 @@ class Normalization(Demo[None]):
             return Verdict("At inference the running values stand in, so no output depends on another cell.")
         if self.mode == "switchable":
             return Verdict(f"The instance, layer and batch means are mixed as {tup(softmax(self.mean_logits), 2)}.")
+        if self.mode == "batch" and len(self.tensor) == 1:
+            return Verdict(
+                "\\bold{With a single sample, batch is instance normalization:} a pool is one channel of it."
+            )
         pool = {
             "batch": "one channel, across all samples",
             "layer": "one sample, across all channels",
@@ -188,7 +192,7 @@ class Normalization(Demo[None]):
         mean, variance = (values[n, c] for values in self.statistics)
         gamma, beta = self.gamma[c % len(self.gamma)], self.beta[c % len(self.beta)]
         root = f"\\sqrt{{{num(variance, 3)} + {num(self.epsilon, 3)}}}"
-        quotient = frac(f"{num(self.tensor[cell], 3)} − {par(mean, 3)}", root)
+        quotient = frac(f"{num(self.tensor[cell])} − {par(mean)}", root)
         return f"$y = {num(gamma, 3)}·{quotient} {signed(beta, 3)} = {num(self.y[cell], 3)}$"
 
     def working(self, at: Moment[None]) -> list[str]:

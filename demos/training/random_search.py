@@ -127,7 +127,8 @@ class RandomSearch(Demo[Step]):
     def verdict(self, at: Moment[Step]) -> Verdict:
         gradient, walk, genetic = at.step
         if not at.k:
-            return Verdict(f"Three searches start at $F = {num(gradient.f, 3)}$. Which will find the bottom?")
+            others = f", the genetic one with {count(self.population - 1, 'random point')} too" * (self.population > 1)
+            return Verdict(f"Three searches start at $𝐱₀${others}. Which will find the bottom?")
         if gradient.f < view.GOAL:
             return Verdict("\\bold{Gradient descent finds the bottom,} at only one evaluation a step.", "good")
         stuck = np.abs(self.landscape.gradient(gradient.x)).max() < 0.01
