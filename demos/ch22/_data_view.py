@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 PREVIEW = 300
 """The Apply stage shows the answers for so many rows; all are saved."""
+ROW_NUMBERS = 45
+"""The width of a table's first column."""
 
 
 def data_verdict(demo: Demo) -> Verdict:
@@ -69,12 +71,20 @@ def working(demo: Demo, at: Moment[Any]) -> list[str]:
     return lines + [literal(note) for note in demo.notes[:8]]
 
 
+def _width(name: str) -> int:
+    """The nominal pixels that a column needs for its heading and its numbers."""
+    return 14 + 7 * min(max(len(name), 8), 22)
+
+
 def _columns_in_view(stage: Stage, name: str, names: list[str]) -> tuple[list[str], int]:
     """The columns of a wide table that there is room for, and how many such pages there are."""
-    fit = max(int((stage.room(name)[0] - 50) // (108 if name == "answers" else 82)), 1)
-    pages = -(-len(names) // fit)
-    first = min(place(stage.display, f"page of {name}", pages) * fit, max(len(names) - fit, 0))
-    return names[first : first + fit], pages
+    room, pages, used = stage.room(name)[0] - ROW_NUMBERS, [list[str]()], 0
+    for one in names:
+        if pages[-1] and used + _width(one) > room:
+            pages, used = [*pages, []], 0
+        pages[-1].append(one)
+        used += _width(one)
+    return pages[place(stage.display, f"page of {name}", len(pages))], len(pages)
 
 
 def _turn_pages(page: Page, pages: int) -> None:
@@ -116,7 +126,7 @@ def draw_rows(demo: Demo, stage: Stage, name: str, *, all_rows: bool = False) ->
         click=lambda i: select(listed[i]),
         edit={j + 1: partial(change, column.name) for j, column in enumerate(columns) if column.numeric},
         colors=color,
-        shares=[0.55] + [1] * len(names),
+        shares=[ROW_NUMBERS, *map(_width, names)],
     )
     for grip in page.grips:
         grip.values = [0.0 if isinstance(value, str) else value for value in grip.values]
@@ -225,7 +235,7 @@ def _draw_scatter(demo: Demo, stage: Stage, name: str) -> None:
         low = np.array([j, n - 1 - i]) * size
         canvas.box(low + 1, low + size - 1, "grid", 0.9 if i == j else 0.35, radius=2)
         if i == j:
-            text = short(list(columns)[i].replace("_", " "), 26)
+            text = short(list(columns)[i].replace("_", " ").replace("(t−", " (t−"), 26)
             canvas.text(low + size / 2, text, "muted", 0.8, wrap=size[0] - 4, fit=size[0] - 4)
     if n > 1:
         xy = np.vstack([spots(i, j, shown) for i, j in cells if i != j])
@@ -299,6 +309,5 @@ def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
 
     title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
     title += f": the first {PREVIEW} rows" * (table.length < source.length)
-    headings = [short(name.replace("_", " "), 26) for name in names]
-    shares = [4, *(min(max(len(heading), 8), 18) for heading in headings)]
+    headings, shares = [short(name.replace("_", " "), 26) for name in names], [ROW_NUMBERS, *map(_width, names)]
     _turn_pages(stage.table("answers", title, ["row", *headings], table.length, row, shares=shares), pages)

@@ -72,7 +72,7 @@ def _draw_curve(demo: Fit, stage: Stage, at: Moment[Epoch], j: int) -> Panel:
     x = plot.across(201)
     scaled = demo.varied({one.name: defined(one, x)})
     each = demo.answer(at, scaled)[..., j]
-    hatch(plot, x, demo.extrapolates(scaled))
+    hatch(plot, x, demo.extrapolates(scaled), "far from training rows")
     plot.curve(x, demo.linear(data.recipe.projected(scaled), j), "muted", 1.4, dash="dash", name="linear")
     if len(each) > 1:
         plot.band(x, each.min(axis=0), each.max(axis=0), "violet", 0.22, name=f"spread of {len(each)}")
@@ -158,11 +158,14 @@ def draw(demo: Fit, stage: Stage, at: Moment[Epoch]) -> None:
     four = "training validation test all" if len(seen.by_set[1]) else "training test all linear"
     first, second, third, fourth = four.split()
     if drawn := len(inputs) <= 2 and not any(one.categories for one in inputs):
-        main = "fit fit fit" if len(inputs) == 1 else "surface surface surface"
-        stage.layout(
-            f"{main} errors errors", f"{main} {last} {last}", f"{first} {second} {third} {third} {fourth}",
-            widths=(1, 1, 0.4, 0.6, 1), heights=(1, 1, 1.05),
-        )  # fmt: skip
+        main = "fit" if len(inputs) == 1 else "surface"
+        if stage.is_wide(2.2):
+            stage.layout(f"{main} {first} {second} errors", f"{main} {third} {fourth} {last}", widths=(2.4, 1, 1, 1.45))
+        else:
+            stage.layout(
+                f"{main} {main} {main} errors errors", f"{main} {main} {main} {last} {last}",
+                f"{first} {second} {third} {third} {fourth}", widths=(1, 1, 0.4, 0.6, 1), heights=(1, 1, 1.05),
+            )  # fmt: skip
         (_draw_curve if len(inputs) == 1 else _draw_surface)(demo, stage, at, j)
     else:
         stage.layout(f"{first} {second} errors", f"{third} {fourth} {last}", widths=(1, 1, 1.3))

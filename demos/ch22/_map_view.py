@@ -103,8 +103,9 @@ def _selectable(demo: MapOfATable, cells: Cells, w: Array) -> None:
         canvas.line(cells.outlines(cells.centres[np.unique(first)], 0.97), SELECTED, 2.5)
         if len(chosen) == 1:
             canvas.line(cells.outlines(cells.centres[second], 0.97), SELECTED, 2.0, dash="dash")
-            canvas.text(cells.centres[first[0]], "1st", SELECTED, 0.8, plate=True)
-            canvas.text(cells.centres[second[0]], "2nd", SELECTED, 0.8, plate=True)
+            for neuron, text in ((first[0], "1st"), (second[0], "2nd")) if cells.unit >= 30 else ():
+                canvas.boxes(cells.centres[neuron] - (15, 8), cells.centres[neuron] + (15, 8), SELECTED, 1.0)
+                canvas.text(cells.centres[neuron], text, "paper", 0.9, bold=True)
 
     def lasso(stroke: Array) -> Changes:
         found[:] = found or [winners(w, data.points)]
@@ -119,9 +120,10 @@ def _selectable(demo: MapOfATable, cells: Cells, w: Array) -> None:
 def draw_map(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     data, grid, (names, labels), step = demo.data, demo.lattice, demo.labels, at.step
     last = "rows" if len(selection(stage, demo.sheet.length)) else "errors"
-    stage.layout(
-        "distances distances hits hits", f"net {last} {last} {last}", widths=(1.7, 0.3, 1, 1), heights=(1.35, 1)
-    )
+    if stage.is_wide(2.2):
+        stage.layout("distances hits net", f"distances hits {last}")
+    else:
+        stage.layout("distances distances hits", f"net {last} {last}", widths=(1.7, 0.3, 2), heights=(1.35, 1))
 
     cells, lengths = (
         Cells(demo, stage, "distances", "U-matrix: bright walls part the clusters", 16),
@@ -180,7 +182,7 @@ def draw_planes(demo: MapOfATable, stage: Stage, at: Moment[Pass]) -> None:
     pages, shown = -(-len(headings) // PLANES), min(PLANES, len(headings))
     page = place(stage.display, "page", pages)
     listed = range(len(headings))[: (page + 1) * PLANES][-shown:]
-    wide = shown if shown < 4 else 5 if shown > 12 else int(np.ceil(np.sqrt(shown)))
+    wide = shown if shown < 4 + stage.is_wide(2.2) else 5 if shown > 12 else int(np.ceil(np.sqrt(shown)))
     stage.layout(*(" ".join(f"plane{r + c}" for c in range(wide)) for r in range(0, shown, wide)))
     for i, j in enumerate(listed):
         cells, lo, hi = Cells(demo, stage, f"plane{i}", short(headings[j]), 16), values[:, j].min(), values[:, j].max()

@@ -154,7 +154,7 @@ def draw_probe(demo: Supervised, stage: Stage, at: Moment[Epoch]) -> None:
     stage.layout(
         *(" ".join([*cells[r * tall // 6 * wide :][:wide], side[r]]) for r in range(6)),
         widths=[(1.4 if mapped else 1.9) / wide] * wide + [1],
-        heights=(0.7, 1.3, 1, 1.6, 0.7, 0.7) if mapped and high == 1 else (),
+        heights=(0.9, 1.1, 1, 1.55, 0.7, 0.75) if mapped and high == 1 else (),
     )
     if mapped:
         _draw_inputs(demo, stage)

@@ -94,7 +94,7 @@ def _draw_links(demo: Playground, canvas: Canvas, at: Moment[Epoch], columns: li
             if n == picked:
                 canvas.number("weight", middles[k], x[n], partial(_edited, demo, x, n), "purple", text=text)
             else:
-                canvas.label(middles[k], text, "purple", side="above")
+                canvas.label(middles[k], text, "ink", 1.1, "above", bold=True)
 
 
 def _draw_buttons(demo: Playground, canvas: Canvas, xs: Array) -> None:

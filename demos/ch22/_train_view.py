@@ -55,6 +55,7 @@ def reason(demo: Trained, at: Moment[Epoch]) -> str:
         "validation": f"Stopped early at step {state.k}: no lower validation error for {count(demo.patience, 'step')}.",
     }.get(at.status, f"Stopped after the {count(state.k, 'step')} allowed.")
     back = at.status != "running" and state.reached and state.best_step < state.k
+    words = f"Network {at.step.member + 1} of {demo.restarts}. " * (demo.restarts > 1) + words
     return words + (f" The weights of step {state.best_step} are kept." if back else "")
 
 
@@ -67,7 +68,7 @@ def hint(demo: Trained, at: Moment[Epoch]) -> str:
     if training > 0.4 * baseline:
         return "All errors are high: try more neurons or steps, or better inputs."
     if validation > 4 * training and validation > 0.15 * baseline:
-        return "Validation is far above training: it overfits."
+        return "The validation error is far above the training error: it overfits."
     if test > 4 * np.fmax(training, validation) and test > 0.15 * baseline:
         return f"Only the test error is high: it {'' if validation == validation else 'overfits or '}extrapolates."
     return ""
@@ -122,7 +123,7 @@ def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False, names:
         step_label="step" * full,
     )  # fmt: skip
     steps = np.arange(at.k + 1) + log_steps
-    for member in range(curves.shape[1]) if full and curves.shape[1] > 1 else ():
+    for member in range(curves.shape[1]) if curves.shape[1] > 1 else ():
         plot.line(thinned(pairs(steps, curves[: at.k + 1, member, 0]), 200), SET_COLORS[0], 1, alpha=0.25)
     if (lowest := own[state.best_step, 1]) == lowest:
         plot.dots((state.best_step + log_steps, lowest), SET_COLORS[1], 16, shape="ring")
@@ -194,7 +195,8 @@ def draw_weights(
     stacks = [Stack(np.nan_to_num(w[:MOST_DRAWN, :MOST_DRAWN]), b[:MOST_DRAWN], f.name) for (w, b), f in layers]
     title = f"Weights (first {MOST_DRAWN} of a layer)" if max(network.sizes) > MOST_DRAWN else "Weights"
     inputs, outputs = ([short(one, 16) for one in part[:MOST_DRAWN]] for part in names)
-    canvas = network_diagram(stage, name, title, stacks, names=(inputs, outputs))
+    crowded = max(stack.w.size for stack in stacks) > 3
+    canvas = network_diagram(stage, name, title, stacks, compact=crowded, names=(inputs, outputs))
     if name == "network":
         canvas.key("positive", "positive", "")
         canvas.key("negative", "negative", "")

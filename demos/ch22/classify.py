@@ -19,7 +19,7 @@ from nndgui.engine.assessment import Roc, confusion, ratio, rms, roc, vote
 from nndgui.engine.preprocessing import TEST
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import Adjust, Challenge, Verdict, derived
-from nndgui.model.notation import frac, literal, num
+from nndgui.model.notation import count, frac, literal, num
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import Choice, Number, Switch
 from nndgui.model.preparation import MOST_CATEGORIES
@@ -64,7 +64,7 @@ class PatternRecognition(Supervised):
         "Probabilities (chapter 24)": {"table": "reactions"},
         "A useless input (chapter 24)": {"table": "reactions", "view": "probe"},
         "Compressed: wine after PCA": {"table": "wine", "scaling": "zscore", "pca": 0.8},
-        "Voting: a committee of ten": {"table": "iris", "restarts": 10, "combine": "committee"},
+        "Voting: a committee of ten": {"table": "iris", "restarts": 10, "combine": "committee", "seed": 6},
     }
     challenges = (
         Challenge(
@@ -243,6 +243,9 @@ class PatternRecognition(Supervised):
             text += f" by the vote of {len(each)} networks. Alone, they get {scores} right."
         else:
             text += f". {self._worst(mistakes)}"
+        if projection := self.data.recipe.projection:
+            kept, inputs = projection.vectors.shape
+            text = f"{text.rstrip()} PCA has turned {count(inputs, 'input')} into {kept}."
         guessing = right <= matrix.sum(axis=0).max() < total
         return Verdict(text, "plain" if at.status == "running" else "warn" if guessing else "good")
 

@@ -168,9 +168,14 @@ class FunctionApproximation(Supervised):
         text = f"On the {SETS[s]} rows, {short(self.roles.targets[j])} is off by {num(error, 3)} (rms); "
         text += f"a plain linear regression is off by {num(linear, 3)}."
         hint = _train_view.hint(self, at) if s else "No rows are held back, so this says little about new ones."
-        return Verdict(
-            f"{text} {hint}", "plain" if at.status == "running" else "warn" if hint or error > linear else "good"
-        )
+        if at.status == "running":
+            return Verdict(f"{text} {hint}")
+        if not hint and (gamma := at.step.state.gamma) == gamma:
+            text += f" The network uses {num(gamma, 3)} of its {self.network.count} weights"
+            if len(self.hidden) and gamma > 0.8 * self.network.count:
+                return Verdict(f"{text}, nearly all, so more neurons may help.", "warn")
+            text += "."
+        return Verdict(f"{text} {hint}", "warn" if hint or error > linear else "good")
 
     def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
         _fit_view.draw(self, stage, at)

@@ -45,6 +45,7 @@ class Playground(Trained):
     learning_rate = Trained.learning_rate.but(group="")
     transfer = Trained.transfer.but(group="")
     batch = Trained.batch.but(group="")
+    split = Trained.split.but(group="", label="shares of the points")
     noise = Number(0.03, "noise", 0, 0.4, limits=(0, 10))
     task = Choice("classification", "task", ["classification", "regression"])
     tool = Choice("add", "tool", {"add": "Add", "spray": "Spray", "erase": "Erase"}, place="stage")
@@ -61,7 +62,7 @@ class Playground(Trained):
     penalty_rate = Number(0.001, "penalty rate λ", 1e-5, 0.1, log=True, limits=(0, 10))
     max_steps = Trained.max_steps.but(500)
     patience = Trained.patience.but(0)
-    first = ("algorithm", "learning_rate", "noise", "transfer", "task", "penalty", "penalty_rate", "batch")
+    first = ("algorithm", "learning_rate", "noise", "transfer", "task", "split", "penalty", "penalty_rate", "batch")
     trails = 1
 
     presets = {

@@ -596,3 +596,35 @@ def test_the_last_method_s_curves_stay_as_ghosts(drive):
     driver.seek(5)
     driver.set(algorithm="scg")
     assert marks(driver) == alone + 3
+
+
+def test_the_stop_button_holds_a_long_run_and_lets_it_go_on(drive):
+    driver = drive("classify", max_steps=2, patience=0, min_gradient=0, algorithm="sdbp")
+    session, button = driver.page.session, driver.page.timeline.hold
+    driver.page.player.edit({"max_steps": 300})
+    QTest.mouseClick(button, LEFT)
+    driver.settle()
+    assert len(session.run.steps) < 301 and driver.results["status"] == "running"
+    QTest.mouseClick(button, LEFT)
+    driver.settle()
+    assert len(session.run.steps) == 301
+
+
+@pytest.mark.parametrize(("preset", "advised"), [("Too few", True), ("Smart", False)])
+def test_more_neurons_are_advised_when_nearly_all_weights_are_in_use(drive, preset, advised):
+    assert ("more neurons may help" in drive("fit", preset=preset).texts("")) == advised
+
+
+def test_the_pages_of_a_wide_table_show_each_column_once(drive):
+    driver, seen = drive("classify", table="wine", view="data", max_steps=1), list[str]()
+    names = driver.page.session.demo.sheet.names
+    while len(seen) < len(names):
+        seen += [text for text in driver.texts("rows").split(" | ") if text in names]
+        driver.click("later columns of rows")
+    assert sorted(seen) == sorted(names)
+
+
+def test_a_bar_of_outputs_lists_its_rows(drive):
+    driver = drive("classify", max_steps=10, subset="all")
+    driver.click("bar of outputs", 0)
+    assert selected(driver) == np.flatnonzero(np.array(driver.results["outputs"])[:, 0] < 0.1).tolist()
