@@ -65,19 +65,25 @@ class TwoInputNeuron(Neuron):
         return Verdict(f"$𝐩$ lies {side}, so $n = {num(self.n, 3)}$ and {output}.")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("neuron sum", "plane transfer", widths=(1.65, 1), heights=(1, 1.7))
+        if stage.is_wide():
+            stage.layout("plane neuron neuron", "plane sum transfer", widths=(1.7, 1, 1), heights=(1, 1.35))
+        else:
+            stage.layout("neuron sum", "plane transfer", widths=(1.65, 1), heights=(1, 1.7))
         self.draw_neuron(stage)
         reach = extent(1.1 * self.p, np.clip(1.1 * self.w, -4, 4), least=2)
-        (self.draw_surface if self.show_surface else self.draw_plane)(stage, *reach)
+        (self.draw_surface if self.show_surface else self.draw_plane)(stage, *reach, self.height(stage, reach))
         self.draw_sum(stage)
         self.draw_transfer(stage)
 
-    @property
-    def height(self) -> float:
-        return 4.0 if self.transfer in ("purelin", "poslin") else 1.0
+    def height(self, stage: Stage, reach: tuple[float, float]) -> float:
+        """The end of the scale of a. For an unbounded output it grows with the view, or a would look like a step."""
+        if self.transfer not in ("purelin", "poslin"):
+            return 1.0
+        view = stage.hand.frozen.get("plane") or stage.display.get("view", {}).get("plane") or 2 * reach
+        return max(4, round(2 * min(view[1] - view[0], view[3] - view[2]) - 8))
 
-    def draw_plane(self, stage: Stage, lo: float, hi: float) -> None:
-        w, b, top = self.w, self.b, self.height
+    def draw_plane(self, stage: Stage, lo: float, hi: float, top: float) -> None:
+        w, b = self.w, self.b
         axes = ("$p₁$", lo, hi), ("$p₂$", lo, hi)
         plot = stage.plot("plane", "Output $a$ for every input", *axes, equal=True, bar=("soft", -top, top))
         if self.transfer.startswith("hardlim"):  # two flat colours, so that the edge is sharp
@@ -95,8 +101,8 @@ class TwoInputNeuron(Neuron):
         plot.handle("weight vector", w, lambda q: {"w": q}, shape="diamond", size=12, snap=0.05)
         plot.handle("input", self.p, lambda q: {"p": q}, "second", label="$𝐩$")
 
-    def draw_surface(self, stage: Stage, lo: float, hi: float) -> None:
-        w, b, top = self.w, self.b, self.height
+    def draw_surface(self, stage: Stage, lo: float, hi: float, top: float) -> None:
+        w, b = self.w, self.b
         box = stage.space("plane", "Output $a$ for every input", ("$p₁$", lo, hi), ("$p₂$", lo, hi), ("$a$", -top, top))
         if self.transfer.startswith("hardlim"):
             for side in (-1, 1)[:: 1 if box.toward[2] > 0 else -1]:
@@ -114,7 +120,7 @@ class TwoInputNeuron(Neuron):
         starts = np.array([0, *ends[:2], 0])
         rows = Axis("", -0.6, 3.6, ticks={3: "$w₁p₁$", 2: "$w₂p₂$", 1: "$b$", 0: "$n$"})
         plot = stage.plot(
-            "sum", "The terms add up to $n$", ("", *span(ends, ends + 0.3 * np.ptp(starts), least=(-2, 3))), rows
+            "sum", "The terms add up to $n$", ("", *span(ends, ends + 0.4 * np.ptp(starts), least=(-2, 3))), rows
         )
         places, colors = np.arange(3, -1, -1), [*("positive" if term >= 0 else "negative" for term in terms), "ink"]
         plot.bars(places, ends, colors, 0.62, base=starts, sideways=True)

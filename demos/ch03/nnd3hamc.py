@@ -129,7 +129,7 @@ class HammingClassification(RecurrentSorter):
         bars.bars(range(size), a2, COLORS[:size], 0.88)
         for i, value in enumerate(at.step.a):
             tall, room = a2[i] > 0.3 * hi, 0.8 * bars.area.w / bars.scale / size
-            text, color = num(value * (abs(value) > CLOSE), 3), "paper" if tall else COLORS[i]
+            text, color = num(round(value, 4), 3), "paper" if tall else COLORS[i]
             bars.text((i, 0 if tall else max(a2[i], 0)), text, color, 1.1, "above", bold=True, fit=room)
 
     def working(self, at: Moment[Sorting]) -> list[str]:

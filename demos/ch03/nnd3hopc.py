@@ -1,6 +1,6 @@
 """Hopfield classification.
 
-A recurrent network pulls its state from the measured fruit to a stored prototype, and that prototype is its answer.
+A recurrent network pulls its state from the measured fruit to a stored prototype: that is its answer.
 
 Do: Play, and watch the fruit on the belt turn into a perfect one. Drag the fruit across texture 0 and its whole path
 switches corners. Edit W and b.

@@ -97,7 +97,10 @@ class PerceptronClassification(Sorter):
         return Verdict(f"Fruit {at.k + 1} lies {side}, $n = {num(n, 3)}$: {name}.", "good")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        stage.layout("belt belt", "space network", widths=(1, 1.08), heights=(1, 1.8))
+        if stage.is_wide():
+            stage.layout("space belt", "space network", widths=(1, 1.7), heights=(1, 1.2))
+        else:
+            stage.layout("belt belt", "space network", widths=(1, 1.08), heights=(1, 1.8))
         p, n = self.points[at.step.q], at.step.a[0]
         self.draw_belt(stage, at, f"$a = {num(hardlims(n))}$, {self.name(at.step.winner)}")
         room = self.space(stage)
@@ -149,5 +152,6 @@ class PerceptronClassification(Sorter):
             f"# Fruit {at.k + 1}",
             f"$n = {row(self.w, 3)}{col(self.points[at.step.q], 3)} {signed(self.b)} = {num(n)}$",
             f"$a = hardlims({num(n)}) = {num(hardlims(n))}$",
-            f"−1 means {self.name(0)}; +1 means {self.name(1)}.",
+            f"−1 means {self.name(0)},",
+            f"+1 means {self.name(1)}.",
         ]

@@ -61,3 +61,17 @@ def test_a_weight_of_two_is_dragged_in_the_diagram(drive):
     d = drive("nnd2n2")
     d.drag("w₁", by=(-60, 0))
     assert d.parameters["w"][0] < 0.5 and d.parameters["w"][1] == -1
+
+
+def test_a_linear_output_has_a_scale_that_suits_the_wide_plane_and_holds_still_in_a_drag(drive):
+    d = drive("nnd2n2", preset="E2.3")
+    scale = d.texts("plane")
+    assert "−20" in scale
+    d.drag("input", (1, -1), release=False)
+    assert d.texts("plane") == scale
+
+
+def test_an_input_is_dragged_in_the_diagram(drive):
+    d = drive("nnd2n1")
+    d.drag("p", by=(-60, 0))
+    assert d.parameters["p"] < 1

@@ -115,3 +115,29 @@ def test_four_prototypes_have_their_inhibition_written_as_a_symbol(drive):
     assert "−0.5" in d.texts("network")
     d.button("Add a prototype")
     assert d.texts("network").count("−ε") == 12
+
+
+@pytest.mark.parametrize("demo", ["nnd3hamc", "nnd3hopc"])
+def test_a_recurrent_network_sorts_the_fruit_that_are_sent(drive, demo):
+    d = drive(demo, sensors=[0.5, 0.7, -0.5])
+    d.button("Clear")
+    d.button("Send a fruit")
+    d.play_out()
+    d.button("Send this one")
+    d.play_out()
+    assert len(d.results["winners"]) == 3 and (d.results["p"], d.results["winner"]) == ([0.5, 0.7, -0.5], 1)
+
+
+def test_a_fruit_that_is_dragged_through_the_plane_changes_its_bin(drive):
+    d = drive("nnd3pc")
+    d.drag("input", (0.8, 0.5, -0.4))
+    assert d.results["winners"] == [0, 1, 1]
+
+
+def test_a_moved_prototype_no_longer_names_the_end_state_of_the_hopfield_network(drive):
+    d = drive("nnd3hopc")
+    w = d.parameters["w"]
+    d.drag("prototype", (1, -0.5, 0), index=0)
+    assert (d.parameters["w"], d.results["a"], d.results["winner"]) == (w, [1, -1, -1], None)
+    d.slide("b", 0.1)
+    assert d.results["a"][0] == -1
