@@ -269,3 +269,12 @@ def test_with_a_bias_the_starting_line_is_shifted(drive):
 def test_no_handle_covers_a_point_of_the_xor_problem(drive):
     d = drive("nnd4pr", preset="XOR: never converges", size=(1024, 768))
     assert np.linalg.norm(d.grip("handle").px[:, None] - d.grip("point").px, axis=2).min() > 30
+
+
+def test_the_points_that_the_rule_learns_are_edited_in_the_plane(drive):
+    d = drive("nnd4pr")
+    d.click(("plane", (-2, -2)))
+    d.drag("point", (-2, -1), index=3)
+    d.double_click("point", 3)
+    d.click("point", 1, button=RIGHT)
+    assert (d.parameters["points"], d.parameters["targets"]) == ([[1, 2], [0, -1], [-2, -1]], [1, 0, 0])
