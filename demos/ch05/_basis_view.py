@@ -16,23 +16,29 @@ from ._space import COLORS
 COUNTS = np.arange(-6, 7)
 
 
-def draw_scale(plot: Plot, step: Array, color: str, taken: float) -> None:
-    """A line with its multiples of `step` numbered where there is room. The place `taken` has a label already."""
+def draw_scale(plot: Plot, step: Array, other: Array, color: str, taken: float) -> None:
+    """A line with its multiples of `step` numbered where there is room. The place `taken` has a label already.
+
+    If the line of `other` runs close by, the numbers stand on the side away from it.
+    """
     plot.straight((0, 0), step, color, 1.3, alpha=0.55)
     pixel = (plot.right - plot.left) / plot.area.w * plot.scale
     if norm(step) > 24 * pixel:
         marks, side = np.outer(COUNTS, step), pixel * perpendicular(unit(step))
         plot.segments(marks - 4 * side, marks + 4 * side, color, 1.6)
+        close = abs(unit(step) @ unit(other)) > 0.9
         for count, mark in zip(COUNTS.tolist(), marks, strict=True):
-            if count and abs(count - taken) * norm(step) > 18 * pixel and plot.area.grown(-16).holds(*plot.px(mark)[0]):
-                plot.text(mark - 12 * side, num(count), color, 0.85)
+            if count and abs(count - taken) * norm(step) > 24 * pixel and plot.area.grown(-16).holds(*plot.px(mark)[0]):
+                toward = np.sign((mark @ other) * (side @ other)) if close else 1
+                plot.text(mark - 12 * toward * side, num(count), color, 0.85)
 
 
-def draw_reading(plot: Plot, r: Array, x: Array, i: int) -> None:
+def draw_reading(plot: Plot, reciprocal: Array, x: Array, i: int) -> None:
     """rᵀx is where x falls on a ruler along r, whose marks are 1/‖r‖ apart."""
-    step, color = r / (r @ r), COLORS[i]
+    r, color = reciprocal[i], COLORS[i]
+    step = r / (r @ r)
     foot = (r @ x) * step
-    draw_scale(plot, step, color, float(r @ x))
+    draw_scale(plot, step, reciprocal[1 - i], color, float(r @ x))
     plot.line([x, foot], color, 1.8, dash="dot")
     plot.right_angle(foot, unit(x - foot), -unit(foot), color)
     plot.dots(foot, color, 10, shape="diamond")
@@ -46,8 +52,8 @@ def draw_expansion(panel: Panel, basis: Array, coefficients: Array) -> None:
     if isinstance(panel, Plot):
         draw_lattice(panel, basis, "faint", 0.6)
         panel.polygon([(0, 0), parts[0], parts.sum(axis=0), parts[1]], "purple", 0.08)
-        for v, color in zip(basis, COLORS, strict=False):
-            draw_scale(panel, v, color, 1)
+        for v, other, color in zip(basis, basis[::-1], COLORS, strict=False):
+            draw_scale(panel, v, other, color, 1)
     else:
         corners = np.array(list(product((0, 1), repeat=3)))
         for axis, part in enumerate(parts):

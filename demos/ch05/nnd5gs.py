@@ -160,5 +160,6 @@ class GramSchmidt(VectorSpace):
                 f"$= {exact_matrix(y[k])} − {exact_matrix(y[k] - v[k])} = {exact_matrix(v[k])}$",
             ]
         if self.normalize:
-            lines += ["# Divided by their lengths", ", ".join(num(norm(one)) for one in v if one.any())]
+            lines += ["# Each is divided by its length"]
+            lines += [f"$‖𝐯{sub(k + 1)}‖ = {num(norm(one))}$" for k, one in enumerate(v) if one.any()]
         return lines

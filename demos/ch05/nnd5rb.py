@@ -27,6 +27,9 @@ from nndgui.picture.vectors import draw_vectors, vector_panel
 from ._basis_view import draw_expansion, draw_reading
 from ._space import COLORS, VectorSpace, draw_span, exact, exact_matrix, lifted
 
+CAMERAS = {"standard": [116, 11], "slanted": [8, 18]}
+"""From where the bases of P5.8, and the parts of its x, stand furthest apart."""
+
 
 class ReciprocalBasis(VectorSpace):
     x = Numbers([0, 1.5], "vector x", -3, 3, shape=[(2, 3)], help="In the standard basis.")
@@ -34,7 +37,7 @@ class ReciprocalBasis(VectorSpace):
 
     presets = {
         "Figure 5.2": {},
-        "P5.8": {"basis": [[1, 1, 1], [1, 2, 3], [1, 3, 2]], "x": [6, 9, 9], "@camera": {"vectors": [112, 12]}},
+        "P5.8": {"basis": [[1, 1, 1], [1, 2, 3], [1, 3, 2]], "x": [6, 9, 9], "@camera": CAMERAS},
         "Orthonormal": {"basis": [[0.8, 0.6], [-0.6, 0.8]], VIEW: {"vectors": (-1.7, 1.7, -1.2, 2.2)}},
         "Nearly parallel": {"basis": [[2, 1], [2, 1.2]]},
     }
@@ -93,13 +96,14 @@ class ReciprocalBasis(VectorSpace):
         )
         everything = np.vstack([self.basis, self.x])
         held = everything if flat else self.basis  # a long x would shrink the bases to a knot
-        left = vector_panel(stage, "standard", "The reciprocal basis measures $𝐱$", held, "vectors")
-        right = vector_panel(stage, "slanted", "The basis builds $𝐱$", everything, "vectors", ruled=False)
+        link = "vectors" if flat else ""
+        left = vector_panel(stage, "standard", "The reciprocal basis measures $𝐱$", held, link)
+        right = vector_panel(stage, "slanted", "The basis builds $𝐱$", everything, link, ruled=False)
         if r is not None:
             draw_expansion(right, self.basis, r @ self.x)
             if isinstance(left, Plot):
-                for i, one in enumerate(r):
-                    draw_reading(left, one, self.x, i)
+                for i in range(2):
+                    draw_reading(left, r, self.x, i)
         own = r is not None and np.allclose(r, self.basis)
         for panel in (left, right):
             if r is None:
@@ -107,6 +111,8 @@ class ReciprocalBasis(VectorSpace):
             names = self.names("𝐯")
             if own and panel is left:
                 names = [f"{v} = {one}" for v, one in zip(names, self.names("𝐫"), strict=True)]
+            if r is not None and not flat and panel is right:  # the parts of x name them
+                names = [""] * 3
             draw_vectors(panel, f"v in {panel.name}", self.basis, names, COLORS, lambda v: {"basis": v})
             self.draw_x(stage, panel)
         if r is not None:

@@ -61,3 +61,10 @@ def test_the_rulers_read_the_coefficients_while_x_is_dragged(drive):
     d = drive("nnd5rb")
     d.drag("x in slanted", (1, -1), release=False)
     assert "𝐫₁ᵀ𝐱 = 1$" in d.texts("standard") and "𝐫₂ᵀ𝐱 = −1$" in d.texts("standard")
+
+
+def test_the_cubes_of_the_solved_problem_turn_each_by_itself(drive):
+    d = drive("nnd5rb", preset="P5.8")
+    left, right = (d.panel(name).camera for name in ("standard", "slanted"))
+    d.drag(("slanted", (9, 0, 0)), by=(40, 0))
+    assert d.panel("standard").camera == left and d.panel("slanted").camera != right
