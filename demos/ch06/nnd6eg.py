@@ -109,7 +109,9 @@ class EigenvectorGame(Demo[Round]):
         if status == "won":
             return Verdict(f"\\bold{{You found both}} in {count(at.k, 'guess', 'guesses')}.", "good")
         if status == "lost":
-            return Verdict("\\bold{No tries left.} The dashed lines are what you were looking for.", "bad")
+            return Verdict("\\bold{No tries left.} The thick lines are what you were looking for.", "bad")
+        if theta is None and self.practice:
+            return Verdict("Move the pointer around the circle, and click where $𝐀𝐮$ stays on the line of $𝐮$.")
         if theta is None:
             return Verdict("Two directions are not turned by this matrix. Can you find them?")
         if hit is not None:
@@ -141,7 +143,7 @@ class EigenvectorGame(Demo[Round]):
         aim = self.draw_aim(plot, at)
         if (shown := now.theta if aim is None else aim) is not None:
             draw_pair(plot, direction(shown), self.a @ direction(shown))
-        elif now.status == "playing":
+        else:
             plot.note("\\bold{Click a direction} to make your first guess.", "ink", "above")
         draw_score(stage, now, self.practice, f"$𝐀 = {mat(self.a, 3)}$" if self.revealed(at) else "$𝐀 =$ ?")
         self.draw_turns(stage, rounds, aim, now.status != "playing")
@@ -156,10 +158,11 @@ class EigenvectorGame(Demo[Round]):
         plot.handle(
             "aim", knob, lambda p: {"@aim": angle_of(p)}, "muted", size=14, click=lambda _: self.guess(at, knob)
         )
-        if pointer is None and plot.stage.lit("aim") is None:
+        free = self.practice or at.step.status != "playing"
+        if pointer is None and plot.stage.lit("aim") is None and not (free and at.step.theta is None):
             return None
         theta = angle_of(knob if pointer is None else pointer)
-        if self.practice or at.step.status != "playing":
+        if free:
             return theta
         plot.arrow((0, 0), direction(theta), "muted", 1.5, dash="dash", label=f"{theta:.0f}°")
         return None

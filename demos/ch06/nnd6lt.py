@@ -126,11 +126,10 @@ class LinearTransformations(Demo[None]):
         if self.show_basis and stage.is_wide(1.6):
             stage.layout("pairs plane basis", "matrix matrix changed", widths=(1, 1.3, 1), heights=(4, 1))
         elif self.show_basis:
-            stage.layout("pairs plane", "basis plane", "changed matrix", widths=(1, 1.45), heights=(2, 2, 1))
+            stage.layout("pairs plane", "basis matrix", "basis changed", heights=(3.45, 1, 1))
         else:
             stage.layout("pairs plane", "matrix matrix", heights=(4, 1))
-        least = 1.5 if self.show_basis else 3  # beside a third plot, it is too small to spare the room
-        pairs = self.plane(stage, "pairs", "Two vectors and their images", self.vectors, self.images, least=least)
+        pairs = self.plane(stage, "pairs", "Two vectors and their images", self.vectors, self.images)
         for x, y, color in zip(self.vectors, self.images, COLORS, strict=True):
             pairs.line([x, y], color, 1.3, dash="dot")
         draw_vectors(
@@ -148,7 +147,7 @@ class LinearTransformations(Demo[None]):
             draw_vectors(plot, "basis", self.basis, ["$𝐭₁$", "$𝐭₂$"], EIGEN_COLORS, lambda t: {"basis": t})
             missing = "No matrix." if self.matrix is None else "$𝐭₁$ and $𝐭₂$ are dependent: no basis."
             text = missing if self.in_basis is None else f"$𝐀′ = 𝐁^{{−1}}𝐀𝐁 = {mat(self.in_basis)}$"
-            stage.canvas("changed", "", 270, 68).text((135, 34), text, size=1.2, fit=266)
+            stage.canvas("changed", "", 320, 68).text((160, 34), text, size=1.2, fit=316)
 
     def plane(self, stage: Stage, name: str, title: str, *vectors: Array, least: float = 3) -> Plot:
         axis = ("", *extent(*vectors, least=least))

@@ -60,3 +60,19 @@ def test_the_slider_blends_the_picture_but_not_the_matrix(drive):
     d.slide("blend", 0.5)
     assert d.parameters["blend"] == pytest.approx(0.5, abs=0.02)
     assert d.pixels() != picture and d.results["matrix"] == matrix
+
+
+def test_the_second_basis_leaves_both_plots_their_range(drive):
+    d = drive("nnd6lt", size=(1024, 768), show_basis=True)
+    assert all(min(d.panel(name).right, d.panel(name).top) > 2.999 for name in ("pairs", "plane"))
+
+
+def test_practice_shows_a_pair_before_the_pointer_comes(drive):
+    assert "𝐀𝐮" in drive("nnd6eg", preset="Practice").texts("plane")
+
+
+def test_ten_misses_lose_the_game_and_reveal_the_matrix(drive):
+    d = drive("nnd6eg", guesses=[100] * 9)
+    assert "\\mat" not in d.texts("score")
+    d.click(("plane", (0, 0.5)))
+    assert d.results["status"] == "lost" and "\\mat" in d.texts("score") and "λ₂" in d.texts("plane")
