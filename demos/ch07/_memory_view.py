@@ -10,7 +10,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, replaced
 from nndgui.model.demo import Changes
 from nndgui.model.notation import num, sub
-from nndgui.picture import Axis, Canvas, Stage
+from nndgui.picture import Axis, Canvas, Stage, sign_color
 from nndgui.picture.blocks import wire
 from nndgui.picture.pixels import as_picture, fitted_grid, hinton, pixel_grid
 from nndgui.picture.sketch import Dash, pairs
@@ -19,6 +19,8 @@ from ._digits import DIGITS, ROWS
 
 MOST, SIDE = 10, 10
 """Stored patterns, and rows or columns of a picture, at most."""
+NUMBER = 34
+"""How wide a cell must be for a net input such as −0.94."""
 FLIPS, STORED = (2, 4, 6), range(2, len(DIGITS) + 1)
 DASHES: tuple[Dash, ...] = ("", "dash", "dot")
 
@@ -91,9 +93,13 @@ class MemoryView:
         canvas = self.canvas("recall", "Recall")
         pitch = min(canvas.width / 3, 220)
         pictures = [as_picture(vector, self.rows) for vector in (self.p, n, a)]
-        xs, y = canvas.width / 2 + pitch * np.array([-1.02, 0, 1.02]), canvas.height / 2 + 10
-        room = (pitch - 22, canvas.height - 24)
+        numbered, y = len(n) <= 30, canvas.height / 2 + 10
+        wide = min(NUMBER * pictures[1].shape[1], 1.2 * pitch) if numbered else 0
+        extra = max(wide - (pitch - 22), 0)
+        xs = canvas.width / 2 + (1.02 * pitch + extra / 4) * np.array([-1, 0, 1])
+        room = (pitch - 22 - extra / 2, canvas.height - 24)
         p_box, n_box, a_box = (fitted_grid(one.shape, (x, y), room, 48) for one, x in zip(pictures, xs, strict=True))
+        n_box[:, 0] = xs[1] + max(wide / 2, n_box[1, 0] - xs[1]) * np.array([-1, 1])
         for before, after in ((p_box, n_box), (n_box, a_box)):
             wire(canvas, [(before[1, 0] + 4, y), (after[0, 0] - 4, y)], color="muted")
         pixel_grid(canvas, "p", pictures[0], p_box[0], p_box[1], lambda new: {"p": new.ravel("F")}, digits=self.digits)
@@ -101,7 +107,7 @@ class MemoryView:
             middles = pixel_middles(struck, pictures[0], p_box)
             canvas.dots(middles, "paint_orange", 11, shape="cross", name="Add noise will flip these")
         reach = float(np.abs(n).max()) or 1.0
-        canvas.cells(pictures[1], n_box[0], n_box[1], "signed", (-reach, reach), digits=2 if len(n) <= 30 else 0)
+        canvas.cells(pictures[1], n_box[0], n_box[1], "signed", (-reach, reach), digits=2 * numbered)
         pixel_grid(canvas, "a", pictures[2], a_box[0], a_box[1])
         stored = "𝐭" if len(self.targets) else "𝐩"
         answer = ("$𝐚$: spurious", "bad") if match is None else (f"$𝐚 = {stored}{sub(match + 1)}$", "good")
@@ -119,7 +125,7 @@ class MemoryView:
         box = fitted_grid(w.shape, (canvas.width / 2, canvas.height / 2), (canvas.width, canvas.height), 40)
         if weight := hinton(canvas, "weight", w, box[0], box[1]):
             self.weight = weight
-            canvas.note(f"$w{sub(weight[0] + 1, weight[1] + 1)} = {num(w[weight], 3)}$", "ink", "below")
+            canvas.key(f"$w{sub(weight[0] + 1, weight[1] + 1)} = {num(w[weight], 3)}$", sign_color(w[weight]), "square")
         canvas = self.canvas("overlaps", "Overlaps $𝐏ᵀ𝐏$")
         room = (canvas.width - 24, canvas.height - 18)
         box = fitted_grid(overlaps.shape, (canvas.width / 2 + 10, canvas.height / 2 - 9), room, 48)
