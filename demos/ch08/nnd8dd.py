@@ -17,7 +17,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm, perpendicular, unit
 from nndgui.engine.bases import angle_of, direction
 from nndgui.engine.taylor import Expansion
-from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
+from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import col, frac, mat, num, row, sub
 from nndgui.model.parameters import Numbers
 from nndgui.model.run import Moment
@@ -29,6 +29,8 @@ from ._quadratic import EIGEN_COLORS
 
 ANGLES = np.linspace(0, 360, 121)
 ROUND = np.array([direction(angle) for angle in ANGLES])
+WIDER = {"plane": (-1.5, 3, -1.5, 3)}
+"""A view that holds the book's long directions."""
 
 
 def sloping(demo: "DirectionalDerivatives") -> bool:
@@ -41,8 +43,8 @@ class DirectionalDerivatives(FunctionDemo[None]):
     function = FunctionDemo.function.but(FUNCTIONS["Eq. (8.14)"])
 
     presets = {
-        "Zero slope, Eq. (8.16)": {"direction": [2, -1]},
-        "Steepest (Figure 8.2)": {"direction": [1, 2]},
+        "Zero slope, Eq. (8.16)": {"direction": [2, -1], VIEW: WIDER},
+        "Steepest (Figure 8.2)": {"direction": [1, 2], VIEW: WIDER},
         "P8.3": {"function": FUNCTIONS["P8.3"], "x0": [0, 0], "direction": [0, 1]},
         "E8.3 ii": {"function": "5*x1^2 - 6*x1*x2 + 5*x2^2 + 4*x1 + 4*x2", "x0": [1, 1], "direction": [-1, 1]},
     }
@@ -167,10 +169,11 @@ class DirectionalDerivatives(FunctionDemo[None]):
 
         marks = {-1.0: num(-most, 3), 0: "0", 1: num(most, 3)}
         gauge = stage.plot("gauge", "Slope along $𝐩$", Axis("", -1.1, 1.1, ticks=marks), Axis(ticks={}))
-        gauge.text((-1, 0.5), "steepest down", "muted", side="right")
-        gauge.text((1, 0.5), "steepest up", "muted", side="left")
-        gauge.boxes((0, 0.15), (slope / most if most else 0, 0.85), sign_color(slope), 0.35)
-        gauge.vline(slope / most if most else 0, "ink", 3, dash="")
+        gauge.text((-1, 0.76), "steepest down", "muted", side="right")
+        gauge.text((1, 0.76), "steepest up", "muted", side="left")
+        share = slope / most if most else 0
+        gauge.boxes((0, 0.08), (share, 0.44), sign_color(slope), 0.5)
+        gauge.line([(share, 0), (share, 0.52)], "ink", 3)
 
     def pulled(self, stroke: Array) -> Changes:
         way = np.round(stroke[-1] - stroke[0], 12)

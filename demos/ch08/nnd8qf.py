@@ -90,7 +90,12 @@ class QuadraticFunction(QuadraticDemo[None]):
         return Verdict(f"{text}{where and f'{where} ${tup(x, 3)}$'}.", tone)
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("contours surface", "eigenvalues slices", heights=(2.2, 1))
+        if stage.is_wide():
+            stage.layout(
+                "contours surface eigenvalues", "contours surface slices", widths=(1.3, 1.15, 1), heights=(1, 1.4)
+            )
+        else:
+            stage.layout("contours surface", "eigenvalues slices", heights=(2.2, 1))
         plot = stage.plot("contours", f"$F = {self.polynomial}$", ("$x₁$", -2, 2), ("$x₂$", -2, 2), square=True)
         plot.contours(self.quadratic, 10, cells=48)
         self.draw_eigenvectors(plot)

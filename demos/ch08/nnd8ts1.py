@@ -105,7 +105,7 @@ class TaylorSeriesOfOneVariable(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         orders, found = sorted(self.orders), self.results(at)
-        stage.layout("curves", "error", "reach", heights=(3, 1.6, 1.0 + 0.15 * max(len(orders), 2)))
+        stage.layout("curves", "error", "reach", heights=(3, 1.4 + 0.08 * len(orders), 1.0 + 0.2 * max(len(orders), 2)))
         title = self.polynomial(orders[-1]) if orders else "$F$"
         view = SeriesView(stage, title, self.formula, self.coefficients, self.x0, orders)
         view.draw_curves(self.show_function)

@@ -132,7 +132,7 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
             for value, z, color in zip(*eigen, EIGEN_COLORS, strict=True):
                 ends = self.x0 + np.outer((1, -1), z) * 0.2 * (plot.top - plot.bottom)
                 plot.line(ends, color, 1.8)
-                plot.label(ends[1], f"$λ = {num(value, 3)}$", color, side="left", gap=3)
+                plot.label(ends[ends[:, 1].argmin()], f"$λ = {num(value, 3)}$", color, side="below", gap=3)
             if centre is not None:
                 plot.dots(centre, "ink", 13, shape="star")
                 plot.pointer_to(centre, "ink")
