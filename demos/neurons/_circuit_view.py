@@ -66,7 +66,8 @@ def _wire(canvas: Canvas, layer: Gates, index: tuple[int, int], unit_name: str, 
 
     (source, bend, node), weight = way, float(layer.w[index])
     color = "faint" if not layer.inputs[index[1]] or not weight else "bad" if weight < 0 else LIT
-    end, width = node - unit(node - bend) * (RADIUS + 5 * (weight < 0)), 1.3 if color == "faint" else 2.6
+    gap = canvas.offset((0, 0), RADIUS + 5 * (weight < 0), 0)[0]
+    end, width = node - gap * unit(node - bend), 1.3 if color == "faint" else 2.6
     canvas.line([source, bend, *([] if weight > 0 else [end])], color, width, dash="" if weight else "dot")
     if weight > 0:
         canvas.arrow(bend, end, color, min(width, 2))

@@ -16,7 +16,7 @@ from nndgui.engine.arrays import Array, replaced
 from nndgui.engine.construction import Pieces, polyline, staircase
 from nndgui.engine.transfer import TRANSFERS
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import count, num, par, signed, sub
+from nndgui.model.notation import count, num, sub, terms
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, series, span
@@ -143,9 +143,9 @@ class BuildASine(Demo[int]):
         across, colors = ("$p$", -0.1 * end, 1.1 * end), [series(i) for i in range(at.k)]
         plot = stage.plot("sum", "The sum", across, ("$a$", -1.5, 1.5))
         p = plot.across(401)
-        terms = net.a1(p) * net.w2
-        terms[:, -1:] *= at.phase
-        a = terms.sum(axis=1) + net.b2
+        pieces = net.a1(p) * net.w2
+        pieces[:, -1:] *= at.phase
+        a = pieces.sum(axis=1) + net.b2
         plot.boxes(
             [(plot.left, plot.bottom), (end, plot.bottom)], [(0, plot.top), (plot.right, plot.top)], "faint", 0.18
         )
@@ -159,7 +159,7 @@ class BuildASine(Demo[int]):
         if len((coming := self.net.only(slice(at.k, None))).w1):
             gaps = np.append(p[::3], np.nan)
             plot.line(pairs(gaps, (coming.a1(gaps) * coming.w2).T), "faint", 1 / plot.scale, alpha=0.6)
-        for i, (term, color) in enumerate(zip(terms.T, colors, strict=True)):
+        for i, (term, color) in enumerate(zip(pieces.T, colors, strict=True)):
             bends = np.append(True, np.append(np.abs(np.diff(term, 2)) > 1e-5, True))
             plot.curve(p[bends], term[bends], color, 4.5 if i == lit else 2.4, alpha=1 if lit in (None, i) else 0.35)
         self.draw_handles(plot, at.k)
@@ -212,7 +212,7 @@ class BuildASine(Demo[int]):
         if not at.k:
             return lines
         w1, b1, w2 = net.w1[i], net.b1[i], net.w2[i]
-        lines += [f"# Neuron {at.k} adds", f"${num(w2)} {net.transfer}({par(w1)}p {signed(b1)})$"]
+        lines += [f"# Neuron {at.k} adds", f"${num(w2)} {net.transfer}({terms([(w1, 'p'), (b1, '')])})$"]
         lines += [f"It sits at $−b¹{tag}/w¹{tag} = {num(-b1 / w1)}$"] if w1 else []
         if self.construction != "manual" and not self.solve_output:
             meaning = "the rise of the sine over its stretch" if self.construction == "steps" else "the change of slope"

@@ -139,7 +139,8 @@ class FlexibleTransmitter(Timed):
         return habit._replace(text=f"{said} {habit.text}")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("p neuron", "r neuron", "r detail", "s detail", widths=(1.5, 1), heights=(1.15, 0.75, 0.5, 2.9))
+        rows = "p neuron", "r neuron", "r neuron" if stage.is_wide() else "r detail", "s detail"
+        stage.layout(*rows, widths=(1.5, 1), heights=(1.15, 0.75, 0.5, 2.9))
         r, now = self.traces[1], self.signals(at)
         self.draw_traces(stage, at)
         draw_neuron(stage, now, self.w, self.v, self.transfer)

@@ -194,7 +194,9 @@ class LeastSquares(Demo[None]):
         if self.hide_answer:
             return lines
         if self.degree != 1 or not self.unique:
-            powers = ", ".join(power(k) or "1" for k in range(len(x)))
+            powers = (
+                ", ".join(power(k) or "1" for k in range(len(x))) if len(x) < 4 else f"1, p, …, {power(self.degree)}"
+            )
             return [*lines, f"$[b, 𝐰] = 𝐆⁺𝐭$, where $𝐆$ has a row $({powers})$ per point"]
         dp, pbar, tbar = p - p.mean(), "\\bar{p}", "\\bar{t}"
         symbols, numbers = frac(f"Σ(p − {pbar})(t − {tbar})", f"Σ(p − {pbar})²"), frac(num(dp @ t), num(dp @ dp))

@@ -18,7 +18,7 @@ import numpy as np
 from nndgui.engine.arrays import Array, diverged, padded
 from nndgui.engine.least_squares import with_ones
 from nndgui.engine.lms import lms, scores
-from nndgui.engine.perceptron import perceptron_rule
+from nndgui.engine.perceptron import perceptron_rule, separable
 from nndgui.engine.transfer import hardlims
 from nndgui.model.demo import Challenge, Changes, Demo, Steps, Verdict, action, derived
 from nndgui.model.notation import count, num, sub, tint, tup
@@ -114,6 +114,10 @@ class PerceptronVersusAdaline(Demo[Both]):
     def optimum(self) -> Array:
         return np.linalg.lstsq(with_ones(self.points), self.targets)[0].T
 
+    @derived
+    def separable(self) -> bool:
+        return all(separable(self.points, targets) for targets in self.targets.T)
+
     def steps(self) -> Steps[Both]:
         rule = perceptron_rule(self.w, self.b, self.points, (self.targets + 1) / 2, self.perceptron_rate)
         presentations = cycle(
@@ -146,7 +150,11 @@ class PerceptronVersusAdaline(Demo[Both]):
             errors, margin = found[f"{key}_errors"], num(found[f"{key}_margin"], 3)
             state = "diverged" if diverged(layer) else f"{errors} wrong" if errors else f"none wrong, margin {margin}"
             parts.append(f"{tint(color, name)}: \\bold{{{state}}}.")
-        if at.status != "running" and found["optimum_errors"] and not found["perceptron_errors"]:
+        if not at.k:
+            parts.append("Both start from the same weights.")
+        elif at.status != "running" and not self.separable:
+            parts.append("No line can separate these points.")
+        elif at.status != "running" and found["optimum_errors"] and not found["perceptron_errors"]:
             parts.append(f"Even least squares gets {found['optimum_errors']} wrong: far points drag it.")
         wrong = found["perceptron_errors"] or found["adaline_errors"]
         return Verdict(" ".join(parts), "bad" if diverged(np.array(at.step)) else "warn" if wrong else "good")
@@ -167,7 +175,7 @@ class PerceptronVersusAdaline(Demo[Both]):
         history(stage, at, "errors", "Points wrong", errors, least=(-0.2, 2), whole=True, log_steps=True)
         limits = span(*(trace.values for trace in margins), least=(-0.5, 1.5))
         plot = history(stage, at, "margins", "Margin", margins, limits=limits, log_steps=True)
-        plot.hline(scores(self.optimum, self.points, self.targets)[1], "muted")
+        plot.hline(scores(self.optimum, self.points, self.targets)[1], "ink", name="least squares")
 
     def working(self, at: Moment[Both]) -> list[str]:
         k = max(at.k, 1)
@@ -182,6 +190,6 @@ class PerceptronVersusAdaline(Demo[Both]):
         rules = ("(t − hardlims(n))/2", "η", self.perceptron_rate), ("t − n", "2α", 2 * self.learning_rate)
         for (name, _), layer, e, (error, rate, size) in zip(RULES.values(), before, errors, rules, strict=True):
             lines += [f"# {name}, with n = {shown(layer @ z)}", f"$e = {error} = {shown(e)}$"]
-            change = f"$Δ𝐖 = {rate}e𝐩ᵀ = {shown(size * e)}𝐩ᵀ$, $Δb = {shown(size * e)}$"
-            lines += ["It has diverged, and is frozen." if diverged(layer) else change]
+            change = [f"$Δ𝐖 = {rate}e𝐩ᵀ = {shown(size * e)}𝐩ᵀ$", f"$Δb = {rate}e = {shown(size * e)}$"]
+            lines += ["It has diverged, and is frozen."] if diverged(layer) else change
         return lines

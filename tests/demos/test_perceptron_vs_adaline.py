@@ -49,3 +49,8 @@ def test_far_points_are_shown_once_adaline_has_reached_the_optimum():
     results = nndgui.run(DEMO, preset="Far points")
     assert np.allclose(results["adaline_w"], results["optimum_w"], atol=0.03)
     assert results["adaline_errors"] == results["optimum_errors"]
+
+
+def test_the_verdict_says_when_no_line_can_succeed(drive):
+    assert "No line can separate" in drive(DEMO, preset="Not separable", max_steps=40).texts("")
+    assert "No line" not in drive(DEMO, max_steps=1).texts("")
