@@ -124,7 +124,7 @@ class Landscape(Search, FunctionDemo[Point]):
         legend = int(self.basins)
         if stage.is_wide(2.3):
             rows = [f"contours {side} progress", f"contours {side} table", *["legend legend table"] * legend]
-            stage.layout(*rows, widths=(1, 1, 1.05), heights=(1.2, 1, *[0.25] * legend))
+            stage.layout(*rows, widths=(1, 1, 1.25), heights=(1.2, 1, *[0.25] * legend))
         else:
             rows = [f"contours contours {side} {side}", *["legend " * 4] * legend, "progress table table table"]
             stage.layout(*rows, widths=(2, 1, 1, 2), heights=(2.7, *[0.33] * legend, 1))

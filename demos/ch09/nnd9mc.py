@@ -199,7 +199,7 @@ class MethodComparison(Bowl[Tick]):
         if line.alpha is not None:
             plot.dots(lowest := (line.alpha, line.alpha * slope / 2), color, 9)
             text = f"$α = {num(line.alpha, 3)}$\n$F = {num(line.f + lowest[1], 3)}$"
-            plot.label(lowest, text, color, side="above", gap=14)
+            plot.text((line.alpha, plot.top), text, color, side="below", gap=3)
 
     def working(self, at: Moment[Tick]) -> list[str]:
         lines = [f"$α = −{frac('𝐠ᵀ𝐩', '𝐩ᵀ𝐀𝐩')}$,  $𝐱 ← 𝐱 + α𝐩$"]

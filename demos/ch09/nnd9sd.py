@@ -119,6 +119,8 @@ class SteepestDescent(Landscape):
 
     def working(self, at: Moment[Point]) -> list[str]:
         lines = descent_lines(at, self.learning_rate)
-        if limit := self.stable_rate(at.step.x):
+        if at.status != "diverged" and (limit := self.stable_rate(at.step.x)):
             lines += [f"Here the curvature allows $α < {frac(2, 'λ_{max}')} = {num(limit, 3)}$"]
+        if self.limits and self.learning_rate > self.limits[0][0]:
+            lines += [f"The global minimum needs $α < {num(self.limits[0][0], 3)}$"]
         return lines
