@@ -118,7 +118,10 @@ class EchoCancellation(AdaptiveFilter):
             return Verdict(f"{text} The filter is too short to copy the end of the path.", "warn")
         if self.talking[at.k - 1] and self.near_amplitude and not self.freeze:
             return Verdict(f"{text} The local talker looks like error and shakes the weights.", "warn")
-        return Verdict(f"{text} The weights are a copy of its path.", "good") if gain >= 30 else Verdict(text)
+        if gain >= 30:
+            return Verdict(f"{text} The weights are a copy of its path.", "good")
+        slow = abs(self.correlation) >= 0.5 and not len(self.far_signal)
+        return Verdict(f"{text} A correlated input slows the learning." if slow else text)
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
         rows = "diagram diagram", "incoming path", "without path", "without suppression", "with suppression"

@@ -126,9 +126,9 @@ class EEGNoiseCancellation(NoiseCanceller):
     def draw_spectra(self, stage: Stage, at: Moment[Update]) -> None:
         plot = stage.plot("spectrum", "Spectrum of the last second", ("frequency, Hz", 0, RATE / 2), ("", 0, 1.5))
         hertz = np.arange(RATE // 2 + 1)
-        plot.curve(hertz, amplitude_spectrum(self.signals.t[: at.k], RATE), "teal", 1.4)
+        plot.curve(hertz, amplitude_spectrum(self.signals.t[: at.k], RATE), "teal", 1.4, name="contaminated")
         restored = amplitude_spectrum(self.restored(at), RATE)
-        plot.curve(hertz, restored, "second", 2, pin=True)
+        plot.curve(hertz, restored, "second", 2, name="restored", pin=True)
         for tone, height in ((self.frequency, 1.2), (2 * self.frequency, 0.75 * self.harmonic)):
             seen = abs(tone - RATE * round(tone / RATE))
             alias = "" if seen == tone else f"\naliased to {num(seen, 3)}"
