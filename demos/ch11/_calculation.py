@@ -98,15 +98,21 @@ def equations(network: Network, it: Iteration, phase: Phase, alpha: float, hidde
     ]
 
 
-def chain_rule(network: Network, it: Iteration, place: Place) -> list[str]:
-    """One weight's derivative by backpropagation and by a finite difference."""
+def chain_rule(network: Network, it: Iteration, place: Place, hidden: bool) -> list[str]:
+    """One weight's derivative by backpropagation and by a finite difference. While `hidden`, it has no numbers."""
     (kind, m, i, j), index = place, places(network.sizes).index(place)
     symbol, s = symbol_of(place, network.sizes), f"s{sup(m + 1)}{sub(i + 1)}"
     source = (f"a{sup(m)}" if m else "p") + sub(j + 1)
+    derivative = frac("∂e²", "∂" + symbol)
+    if hidden:
+        return [
+            f"# Chain rule for ${symbol}$",
+            f"${derivative} = {s}{source if kind == 'w' else ''} = {tint('gold', '?')}$",
+        ]
     product = f"{s}{source} = {par(it.s[m][i])}·{par(it.layers[m].p[0, j])}" if kind == "w" else s
     difference = frac(f"e²({symbol} + h) − e²({symbol} − h)", "2h")
     return [
         f"# Chain rule for ${symbol}$, checked by nudging it by $h = {num(NUDGE)}$",
-        f"${frac('∂e²', '∂' + symbol)} = {product} = {tint('gold', num(it.gradient[index], 6))}$",
+        f"${derivative} = {product} = {tint('gold', num(it.gradient[index], 6))}$",
         f"${difference} = {tint('gold', num(finite_difference(network, it, index, NUDGE), 6))}$",
     ]

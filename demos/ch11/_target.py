@@ -45,12 +45,20 @@ def after_stroke(knots: Array, stroke: Array) -> Array:
 
 
 def edit_target(plot: Plot, demo: Training) -> None:
-    knots = as_knots(demo)
-    edit_points(plot, "knot", knots, written, new=None)
-    plot.background("draw the target", stroke=lambda stroke: written(after_stroke(knots, stroke)))
-    if len(demo.curve):
-        plot.dots(knots, "second", 8, shape="diamond", hollow=True)
+    """A user's own data stand in for the target. A stroke or a shape replaces them, but a stray click does not."""
+    knots, own = as_knots(demo), len(demo.points) > 0
+
+    def drawn(stroke: Array) -> Changes | None:
+        return None if own and not np.ptp(stroke[:, 0]) else written(after_stroke(knots, stroke))
+
+    plot.background("draw the target", stroke=drawn)
+    if not own:
+        edit_points(plot, "knot", knots, written, new=None)
+        if len(demo.curve):
+            plot.dots(knots, "second", 8, shape="diamond", hollow=True)
     middle = ((plot.left + plot.right) / 2, plot.bottom)
     for number, (name, shape) in enumerate(SHAPES.items()):
         at = plot.offset(middle, 68 * (number - 2), 17)
-        plot.button(f"{name} target", at, name, {"curve": shape}, "muted", np.array_equal(shape, demo.curve))
+        plot.button(
+            f"{name} target", at, name, {"curve": shape}, "muted", not own and np.array_equal(shape, demo.curve)
+        )

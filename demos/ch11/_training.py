@@ -18,7 +18,7 @@ from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
 
 FINE = np.linspace(-2, 2, 201)
-"""The inputs at which a response is drawn and tested."""
+"""The inputs at which a response is tested."""
 ALGORITHMS = {
     "incremental": "incremental",
     "sdbp": "steepest descent",
@@ -45,6 +45,11 @@ class Round(NamedTuple):
 
     fits: tuple[Progress, ...]
     errors: tuple[float, ...]
+
+
+def covering(points: Array) -> Array:
+    """`FINE`, stretched to hold a user's own inputs."""
+    return np.linspace(points.min(initial=-2), points.max(initial=2), len(FINE))
 
 
 def parts(x: Array) -> dict[str, Any]:
@@ -148,6 +153,11 @@ class Training(Demo[Round]):
         return np.column_stack([p, self.g(p) + noise])
 
     @derived
+    def inputs(self) -> Array:
+        """Where responses are drawn."""
+        return covering(self.points)
+
+    @derived
     def start(self) -> Array:
         return pack(self.w1, self.b1, self.w2, self.b2) if len(self.w1) else self.drawn(self.hidden, self.seed)
 
@@ -157,16 +167,16 @@ class Training(Demo[Round]):
     def network(self, x: Array) -> Network:
         return architecture(x.shape[-1] // 3, self.transfer)
 
-    def response(self, x: Array, p: Any = FINE) -> Array:
-        """Of one network or a stack of them."""
-        return self.network(x).output(x, np.reshape(p, (-1, 1)))[..., 0]
+    def response(self, x: Array, p: Any = None) -> Array:
+        """Of one network or a stack of them, at `p` or else at `inputs`."""
+        return self.network(x).output(x, np.reshape(self.inputs if p is None else p, (-1, 1)))[..., 0]
 
     def test_error(self, x: Array) -> CurveError:
         """Against g itself, for networks of the size of x."""
         return CurveError(self.network(x), FINE, self.truth)
 
     def max_error(self, x: Array) -> float:
-        return float(np.abs(self.truth - self.response(x)).max())
+        return float(np.abs(self.truth - self.response(x, FINE)).max())
 
     def training(self, algorithm: str, x: Array) -> Generator[Iterate, None, str]:
         error = CurveError(self.network(x), *self.data.T)

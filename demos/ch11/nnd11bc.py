@@ -189,7 +189,8 @@ class BackpropagationCalculation(Demo[Sheet]):
                 return Verdict(f"\\bold{{No change:}} this input's squared error stays at {num(before)}.")
             return Verdict(text, "good") if after < before else Verdict(f"{text} The step was too long.", "warn")
         which = f"Input {q + 1}. " if len(self.points) > 1 else ""
-        return Verdict(f"{which}\\bold{{{heading(done[-1])}:}} {SAID[done[-1][0]]}")
+        said = "work out each new number, then click it to check." if self.quiz else SAID[done[-1][0]]
+        return Verdict(f"{which}\\bold{{{heading(done[-1])}:}} {said}")
 
     def draw(self, stage: Stage, at: Moment[Sheet]) -> None:
         network, (_, it, done) = self.network, at.step
@@ -213,7 +214,9 @@ class BackpropagationCalculation(Demo[Sheet]):
             lines += [f"# {number}. {heading(phase)}", *equations(network, it, phase, self.learning_rate, hidden)]
         if not done:
             lines = plan(network)
-        lines += chain_rule(network, it, diagram.chosen) if diagram.chosen else []
+        if diagram.chosen:
+            known = ("back", diagram.chosen[1]) in (done[:-1] if diagram.asked else done)
+            lines += chain_rule(network, it, diagram.chosen, hidden=self.quiz and not known)
         stage.lines("sheet", "Worksheet", lines, 1.1, follow=True)
         if plotted:
             self.draw_response(stage, at)

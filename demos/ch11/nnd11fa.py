@@ -22,7 +22,7 @@ from nndgui.picture.network import Stack, network_diagram
 from nndgui.picture.sketch import pairs
 
 from ._target import edit_target
-from ._training import ALGORITHMS, FINE, Round, Training, parts
+from ._training import ALGORITHMS, Round, Training, parts
 
 RIVALS = {"incremental": "gold", "sdbp": "rose", "mobp": "green", "vlbp": "violet", "cg": "ink", "lm": "teal"}
 SHORT = {"incremental": "incremental", "sdbp": "SDBP", "mobp": "MOBP", "vlbp": "VLBP", "cg": "CGBP", "lm": "LMBP"}
@@ -68,7 +68,7 @@ class FunctionApproximation(Training):
     )
 
     def fits_sine(self, difficulty: float, mse: float) -> bool:
-        return self.difficulty == difficulty and not len(self.curve) and mse <= 1e-4
+        return self.difficulty == difficulty and not len(self.curve) and not len(self.points) and mse <= 1e-4
 
     @property
     def algorithms(self) -> tuple[str, ...]:
@@ -79,9 +79,22 @@ class FunctionApproximation(Training):
         """Make the present weights the initial ones, to chase a redrawn target or to switch algorithm."""
         return parts(at.step.fits[0].x) | {STEP: 0}
 
+    @action("Rescale data", enabled=lambda demo: len(demo.points))
+    def rescale(self, at: Moment[Round]) -> Changes:
+        """Map your own inputs onto −2…2 and their targets onto 0…2, which is what the initial weights expect."""
+        p, t = self.points, self.targets
+        return {
+            "points": np.interp(p, (p.min(), p.max()), (-2, 2)),
+            "targets": np.interp(t, (t.min(), t.max()), (0, 2)),
+        }
+
     def verdict(self, at: Moment[Round]) -> Verdict:
         fit, f = at.step.fits[0], f"$F = {num(at.step.fits[0].f, 3)}$"
         steps, neurons = count(fit.k, "step"), count(len(fit.x) // 3, "hidden neuron")
+        if fit.f > self.goal and (fit.status != "running" or not fit.k) and np.abs(self.points).max(initial=0) > 3:
+            return Verdict(
+                f"{f}. Your inputs lie far outside ±2: \\bold{{Rescale data}} makes them easier to learn.", "warn"
+            )
         if fit.status == "running" and not fit.k:
             return Verdict(f"Before training: {neurons}, {f}. \\bold{{Press play}} to watch the network learn.")
         if len(self.algorithms) > 1:
@@ -134,7 +147,8 @@ class FunctionApproximation(Training):
         stage.layout("fit error", f"{below} network", widths=(1.9, 1), heights=(height, 1))
         x, (p, t) = self.gliding(at, 0), self.data.T
         plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))
-        plot.curve(FINE, self.truth, "second", 2.2, name="target $g(p)$")
+        if not len(self.points):
+            plot.curve(self.inputs, self.truth, "second", 2.2, name="target $g(p)$")
         plot.dots(self.data, "second", 7 if len(p) <= 81 else 4, name="data")
         edit_target(plot, self)
         self.draw_earlier(plot, at)
@@ -144,10 +158,10 @@ class FunctionApproximation(Training):
         if self.show_shares:
             self.draw_shares(stage, at, x, pointed)
         for index in range(1, len(self.algorithms)):
-            plot.curve(FINE, self.response(self.gliding(at, index)), self.color(index), 2)
+            plot.curve(self.inputs, self.response(self.gliding(at, index)), self.color(index), 2)
         if self.show_errors:
             plot.segments(self.data, pairs(p, self.response(x, p)), "bad", 2, alpha=0.7, name="errors")
-        plot.curve(FINE, self.response(x), "accent", 3.6, name="network", pin=True)
+        plot.curve(self.inputs, self.response(x), "accent", 3.6, name="network", pin=True)
         a = self.response(x, self.p)[0]
         plot.handle("probe", (self.p, a), lambda point: {"p": point[0]}, size=12, axis="x")
         if stage.lit("probe") is not None:
@@ -171,14 +185,16 @@ class FunctionApproximation(Training):
             responses = self.response(np.array([at.run.steps[k].fits[0].x for k in earlier]))
             final = self.response(at.last.fits[0].x)
             for age, (k, response) in enumerate(zip(earlier[::-1], responses[::-1], strict=True)):
-                plot.curve(FINE, response, "accent", 1.0, alpha=0.7 - 0.05 * age, name="earlier steps")
+                plot.curve(self.inputs, response, "accent", 1.0, alpha=0.7 - 0.05 * age, name="earlier steps")
                 apart = np.abs(response - final) * (np.abs(response - 1.2) < 1.7)
                 if apart.max() > 0.12:
-                    plot.label((FINE[apart.argmax()], response[apart.argmax()]), str(k), "accent", 0.85, "above", gap=2)
+                    plot.label(
+                        (self.inputs[apart.argmax()], response[apart.argmax()]), str(k), "accent", 0.85, "above", gap=2
+                    )
 
     def shares(self, x: Array) -> Array:
         """A row w²ⱼa¹ⱼ for each hidden neuron."""
-        _, second = self.network(x).forward(x, FINE[:, None])
+        _, second = self.network(x).forward(x, self.inputs[:, None])
         return (second.w * second.p).T
 
     def draw_shares(self, stage: Stage, at: Moment[Round], x: Array, pointed: int | None) -> None:
@@ -189,13 +205,13 @@ class FunctionApproximation(Training):
         plot = stage.plot("shares", title, ("", -2.04, 2.04), up)
         for j, share in enumerate(shares):
             faded = pointed not in (None, j)
-            plot.curve(FINE, share, neuron_color(j), 3.2 if j == pointed else 2, alpha=0.3 if faded else 1.0)
+            plot.curve(self.inputs, share, neuron_color(j), 3.2 if j == pointed else 2, alpha=0.3 if faded else 1.0)
 
     def highlight(self, plot: Plot, share: Array, j: int) -> None:
         color, label = neuron_color(j), f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
-        plot.curve(FINE, share, color, 3.2)
-        seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(FINE))
-        if not plot.pointer_to(spot := (FINE[seen], share[seen]), color, label):
+        plot.curve(self.inputs, share, color, 3.2)
+        seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(self.inputs))
+        if not plot.pointer_to(spot := (self.inputs[seen], share[seen]), color, label):
             plot.label(spot, label, color, 1.1)
 
     def draw_race(self, stage: Stage, fits: tuple[Progress, ...]) -> None:

@@ -25,7 +25,7 @@ from nndgui.picture import Stage, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.history import Trace, history
 
-from ._training import FINE, MOST_HIDDEN, Round, Training
+from ._training import MOST_HIDDEN, Round, Training
 
 COLORS = ("accent", "green")
 PANELS = ("first", "second")
@@ -69,6 +69,10 @@ class Generalization(Training):
         return [self.start, other] if self.hidden_other else [self.start]
 
     @derived
+    def wanted(self) -> Array:
+        return self.g(self.inputs)
+
+    @derived
     def tests(self) -> list[CurveError]:
         return [self.test_error(x) for x in self.starts]
 
@@ -102,7 +106,7 @@ class Generalization(Training):
         gap, *others = (self.max_error(one.x) for one in at.step.fits)
         if gap < 0.1:
             return Verdict(f"\\bold{{It generalizes.}} {name} is never more than {num(gap, 2)} from $g$.", "good")
-        if test > 5 * train:
+        if test > 5 * train and train < max(0.1 * self.data[:, 1].var(), 1e-3):
             text = f"\\bold{{Overfitted.}} {name} fits the data, yet misses $g$ by up to {num(gap, 2)}."
             better = others and others[0] < gap / 2
             return Verdict(text + (f" The other stays within {num(others[0], 2)}." if better else ""), "bad")
@@ -124,21 +128,21 @@ class Generalization(Training):
         title = f"1-{len(x) // 3}-1: {len(x)} parameters, {count(len(p), 'point')}"
         axes = ("$p$", *span(p, least=(-2.08, 2.08))), ("", *span(t, least=(-1, 3)))
         plot = stage.plot(PANELS[i], title, *axes, link="first")
-        plot.curve(FINE, self.truth, "ink", 1.0)
+        plot.curve(self.inputs, self.wanted, "ink", 1.0)
         if len(x) > len(p):
-            plot.key(tint("bad", "more parameters than points"), "bad", "sign alert")
+            plot.key(tint("bad", "more parameters than data points"), "bad", "sign alert")
         else:
             plot.key(
-                "fewer parameters than points" if len(x) < len(p) else "as many parameters as points",
+                f"{'fewer parameters than' if len(x) < len(p) else 'as many parameters as'} data points",
                 "good",
                 "sign tick",
             )
         if self.show_others and not i:
             for other in at.later(self.other_starts) or ():
-                plot.curve(FINE, other, "purple", 1.3, alpha=0.65)
+                plot.curve(self.inputs, other, "purple", 1.3, alpha=0.65)
         response = self.response(x)
-        plot.band(FINE, self.truth, np.clip(response, -1e6, 1e6), "bad", 0.2)
-        plot.curve(FINE, response, color, 2.8, pin=True)
+        plot.band(self.inputs, self.wanted, np.clip(response, -1e6, 1e6), "bad", 0.2)
+        plot.curve(self.inputs, response, color, 2.8, pin=True)
         plot.dots(self.data, "ink", 11 if len(p) < 40 else 7, shape="plus")
 
         def edited(rows: Array) -> Changes | None:

@@ -23,7 +23,7 @@ from nndgui.picture import Plot, Stage, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.network import Stack, editing, network_diagram, places, symbol_of
 
-from ._training import FINE, check_lengths, parts
+from ._training import FINE, check_lengths, covering, parts
 
 COLORS = ("green", "purple")
 SIZES = (1, 2, 1)
@@ -135,18 +135,19 @@ class NetworkFunction(Demo[None]):
         change = editing(self, "w1", "b1", "w2", "b2", p="p")
         network_diagram(stage, "network", "", stacks, self.p, change, reach=12)
 
-        hidden, output = self.layers(FINE)
-        caption, family = self.family(stage)
+        p = covering(self.points)
+        hidden, output = self.layers(p)
+        caption, family = self.family(stage, p)
         across, up = span(self.points, least=(-2.05, 2.05)), span(output.a, self.targets, family, least=(-1, 3))
         plot = stage.plot("response", "", ("$p$", *across), ("$a²$", *up))
         plot.probe("probe", self.p, lambda p: {"p": p})
         for response in family:
-            plot.curve(FINE, response, "accent", 1.6, alpha=0.35)
+            plot.curve(p, response, "accent", 1.6, alpha=0.35)
         if caption:
             plot.note(caption, "accent", "above left")
         for j, share in enumerate((hidden.a * self.w2).T):
-            plot.curve(FINE, share, COLORS[j], 1.3, name=f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$")
-        plot.curve(FINE, output.a[:, 0], "accent", 3, name="response $a²$", pin=True)
+            plot.curve(p, share, COLORS[j], 1.3, name=f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$")
+        plot.curve(p, output.a[:, 0], "accent", 3, name="response $a²$", pin=True)
         plot.dots((self.p, second.a[0, 0]), "accent", 9)
         marks = np.column_stack([self.points, self.targets])
         if len(marks):
@@ -159,14 +160,14 @@ class NetworkFunction(Demo[None]):
         base = plot.offset((plot.left, float(self.network.transfers[1].f(self.b2))), 14, 0)
         plot.handle("baseline", base, lambda q: {"b2": INVERSES[self.transfer2](q[1])}, "ink", axis="y", label="$b²$")
 
-    def family(self, stage: Stage) -> tuple[str, Array]:
+    def family(self, stage: Stage, p: Array) -> tuple[str, Array]:
         """Figure 11.6: a caption, and five responses as the parameter under the pointer crosses its range."""
         for index, place in enumerate(places(SIZES)):
             if stage.hovered(symbol := symbol_of(place, SIZES)) is not None:
                 values = np.linspace(-1, 1, 5) * (4 if place[1] else 20)
                 family = np.array([replaced(self.x, index, value) for value in values])
                 caption = f"${symbol} = {', '.join(map(num, values))}$"
-                return caption, self.network.output(family, FINE[:, None])[..., 0]
+                return caption, self.network.output(family, p[:, None])[..., 0]
         return "", np.empty(0)
 
     def step_handles(self, plot: Plot, j: int, center: float) -> None:

@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
 from pytest import approx
 
 import nndgui
-from driver import RIGHT
+from driver import LEFT, RIGHT
+from nndgui.kit.array_table import ArrayTable
+from nndgui.kit.table_dialog import TableDialog
 from nndgui.model.demo import END
 
 
@@ -166,7 +170,7 @@ def test_impossible_calculations_are_explained(drive):
 def test_the_large_network_overfits_and_other_starts_agree_only_at_the_data(drive):
     d = drive("nnd11gn", show_others=True)
     assert d.results["max_error"] > 0.3 and "Overfitted" in d.texts("")
-    assert "more parameters than points" in d.texts("first") and "more param" not in d.texts("second")
+    assert "more parameters than data points" in d.texts("first") and "more param" not in d.texts("second")
     at = d.page.session.moment()
     spread = np.ptp(at.later(at.demo.other_starts), axis=0)
     assert spread[::20].max() < 0.1 and spread.max() > 0.5
@@ -205,3 +209,54 @@ def test_a_race_names_its_leader_and_then_its_winner(drive):
     assert "In the lead" in d.texts("") and "Levenberg" in d.texts("")
     d.seek(30)
     assert "Levenberg-Marquardt}, in 23 steps" in d.texts("") and "1 of 2" in d.texts("")
+
+
+@pytest.mark.parametrize("way", ["paste", "load"])
+def test_messy_pairs_are_read_drawn_across_their_range_and_rescaled(drive, qtbot, tmp_path, way):
+    p = np.random.default_rng(0).permutation(21) / 2
+    t = (20 + 8 * np.sin(p)).round(2)
+    rows = "".join(f'{a};"{b}"\r\n'.replace(".", ",") for a, b in zip(p, t, strict=True))
+    text = f"\ufeffLab 3\r\n\r\ntime (s);temperature °C\r\n{rows};\r\n"
+    d = drive("nnd11fa", max_steps=40, steps=END)
+    QTest.mouseClick(d.control("points").findChild(QPushButton), LEFT)
+    table = d.window.findChild(ArrayTable)
+    if way == "paste":
+        QApplication.clipboard().setText(text)
+        table.paste()
+    else:
+        (path := tmp_path / "lab.csv").write_bytes(text.encode())
+        table.load(path)
+        preview = table.findChild(TableDialog)
+        qtbot.waitUntil(preview.use.isEnabled)
+        preview.apply()
+    table.apply()
+    d.settle()
+    assert d.results["targets"] == t.tolist() and d.page.session.demo.inputs[-1] == 10
+    assert "Rescale data" in d.texts("") and "target" not in d.texts("fit")
+    d.button("Rescale data")
+    assert np.ravel(d.parameters["points"]) == approx(0.4 * p - 2) and d.results["mse"] < 0.01
+
+
+def test_own_data_outlast_a_click_and_give_way_to_a_stroke_or_a_shape(drive):
+    own = {"points": [[-1], [1]], "targets": [0, 1]}
+    d = drive("nnd11fa", max_steps=3, **own)
+    d.click(("fit", (1.5, 2.5)))
+    assert d.results["sample_count"] == 2
+    d.click("sine target")
+    assert d.results["sample_count"] == 41
+    d.set(**own)
+    d.drag(("fit", (-1, 2.8)), (1, 2.8))
+    assert d.results["targets"][20] == approx(2.8, abs=0.02)
+
+
+def test_a_network_that_misses_its_data_is_not_called_overfitted(drive):
+    p = np.linspace(0, 10, 25)
+    assert "does not fit" in drive("nnd11gn", points=p[:, None], targets=20 + 8 * np.sin(p), max_steps=20).texts("")
+
+
+def test_the_chain_rule_gives_away_no_answer_of_a_quiz(drive):
+    d = drive("nnd11bc", quiz=True, steps=1)
+    for k, shown in ((1, False), (5, False), (6, True)):
+        d.seek(k)
+        d.hover("w¹₂,₁")
+        assert "Chain rule" in d.texts("sheet") and ("0.099722" in d.texts("sheet")) == shown
