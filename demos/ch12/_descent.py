@@ -160,12 +160,22 @@ class Descent(NetworkSurface[S]):
 
     # Pictures
 
+    def route(self, plot: Plot, at: Moment[S]) -> tuple[Array, Array]:
+        """As much of the main path as is drawn, and the part of it that has been travelled."""
+        x = until_gone(plot, at.series("x")) if at.outcome == "diverged" else at.series("x")
+        return x, np.vstack([x[: at.k], at.glide("x")]) if at.k < len(x) else x
+
+    def draw_path(self, plot: Plot, at: Moment[S], name: str = "") -> None:
+        x, travelled = self.route(plot, at)
+        path(plot, x, at.k, tip=travelled[-1], name=name)
+
     def surface_plot(self, stage: Stage, at: Moment[S], tracks: Sequence[Track]) -> Plot:
-        """The contours with all paths but the main one."""
+        """The contours with all paths but the main one, and where that one has gone if it is out of view."""
         plot, starts = contour_plot(stage, self, at), self.other_starts
         for track in tracks:
             self.draw_track(plot, at, track, until_gone(plot, track.x) if diverged(track.x[-1]) else track.x)
-        plot.pointer_to(at.glide("x"), "second", f"${tup(at.step.x, 3)}$")
+        gone_to = "" if at.outcome == "diverged" else f"${tup(at.step.x, 3)}$"
+        plot.pointer_to(self.route(plot, at)[1], "second", gone_to)
         plot.handles(
             "other start",
             starts,
@@ -222,4 +232,6 @@ class Descent(NetworkSurface[S]):
             points = pairs(1 + (np.arange(len(track.f)) if spent is None else track.spent), track.f)
             plot.line(points[: self.reached(at, track) + 1], track.color, 1.0 if track.color == QUIET else 1.6)
         self.draw_curve(plot, at, pairs(places, f))
+        if self.error_scale == "log" and low < 0:
+            plot.note("No log scale: $F$ goes below 0.", side="above right")
         return plot

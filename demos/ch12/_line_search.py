@@ -13,7 +13,7 @@ from nndgui.engine.optimizers import Leg
 from nndgui.model.demo import STEP
 from nndgui.model.notation import num
 from nndgui.picture import Axis, Plot, Stage, span
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import Side, pairs
 
 from ._conjugate import reach
 
@@ -119,9 +119,13 @@ def draw_graph(stage: Stage, look: Look, phi: Callable[[Array], Array]) -> Plot:
         plot.dots(found := (look.search.distance, look.now.f), "second", 15)
         plot.label(found, f"$λ = {num(found[0])}$", "second", 1.1, "below", gap=10)
         return plot
+    crowded = len(ends) > 0 and ends[1] - ends[0] < 0.25 * (plot.right - plot.left)
     for name, distance in zip("abcd", look.brackets[-1] if look.brackets else ends, strict=False):
         plot.vline(distance, REDUCE, 1.2, dash="dot")
-        plot.text((distance, plot.top), f"${name}$", REDUCE, 1.2, "below", gap=2, plate=True)
+        side: Side = "below left" if name in "ac" else "below right"
+        plot.text(
+            (distance, plot.top), f"${name}$", REDUCE, 1.2, side if crowded else "below", gap=2, plate=not crowded
+        )
     for i in range(0 if look.brackets else look.probed)[-5:]:
         plot.label(look.probes[i], multiple(i), LOCATE, 1.05, gap=9)
     return plot

@@ -74,10 +74,14 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
     def verdict(self, at: Moment[Leg]) -> Verdict:
         close = self.at_minimum(at.step.f) or any(norm(at.step.x - x) < 3 * self.tolerance for x in self.lowest)
         if at.status == "stalled" and close:
-            done, f = count(at.k, "iteration"), num(at.step.f, 3)
-            return Verdict(
-                f"\\bold{{At the minimum}}, as closely as the line search can tell, after {done}: $F = {f}$.", "good"
+            first = next((k for k, f in enumerate(at.series("f")) if self.at_minimum(f)), at.k)
+            f = f"$F = {num(at.step.f, 3)}$"
+            rest = (
+                f"Then {at.k - first} more only polished it, to {f}."
+                if first < at.k
+                else f"No line search improves on {f}."
             )
+            return Verdict(f"\\bold{{At the minimum}} after {count(first, 'iteration')}. {rest}", "good")
         return super().verdict(at)
 
     def remark(self, at: Moment[Leg]) -> str:
@@ -95,7 +99,6 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         plot.segments(ends[:-1][conjugate], ends[1:][conjugate], "second", 2.8, name="conjugate")
         plot.dots(ends[:-1], "second", 6)
         plot.dots(ends[-1], "second", 11)
-        plot.pointer_to(ends[-1], "second")
         if at.phase >= 1 and at.status == "running":
             self.draw_direction(plot, at.step)
         start_handle(plot, self)

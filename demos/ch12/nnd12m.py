@@ -21,7 +21,6 @@ from nndgui.model.notation import col, count, num
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, span
-from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
 from ._descent import Descent, Track
@@ -82,7 +81,7 @@ class LevenbergMarquardt(Descent[Damped]):
         tracks, steps = self.tracks(at), at.run.steps
         plot = self.surface_plot(stage, at, tracks)
         self.draw_trials(plot, at)
-        path(plot, at.series("x"), at.k, tip=at.glide("x"), name="LMBP" if self.compare else "")
+        self.draw_path(plot, at, "LMBP" if self.compare else "")
         start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
         self.draw_error(stage, at, tracks)

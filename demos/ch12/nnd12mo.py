@@ -22,7 +22,6 @@ from nndgui.model.notation import col, count, num, sub, tint
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Plot, Stage
-from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
 from ._descent import QUIET, Descent, Track
@@ -108,7 +107,7 @@ class Momentum(Descent[Point], EitherSurface[Point]):
         lay_out(stage, self, "error", "error", "filter", corner="roots")
         tracks = self.tracks(at)
         plot = self.surface_plot(stage, at, tracks)
-        path(plot, at.series("x"), at.k, tip=at.glide("x"))
+        self.draw_path(plot, at)
         self.draw_parts(plot, at)
         start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))
@@ -126,7 +125,7 @@ class Momentum(Descent[Point], EitherSurface[Point]):
         plot.key("gradient", "green", "")
         share = max(norm(kept), norm(pushed)) / (plot.top - plot.bottom)
         if at.phase >= 1 and 1e-4 < share < np.inf:
-            gain = next((gain for gain in (1, 2, 5, 10, 20, 50, 100) if gain * share > 0.1), 200)
+            gain = next((gain for gain in (1, 2, 5, 10, 20, 50, 100, 200, 500) if gain * share > 0.1), 1000)
             bend = at.step.x + gain * kept
             plot.arrow(at.step.x, bend, "purple", 2.6)
             plot.arrow(bend, bend + gain * pushed, "green", 2.6, label=f"×{gain}" if gain > 1 else "")

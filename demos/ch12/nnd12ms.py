@@ -76,7 +76,9 @@ class MarquardtStep(Marquardt):
 
     def lay_out(self, stage: Stage) -> None:
         if self.show_jacobian:
-            stage.layout("contours near", "table table", widths=(1.05, 1), heights=(1.9, 1))
+            stage.layout(
+                "contours near", "table table", widths=(1.05, 1), heights=(1.9 if len(self.errors.p) > 3 else 3.6, 1)
+            )
         elif stage.is_wide(2.3):
             rows = ("contours near mu mu", "contours near network response", "numbers numbers network response")
             stage.layout(*rows, widths=(2, 1.8, 1.05, 1.05), heights=(2.3, 1.3, 0.7))
@@ -93,7 +95,8 @@ class MarquardtStep(Marquardt):
             j, p = self.full_jacobian, self.errors.p
             columns = ["$p$", "$e$", *(f"${SYMBOLS[name]}$" for name in self.names)]
             title = "The Jacobian: the derivative of each error with respect to each parameter"
-            stage.table("table", title, columns, len(j), lambda q: [p[q], e[q], *j[q]], digits=3)
+            shares = [0.5, 0.8] + [1.0] * j.shape[1]
+            stage.table("table", title, columns, len(j), lambda q: [p[q], e[q], *j[q]], shares=shares, digits=3)
             return
         self.draw_mu(stage)
         draw_network_views(stage, self, self.x0, self.x0 + self.dx, "after the step")

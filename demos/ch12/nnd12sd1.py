@@ -68,7 +68,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
     def remark(self, at: Moment[Point]) -> str:
         x, f, g = at.step
         if self.on_network and set(self.pair) == {"b1_1", "b1_2"} and abs(x[0] - x[1]) < 1e-9:
-            return "Equal biases stay equal, and lead to the saddle."
+            return "Equal biases lead to the saddle."
         if f > at.previous.f:
             return "The last step overshot."
         if not self.learning_rate:
@@ -84,7 +84,7 @@ class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
             stage.layout(*rows, widths=(1.03, 1.07, 2), heights=(1.9, 1))
         tracks = self.tracks(at)
         plot = self.surface_plot(stage, at, tracks)
-        path(plot, at.series("x"), at.k, tip=at.glide("x"))
+        self.draw_path(plot, at)
         start_handle(plot, self)
         self.draw_surface(stage, at, plot, tracks)
         preview = plot.pointer if self.on_network and not stage.hand.hovered else None

@@ -82,8 +82,10 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
         lay_out(stage, self, "error", "limit", "limit")
-        tracks, x, f = self.tracks(at), at.series("x"), at.series("f")
-        plot, up = self.surface_plot(stage, at, tracks), np.diff(f[: at.k + 1]) > 0
+        tracks, f = self.tracks(at), at.series("f")
+        plot = self.surface_plot(stage, at, tracks)
+        x, travelled = self.route(plot, at)
+        up = np.diff(f[: len(travelled)]) > 0
         plot.offer(x, "second")
         if at.k < at.count - 1:
             plot.line(x, "second", 1.0, alpha=0.3)
@@ -94,7 +96,6 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         plot.dots(x[fell[:MOST_MARKERS] + 1], "accent", 4.5)
         plot.dots(x[marked], "bad", 5.5, shape="triangle")
         plot.dots(at.glide("x"), "second", 11)
-        plot.pointer_to(at.glide("x"), "second")
         if self.show_examples and self.on_network:
             self.draw_examples(plot, at.glide("x"))
         start_handle(plot, self)
@@ -134,7 +135,7 @@ class SteepestDescentLearningRate(Descent[Point], EitherSurface[Point]):
         if self.on_network and not self.batch:
             q = at.k % len(self.errors.p)
             g, used = self.errors.example_gradient(x, q), f"∇e²{sub(q + 1)}"
-        stable = f"Stable here for $α < {frac(2, 'λ_{max}')} = {num(limit, 3)}$"
+        stable = f"Stable here for $α < {frac(2, 'λ_{max}')} = {num(limit)}$"
         return [
             stable if limit > 0 else "No upward curvature here, so no limit on α",
             *super().working(at),

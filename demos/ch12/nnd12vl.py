@@ -20,7 +20,6 @@ from nndgui.model.notation import col, num, tint
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
-from nndgui.picture.history import path
 from nndgui.picture.sketch import pairs
 
 from ._descent import Descent, Track
@@ -87,7 +86,7 @@ class VariableLearningRate(Descent[Trial], EitherSurface[Trial]):
         plot, rejected = self.surface_plot(stage, at, tracks), np.flatnonzero(at.series("rule")[: at.k + 1] == 1)
         trials = at.series("trial")[rejected]
         plot.segments(x[rejected], trials, "bad", 1.3, dash="dash")
-        path(plot, x, at.k, tip=at.glide("x"))
+        self.draw_path(plot, at)
         plot.dots(trials, "bad", 10, shape="cross", name="rejected trial")
         start_handle(plot, self)
         draw_network_views(stage, self, at.glide("x"))

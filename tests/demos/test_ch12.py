@@ -11,6 +11,7 @@ import nndgui
 from driver import LEFT, PLAIN, RIGHT
 from nndgui.model.demo import END
 from nndgui.model.session import Session
+from nndgui.picture.marks import Fill
 
 METHODS = ["nnd12sd1", "nnd12sd2", "nnd12mo", "nnd12vl", "nnd12cg", "nnd12m"]
 
@@ -72,7 +73,7 @@ def test_equal_biases_stay_equal(drive):
     [
         ("nnd12m", {"x0": [-3, 10]}, "At a local minimum"),
         ("nnd12cg", {"pair": ["b1_1", "b1_2"], "x0": [8, 8], "formula": "none"}, "Stuck at a saddle"),
-        ("nnd12cg", {}, "At the minimum"),
+        ("nnd12cg", {}, "At the minimum} after 13 iterations. Then 11 more"),
         ("nnd12vl", {"max_steps": 100}, "Nearly there"),
         ("nnd12mo", {}, "Without momentum the search ends at $F = 0.41$"),
         ("nnd12mo", {"preset": "E12.3"}, "Without momentum the search diverges"),
@@ -243,3 +244,17 @@ def test_a_rule_never_sets_a_number_above_or_below_itself():
         last = session.moment(whole=True)
         for k in range(1, last.count):
             assert not re.fullmatch(r"\$(.+) [<>] \1\$", session.demo.comparison(last.at(k)))
+
+
+@pytest.mark.parametrize("demo", METHODS)
+def test_the_arrow_at_the_edge_stands_where_the_path_leaves(drive, demo):
+    rate = {} if demo in ("nnd12cg", "nnd12m") else {"learning_rate": 1}
+    d = drive(demo, x0=[1.5, 14.5], max_steps=300 if rate else 20, **rate)
+    plot = d.panel("contours")
+    tips = {tuple(np.frombuffer(m.xy)[:2]) for m in plot.marks if isinstance(m, Fill) and m.color == "second"}
+    assert d.results["x"][1] > plot.top and len(tips) == 1
+    assert tips.pop()[0] == approx(plot.px((1.5, 15))[0, 0], abs=8)
+
+
+def test_a_negative_error_says_why_its_scale_stays_linear(drive):
+    assert "No log scale" in drive("nnd12mo", preset="E12.3", error_scale="log").texts("error")
