@@ -109,7 +109,7 @@ class BayesianRegularization(NoisyFit[Evidence]):
         plot.hline(count, "muted", dash="dot", name=f"$N$ = {count}")
 
     def draw_gauges(self, stage: Stage, step: Evidence) -> None:
-        canvas = stage.canvas("gauges", "", 220, 150)
+        canvas = stage.canvas("gauges", "", 220, 150, stretch=True)
         n, top = len(step.x), 1.25 * max(self.noise, step.noise, 0.2)
         gauges = [(f"$γ$ = {num(step.gamma, 3)} of {n} in use", step.gamma / n, "purple")]
         gauges += [(f"estimated noise {num(step.noise, 3)}", step.noise / top, "second")]
@@ -124,7 +124,7 @@ class BayesianRegularization(NoisyFit[Evidence]):
         gamma, size, error = num(step.gamma), num(step.x @ step.x), num(step.error)
         beta = f"{frac('N − γ', '2E_D')} = {frac(f'{count} − {gamma}', f'2·{error}')} = {num(step.beta)}"
         return [
-            f"$γ = n − 2α tr(𝐇⁻¹) = {gamma}$" if at.k else f"At the start $γ = n = {gamma}$",
+            f"$γ = n − 2α \\text{{tr}}(𝐇⁻¹) = {gamma}$" if at.k else f"At the start $γ = n = {gamma}$",
             f"$α = {frac('γ', '2E_W')} = {frac(gamma, f'2·{size}')} = {num(step.alpha)}$",
             f"$β = {beta}$" if count > step.gamma else f"$β = 1$ for as long as $γ ≥ N = {count}$",
             f"Ratio: $α/β = {num(step.alpha / step.beta)}$",

@@ -23,7 +23,7 @@ from nndgui.picture.editing import edit_points
 from nndgui.picture.history import Trace, history
 
 from ._data import POINTS, TARGETS, Examples, check_pairs
-from ._fit import NoisyFit, mark_exits
+from ._fit import TEST_INPUTS, NoisyFit, mark_exits
 
 
 class Watched(NamedTuple):
@@ -115,12 +115,22 @@ class EarlyStopping(NoisyFit[Watched]):
         found = dict.fromkeys(kept) if best.validation is None else kept
         return super().results(at) | {"validation_error": at.step.validation} | found
 
+    def strays(self, x: Array) -> bool:
+        """Whether a network follows the true function among the data, but not beyond them."""
+        beyond = ((self.data.p.min() > TEST_INPUTS) | (self.data.p.max() < TEST_INPUTS))[:, 0]
+        if beyond.mean() < 0.1 or beyond.all():
+            return False
+        errors = np.square(self.output(x, TEST_INPUTS) - self.truth(TEST_INPUTS))
+        return bool(errors[~beyond].mean() < 0.1 and errors[beyond].mean() > 0.25)
+
     def verdict(self, at: Moment[Watched]) -> Verdict:
         now, best = at.step, at.run.steps[at.step.best]
         if now.validation is None or best.validation is None:
             return Verdict(f"{self.progress(at)}. With no validation point, nothing can tell when to stop.", "warn")
         if at.status == "finished":
             return Verdict(f"Stopped early at step {at.k}. The weights to keep are those of step {now.best}.", "good")
+        if at.status != "running" and self.strays(best.x):
+            return Verdict("\\bold{Extrapolation:} even the best network fits only where there are data.", "warn")
         if now.validation > 1.2 * best.validation + 1e-4:
             change = f"{num(best.validation, 3)} at step {now.best} to {num(now.validation, 3)}"
             return Verdict(f"\\bold{{Overfitting:}} the validation error rose from {change} at step {at.k}.", "warn")

@@ -154,7 +154,10 @@ class StoppingAndRegularization(Demo[Point]):
         return plot
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        stage.layout("descent " * 3 + "penalty " * 3, "shares " * 4 + "examples " * 2, heights=(2.1, 1))
+        if stage.is_wide():
+            stage.layout("descent penalty shares", "descent penalty examples", widths=(1.3, 1.3, 1), heights=(2, 1))
+        else:
+            stage.layout("descent " * 3 + "penalty " * 3, "shares " * 4 + "examples " * 2, heights=(2.1, 1))
         xs, rho, x_mp, x0, errors = at.series("x"), self.ratio(at), self.x_mp(at), self.x0, self.quadratic
         curve = np.vstack([x0, self.minima])
 

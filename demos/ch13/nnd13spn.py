@@ -21,6 +21,7 @@ from nndgui.model.notation import frac, num, par
 from nndgui.model.parameters import Choice, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
+from nndgui.picture.axes import ticks
 from nndgui.picture.sketch import Side, pairs
 
 MOST = 200
@@ -149,7 +150,8 @@ class SignalPlusNoise(Demo[None]):
         posterior = belief.posterior(x, x_ml, spread) if len(t) else prior
         top = span(1.2 * np.array([prior, likelihood, posterior]), least=(0, 0.6))[1]
 
-        plot = stage.plot("densities", "", ("$x$", left, right), ("density", -0.13 * top, top))
+        up = Axis("density", -0.13 * top, top, ticks=dict(ticks(0, top, 7, False, False)))  # none below the axis
+        plot = stage.plot("densities", "", ("$x$", left, right), up)
         plot.band(x, 0, posterior, "accent", 0.2)
         plot.curve(x, prior, "purple", 2.2, dash="dash", name="prior $P(x)$")
         if len(t):

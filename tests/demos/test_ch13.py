@@ -164,3 +164,18 @@ def test_measuring_follows_the_faint_forecast(drive):
     forecast = d.panel("estimates").locate(*np.frombuffer(faint.xy)[20:22])
     d.button("Measure ten")
     assert forecast == pytest.approx([11, d.results["x_mp"]])
+
+
+def test_extrapolation_is_named_only_where_the_data_leave_room_for_it(drive):
+    d = drive("nnd13es", preset="Extrapolation", max_steps=20)
+    assert "Extrapolation" in d.texts("")
+    d.set(data_range=[-1, 1])
+    assert "Extrapolation" not in d.texts("")
+
+
+@pytest.mark.parametrize("demo", ["nnd13reg", "nnd13breg"])
+def test_the_data_range_is_dragged_and_a_point_removed(drive, demo):
+    d = drive(demo, **QUICK)
+    d.drag("end of the data", (0, 0), index=0)
+    d.click("point", 1, RIGHT)
+    assert np.ravel(d.parameters["points"]) == pytest.approx([0, 0.5, 0.75, 1], abs=0.011)
