@@ -1,8 +1,7 @@
-"""The picture of RTRL against BPTT: the network unrolled in time, both gradients, and what each costs."""
+"""The picture of RTRL against BPTT: the network unrolled in time, both gradients, and the counters."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,12 +14,12 @@ from nndgui.model.notation import num, sub
 from nndgui.picture import Axis, Stage, extent, span
 from nndgui.picture.delays import INPUT, OUTPUT, entry, weight_chip
 from nndgui.picture.editing import edit_values
-from nndgui.picture.modular import block_corners, block_diagram, grouped, lay_out
-from nndgui.picture.sequences import Clock, Strip, stack
+from nndgui.picture.sequences import Clock, Strip
 from nndgui.picture.sketch import pairs
 
 WEIGHTS = ("iw", "lw", "b1", "w2", "b2")
 RTRL, BPTT, TARGET = "purple", "teal", "green"
+METHODS = ("RTRL", RTRL), ("BPTT", BPTT)
 
 
 class Size(NamedTuple):
@@ -28,9 +27,6 @@ class Size(NamedTuple):
     delays: int
     neurons: int
     times: int
-
-
-SMALLEST, LARGEST = Size(1, 0, 1, 1), Size(3, 3, 4, 20)
 
 
 class Progress(NamedTuple):
@@ -89,35 +85,18 @@ def _weights(demo: Demo[Any]) -> list[Weight]:
     return found
 
 
-def draw_two_ways(
-    stage: Stage, demo: Demo[Any], study: Study, done: Progress, resized: Callable[[Size], Changes]
-) -> None:
+def draw_gradients(stage: Stage, demo: Demo[Any], study: Study, done: Progress) -> None:
     if stage.is_wide():
-        rows = "diagram size bars", "data data bars", "unrolled unrolled side"
-        stage.layout(*rows, widths=(3.1, 1.15, 2), heights=(1.15, 0.85, 1.45))
+        stage.layout("data bars", "unrolled bars", "unrolled side", widths=(1.7, 1), heights=(1, 0.45, 1.25))
     else:
-        stage.layout(
-            "diagram diagram size",
-            "data data data",
-            "unrolled unrolled unrolled",
-            "bars side side",
-            widths=(4.4, 1, 1.75),
-            heights=(1.2, 0.95, 1.25, 1.4),
-        )
+        stage.layout("data data", "unrolled unrolled", "bars side", widths=(1.75, 1), heights=(1, 1.4, 1.6))
     weights, now = _weights(demo), done.time(study.size.times)
     chosen = next((k for k in range(len(weights)) if k == stage.display.get("weight")), None)
 
-    network = study.run.network
-    plan, groups = lay_out(stage, network, ["p1"], (1e3, 150)), grouped(network)
-    canvas = block_diagram(stage, "diagram", "", plan, study.run, max(now - 1, 0), {})
-    firsts = [network.places[members[0]].start for members in groups.values()]
-    corners = block_corners(np.array([plan.blocks[pair] for pair in groups]))
-    canvas.grip_areas("weight block", *corners, click=lambda k, _: {"@weight": firsts[k]})
-    _sizes(stage, study.size, resized)
-
     p, clock = study.run.signals["p1"][:, 0], Clock(study.size.times, now, 1)
     lanes = Axis("", -0.75, 2.55, ticks={2: "RTRL $𝐉$", 1: "$𝐚¹$", 0: "BPTT $𝛅$"})
-    data, unrolled = stack(stage, clock, {"data": ("", *extent(p, study.targets, least=1.6)), "unrolled": lanes})
+    data = Strip(stage, "data", "Unrolled in time", clock, ("", *extent(p, study.targets, least=1.6)), below=True)
+    unrolled = Strip(stage, "unrolled", "", clock, lanes, above=True)
     data.sequence(study.a[: done.forward], OUTPUT, stems=False, given=True, pin=True)
     for name, values, color, shape, shift in (
         ("inputs", p, INPUT, "circle", -0.2),
@@ -129,29 +108,13 @@ def draw_two_ways(
     _unrolled(unrolled, study, done)
     _bars(stage, study, done, weights, chosen)
     if chosen is None:
-        _costs(stage, study, done)
+        draw_counters(stage, study, done)
     else:
         _terms(stage, demo, study, done, weights[chosen], chosen)
 
 
 def _assign(name: str, values: Array) -> Changes:
     return {name: values}
-
-
-def _sizes(stage: Stage, size: Size, resized: Callable[[Size], Changes]) -> None:
-    canvas = stage.canvas("size", "", 165, 102)
-    for k, (field, label) in enumerate(
-        (("neurons", "neurons $S$"), ("delays", "delays $D$"), ("taps", "input taps"), ("times", "length $Q$"))
-    ):
-        y, value = 89 - 25 * k, getattr(size, field)
-        canvas.text((0, y), label, "muted", 0.92, "right")
-        canvas.text((123, y), str(value))
-        for x, by, word in ((97, -1, "fewer"), (150, 1, "more")):
-            if getattr(SMALLEST, field) <= value + by <= getattr(LARGEST, field):
-                new = size._replace(**{field: value + by})
-                canvas.button(
-                    f"{word} {field}", (x, y), "+" if by > 0 else "−", partial(lambda to, _: resized(to), new)
-                )
 
 
 def _unrolled(plot: Strip, study: Study, done: Progress) -> None:
@@ -190,35 +153,35 @@ def _bars(stage: Stage, study: Study, done: Progress, weights: list[Weight], cho
     marks = {xs[groups == group].mean(): f"${group}$" for group in dict.fromkeys(groups.tolist())}
     sums = [np.cumsum([term.gradient for term in terms], axis=0) for terms in (study.rtrl, study.bptt[::-1])]
     plot = stage.plot(
-        "bars", "$∂F/∂𝐱$", Axis("", -0.6, len(xs) - 0.4, ticks=marks), ("", *span(*sums, least=(-0.1, 0.1)))
+        "bars", "Gradient $∂F/∂𝐱$", Axis("", -0.6, len(xs) - 0.4, ticks=marks), ("", *span(*sums, least=(-0.1, 0.1)))
     )
     edges = np.flatnonzero(groups[1:] != groups[:-1]) + 0.5
     plot.segments(pairs(edges, plot.bottom), pairs(edges, plot.top), "faint")
     if chosen is not None:
         plot.boxes((chosen - 0.5, plot.bottom), (chosen + 0.5, plot.top), "accent", 0.14)
-    for gradient, color, name, shift in zip(
-        study.gradients(done), (RTRL, BPTT), ("RTRL", "BPTT"), (-0.2, 0.2), strict=True
-    ):
+    for gradient, (name, color), shift in zip(study.gradients(done), METHODS, (-0.2, 0.2), strict=True):
         plot.bars(xs + shift, gradient, color, 0.38, name=name)
     plot.segments(pairs(xs - 0.46, study.numeric), pairs(xs + 0.46, study.numeric), "ink", 1.6, name="numerical")
     names = [weight.symbol for weight in weights]
     corners = pairs(xs - 0.5, plot.bottom), pairs(xs + 0.5, plot.top)
     plot.grip_areas("bar", *corners, labels=names, click=lambda k, _: {"@weight": None if k == chosen else k})
     if (k := stage.lit("bar")) is not None and k < len(xs):
-        plot.label((k, plot.top), f"${names[k]}$: {num(study.numeric[k])}", side="below right")
+        text, left = f"${names[k]}$: {num(study.numeric[k])}", k > len(xs) / 2
+        plot.label((k + 0.5 - left, plot.top), text, side="below left" if left else "below right")
 
 
-def _costs(stage: Stage, study: Study, done: Progress) -> None:
-    _, delays, neurons, q = study.size
-    s, d = np.arange(1.0, 21), max(delays, 1)
-    y = Axis("cost", 1, 10 ** np.ceil(np.log10(20**4 * d * d * q)), log=True)
-    plot = stage.plot("side", "", Axis("neurons $S$", 1, 20, True, ticks={k: str(k) for k in (1, 2, 5, 10, 20)}), y)
-    plot.vline(neurons)
-    rows = zip(("RTRL", "BPTT"), (RTRL, BPTT), (s**4 * d * d * q, s * s * d * q), ("S⁴D²Q", "S²DQ"), strict=True)
-    for k, (name, color, order, formula) in enumerate(rows):
-        plot.curve(s, order, color, name=f"{name}: {done[k] * study.costs[k]} products, stores {study.memories[k]}")
-        i = 9 if k else 3
-        plot.label((s[i], order[i]), f"${formula}$", color, side="below right" if k else "above left", gap=4)
+def draw_counters(stage: Stage, study: Study, done: Progress) -> None:
+    canvas = stage.canvas("side", "", 220, 136, stretch=True)
+    for top, title, counts, most in (
+        (126, "Multiplications so far", np.multiply(done, study.costs), study.size.times * max(study.costs)),
+        (56, "Numbers stored", study.memories, max(study.memories)),
+    ):
+        canvas.text((0, top), title, size=0.9, side="right", bold=True)
+        for y, (name, color), number in zip((top - 22, top - 43), METHODS, counts, strict=True):
+            end = 48 + 120 * number / most
+            canvas.text((0, y), name, color, side="right")
+            canvas.boxes((48, y - 7), (end, y + 7), color)
+            canvas.text((end, y), str(number), color, side="right")
 
 
 def _terms(stage: Stage, demo: Demo[Any], study: Study, done: Progress, weight: Weight, k: int) -> None:

@@ -3,8 +3,8 @@
 Real-time recurrent learning works forward, backpropagation through time backward. The gradient is the same; RTRL pays
 in arithmetic, BPTT in storage that grows with the sequence.
 
-Do: Play, and watch J move right and then δ move left. Click a bar to list that weight's terms and to change it. Drag
-the inputs and targets.
+Do: Play: J moves right, then δ moves left. Click a bar to list that weight's terms and to change it. Drag the
+inputs and targets. Resize the network under “Network and cost”.
 Book: pp. 14-11 to 14-30
 Topics: RTRL, BPTT, real-time recurrent learning, backpropagation through time, unrolled network, P14.5
 Order: 5
@@ -22,9 +22,21 @@ from nndgui.model.parameters import Choice, Number, Numbers, Seed
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
-from ._two_ways_view import WEIGHTS, Progress, Size, Study, draw_two_ways
+from ._two_ways_view import WEIGHTS, Progress, Size, Study, draw_gradients
 
 SMALL = {"b1": [0], "w2": [1], "inputs": [1, 2, -1], "targets": [1, 0, 1]}
+COSTLY = {
+    "iw": [[0.28, -0.27, -0.54, 0.02], [-0.31, -0.65, -0.61, 0.26]],
+    "lw": [
+        [[-0.46, 0.23, 0.68, 0.21], [0.61, -0.57, -0.46, 0.43], [0.24, 0.04, -0.41, -0.26], [-0.1, -0.02, 0.63, -0.57]],
+        [[-0.51, 0.28, -0.27, -0.44], [0.58, -0.62, 0.26, -0.06], [-0.18, 0.06, 0.03, -0.39], [0.5, -0.2, 0.24, -0.03]],
+        [[-0.66, 0.33, -0.53, 0.23], [0.29, 0.05, 0.58, 0.1], [0.67, -0.38, 0.04, -0.34], [0.69, 0.45, -0.44, -0.13]],
+    ],
+    "b1": [0.52, -0.34, 0.44, 0.04],
+    "w2": [-0.41, -0.01, 0.64, 0.01],
+    "b2": 0.1,
+}
+"""Random weights, written out so that opening the demo does not have to load the generator."""
 NEURONS = (1, 4)
 
 
@@ -55,19 +67,20 @@ class TwoWays(Demo[Progress]):
     inputs = Numbers([1, 1, -1, -1, 1, 0.5], "inputs p", -2, 2, shape=[(1, 20)], beside=["targets"], group="More")
     targets = Numbers([0, 1, 1, -1, -1, 1], "targets", -2, 2, shape=[(1, 20)], place="none")
     seed = Seed(group="More", help="For added weights and Random.")
+    view = Choice("gradients", "view", {"gradients": "Gradients", "cost": "Network and cost"}, place="stage")
 
     pace = 1.2
     presets = {
         "Figure 14.2": SMALL | {"transfer": "purelin", "iw": [[1 / 3]] * 3, "lw": []},
         "Figure 14.4": SMALL | {"transfer": "purelin", "iw": [[0.5]], "lw": [[[0.5]]]},
         "Exercise E14.3": SMALL | {"iw": [[1]], "lw": [[[0.5]], [[0.2]]], "initial_outputs": [[2], [1]]},
-        "Costly": drawn(0, 2, 3, 4),
+        "Costly": COSTLY | {"view": "cost"},
     }
     challenges = (
         Challenge(
             "Make RTRL do over 20 times the arithmetic of BPTT.",
             lambda d, r: d.study.costs[0] > 20 * d.study.costs[1],
-            drawn(0, 2, 3, 4),
+            COSTLY,
         ),
         Challenge(
             "Make BPTT store more numbers than RTRL, and keep the feedback.",
@@ -158,7 +171,12 @@ class TwoWays(Demo[Progress]):
         )
 
     def draw(self, stage: Stage, at: Moment[Progress]) -> None:
-        draw_two_ways(stage, self, self.study, at.step, self.resized)
+        if self.view == "cost":
+            from ._two_ways_cost_view import draw_network_and_cost
+
+            draw_network_and_cost(stage, self.study, at.step, self.resized)
+        else:
+            draw_gradients(stage, self, self.study, at.step)
 
     def working(self, at: Moment[Progress]) -> list[str]:
         study, t = self.study, at.step.time(len(self.inputs))

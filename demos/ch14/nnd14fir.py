@@ -105,10 +105,17 @@ class FiniteImpulseResponse(LinearNeuron):
         lag = count(used[-1], "step")
         if len(used) == 1:
             return Verdict(f"Only one tap counts: the output is the input, scaled and {lag} late.")
+        if self.waveform == "impulse" and not len(self.inputs) and not self.initial_inputs.any():
+            return Verdict(f"An impulse reads out the weights one by one, and leaves no trace beyond a delay of {lag}.")
+        if abs(self.iw.sum()) < 1e-9:
+            return Verdict("The weights add up to 0, so the output answers only when the input changes.")
         return Verdict(f"The memory reaches {lag} back, so the output settles {lag} after the input does.")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("diagram diagram", "time time", "impulse gain", heights=(1, 1.45, 1.15))
+        if stage.is_wide():
+            stage.layout("diagram impulse", "time gain", widths=(2.2, 1), heights=(1, 1.3))
+        else:
+            stage.layout("diagram diagram", "time time", "impulse gain", heights=(1, 1.45, 1.15))
         iw, held = self.iw, self.held(at)
         taps = [
             Tap(earlier("p", d), held[d] if at.k or d else None, NAMES[d], w, entry("iw", iw, d))

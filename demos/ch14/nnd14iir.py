@@ -74,7 +74,10 @@ class InfiniteImpulseResponse(FeedbackNeuron):
         return Verdict(f"Unstable: the echo of each input {self.behavior} without bound.", "bad")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("diagram line", "time time", "impulse gain", heights=(1, 1.45, 1.15))
+        if stage.is_wide():
+            stage.layout("diagram line impulse", "time time gain", widths=(1.15, 1.05, 1), heights=(1, 1.45))
+        else:
+            stage.layout("diagram line", "time time", "impulse gain", heights=(1, 1.45, 1.15))
         self.draw_diagram(stage, at)
         self.draw_number_line(stage)
 

@@ -172,7 +172,7 @@ class RecurrentTraining(Driven[Point]):
         plot.label(self.x0, "$𝐱₀$", "second", 1.0, "below left", gap=12)
 
     def draw_surface(self, stage: Stage, at: Moment[Point]) -> None:
-        box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 2))
+        box = stage.space("surface", "", ("$iw$", -2, 2), ("$lw$", -2, 2), ("$F/Q$", 0, 2), camera=(-20, 42))
         box.surface(self.surface, cells=32)
         path(box, box.inside(np.column_stack([at.series("x"), at.series("f") / len(self.p)])), at.k)
 

@@ -74,8 +74,10 @@ def test_a_linear_neuron_with_strong_feedback_diverges():
 
 def test_the_two_gradients_agree_as_the_network_is_resized(drive):
     d = drive("bptt-rtrl")
+    d.button("Network and cost")
     for button in ("more neurons", "more delays", "fewer taps", "more times"):
         d.click(button)
+    d.button("Gradients")
     assert np.shape(d.parameters["lw"]) == (2, 3, 3) and d.parameters["iw"][0][:2] == [0.8, -0.4]
     d.drag("target", (2, -0.5), index=1)
     d.drag("input", (7, 1), index=6)
@@ -92,7 +94,13 @@ def test_a_bar_lists_its_terms_and_offers_its_weight(drive):
     assert d.parameters["lw"] == [[[0.5, 1], [0.4, 0.2]]]
     d.click("close the terms")
     d.click(("unrolled", (5, 0)))
-    assert d.results["bptt_cost"] == 42 and "42 products" in d.texts("side")
+    assert d.results["bptt_cost"] == 42 and "702 | BPTT | 42" in d.texts("side")
+
+
+def test_a_block_of_the_diagram_leads_to_the_terms_of_its_first_weight(drive):
+    d = drive("bptt-rtrl", view="cost")
+    d.click("weight block", 1)
+    assert d.parameters["view"] == "gradients" and "lw₁,₁(1) = 0.5" in d.texts("side")
 
 
 def test_sizes_that_do_not_fit_are_named():
@@ -117,6 +125,10 @@ def test_the_fir_verdict_counts_only_the_taps_in_use(drive):
     assert "reaches 1 step back" in d.texts("")
     d.set(iw=[0, 0, 1])
     assert "2 steps late" in d.texts("")
+    d.set(iw=[1, -1])
+    assert "only when the input changes" in d.texts("")
+    d.set(waveform="impulse")
+    assert "reads out the weights" in d.texts("")
 
 
 @pytest.mark.parametrize(("demo", "panel"), [("nnd14iir", "time"), ("nnd14dynd", "input")])
@@ -139,6 +151,7 @@ def test_the_error_surface_turns(drive):
 
 def test_the_two_gradients_agree_in_a_smaller_and_random_network(drive):
     d = drive("bptt-rtrl")
+    d.button("Network and cost")
     for button in ("fewer neurons", "fewer delays", "more taps", "fewer times"):
         d.click(button)
     d.button("Random")
