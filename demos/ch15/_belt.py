@@ -151,8 +151,15 @@ class Conditioning(Demo[Association]):
         canvas = belt.canvas
         canvas.grip_areas("first scanner", *belt.scanner(self.scanners[0], 1, dead=dead), click=lambda *_: switch)
         belt.scanner(self.scanners[1])
-        canvas.text((24, 20), f"send the next fruit with {self.scanners[0]}", "muted", 0.92, "right")
-        canvas.button("switch", (belt.split - 56, 20), "off" if off else "on", switch, "teal", on=not off)
+        words = canvas.text((24, 20), f"send the next fruit with {self.scanners[0]}", "muted", 0.92, "right")
+        canvas.button(
+            "switch",
+            canvas.offset((24, 20), words.w / canvas.scale + 26, 0),
+            "off" if off else "on",
+            switch,
+            "teal",
+            on=not off,
+        )
         values = self.readings(at.step) if k and progress >= SCANNED else ("", "")
         for y, sense, symbol, value in zip((66, 45), self.scanners, ("p⁰", "p"), values, strict=True):
             canvas.text((24, y), sense, "ink", 0.95, "right")

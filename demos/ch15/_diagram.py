@@ -10,6 +10,7 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.model.notation import num, sub
 from nndgui.picture import Canvas, Stage
+from nndgui.picture.delays import brief
 from nndgui.picture.network import link_width
 from nndgui.picture.neuron import transfer_box
 
@@ -29,14 +30,17 @@ class Link(NamedTuple):
 
 
 def _input(canvas: Canvas, at: Array, sense: str, symbol: str, p: Any) -> None:
-    canvas.text(at + (-7, 8), sense, "muted", 0.85, "left", gap=0)
-    canvas.text(at + (-7, -7), f"${symbol} = {num(p, 2)}$", "ink", 0.95, "left", gap=0, fit=at[0] - 8)
+    canvas.text(at + (-7, 9), sense, "muted", 0.85, "left", gap=0)
+    value = "" if p is None else f" = {num(p, 2)}"
+    canvas.text(at + (-7, -8), f"${symbol}{value}$", "ink", 0.95, "left", gap=0, fit=at[0] - 8)
     canvas.dots(at, "teal" if p else "faint", 9)
 
 
 def _weight(canvas: Canvas, at: Any, symbol: str, w: float, new: float | None, color: str) -> None:
-    changed = new is not None and num(new, 3) != num(w, 3)
-    text = f"${symbol}: {num(w, 3)} → {num(new, 3)}$" if changed else f"${symbol} = {num(w, 3)}$"
+    before, after = num(w, 3), num(w if new is None else new, 3)
+    if new is not None and len(before + after) > 10 and brief(w, 2) != brief(new, 2):  # fewer digits, not smaller type
+        before, after = brief(w, 2), brief(new, 2)
+    text = f"${symbol} = {before}$" if before == after else f"${symbol}: {before} → {after}$"
     canvas.text(at, text, color, fit=112)
 
 
@@ -46,7 +50,8 @@ def _neuron(canvas: Canvas, at: Array, transfer: str, tag: str, n: Any, a: Any, 
     transfer_box(canvas, at + (48, 0), transfer, 26, color)
     for x, symbol, value in ((24, "n", n), (72, "a", a)):
         canvas.text(at + (x, 0), f"${symbol}{tag}$", "muted", 0.95, "above")
-        canvas.text(at + (x, -22), num(value if value is None else round(value, 2 if tag else 3), 3), color, fit=45)
+        if value is not None:
+            canvas.text(at + (x, -22), num(round(value, 2 if tag else 3), 3), color, fit=45)
 
 
 def neuron_diagram(stage: Stage, links: Sequence[Link], b: float, n: Any, a: Any, reach: float) -> Canvas:

@@ -2,8 +2,7 @@
 
 Decay caps the weight at α/γ, and wears away an association that is not refreshed.
 
-Do: Drag the point on the map to set both rates at once. Drag the “inputs stop” line to the left and watch the
-association fade.
+Do: Drag the point on the map to set both rates at once. Drag the “inputs stop” line left, and watch w fade.
 Book: p. 15-8
 Also: nnd13edr
 Topics: associative learning, Hebb rule with decay, forgetting, maximum weight, learning rate
@@ -30,6 +29,8 @@ from ._belt import SIGNED
 from ._plots import against_q, draw_firing, draw_weight
 
 LEVELS = (0.25, 0.5, 1, 2, 5, 10)
+LEAD = 28
+"""Room before step 0 for the knob of the threshold."""
 
 
 def height(alternating: bool, rates: Array) -> Array:
@@ -144,7 +145,7 @@ class EffectOfDecayRate(Demo[Association]):
         stage.layout("weight map", "ticks map", widths=(1.7, 1), heights=(3.6, 1))
         w = at.series("w")
         bottom, top = span(w, least=(0, 10.5))
-        plot = against_q(stage, at, "weight", "", ("$w$", bottom - 0.03 * top, top), "")
+        plot = against_q(stage, at, "weight", "", ("$w$", bottom - 0.03 * top, top), "", LEAD)
         stop = self.max_steps + 0.02 * self.max_steps if self.stop_after is None else self.stop_after + 0.5
         plot.probe("stop", min(stop, 1.02 * self.max_steps), self.stopped)
         side: Side = "right" if stop < self.max_steps / 2 else "left"
@@ -158,7 +159,7 @@ class EffectOfDecayRate(Demo[Association]):
         draw_firing(plot, at, draw_weight(plot, at, w, "accent", 1.0))
 
         rows = Axis(" ", -0.6, 2.6, ticks={2: "$p⁰$", 1: "$p$", 0: "$a$"})
-        ticks = against_q(stage, at, "ticks", "", rows)
+        ticks = against_q(stage, at, "ticks", "", rows, lead=LEAD)
         for y, (name, color) in enumerate((("a", "accent"), ("p", "teal"), ("p0", "teal"))):
             q = np.flatnonzero(at.series(name) == 1)
             for part, alpha in ((q[q <= at.k], 1.0), (q[q > at.k], 0.25)):

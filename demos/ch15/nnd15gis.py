@@ -154,8 +154,10 @@ class GraphicalInstar(Demo[Association]):
         plot.arrow((0, 0), p, "green", 3, label="$𝐩$")
         plot.line([start, p], "muted", 1.4, dash="dash")
         way, apart = p - start, np.abs(plot.px(p) - plot.px(start)).max()
-        if q + 1 < at.count and not at.steps[q + 1].a:
-            plot.label(start + way / 2, "silent: no change", "muted")
+        p0 = self.p0[q % len(self.p0)] if len(self.p0) else None
+        *_, coming = instar(start, [(p0, p)], self.learning_rate, self.w0, self.b)
+        if not coming.a:
+            plot.label(start + way / 2, "silent next: no change", "muted")
         elif apart > 30:
             tip = start + self.learning_rate * way
             plot.arrow(w, tip, "second", 5)

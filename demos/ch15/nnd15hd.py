@@ -13,7 +13,7 @@ Order: 3
 from typing import Any
 
 from nndgui.engine.associative import Association, ceiling
-from nndgui.model.demo import Challenge, Changes
+from nndgui.model.demo import Challenge, Changes, Verdict
 from nndgui.model.notation import frac, num
 from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
@@ -59,6 +59,17 @@ class HebbWithDecay(BananaAssociator):
 
     def results(self, at: Moment[Association]) -> dict[str, Any]:
         return super().results(at) | {"w_max": self.w_max}
+
+    def verdict(self, at: Moment[Association]) -> Verdict:
+        step, top = at.step, self.w_max
+        if top and step.p and not (step.a or step.p0 or self.knows(max(top, self.w))):
+            why = f"the ceiling, {num(top, 3)}, lies below $−b$, so the smell can never be learned"
+            return Verdict(f"\\bold{{Banana missed:}} {why}.", "bad")
+        if top and step.p0 and step.a and abs(step.w - top) < 0.03 * top:
+            return Verdict(
+                f"\\bold{{At the ceiling:}} decay takes about all that is gained, and $w = {num(step.w, 3)}$."
+            )
+        return super().verdict(at)
 
     def lowered(self, y: float) -> Changes | None:
         return {"decay": round(min(self.learning_rate / max(y, 1e-9), 1), 3)} if self.learning_rate else None

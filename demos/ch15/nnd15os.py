@@ -114,8 +114,8 @@ class Outstar(Conditioning):
                 plot.text((x, 0), num(a, 2), ELEMENT_COLORS[x], 1.05, "above" if a < 0 else "below", plate=True)
         belt = self.draw_belt(stage, at)
         if source(step) == "recalled" and at.phase > 0.5:
-            draw_fruit(belt.canvas, (belt.split - 56, 37), step.a, 16)
-            belt.canvas.text((belt.split - 84, 56), "recalled:", "accent", 0.92, "left")
+            draw_fruit(belt.canvas, (belt.split - 50, 24), step.a, 19)
+            belt.canvas.text((belt.split - 80, 45), "recalled:", "accent", 0.92, "left")
         self.draw_strip(stage, at)
 
     def working(self, at: Moment[Association]) -> list[str]:

@@ -161,3 +161,40 @@ def test_at_rate_one_the_input_and_the_change_are_both_dragged(drive):
     d.drag("change", (0.5, 0.25))
     assert d.parameters["points"][0] == pytest.approx([0, 1], abs=0.01)
     assert d.parameters["learning_rate"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_no_change_is_promised_after_the_last_input_if_the_next_step_is_silent(drive):
+    d = drive("nnd15gis", preset="P15.5", steps=4)
+    before = d.results["w"]
+    assert "no change" in d.texts("plane")
+    d.button("Update")
+    d.play_out()
+    assert d.results["w"] == before and "no change" not in d.texts("plane")
+
+
+def test_the_verdict_blames_the_ceiling_only_where_it_is_too_low(drive):
+    d = drive("nnd15hd", preset="Too leaky")
+    assert "never be learned" in d.texts("")
+    d.set(w=1)
+    assert "forgotten" in d.texts("")
+    d.seek(8)
+    assert "At the ceiling" in d.texts("")
+
+
+@pytest.mark.parametrize("demo", ["nnd15hd", "nnd15is", "nnd15os"])
+def test_every_strip_is_edited_and_random_fruit_sent(drive, demo):
+    d = drive(demo, sequence=[["banana", 0], ["apple", 1], ["orange", 1]])
+    d.drag("fruit", by=d.where("fruit", 2) - d.where("fruit", 0), index=0)
+    d.click("scanner of fruit", 2)
+    d.click("fruit", 1, button=RIGHT)
+    d.click("switch")
+    d.button("Random fruit")
+    *edited, (_, scanner) = d.parameters["sequence"]
+    assert edited == [["apple", 1], ["banana", 1]] and scanner == 0
+
+
+def test_the_plain_hebb_neuron_has_its_threshold_and_initial_weight_dragged(drive):
+    d = drive("nnd15uh")
+    d.drag("threshold", (1, 0.8))
+    d.drag("initial weight", (0, 0.3))
+    assert (d.parameters["b"], d.parameters["w"]) == pytest.approx((-0.8, 0.3), abs=0.02)
