@@ -26,7 +26,7 @@ BOOK_EXAMPLE = {
     "targets": [0, 0, 1, 1],
     "w1": [[-0.543, 0.840], [-0.969, -0.249], [0.997, 0.094], [0.456, 0.954]],
     "order": [2, 0, 3, 1] * 8,
-    VIEW: dict.fromkeys(("plane", "rival"), (-1.7, 1.7, -1.7, 1.7)),
+    VIEW: {"plane": (-1.7, 1.7, -1.7, 1.7)},
 }
 
 
@@ -160,15 +160,18 @@ class Quantizer(Presenting[Lesson]):
         table = min(max(85 + 21 * len(self.w1), 0.3 * height), 0.6 * height)
         rows = "plane errors" if len(self.points) else "plane probe", "plane probe"
         stage.layout(*rows, widths=(2.1, 1), heights=(max(height - table, 1), max(table, 1)))
-        self.draw_hands_on(stage, at, self.draw_plane(stage, "plane", "", at), rivals)
+        self.draw_hands_on(stage, at, self.draw_plane(stage, "plane", "", at, self.reach(at)), rivals)
 
-    def draw_plane(self, stage: Stage, name: str, title: str, at: Moment[Lesson]) -> Plot:
+    def reach(self, *moments: Moment[Lesson]) -> float:
+        """How far a plane must extend to hold these runs so far. A prototype that runs away is pointed at instead."""
+        near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
+        return min(extent(*(at.series("w")[: at.k + 1] for at in moments), least=near)[1], 1.5 * near)
+
+    def draw_plane(self, stage: Stage, name: str, title: str, at: Moment[Lesson], reach: float) -> Plot:
         """The class regions, the points, and the prototypes with their trails and their latest move."""
         w, trails, colors = at.glide("w"), at.series("w"), self.colors
-        near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
-        reach = min(extent(trails[: at.k + 1], least=near)[1], 1.5 * near)  # one that runs away is pointed at instead
         up = ("$p₂$", -reach, 1.2 * reach)  # with room for the buttons
-        plot = stage.plot(name, title, ("$p₁$", -reach, reach), up, equal=True)
+        plot = stage.plot(name, title, ("$p₁$", -reach, reach), up, equal=True, link="plane")
         shade_winners(plot, w, "distance", colors)
         for i, color in enumerate(colors):
             trail = np.vstack([trails[: at.k, i], w[i]])
@@ -225,7 +228,7 @@ class Quantizer(Presenting[Lesson]):
     def grips(self, plot: Plot, at: Moment[Lesson], colors: list[str]) -> None:
         points, targets, w1, classes = self.points, self.targets, self.w1, self.classes
         prototype = adds_prototypes(plot, at.display)
-        new = palette(plot, at.display, "class", [(str(c + 1), series(c)) for c in range(CLASSES)], 186, 25)
+        new = palette(plot, at.display, "class", [(str(c + 1), series(c)) for c in range(CLASSES)], 180, 23)
         in_use = max(targets.max(initial=1), classes.max(), new) + 1
 
         def without(q: int, _: Array) -> Changes:

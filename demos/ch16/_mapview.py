@@ -126,8 +126,12 @@ class MapView:
                 canvas.text(at, str(i + 1), "paint_black", min(pitch / 27, 0.95))
 
         canvas.backdrop(("neurons", self.demo.grid), numbered)
-        if self.winner is not None:
-            canvas.dots(xy[self.neighbors], "ink", 0.86 * pitch, shape="ring", alpha=0.6)
+        if self.winner is not None and self.neighbors is not None:
+            if pitch < 26:  # rings would run through the numbers, so the others fade instead
+                others = np.delete(xy, self.neighbors, axis=0)
+                canvas.boxes(others - pitch / 2, others + pitch / 2, "paper", 0.55)
+            else:
+                canvas.dots(xy[self.neighbors], "ink", 0.86 * pitch, shape="ring", alpha=0.6)
             canvas.box(xy[self.winner] - pitch / 2, xy[self.winner] + pitch / 2, outline="ink", width=2.5, radius=pitch)
             if pitch < 20:
                 canvas.label(xy[self.winner], str(self.winner + 1), gap=pitch, bold=True)

@@ -151,7 +151,10 @@ class CompetitiveClassification(Demo[Contest]):
         return Verdict(f"{won}: its prototype is {how_far} from the input.{flag}", "warn" if flag else "good")
 
     def draw(self, stage: Stage, at: Moment[Contest]) -> None:
-        stage.layout("belt belt", "space bars", widths=(1.25, 1), heights=(1, 1.8))
+        if stage.is_wide():
+            stage.layout("belt space", "bars space", widths=(1.5, 1), heights=(1, 1.2))
+        else:
+            stage.layout("belt belt", "space bars", widths=(1.25, 1), heights=(1, 1.8))
         k, i, size = at.k, at.step.winner, len(self.w)
         points, colors = self.points.reshape(-1, self.w.shape[1]), [series(j + 1) for j in range(size)]
         p, winners = points[k - 1] if k else None, at.series("winner")[1 : max(k, 1)]

@@ -16,7 +16,7 @@ from nndgui.engine.competitive import Lesson
 from nndgui.model.demo import Challenge, Verdict, derived
 from nndgui.model.parameters import Switch
 from nndgui.model.run import Moment, Run
-from nndgui.picture import Plot, Stage
+from nndgui.picture import Stage
 from nndgui.picture.history import Trace
 
 from ._lvq import BOOK_EXAMPLE, Quantizer
@@ -88,17 +88,13 @@ class Lvq2(Quantizer):
             stage.layout("plane rival errors", "plane rival probe", widths=(1.6, 1.6, 1))
         else:
             stage.layout("plane rival", "probe errors", heights=(2.35, 1))
-        plot = self.draw_plane(stage, "plane", f"{self.rule.upper()}: {self.score(at.step.errors)}", at)
+        reach = self.reach(at, rival or at)
+        plot = self.draw_plane(stage, "plane", f"{self.rule.upper()}: {self.score(at.step.errors)}", at, reach)
         if rival:
-            self.draw_ghosts(plot, rival)
-            self.draw_plane(stage, "rival", f"{self.other_rule.upper()}: {self.score(rival.step.errors)}", rival)
+            other = self.other_rule.upper()
+            plot.dots(rival.glide("w"), self.colors, 21, shape="plus", alpha=0.35)
+            plot.key(other, "muted", "plus", 0.45)
+            self.draw_plane(stage, "rival", f"{other}: {self.score(rival.step.errors)}", rival, reach)
         else:
             stage.canvas("rival", self.other_rule.upper(), 300, 300).note("Computing…")
         self.draw_hands_on(stage, at, plot, traces)
-
-    def draw_ghosts(self, plot: Plot, rival: Moment[Lesson]) -> None:
-        w = rival.glide("w")
-        plot.dots(w, self.colors, 21, shape="plus", alpha=0.35)
-        plot.key(self.other_rule.upper(), "muted", "plus", 0.45)
-        for prototype in w:
-            plot.pointer_to(prototype, "faint")

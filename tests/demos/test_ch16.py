@@ -68,8 +68,9 @@ def test_prototypes_are_added_dragged_removed_and_scattered(drive):
     assert first != d.parameters["w"] and np.linalg.norm(first, axis=1) == pytest.approx(1, abs=1e-3)
 
 
-def test_the_brush_paints_erases_and_draws_anew(drive):
-    d = drive("nnd16fm1", **SHORT)
+@pytest.mark.parametrize("demo", ["nnd16fm1", "nnd16fm2"])
+def test_the_brush_paints_erases_and_draws_anew(drive, demo):
+    d = drive(demo, **SHORT)
     d.button("Erase")
     d.drag(("plane", (-0.5, 0)), (0.5, 0))
     left = np.array(d.parameters["points"])
@@ -119,8 +120,9 @@ def test_the_map_presets_show_their_lessons():
     assert nndgui.run("nnd16fm1", preset="No neighbors")["crossings"] > 5
 
 
-def test_lvq_points_and_prototypes_are_edited_with_their_classes(drive):
-    d = drive("nnd16lv1")
+@pytest.mark.parametrize("demo", ["nnd16lv1", "nnd16lv2"])
+def test_lvq_points_and_prototypes_are_edited_with_their_classes(drive, demo):
+    d = drive(demo)
     d.click("class 3")
     d.click(("plane", (0, -2.5)))
     assert d.parameters["targets"][-1] == 2 and "Class 3 has no prototype" in d.texts("")
@@ -247,3 +249,11 @@ def test_the_other_rule_has_a_plane_of_its_own_on_the_same_presentations(drive, 
     crosses = b"".join(mark.xy for mark in d.panel("rival").marks if getattr(mark, "shape", "") == "plus")
     assert np.frombuffer(crosses) == pytest.approx(d.panel("rival").px(other["w1"]).ravel())
     assert f"LVQ1 gets {other['errors']} of 8 wrong" in d.texts("")
+    assert d.panel("rival").view == pytest.approx(d.panel("plane").view, abs=0.05)
+
+
+def test_pointing_lights_the_winner_in_the_chain(drive):
+    d = drive("nnd16fm1", **SHORT)
+    d.hover(("plane", d.results["w"][7][:2]))
+    ring = next(mark for mark in reversed(d.panel("neurons").marks) if getattr(mark, "outline", "") == "ink")
+    assert ring.rect.holds(*d.where("neuron", 7))
