@@ -19,7 +19,7 @@ from nndgui.picture import Axis, Stage, series, shape_of, span
 from nndgui.picture.sketch import pairs
 
 from ._common import SETS, percent, pickable, plane_axes, ring, select, selection, short, thinned
-from ._data_view import draw_rows
+from ._rows_view import draw_rows
 from ._train_view import draw_progress
 from ._trained import Outputs
 

@@ -31,8 +31,9 @@ from ._common import (
     short,
     thinned,
 )
-from ._data_view import draw_histogram, draw_rows
+from ._data_view import draw_histogram
 from ._probe_view import defined, hatch, probed, reach
+from ._rows_view import draw_rows
 from ._train_view import draw_progress
 from ._trained import Outputs
 

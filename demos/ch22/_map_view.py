@@ -16,7 +16,7 @@ from nndgui.picture import Canvas, Stage, ramp, series, shape_of
 from nndgui.picture.history import Trace, history
 
 from ._common import SELECTED, corner, pickable, place, plane_axes, ring, select, selection, short, thinned
-from ._data_view import draw_rows
+from ._rows_view import draw_rows
 
 if TYPE_CHECKING:
     from .cluster import MapOfATable, Pass

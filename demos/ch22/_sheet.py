@@ -18,7 +18,7 @@ from nndgui.model.table import Table, stray_text
 from nndgui.model.table_parameters import CREDITS, Columns, TableParameter, shipped
 from nndgui.picture import Stage
 
-from . import _data_view
+from . import _data_view, _rows_view
 
 S = TypeVar("S")
 DATA = "More: data"
@@ -268,14 +268,14 @@ class OnTable(Demo[S]):
 
     def verdict(self, at: Moment[S]) -> Verdict:
         if self.read("view") in ("data", "apply"):
-            return (_data_view.data_verdict if self.read("view") == "data" else _data_view.apply_verdict)(self)
+            return (_data_view.data_verdict if self.read("view") == "data" else _rows_view.apply_verdict)(self)
         return self.own_verdict(at)
 
     def working(self, at: Moment[S]) -> list[str]:
         return _data_view.working(self, at) if self.read("view") == "data" else self.own_working(at)
 
     def draw(self, stage: Stage, at: Moment[S]) -> None:
-        views = {"data": _data_view.draw_data, "apply": _data_view.draw_applied}
+        views = {"data": _data_view.draw_data, "apply": _rows_view.draw_applied}
         views.get(self.read("view"), type(self).draw_own)(self, stage, at)
 
     def own_verdict(self, at: Moment[S]) -> Verdict:
