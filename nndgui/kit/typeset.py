@@ -25,6 +25,7 @@ _MATHS = re.compile(
     f"|(?P<run>[^$\\\\_^A-Za-zα-ωϑ{_SUP}{_SUB}{_BOLD}]+|.)",
     re.DOTALL,
 )
+_OPENS = re.compile(r"\\|[_^]\{")
 _UNESCAPE = str.maketrans({stand_in: character for character, stand_in in ESCAPES.items()})
 ASCENT, DESCENT = 0.94, 0.26
 
@@ -207,7 +208,7 @@ def _words(line: str) -> Iterator[tuple[str, bool]]:
     word, maths = "", False
     for piece in line.split(" "):
         word += piece
-        if "\\" in word and word.count("{") > word.count("}"):
+        if word.count("{") > word.count("}") and _OPENS.search(word):
             word += " "
             continue
         yield word, maths

@@ -128,7 +128,8 @@ def delay_diagram(
         else:
             node = min(sum(xs) / 2, end - (140 if transfer == "purelin" else 190))
             for x in xs:
-                canvas.line([(x, top), (x, 34), (node, 13)], "faint", 1.5)
+                over_the_box = [(node + 26, 30)] * (x > node + 26 and transfer != "purelin")
+                canvas.line([(x, top), (x, 30 if over_the_box else 34), *over_the_box, (node, 13)], "faint", 1.5)
             canvas.arrow((node, 13), (out[0] - 28, 13), OUTPUT, 1.6)
             canvas.badge((node, 13), "Σ", 24)
             if transfer != "purelin":

@@ -139,7 +139,7 @@ class _Detailed(NamedTuple):
 
     def draw(self, layers: Sequence[Stack], sizes: Sequence[int], p: Any) -> None:
         canvas, wide = self.canvas, self.span > 250
-        sources = self.column(78, sizes[0])
+        sources, gap = self.column(78, sizes[0]), (0.31 if wide or self.depth > 1 else 0.35) * self.span
         for j, at in enumerate(sources):
             symbol = "p" + (sub(j + 1) if sizes[0] > 1 else "")
             if p is None or not wide:
@@ -148,7 +148,7 @@ class _Detailed(NamedTuple):
                 self.chip(("p", 0, j, 0), at - (36, 0), symbol, float(np.ravel(p)[j]), "ink")
         for m, layer in enumerate(layers):
             sums = self.column(78 + (m + 0.52) * self.span, len(layer.b))
-            boxes, ends = sums + (0.31 * self.span, 0), sums + ((0.48 if m < self.depth - 1 else 0.72) * self.span, 0)
+            boxes, ends = sums + (gap, 0), sums + ((0.48 if m < self.depth - 1 else 0.72) * self.span, 0)
             self.wires(m, layer, sizes, sources, sums)
             canvas.dots(sources, "ink", 7)
             for i, (node, square, end) in enumerate(zip(sums, boxes, ends, strict=True)):
@@ -157,12 +157,12 @@ class _Detailed(NamedTuple):
                 (canvas.arrow(node, end, color, 1.6) if m == self.depth - 1 else canvas.line([node, end], color, 1.6))
                 canvas.badge(node, "Σ", 30, color)
                 transfer_box(canvas, square, layer.transfer, 32, color)
-                out = (square + end) / 2 + (8 if m == self.depth - 1 else 10, 0)
+                out = (square + end) / 2 + (8 if m == self.depth - 1 else 12, 0)
                 for symbol, values, at in (("n", layer.n, (node + square) / 2), ("a", layer.a, out)):
                     canvas.text(at, f"${symbol}{tag}$", "muted", 0.95, "above", gap=3)
                     if values is not None:
                         value = float(np.ravel(values)[i])
-                        room = 0.31 * self.span - 34 if symbol == "n" else 2 * (at[0] - square[0] - 17)
+                        room = gap - 35 if symbol == "n" else 2 * (at[0] - square[0] - 18.5)
                         canvas.text(at, num(round(value, 4), 3), color, 0.95, "below", gap=4, fit=room)
             canvas.grip_areas(f"layer {m + 1} neuron", sums - 17, boxes + 18, glow=False)
             sources = ends

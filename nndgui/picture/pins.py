@@ -62,7 +62,7 @@ def draw_pins(stage: Stage) -> None:
     for panel in stage.shown if pins else ():
         ghosts: list[Mark] = []
         for age, pin in reversed(list(enumerate(reversed(trails)))):
-            alpha = max(0.42 / (1 + 0.45 * age), 0.17)
+            alpha = max(0.5 / (1 + 0.3 * age), 0.28)
             for xy, color in _lines(panel, pin):
                 ghosts.append(Stroke(xy, color if color in NAMED else "muted", alpha, 1.4 * panel.scale))
         for number, pin in enumerate(named):

@@ -121,3 +121,7 @@ def test_a_group_that_is_unfolded_comes_into_view(drive, demo, group):
     d.settle()
     first = next(one for one in panel.controls if one not in before and one.isVisible())
     assert first.visibleRegion().boundingRect() == first.rect()
+
+
+def test_a_script_with_spaces_and_a_script_of_its_own_shows_no_brace(qapp):
+    assert "".join(run.text for run in layout("$e^{−(t − t_{0})/ε} + 1$", 13).runs) == "e−(t − t0)/ε+1"
