@@ -109,6 +109,11 @@ class ByHand(Demo[None]):
 class Fitted(Sampled[S]):
     points, targets = POINTS.but(lo=-2, hi=2), TARGETS.but(lo=-2, hi=4)
 
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """The slider for the number of hills counts own centers."""
+        own = len(changes["w1"]) if isinstance(changes.get("w1"), list | np.ndarray) else 0
+        return {"hidden": own} | changes if own and "hidden" in self.values else changes
+
     def fit_results(self, net: Radial) -> dict[str, Any]:
         return net.weights | {"outputs": net.a2(self.data.p), "sse": net.sse(*self.data)}
 

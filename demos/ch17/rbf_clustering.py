@@ -90,7 +90,7 @@ class CentersByClustering(Fitted[Pass]):
             changes = {"points": [], "targets": [], "w1": []} | changes
         points = np.asarray(changes.get("points", self.points))
         inputs = points.shape[-1] if points.size else 1 + (self.dataset == "square")
-        return {"w1": []} | changes if "hidden" in changes or inputs != self.inputs else changes
+        return {"w1": []} | changes if "hidden" in changes or inputs != self.inputs else super().follow(changes)
 
     def adjust(self) -> dict[str, Adjust]:
         return super().adjust() | {"learning_rate": Adjust(enabled=self.method == "kohonen")}

@@ -91,13 +91,7 @@ class PatternRecognition(Supervised):
 
     def aimed_at(self, table: Table) -> dict[str, Any]:
         """A column of fractions brings along those before it with which it sums to 1."""
-        total, last = np.zeros(table.length), table[table.target]
-        names = [name for name, column in table.columns.items() if column.numeric]
-        for taken, name in enumerate(reversed(names), 1) if (last.values % 1 > 0).any() else ():
-            total += table[name].values
-            if taken > 1 and np.isfinite(total).any() and not (np.abs(total - 1) > 0.02).any():
-                return {"target_columns": names[-taken:]}
-        return super().aimed_at(table)
+        return {"target_columns": shares} if (shares := table.shares()) else super().aimed_at(table)
 
     @derived
     def classes(self) -> tuple[list[Any], Array]:

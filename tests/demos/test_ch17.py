@@ -224,3 +224,12 @@ def test_starts_are_dragged_in_the_plane_and_too_few_fit_poorly(drive):
     assert "A poor fit" in d.texts("")
     d.drag("start", (0.1, 2.1), index=1)
     assert d.parameters["w1"][1] == near([0.1, 2.1])
+
+
+@pytest.mark.parametrize("demo", ["nnd17lls", "rbf-clustering"])
+def test_the_number_of_hills_follows_own_centers(drive, demo):
+    d = drive(demo)
+    d.set(w1=[[-1], [0], [1]])
+    assert d.parameters["hidden"] == 3 == len(d.parameters["w1"])
+    d.set(hidden=4)
+    assert d.parameters["w1"] == []
