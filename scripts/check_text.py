@@ -67,6 +67,8 @@ def states(window: Window) -> Iterator[str]:
                 page.player.settle()
                 QApplication.processEvents()
                 page.view.rest()
+                if page.player.error:
+                    raise page.player.error
                 yield f"{':' * bool(preset)}{preset}{''.join(f'+{name}={key}' for name, key in view.items())}@{k}"
 
 

@@ -248,12 +248,14 @@ class Narx(TrainedOnTable):
         """One step ahead for every row, and the closed loop."""
         name, z = self.roles.targets[0], self.scaled_series[0](self.columns_of(table))
         rows = range(self.starts[0], table.length)
-        free = self.forecast_rows if table is self.sheet else self.second_forecast_rows
+        free = self.second_forecast_rows if self.apply_to else self.forecast_rows
+        if table is not (self.apply_to or self.sheet):  # only its first rows
+            free = range(min(free.start, table.length), min(free.stop, table.length))
         length = max(table.length, free.stop)
         ahead, looped = np.full((2, length), np.nan)
         ahead[rows.start : rows.stop] = self.respond(at.step.x, self.examples(z, rows)).mean(axis=0)[:, 0]
         looped[free.start : free.stop] = list(self.free_run(at.step.x, table, z, free))
-        if table is not self.sheet and free.start > rows.start:
+        if self.apply_to and free.start > rows.start:
             ahead[free.start + 1 :] = np.nan  # there is no measured history for these rows
         future = np.full(length - table.length, np.nan)
         longer = Table(replace(column, values=np.append(column.values, future)) for column in table.columns.values())

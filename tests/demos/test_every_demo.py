@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QC
 import nndgui
 from driver import Driver
 from nndgui.model.demo import END
-from nndgui.model.parameters import plain
+from nndgui.model.parameters import Choice, plain
 from nndgui.model.registry import cards
 from nndgui.model.run import Results
 from nndgui.model.session import Session
@@ -74,6 +74,10 @@ def test_presets_run_and_draw(demo, qapp):
             at = session.moment()
             assert Stage().compose(at, 740, 560) and at.demo.working(at), preset
         assert not picture(at, 740, 560).isNull()
+        if isinstance(views := session.demo.parameters.get("view"), Choice):
+            for view in views.options:
+                session.edit({"view": view})
+                assert Stage().compose(at := session.moment(), 740, 560) and at.demo.working(at), (preset, view)
 
 
 @every_demo

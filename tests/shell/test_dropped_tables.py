@@ -76,3 +76,10 @@ def test_a_choice_may_be_given_as_it_is_shown_and_a_vague_preset_lists_its_match
     assert nndgui.run("fit", algorithm="levenberg-marquardt", steps=2) == nndgui.run("fit", algorithm="lm", steps=2)
     with pytest.raises(ValueError, match="fits several presets"):
         nndgui.run("nnd9sdq", preset="just")
+
+
+@pytest.mark.parametrize("measured", [40, 3500])
+def test_the_first_answers_for_a_long_second_series_are_shown(drive, measured):
+    rows = [["year", "y"], *([t, np.sin(t) if t < measured else None] for t in range(3600))]
+    d = drive("predict", table=rows[:41], apply_to=rows, max_steps=2, view="apply")
+    assert "forecast" in d.texts("answers")
