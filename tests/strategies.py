@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QSlider
 
 from driver import LEFT, NO_BUTTON, PLAIN, RIGHT, SHIFT
 from nndgui.model import parameters as kinds
@@ -15,6 +15,7 @@ TEXTS = ["", "0", "-1", "0,5", "1e308", "1e9", "-1e9", "1e-300", "abc", "nan", "
 KEYS = [Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Tab, Key.Key_Return, Key.Key_Delete]
 KEYS += [Key.Key_Tab, Key.Key_Escape, Key.Key_Space]
 EVENTS = ["drag"] * 4 + ["click", "key"] * 2 + ["right", "double", "hover", "type", "slide", "button", "menu", "undo"]
+EVENTS += ["switch"]
 
 
 def numbers(parameter):
@@ -96,6 +97,8 @@ def random_event(driver, rng):
         QTest.mouseClick(slider := pick(sliders), LEFT, PLAIN, QPoint(int(rng.integers(slider.width())), 8))
     elif kind == "button":
         QTest.mouseClick(pick([*page.buttons.values(), *page.timeline.buttons.values(), page.pin]), LEFT)
+    elif kind == "switch" and (switches := [one for one in usable(QAbstractButton) if one.isCheckable()]):
+        QTest.mouseClick(pick(switches), LEFT)
     elif kind == "menu" and (menu := pick(usable(QComboBox))).count():
         menu.setCurrentIndex(int(rng.integers(menu.count())))
         menu.textActivated.emit(menu.currentText())

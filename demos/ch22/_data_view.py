@@ -49,6 +49,8 @@ def working(demo: Demo, at: Moment[Any]) -> list[str]:
         rule = frac("p − mean", "std") if demo.scaling == "zscore" else f"2{frac('p − min', 'max − min')} − 1"
         scaled = frac(f"p {signed(-scaling[0])}", num(scaling[1]))
         lines += [f"Scaling of {short(name)}:", f"$p^n = {rule} = {scaled}$"]
+    else:
+        lines.append(f"{short(name)} is {'not used' if _role(demo, name) == 'unused' else 'not scaled as a number'}.")
     if projection := demo.data.recipe.projection:
         kept, total = projection.vectors.shape
         share = percent(projection.explained[:kept].sum())
