@@ -15,6 +15,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, extent, span
 from nndgui.picture.axes import ticks
 from nndgui.picture.blocks import block, wire
+from nndgui.picture.flat import CIRCLE
 from nndgui.picture.sketch import pairs
 
 from ._common import SET_COLORS, SETS, pickable, ring, selection, short, thinned
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 COLORS = {"open": "teal", "closed": "rose"}
 CONTEXT = 60, 300
 """So many rows before the forecast are in view at first: a fifth of the series, within these limits."""
+FIELD = np.multiply.outer((0.4, 0.7, 1.0), CIRCLE[2:47:4])
 
 
 class Clock(NamedTuple):
@@ -158,16 +160,14 @@ def _draw_correlation(stage: Stage, name: str, title: str, values: Array, first:
 def _draw_magnet(demo: Predict, stage: Stage, row: int, predicted: float) -> None:
     canvas, top = stage.canvas("magnet", f"Row {row + 1}", 90, 280), span(demo.series)[1]
     strength = float(np.clip(abs(demo.sheet["current"].values[row]) / 4, 0, 1))
-    turn = np.append(np.linspace(0.15, np.pi - 0.15, 12), np.nan)
+    arcs = FIELD * (20, 60 * strength)  # the coil's field grows with the current
     for x, y, color, name in (
         (22, demo.series[row], "paint_steel", "real"),
         (68, predicted, COLORS[demo.loop], "twin"),
     ):
         height = 48 + 205 * float(np.clip(np.nan_to_num(y / top), 0, 1))
         canvas.line([(x, 40), (x, 275)], "edge", 3)
-        for reach in (0.4, 0.7, 1.0):  # the coil's field, which grows with the current
-            arc = pairs(x + 20 * reach * np.cos(turn), 40 + 60 * strength * reach * np.sin(turn))
-            canvas.line(arc, "paint_orange", 1.4, alpha=0.7)
+        canvas.segments(arcs[:, :-1] + (x, 40), arcs[:, 1:] + (x, 40), "paint_orange", 1.4, alpha=0.7)
         canvas.box((x - 19, 18), (x + 19, 40), "paint_brown")
         canvas.box((x - 19, 18), (x + 19, 40), "paint_orange", strength)
         canvas.segments(pairs(x - 19, [23, 29, 35]), pairs(x + 19, [23, 29, 35]), "paint_black", 1, alpha=0.4)

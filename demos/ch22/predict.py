@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
+from nndgui.engine.arrays import stream
 from nndgui.engine.assessment import rms
-from nndgui.engine.simulated import maglev
+from nndgui.engine.simulated import Maglev
 from nndgui.engine.training import Epoch
 from nndgui.model.demo import REPLAY, Adjust, Challenge, Changes, Verdict, action, derived
 from nndgui.model.notation import count, frac, num
@@ -27,7 +27,7 @@ from nndgui.picture import Stage
 
 from . import _series_view
 from ._common import SETS
-from ._narx import CLOCKS, Narx
+from ._narx import CLOCKS, LONGEST, Narx
 from ._sheet import tables
 
 MAGLEV = "More: the magnet"
@@ -37,7 +37,7 @@ SUNSPOTS = {"table": "sunspots", "hidden": [3], "horizon": 70}
 class TimeSeriesPrediction(Narx):
     table = tables("maglev", "sunspots")
     loop = Choice("closed", "loop", {"open": "Open loop", "closed": "Closed loop"}, place="stage")
-    samples = Integer(2000, "rows", 200, 4000, group=MAGLEV)
+    samples = Integer(2000, "rows", 200, LONGEST, group=MAGLEV)
     interval = Number(0.05, "seconds between rows", 0.01, 0.1, limits=(0.001, 0.1), step=0.01, group=MAGLEV)
     current = Numbers([0.5, 4], "current", -1, 4, shape=[2], limits=(-50, 50), names=("from", "to"), group=MAGLEV)
     noise = Number(0, "noise on the position", 0, 0.1, limits=(0, 10), group=MAGLEV)
@@ -62,12 +62,12 @@ class TimeSeriesPrediction(Narx):
         if name != "maglev":
             return super().built_in(name)
         noise = stream(self.seed, "noise").normal(0, self.noise, self.samples)
-        return Table.of_numbers(["current", "position"], self.flight + np.outer(noise, (0, 1)))
+        return Table.of_numbers(["current", "position"], self.flight.rows(self.samples) + np.outer(noise, (0, 1)))
 
     @derived
-    def flight(self) -> Array:
-        """The magnet's true motion, which the noise of measuring it leaves alone."""
-        return maglev(self.samples, self.interval, self.current, stream(self.seed, "data"))
+    def flight(self) -> Maglev:
+        """The magnet's true motion, which more rows continue and the noise of measuring leaves alone."""
+        return Maglev(self.interval, self.current, stream(self.seed, "data"), LONGEST)
 
     @derived
     def clock(self) -> _series_view.Clock:

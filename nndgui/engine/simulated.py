@@ -34,21 +34,31 @@ def colors(rng: np.random.Generator) -> Array:
     return rng.random((500, 3))
 
 
-def maglev(samples: int, interval: float, levels: Array, rng: np.random.Generator) -> Array:
-    """Rows (current, position) of Eq. (27.1), ÿ = −g + (α/M)i|i|/y − (β/M)ẏ, in steps of about a millisecond."""
-    held = np.maximum(np.round(rng.uniform(0.05, 1, samples) / interval), 1).astype(int)
-    current = np.repeat(levels[0] + (levels[1] - levels[0]) * rng.random(samples), held)[:samples]
-    inner = range(max(round(interval * 1000), 1))
-    dt = interval / len(inner)
-    y, dy, position, fall, kept = 1.0, 0.0, [], 9.8 * dt**2, 1 - 12 / 3 * dt
-    for lift in (15 / 3 * dt**2 * current * np.abs(current)).tolist():
-        position.append(y)
-        for _ in inner:
-            dy = kept * dy + lift / y - fall
-            y += dy
-            if y < 0.1:
-                y, dy = 0.1, 0.0
-    return np.column_stack([current, position])
+class Maglev:
+    """Eq. (27.1), ÿ = −g + (α/M)i|i|/y − (β/M)ẏ, in steps of about a millisecond, simulated only as far as is asked."""
+
+    def __init__(self, interval: float, levels: Array, rng: np.random.Generator, most_rows: int) -> None:
+        changes = most_rows // 2  # a level lasts several rows on average
+        held = np.maximum(np.round(rng.uniform(0.05, 1, changes) / interval), 1).astype(int)
+        drawn = levels[0] + (levels[1] - levels[0]) * rng.random(changes)
+        self._current = drawn.take(held.cumsum().searchsorted(np.arange(most_rows), "right"), mode="clip")
+        self._steps = max(round(interval * 1000), 1)
+        self._dt, self._position, self._dy = interval / self._steps, [1.0], 0.0
+
+    def rows(self, count: int) -> Array:
+        """(current, position), where a row's current has not yet acted."""
+        dt, position, inner = self._dt, self._position, range(self._steps)
+        current = self._current[len(position) - 1 : count]
+        y, dy, fall, kept = position[-1], self._dy, 9.8 * dt**2, 1 - 12 / 3 * dt
+        for lift in (15 / 3 * dt**2 * current * np.abs(current)).tolist():
+            for _ in inner:
+                dy = kept * dy + lift / y - fall
+                y += dy
+                if y < 0.1:
+                    y, dy = 0.1, 0.0
+            position.append(y)
+        self._dy = dy
+        return np.column_stack([self._current[:count], position[:count]])
 
 
 _BUMPS = np.array(

@@ -56,6 +56,8 @@ class Player(QObject):
         self._fits, self._trailed, self._drawn = True, False, 0.0
         self._progress: object = None
         self._edits, self._editing, self._composing, self._begun = 0, 0.0, 0.0, False
+        self._drawing = 0.0
+        """Seconds that the dearest of the last few pictures took."""
         self._spent = 0.0
         """Seconds that the present run has taken so far."""
 
@@ -158,7 +160,9 @@ class Player(QObject):
     def _allowance(self) -> float:
         """Seconds of computing before the next frame. A gesture answers at once, then shows as much as it can."""
         dragging, self._edits = self.session.in_gesture and self._edits > 0, self._edits + 1
-        left = FRAME - self._editing - self._composing - self.paint_seconds()
+        # A cheap frame must not grant so much computing that the next, dearer one is late.
+        self._drawing = max(self._composing + self.paint_seconds(), 0.85 * self._drawing * dragging)
+        left = FRAME - self._editing - self._drawing
         least = FIRST_SLICE if left > -FIRST_SLICE else 0.0
         return min(max(left, least), WHOLE) if dragging else QUICK if self._fits else FIRST_SLICE
 

@@ -165,4 +165,6 @@ def test_the_magnet_follows_its_differential_equation(rng):
         return state[1], -9.8 + 5 * 4 / state[0] - 4 * state[1]
 
     exact = integrate.solve_ivp(slope, (0, 2), (1, 0), t_eval=0.05 * np.arange(40), rtol=1e-8).y[0]
-    assert np.allclose(simulated.maglev(40, 0.05, np.array([2, 2]), rng)[:, 1], exact, atol=5e-3)
+    magnet = simulated.Maglev(0.05, np.array([2, 2]), rng, 100)
+    for rows in (7, 40, 12):
+        assert np.allclose(magnet.rows(rows)[:, 1], exact[:rows], atol=5e-3)
