@@ -25,6 +25,8 @@ from driver import LEFT, NO_BUTTON, Driver
 from nndgui.kit.sliders import ValueSlider
 from nndgui.model.registry import cards
 
+GESTURES = ("slider", "drag", "scrub", "play")
+
 
 class Timing:
     def __init__(self, demo, arguments):
@@ -132,7 +134,7 @@ def main():
         arguments.json.write_text(json.dumps({" ".join(key): times for key, times in rows.items()}))
     for kinds, limit, share in (
         (("open",), 50, 100),
-        (("slider", "drag", "scrub", "play"), 16, 95),
+        (GESTURES, 16, 95),
         (("pause",), 50, 100),
     ):
         found = [(np.percentile(t, share), np.median(t), *key) for key, t in rows.items() if key[1].startswith(kinds)]
@@ -142,6 +144,12 @@ def main():
             print(f"{worst:7.1f} {median:7.1f}  {demo} {name}")
         if found:
             print("{:7.1f} {:7.1f}  the median row".format(*np.median([row[:2] for row in found], axis=0)))
+
+    by_demo = {}
+    for (demo, name), times in rows.items():
+        by_demo.setdefault(demo, []).extend(times if name.startswith(GESTURES) else [])
+    worst = sorted(((np.percentile(times, 95), demo) for demo, times in by_demo.items() if times), reverse=True)
+    print("\nall frames of a demo: percentile 95;", ", ".join(f"{demo} {took:.1f}" for took, demo in worst[:4]))
 
     idle = Driver("nnd9sdq")
     started = time.process_time()
