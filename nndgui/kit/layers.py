@@ -112,12 +112,11 @@ class CachedLayer:
                 self._pixmap.fill(qcolor("window", dark))
             with QPainter(self._pixmap) as onto_pixmap:
                 onto_pixmap.translate(-corner)
-                Painting(onto_pixmap, dark).paint(cell, self.marks, self._held, steady)
+                Painting(onto_pixmap, dark, fine=ratio >= 2).paint(cell, self.marks, self._held, steady)
             self._held = steady
         if self._held and self._pixmap is not None:
             painter.drawPixmap(corner, self._pixmap)
         else:
             painter.fillRect(QRectF(*cell), qcolor("window", dark))
-        Painting(painter, dark, exposed=Rect(exposed.x(), exposed.y(), exposed.width(), exposed.height())).paint(
-            cell, self.marks, self._held
-        )
+        seen = Rect(exposed.x(), exposed.y(), exposed.width(), exposed.height())
+        Painting(painter, dark, exposed=seen, fine=ratio >= 2).paint(cell, self.marks, self._held)

@@ -25,10 +25,15 @@ _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class Painting:
-    """`vector` keeps every mark a true shape, for SVG and PDF. Text outside `exposed` is passed over."""
+    """`vector` keeps every mark a true shape, for SVG and PDF. Text outside `exposed` is passed over.
 
-    def __init__(self, painter: QPainter, dark: bool, vector: bool = False, exposed: Rect | None = None) -> None:
-        self.exposed = exposed
+    On a `fine` screen the edges of facets and tiles are not smoothed, which halves their cost.
+    """
+
+    def __init__(
+        self, painter: QPainter, dark: bool, vector: bool = False, exposed: Rect | None = None, fine: bool = False
+    ) -> None:
+        self.exposed, self._fine = exposed, fine
         self.painter, self.dark, self.vector = painter, dark, vector
         self.clip = Rect(0, 0, 0, 0)
 
@@ -53,11 +58,12 @@ class Painting:
 
     def _fill(self, mark: Fill) -> None:
         painter, path, bounds = self.painter, QPainterPath(), self.clip.grown(8)
-        for ring in pieces(np.frombuffer(mark.xy).reshape(-1, 2)):
+        rings = list(pieces(np.frombuffer(mark.xy).reshape(-1, 2)))
+        for ring in rings:
             if len(ring := clip_polygon(ring, bounds)) > 2:
                 path.addPolygon(polygon(ring))
                 path.closeSubpath()
-        painter.setRenderHint(_SMOOTH, bool(mark.smooth))
+        painter.setRenderHint(_SMOOTH, bool(mark.smooth) and not (self._fine and len(rings) > 50))
         painter.fillPath(path, qcolor(mark.color, self.dark, mark.alpha))
         painter.setRenderHint(_SMOOTH)
 
@@ -133,10 +139,12 @@ class Painting:
         data = QByteArray(records.tobytes())
         stream, quad, painter = QDataStream(data), QPolygonF(), self.painter
         painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else Qt.PenStyle.NoPen)
+        painter.setRenderHint(_SMOOTH, not self._fine)
         for sheet, level, light in zip(mark.paint[::3], mark.paint[1::3], mark.paint[2::3], strict=True):
             stream >> quad
             painter.setBrush(_facet_brush(mark.sheets[sheet], level, light, self.dark))
             painter.drawConvexPolygon(quad)
+        painter.setRenderHint(_SMOOTH)
 
 
 _PAINTERS: dict[type, Callable[[Painting, Any], None]] = {
