@@ -77,7 +77,7 @@ class LinearLeastSquares(SineFit[None]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         grid: dict[str, Any] = {"w1": []} if changes.keys() & {"hidden", "first_center"} else {}
-        return grid | ({"bias_rule": "manual"} if "bias" in changes else {}) | super().follow(changes)
+        return {**grid, **({"bias_rule": "manual"} if "bias" in changes else {}), **super().follow(changes)}
 
     def adjust(self) -> dict[str, Adjust]:
         mark = (
