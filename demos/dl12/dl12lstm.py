@@ -130,7 +130,7 @@ class LstmCell(WithGradients):
             rows["c"] = Axis(f"${tint(CELL, 'c')}$", *extent(cell.c, least=1.1)), 0.9
             rows["a"] = Axis("$a$", -1.15, 1.15), 1.75
         shares = {"table": 1.0} if self.view == "table" else {name: share for name, (_, share) in rows.items()}
-        beside = self.view == "signals" and stage.is_wide()
+        beside = self.view == "signals" and stage.is_wide(2.2)
         if beside:
             left = ("diagram", "diagram", "table", "table", "table")
             stage.layout(*map(" ".join, zip(left, shares, strict=False)), widths=(1.2, 1), heights=[*shares.values()])
