@@ -25,7 +25,7 @@ def python(*words, **env):
 
 def test_list_and_describe(capsys):
     listed = json.loads(printed(capsys, "list", "--json"))
-    assert len(listed) == len(cards()) >= 114
+    assert len(listed) == len(cards()) == 114
     assert {"id": "nnd15uh", "also": ["nnd13uh"], "title": "Unsupervised Hebb", "chapter": 15} in listed
     about = json.loads(printed(capsys, "describe", "nnd9sdq", "--json"))
     assert about["parameters"]["x0"]["default"] == [0.5, 0.5]
