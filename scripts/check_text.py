@@ -17,6 +17,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from PySide6.QtCore import QSize, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
+from screenshot import arrange
 
 from nndgui.kit.layers import CachedLayer
 from nndgui.kit.typeset import measure
@@ -84,12 +85,7 @@ def main() -> None:
     window.show()
     for demo in arguments.demos or cards():
         window.open_demo(demo)
-        if arguments.presenter and not window.presenter:
-            window.present()
-            window.showNormal()
-        if window.presenter:
-            window.presenter.fit(size)
-        window.resize(size)
+        arrange(window, size, arguments.presenter)
         app.processEvents()
         found: dict[tuple[str, str], tuple[str, str]] = {}
         for state in states(window):

@@ -41,6 +41,16 @@ def sessions(shot: str) -> Iterator[Session]:
             yield session
 
 
+def arrange(window: Window, size: QSize, presenting: bool) -> None:
+    """Make the window look as it would on a screen of this size."""
+    if presenting and not window.presenter:
+        window.present()
+        window.showNormal()
+    if window.presenter:
+        window.presenter.fit(size)
+    window.resize(size)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("output")
@@ -57,12 +67,7 @@ def main() -> None:
     images, size = [], QSize(*map(int, arguments.size.split("x")))
     for session in (session for shot in arguments.shots for session in sessions(shot)):
         window = Window(session)
-        if arguments.presenter:
-            window.present()
-            window.showNormal()
-        if window.presenter:
-            window.presenter.fit(size)
-        window.resize(size)
+        arrange(window, size, arguments.presenter)
         window.show()
         assert window.page
         for _ in range(3):

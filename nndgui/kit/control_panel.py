@@ -51,7 +51,6 @@ class ControlPanel(QWidget):
         self._demo, self._host, self._unfolded = demo, host, unfolded
         self._groups: dict[str, list[Parameter[Any]]] = {"": []}
         self._bodies: dict[str, tuple[QToolButton, QWidget]] = {}
-        self._empty: set[str] = set()
         for parameter in parameters:
             self._groups.setdefault(parameter.group, []).append(parameter)
         column = box(True, gap=7, on=self)
@@ -101,6 +100,5 @@ class ControlPanel(QWidget):
             control.refresh(demo, adjusted.get(control.parameter.name, _PLAIN))
         for group, (heading, _) in self._bodies.items():
             empty = not any(adjusted.get(one.name, _PLAIN).visible for one in self._groups[group])
-            if empty != (group in self._empty):
-                self._empty ^= {group}
+            if empty != heading.isHidden():
                 heading.setHidden(empty)

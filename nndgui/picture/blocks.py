@@ -7,12 +7,8 @@ from typing import Any
 import numpy as np
 
 from .canvas import Canvas
+from .colors import legible
 from .sketch import Dash, Side
-
-
-def _legible(color: str) -> str:
-    """The text of a dimmed part must still be readable."""
-    return "muted" if color == "faint" else color
 
 
 def block(
@@ -23,7 +19,7 @@ def block(
     canvas.box(corners[0], corners[1], "paper", outline=color, width=2.2 if lit else 1.5, radius=6)
     if lit:
         canvas.box(corners[0], corners[1], "accent" if color == "ink" else color, 0.16, radius=6)
-    canvas.text(at, text, _legible(color), 0.95, wrap=size[0] - 6, fit=size[0] - 6)
+    canvas.text(at, text, legible(color), 0.95, wrap=size[0] - 6, fit=size[0] - 6)
 
 
 def wire(
@@ -43,4 +39,4 @@ def wire(
     canvas.arrow(way[-2], way[-1], color, width, dash=dash)
     if text:
         longest = int(np.argmax(np.abs(np.diff(way, axis=0)).sum(axis=1)))
-        canvas.text(way[longest : longest + 2].mean(axis=0), text, _legible(color), 0.92, side)
+        canvas.text(way[longest : longest + 2].mean(axis=0), text, legible(color), 0.92, side)

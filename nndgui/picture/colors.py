@@ -83,6 +83,11 @@ def shape_of(index: int) -> str:
     return SHAPES[int(index) % len(SHAPES)]
 
 
+def legible(color: str) -> str:
+    """The colour for the text of a shape: that of a faint one must still be readable."""
+    return "muted" if color == "faint" else color
+
+
 def sign_color(value: float) -> str:
     return "positive" if value > 0 else "negative" if value < 0 else "faint"
 

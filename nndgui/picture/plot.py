@@ -13,6 +13,7 @@ from nndgui.model.numbers import sup
 
 from .axes import Axis, common_power, nice, ticks
 from .clipping import clip_to_side
+from .colors import legible
 from .contours import Levels, contour_marks, grid
 from .flat import Flat, image_mark
 from .grips import BACKGROUND
@@ -175,7 +176,7 @@ class Plot(Flat):
         name: str = "",
     ) -> None:
         self.line([(self.left, y), (self.right, y)], color, width, dash=dash, name=name)
-        self.label((self.right, y), label, "muted" if color == "faint" else color, 0.88, "above left", gap=3)
+        self.label((self.right, y), label, legible(color), 0.88, "above left", gap=3)
 
     def vline(
         self,
@@ -188,7 +189,7 @@ class Plot(Flat):
         name: str = "",
     ) -> None:
         self.line([(x, self.bottom), (x, self.top)], color, width, dash=dash, name=name)
-        self.label((x, self.top), label, "muted" if color == "faint" else color, 0.88, "below right", gap=4)
+        self.label((x, self.top), label, legible(color), 0.88, "below right", gap=4)
 
     def level(
         self, name: str, y: float, change: Callable[[float], Changes | None], color: str = "accent", *, label: str = ""
@@ -315,8 +316,7 @@ class Plot(Flat):
         if not any(grip.rank == BACKGROUND for grip in self.grips):
             self.background(f"view of {self.name}")
         if self._power:
-            self.label((self.left, self.top), "×10" + sup(self._power), "muted", 0.85, "below right", gap=3)
-            self.labels.insert(0, self.labels.pop())
+            self.note("×10" + sup(self._power), side="above left", size=0.85)
         if self.zoomed:
             at = self.offset((self.right, self.bottom), -44, 16)
             self.button(f"reset the view of {self.name}", at, "Reset view", self.zoom_to(None), "muted")

@@ -323,13 +323,13 @@ class Sketch:
             mark = Text(x, y, text, FONT * size * self.scale, color, bold, self.area.w - 8, False, True)
             self.labels.append(Label(x, y, mark, side, gap * self.scale))
 
-    def note(self, text: str, color: str = "muted", side: Side = "center") -> None:
+    def note(self, text: str, color: str = "muted", side: Side = "center", size: float = 1.0) -> None:
         """A sentence in the middle of the panel, or at one of its edges or corners."""
         across, down = SIDES[side]
         x = self.area.x + self.area.w / 2 + across * (self.area.w / 2 - 6)
         y = self.area.y + self.area.h / 2 + down * (self.area.h / 2 - 6)
         inward = next(name for name, way in SIDES.items() if way == (-across, -down))
-        mark = Text(x, y, text, FONT * self.scale, color, False, self.area.w - 20, False, True)
+        mark = Text(x, y, text, FONT * size * self.scale, color, False, self.area.w - 20, False, True)
         self.labels.insert(0, Label(x, y, mark, inward, 0.0))
 
 

@@ -153,12 +153,15 @@ class Stage:
 
     def room(self, name: str) -> tuple[float, float]:
         """About how wide and high a titled panel's drawing area is, in nominal pixels."""
-        cell = self.cell(name)
+        return self._inside(self.cell(name))
+
+    def _inside(self, cell: Rect) -> tuple[float, float]:
         return cell.w / self.scale - 14, cell.h / self.scale - 38
 
     def is_wide(self, ratio: float = 1.9) -> bool:
         """Whether the stage is so many times as wide as high, so that panels belong side by side."""
-        return self._room.w / self.scale - 14 > ratio * (self._room.h / self.scale - 38)
+        width, height = self._inside(self._room)
+        return width > ratio * height
 
     def hovered(self, name: str) -> int | None:
         """The index of the grip of this name that is under the pointer or being dragged."""

@@ -42,7 +42,6 @@ class Timeline(QWidget):
         self.hold = tool("stop", "Stop computing", lambda: player.change(player.session.hold))
         self.hold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hold.hide()
-        self._held = False
         self._long = QTimer(self, singleShot=True, interval=400)
         self._long.timeout.connect(self.hold.show)
         self.speed = Menu("playback speed")
@@ -87,14 +86,13 @@ class Timeline(QWidget):
         elif self.hold.isHidden() and not self._long.isActive():
             self._long.start()  # only a run that takes a while gets a stop button
         held = at.outcome == "running" and self.player.session.held
-        if held != self._held:
-            self._held = held
-            _dress(self.hold, *(("end", "Go on computing") if held else ("stop", "Stop computing")))
+        _dress(self.hold, *(("end", "Go on computing") if held else ("stop", "Stop computing")))
         more = "…" if at.outcome == "running" and not held else ""
         self.count.setText(f"{'stopped' if held else 'step'} {at.k} / {at.count - 1}{more}")
 
 
 def _dress(button: QAbstractButton, name: str, tip: str) -> None:
-    button.setIcon(icon(name, theme().dark))
-    button.setToolTip(tip)
-    button.setAccessibleName(tip)
+    if tip != button.toolTip():
+        button.setIcon(icon(name, theme().dark))
+        button.setToolTip(tip)
+        button.setAccessibleName(tip)
