@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 NAMES = ("Descent", "Momentum", "AdaGrad", "RMSprop", "AdaDelta", "Adam")
 COLORS = ("muted", "orange", "green", "purple", "gold", "blue")
+RULES = ("−αg", "γΔx − (1 − γ)αg", *["−αg/(\\sqrt{s} + ε)"] * 2, "αd", "−α\\hat{m}/(\\sqrt{\\hat{s}} + ε)")
 GOAL = 0.001
 RIM = 2.0
 """The valley's handles lie on the contour at this height."""
@@ -97,7 +98,7 @@ def _order(demo: Optimizers, stage: Stage, at: Moment[Lap], errors: Array) -> No
     arrivals, lost = demo.arrivals(at), frozen(at.step.x)
     order = sorted(range(6), key=lambda i: (lost[i], np.inf if arrivals[i] is None else arrivals[i], errors[i]))
     canvas = stage.canvas("order", f"First to $F < {GOAL}$", 205, 216, stretch=True)
-    heights = 198 - 36 * np.argsort(order)
+    heights = 205 - 36 * np.argsort(order)
     for i, y in enumerate(heights):
         color = COLORS[i] if METHODS[i] in demo.shown else "muted"
         state = (
@@ -108,9 +109,10 @@ def _order(demo: Optimizers, stage: Stage, at: Moment[Lap], errors: Array) -> No
         canvas.text((6, y), "" if arrivals[i] is None else str(order.index(i) + 1), "muted")
         canvas.dots((24, y), color, 12, shape=shape_of(i))
         canvas.text((35, y), NAMES[i], color, 1, "right", bold=True)
+        canvas.text((35, y - 14), f"${RULES[i]}$", "muted", 0.92, "right")
         canvas.text((203, y), state, "bad" if lost[i] else "muted" if arrivals[i] is None else "ink", 1, "left", fit=80)
 
     def toggle(i: int, _: Array) -> Changes:
         return {"shown": [method for method in METHODS if (method in demo.shown) != (method == METHODS[i])]}
 
-    canvas.grip_areas("method", pairs(0, heights - 18), pairs(205, heights + 18), click=toggle, labels=NAMES)
+    canvas.grip_areas("method", pairs(0, heights - 25), pairs(205, heights + 11), click=toggle, labels=NAMES)

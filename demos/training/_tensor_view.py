@@ -38,7 +38,7 @@ def moved(y: Array, display: Mapping[str, Any]) -> Array | None:
 
 
 def draw(demo: Normalization, stage: Stage, at: Moment[None]) -> None:
-    stage.layout("input output", "modes channels", "sum channels", widths=(1.13, 1), heights=(5, 2.1, 1.15))
+    stage.layout("input output", "modes channels", "sum channels", widths=(1.16, 1), heights=(5, 2.1, 1.15))
     x, y = demo.tensor, demo.y
     lit = next((i for i in (stage.lit("input cell"), stage.lit("output cell")) if i is not None), None)
     cell = chosen(y, at.display) if lit is None else _cell(lit, y)
@@ -47,20 +47,20 @@ def draw(demo: Normalization, stage: Stage, at: Moment[None]) -> None:
     def edited(new: Array, index: int) -> Changes:
         return {"x": new, "@before": y.tolist(), "@cell": index}
 
-    canvas, corners, opposite = _grid(stage, "input", "Input $x$", x, pool, cell, margin=66)
+    canvas, corners, opposite = _grid(stage, "input", "Input $x$", x, pool, cell, margin=73)
     places = np.hstack([canvas.px(corners), canvas.px(opposite)])
     canvas.add(
         "input cell", "area", places, (corners + opposite) / 2, CHIP, values=x.ravel().tolist(), rate=0.04,
         number=lambda i, value: edited(replaced(x, _cell(i, x), value), i),
     )  # fmt: skip
-    canvas.text((40, corners[0, 1] + 12), "mean", "muted", 0.85)
+    canvas.text((44, corners[0, 1] + 12), "mean", "muted", 0.85)
     for n, middle in enumerate(((corners + opposite)[:, 1] / 2).reshape(len(x), -1).mean(axis=1)):
         mean = float(x[n].mean())
 
         def shifted(value: float, n: int = n, mean: float = mean) -> Changes:
             return edited(replaced(x, n, x[n] + value - mean), n * x[0].size)
 
-        canvas.number(f"mean of sample {n + 1}", (40, middle), round(mean, 2), shifted, "muted", reach=12, size=0.8)
+        canvas.number(f"mean of sample {n + 1}", (44, middle), round(mean, 2), shifted, "muted", reach=12, size=0.8)
 
     canvas, corners, opposite = _grid(stage, "output", "Output $y$", y, pool, cell, margin=18)
     canvas.grip_areas("output cell", corners, opposite, click=lambda i, _: {"@cell": i}, glow=False)

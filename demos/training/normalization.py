@@ -166,10 +166,10 @@ class Normalization(Demo[None]):
     def verdict(self, at: Moment[None]) -> Verdict:
         if (moved := view.moved(self.y, at.display)) is not None:
             return Verdict(f"\\bold{{That edit moved {moved.sum()} of {count(moved.size, 'output')}.}}", "good")
-        if np.allclose(self.y, self.tensor):
-            return Verdict("The output equals the input: γ and β can undo the normalization.", "good")
         if self.fixed:
             return Verdict("At inference the running values stand in, so no output depends on another cell.")
+        if np.allclose(self.y, self.tensor):
+            return Verdict("The output equals the input: γ and β can undo the normalization.", "good")
         if self.mode == "switchable":
             return Verdict(f"The instance, layer and batch means are mixed as {tup(softmax(self.mean_logits), 2)}.")
         if self.mode == "batch" and len(self.tensor) == 1:

@@ -26,8 +26,7 @@ from nndgui.picture import Stage
 from . import _race_view as view
 from ._race_view import COLORS, GOAL, NAMES
 
-RULES = ("−αg", "γΔx − (1 − γ)αg", *["−αg/(\\sqrt{s} + ε)"] * 2, "αd", "−α\\hat{m}/(\\sqrt{\\hat{s}} + ε)")
-MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999), group="More: memory")
+MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999), group="More")
 ERRORS: WeakKeyDictionary[Any, Array] = WeakKeyDictionary()
 
 
@@ -139,8 +138,10 @@ class Optimizers(Demo[Lap]):
             "saddle": "x₁²/2 + (x₂² − 1)²/4",
             "banana": "(1 − x₁)²/10 + (x₂ − x₁²)²",
         }[self.surface]
-        lines = [f"$F = {formula}$", f"# Update {at.k}, at {num(at.step.factor, 3)} × α" if at.k else "# Δx of each"]
-        for i, dx in enumerate(at.step.x - at.previous.x):
-            if METHODS[i] in self.shown:
-                lines.append(f"{tint(COLORS[i], NAMES[i])}: ${RULES[i]}{f' = {tup(dx, 2)}' if at.k else ''}$")
+        if not at.k:
+            return [f"$F = {formula}$", f"$∇F(𝐱₀) = {tup(self.landscape.gradient(self.x0), 3)}$"]
+        lines = [f"$F = {formula}$", f"# Δx in update {at.k}, at {num(at.step.factor, 3)} × α"]
+        for method, name, color, dx in zip(METHODS, NAMES, COLORS, at.step.x - at.previous.x, strict=True):
+            if method in self.shown:
+                lines.append(f"{tint(color, name)}: ${tup(dx.round(4), 2)}$")
         return lines

@@ -145,10 +145,10 @@ class RandomSearch(Demo[Step]):
 
     def working(self, at: Moment[Step]) -> list[str]:
         gradient, walk, genetic = at.step
-        g = np.round(self.landscape.gradient(gradient.x), 9)
+        g = np.round(self.landscape.gradient(gradient.x), 3)
         formula = f"Σ[0.1xᵢ² + {num(self.ripple) * (self.ripple != 1)}(1 − cos 3xᵢ)]"
         lines = [
-            f"$F = {formula if self.surface == 'ripples' else 'mean (sin(2p + 1) − sin(x₁p + x₂))²'}$",
+            f"$F = {formula if self.surface == 'ripples' else 'mean (sin(2p + 1) − a)²'}$",
             f"${tint(view.COLORS[0], '𝐱 − α∇F')} = {col(gradient.x, 3)} − {num(self.learning_rate)}{col(g, 3)}$",
         ]
         if at.k:

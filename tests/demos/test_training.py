@@ -117,3 +117,10 @@ def test_a_wide_stage_has_the_same_panels_in_other_places(demo):
     usual, wide = (Stage().compose(session.moment(), width, 600) for width in (740, 1500))
     assert usual.keys() == wide.keys()
     assert any(usual[name].cell.y != wide[name].cell.y for name in usual)
+
+
+def test_inference_is_not_mistaken_for_undoing_and_an_input_can_be_dragged(drive):
+    d = drive("normalization", inference=True)
+    assert "running values stand in" in d.texts("")
+    d.drag("input cell", by=(40, 0), index=5)
+    assert "moved 1 of 64" in d.texts("")
