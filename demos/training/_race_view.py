@@ -33,7 +33,7 @@ def draw(demo: Optimizers, stage: Stage, at: Moment[Lap]) -> None:
     shown = [i for i, method in enumerate(METHODS) if method in demo.shown]
     if (lit := stage.hovered("method")) in shown:
         shown = [lit]
-    errors = demo.errors(at)
+    errors = at.series("f")
     _map(demo, stage, at, shown, errors)
     _order(demo, stage, at, errors[at.k])
 

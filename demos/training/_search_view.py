@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 NAMES = ("gradient", "random", "genetic")
 COLORS = ("orange", "purple", "green")
+SIDES: tuple[Side, ...] = ("below", "above left", "above right")
 GOAL = 0.1
 TAIL = 2000
 """How many of the walker's latest moves are drawn."""
@@ -88,8 +89,7 @@ def _map(demo: RandomSearch, stage: Stage, at: Moment[Step]) -> None:
     panel.dots(on(genetic.x), COLORS[2], 20, shape="star")
     panel.dots(on(walk.x), COLORS[1], 11, shape="diamond")
     if at.k and not len(demo.moves):
-        for name, best, color in zip(NAMES, at.step.bests, COLORS, strict=True):
-            side: Side = "below" if name == "gradient" else "above right" if name == "genetic" else "above left"
+        for name, best, color, side in zip(NAMES, at.step.bests, COLORS, SIDES, strict=True):
             panel.label(on(best.x)[0], name, color, 1.05, side, gap=12, bold=True)
     if not demo.show_surface:
         _own_moves(demo, plot, start, trials[: len(demo.moves)], kept)

@@ -9,12 +9,11 @@ Order: 2
 """
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nndgui.engine.adaptive import SCHEDULES, Adam, rate_factors
-from nndgui.engine.arrays import Array, stream
+from nndgui.engine.arrays import stream
 from nndgui.engine.landscapes import Banana, Landscape, Saddle, Valley
 from nndgui.engine.race import METHODS, Lap, frozen, race
 from nndgui.model.demo import Adjust, Challenge, Demo, Steps, Verdict, derived
@@ -27,7 +26,6 @@ from . import _race_view as view
 from ._race_view import COLORS, GOAL, NAMES
 
 MEMORY = Number(0.9, "", 0, 0.999, limits=(0, 0.999999), group="More")
-ERRORS: WeakKeyDictionary[Any, Array] = WeakKeyDictionary()
 
 
 class Optimizers(Demo[Lap]):
@@ -98,19 +96,12 @@ class Optimizers(Demo[Lap]):
         yield from race(self.landscape, self.x0, self.learning_rates, factors, noise, self.momentum, self.rho, adam)
         return "max_steps"
 
-    def errors(self, at: Moment[Lap]) -> Array:
-        """F with a row per ready step and a column per method, kept for as long as its run is."""
-        if len(ERRORS.get(at.run, ())) != at.count:
-            ERRORS[at.run] = self.landscape(at.series("x"))
-        return ERRORS[at.run]
-
     def arrivals(self, at: Moment[Lap]) -> list[int | None]:
-        there = self.errors(at)[: at.k + 1] < GOAL
+        there = at.series("f")[: at.k + 1] < GOAL
         return [int(column.argmax()) if column.any() else None for column in there.T]
 
     def results(self, at: Moment[Lap]) -> dict[str, Any]:
-        x = at.step.x
-        return {"x": x, "f": self.landscape(x), "arrival": self.arrivals(at), "factor": at.step.factor}
+        return {"x": at.step.x, "f": at.step.f, "arrival": self.arrivals(at), "factor": at.step.factor}
 
     def verdict(self, at: Moment[Lap]) -> Verdict:
         lost = [name for name, gone in zip(NAMES, frozen(at.step.x), strict=True) if gone]
@@ -124,8 +115,8 @@ class Optimizers(Demo[Lap]):
             note = note if lost or at.status != "running" else ""
             return Verdict(f"No method has reached $F < {GOAL}$ by step {at.k}. {note}", "warn" if lost else "plain")
         k, i = min(arrived)
-        if tied := [NAMES[j] for step, j in arrived if step == k and j != i]:
-            return Verdict(f"\\bold{{{NAMES[i]} ties with {count(len(tied), 'other')},}} at step {k}. {note}")
+        if tied := sum(step == k for step, _ in arrived) - 1:
+            return Verdict(f"\\bold{{{NAMES[i]} ties with {count(tied, 'other')},}} at step {k}. {note}")
         return Verdict(f"\\bold{{{NAMES[i]} arrives first,}} at step {k}. {note}", "warn" if lost else "good")
 
     def draw(self, stage: Stage, at: Moment[Lap]) -> None:

@@ -19,6 +19,7 @@ class Lap(NamedTuple):
     """A row per method. `g`, `factor` and `gain` (on each weight's rate) are those of the update that led to x."""
 
     x: Array
+    f: Array
     g: Array
     factor: float | None
     gain: Array
@@ -37,7 +38,7 @@ def race(
     """One update of each method for each factor on the rates. A method that has diverged stays where it is."""
     x, velocity = np.tile(x0, (len(METHODS), 1)), np.zeros_like(x0)
     rules: list[AdaGrad | RMSprop | AdaDelta | Adam] = [AdaGrad(), RMSprop(rho), AdaDelta(rho), adam]
-    yield Lap(x, np.full(x.shape, np.nan), None, np.full(x.shape, np.nan))
+    yield Lap(x, surface(x), np.full(x.shape, np.nan), None, np.full(x.shape, np.nan))
     one = np.ones_like(x0)
     for factor, jitter in zip(factors, noise, strict=False):
         g, alpha = surface.gradient(x) + jitter, factor * rates
@@ -46,7 +47,7 @@ def race(
         dx = -alpha[:, None] * np.array([g[0], g[1], *(rule.direction for rule in rules)])
         dx[1] = velocity
         x = np.where(frozen(x)[:, None], x, x + dx)
-        yield Lap(x, g, factor, np.array([one, one, *(rule.gain for rule in rules)]))
+        yield Lap(x, surface(x), g, factor, np.array([one, one, *(rule.gain for rule in rules)]))
 
 
 def frozen(x: Array) -> Array:

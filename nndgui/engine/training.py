@@ -80,11 +80,10 @@ def train(
             continue
         x, slope = move.x, norm(move.g)
         f = (move.f, validation(x), test(x))
-        lowest = best is None or f[judge] < best.f[judge]
-        best_step = k if best is None or lowest else best.k
+        best_step = k if best is None or f[judge] < best.f[judge] else best.k
         status = _status(move, rules, k, slope, abs(move.f - before), k - best_step if early else -1)
         state = State(k, x, f, slope, move.setting, move.gamma, move.rho, best_step, status)
-        best = state if best is None or lowest else best
+        best = state if best is None or best_step == k else best
         if status != "running":
             yield state._replace(x=best.x, f=best.f, reached=state.f) if early else state
             return
