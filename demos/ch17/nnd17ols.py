@@ -113,7 +113,18 @@ class OrthogonalLeastSquares(SineFit[Selection]):
     @action("Add neuron")
     def add_neuron(self, at: Moment[Selection]) -> Changes:
         """Take the candidate that explains most."""
+        if at.status != "running":
+            raise ValueError(f"No neuron is added: {self.why_ended(at)}.")
         return {STEP: at.k + 1}
+
+    def why_ended(self, at: Moment[Selection]) -> str:
+        if not self.t @ self.t:
+            return "every target is 0"
+        if at.step.winner is None:
+            return "no independent candidate is left"
+        if at.status == "converged":
+            return "the unexplained share is below δ. Lower δ to go on"
+        return "the limit of steps is reached. Raise “most steps” to go on"
 
     def weights(self, selected: Sequence[int]) -> Array:
         return least_squares(self.u[:, list(selected)], self.t)

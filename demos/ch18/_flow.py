@@ -93,10 +93,12 @@ class Flow(Demo[Course]):
         """Remove the fading curves of earlier settings."""
         return {"@pins": [pin for pin in at.display.get("pins", ()) if not pin.get("trail")] or None}
 
-    def time_plot(self, stage: Stage, name: str, title: str, label: str, limits: tuple[float, float]) -> Plot:
-        """Axes against t, on which a click or drag moves the cursor."""
+    def time_plot(
+        self, stage: Stage, name: str, title: str, label: str, limits: tuple[float, float], end: float | None = None
+    ) -> Plot:
+        """Axes against t up to `end` or the duration, on which a click or drag moves the cursor."""
         duration = self.duration
-        plot = stage.plot(name, title, ("$t$", 0, duration), (label, *limits))
+        plot = stage.plot(name, title, ("$t$", 0, end or duration), (label, *limits))
         plot.background(f"time in {name}", place=lambda p: {STEP: max(round(p[0] / duration * STEPS), 0)})
         return plot
 

@@ -162,7 +162,8 @@ class GrossbergLayer2(Flow):
             draw_levels(plot, levels, colors, name, until)
         draw_responses(plot, at, total=True)
 
-        plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, roomy(self.a1, least=(0, 1)), "faint")
+        top = roomy(self.a1, least=(0, 1))[1]
+        plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, (-0.05 * top, 1.05 * top), "faint")
         places = np.arange(len(self.a1)) + 1
         plot.dots(pairs(places, self.a1), "ink", 9, hollow=True)
         edit_values(plot, "a1", places, self.a1, lambda new: {"a1": new}, limits=(0, np.inf), snap=0.01)

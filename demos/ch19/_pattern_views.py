@@ -49,7 +49,7 @@ class PatternViews:
     def draw_patterns(self, stage: Stage, present: Callable[[int], Changes]) -> None:
         points, step = self.points, self.at.step
         current = self.order[step.presentation] if step.presentation >= 0 else 0
-        pages = math.ceil(min(len(points) + 1, MOST_PATTERNS) / PAGE)
+        pages = math.ceil(len(points) / PAGE)
         page = int(self.at.display.get("page", current // PAGE)) % pages
         slots = min(len(points) + 1, PAGE)
         canvas, pitch = stage.canvas("patterns", "", WIDTH, 132), min(WIDTH / slots, 104)
@@ -79,13 +79,11 @@ class PatternViews:
                 canvas.button(
                     f"remove pattern {q + 1}", (middle[0] + (33 if roomy else 12), 13), "×", self.without(q), "muted"
                 )
-        if len(points) < MOST_PATTERNS and page == pages - 1:
-            canvas.button(
-                "add a pattern",
-                middles[len(points) % PAGE],
-                "+ New" if pitch > 60 else "+",
-                {"points": np.vstack([points, 0 * points[0]])},
-            )
+        more = {"points": np.vstack([points, 0 * points[0]])}
+        if len(points) < PAGE:
+            canvas.button("add a pattern", middles[-1], "+ New" if pitch > 60 else "+", more)
+        elif len(points) < MOST_PATTERNS:
+            canvas.button("add a pattern", (40, 118), "+ New", {**more, "@page": len(points) // PAGE})
 
     def painted(self, q: int, cells: Array) -> Changes:
         return {"points": replaced(self.points, q, cells.ravel()[: self.points.shape[1]])}

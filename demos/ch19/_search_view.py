@@ -144,7 +144,7 @@ class SearchView(PatternViews):
             self.tile(canvas, w21[:, j], home, side, frame, 0.3 if j in crossed else 1)
             name = f"neuron {j + 1}" if side > 70 else str(j + 1)
             name += f": {num(inputs[j], 3)}" if j < len(inputs) and phase >= WON and side > 40 else ""
-            canvas.text(home + (0, half[1]), name, frame or "muted", 0.92, "above", gap=5 if side > 40 else 1)
+            canvas.text(home + (0, half[1]), name, frame or "muted", 0.92, "above", gap=5 if side > 40 or won else 1)
             if j < len(inputs):
                 foot = home + (half[0] + 0.1 * side, -half[1])
                 color = "faint" if j in crossed and not won else frame or "accent"

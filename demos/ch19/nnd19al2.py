@@ -112,9 +112,13 @@ class Art1Layer2(Part):
 
     def draw(self, stage: Stage, at: Now) -> None:
         u, n = self.w12 @ self.a1, now(at)[1]
-        stage.layout(
-            "response response plane", "neurons neurons architecture", widths=(1, 0.55, 1.1), heights=(1.55, 1)
-        )
+        if len(self.a1) > 4 and not stage.is_wide():  # long prototypes need the whole width
+            rows = "response plane", "response architecture", "neurons neurons"
+            stage.layout(*rows, widths=(1.8, 1), heights=(1.7 if len(u) == 2 else 1, 1.1, 0.5 + 0.17 * len(u)))
+        else:
+            stage.layout(
+                "response response plane", "neurons neurons architecture", widths=(1, 0.55, 1.1), heights=(1.55, 1)
+            )
         room = 0.1 * (self.b_plus + self.b_minus)
         limits = span([-self.b_minus - room, self.b_plus + room], least=(-0.2, 0.2), pad=0)
         levels, name = input_levels(u, limits[1])

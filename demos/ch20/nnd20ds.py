@@ -23,7 +23,7 @@ from nndgui.model.notation import col, frac, literal, num, terms
 from nndgui.model.parameters import Choice, Number, Numbers, Switch, Text
 from nndgui.picture import Stage, span
 
-from ..ch18._flow import POSITIVE, Flow, Now, draw_cursor, draw_curves, draw_path, now, roomy, states
+from ..ch18._flow import POSITIVE, STEPS, Flow, Now, draw_cursor, draw_curves, draw_path, now, roomy, states
 from ._pendulum_view import draw_pendulum, pendulum_plane, typed_plane
 
 
@@ -173,11 +173,16 @@ class DynamicalSystem(Flow):
             box.surface(model.v, key=model._replace(damping=0) if isinstance(model, Pendulum) else model.v)
             draw_path(box, at, np.column_stack([a, v]))
 
-        plot = self.time_plot(stage, "state", "", "", roomy(a, least=(-2.5, 2.5)))
+        end = self.duration
+        if at.run.status == "diverged":  # an early end would be a spike at the left edge
+            end = min(end, roomy([1.1 * at.step.t[at.count - 1]], least=(0, end / STEPS))[1])
+        plot = self.time_plot(stage, "state", "", "", roomy(a, least=(-2.5, 2.5)), end)
         draw_curves(plot, at, a, ["blue", "purple"], ["$a₁$", "$a₂$"], pin=False)
         draw_cursor(plot, at, a[at.k], ["blue", "purple"])
         barrier = model.barrier if isinstance(model, Pendulum) else 0
-        plot = self.time_plot(stage, "energy", "", "$V$", roomy(v, [1.1 * self.level], least=(0, 1.3 * barrier or 1)))
+        plot = self.time_plot(
+            stage, "energy", "", "$V$", roomy(v, [1.1 * self.level], least=(0, 1.3 * barrier or 1)), end
+        )
         if barrier:
             plot.hline(barrier, "muted", label="$2mg\u200al$")
         plot.level("level", self.level, lambda level: {"level": max(level, 0)}, "green", label="$η$")

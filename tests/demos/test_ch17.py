@@ -233,3 +233,19 @@ def test_the_number_of_hills_follows_own_centers(drive, demo):
     assert d.parameters["hidden"] == 3 == len(d.parameters["w1"])
     d.set(hidden=4)
     assert d.parameters["w1"] == []
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ({"preset": "Stop before the noise"}, "Lower δ"),
+        ({"preset": "P17.1's printed order"}, "no independent candidate"),
+        ({"max_steps": 2}, "limit of steps"),
+        ({"points": [[0], [1]], "targets": [0, 0]}, "every target is 0"),
+    ],
+)
+def test_add_neuron_says_why_it_adds_nothing_at_the_end(drive, values, said):
+    d = drive("nnd17ols", **values)
+    before = d.results["selected"]
+    d.button("Add neuron")
+    assert said in d.page.hint.text() and d.results["selected"] == before

@@ -131,3 +131,20 @@ def test_a_twentieth_prototype(drive):
     d.click("present pattern 21")
     d.play_out()
     assert d.results["categories"][-1] == 20
+
+
+def test_an_eleventh_pattern_opens_a_second_page(drive):
+    d = drive("nnd19a1", size=(1024, 768), points=np.eye(25)[:10], order=[0])
+    assert "next page of patterns" not in [grip.name for grip in d.view.stage.grips]
+    d.click("add a pattern")
+    d.click("pattern 11", 24)
+    d.click("next page of patterns")
+    d.click("pattern 1", 24)
+    assert [p[24] for p in d.parameters["points"]] == [1, *[0] * 9, 1]
+
+
+def test_the_largest_layer_2_is_drawn_across_the_stage_and_edited(drive):
+    d = drive("nnd19al2", size=(1024, 768), a1=[1] * 8, w12=np.eye(6, 8) / 2)
+    assert d.where("w₆,₈")[0] > d.view.width() / 2
+    d.type_in_place("w₆,₈", "0.5")
+    assert d.results["a"] == [0, 0, 0, 0, 0, 1]

@@ -63,3 +63,10 @@ def test_going_over_the_top_is_told_and_the_surface_turns(drive):
     camera = d.panel("surface").camera
     d.drag(("surface", (0, 0, 100)), by=(40, 10))
     assert d.panel("surface").camera != camera
+
+
+def test_the_time_plots_end_soon_after_a_divergence(drive):
+    d = drive("nnd20ds", preset="Unstable circle", a0=[1.5, 1.5])
+    assert d.results["t"] < d.panel("state").right == d.panel("energy").right < 3 * d.results["t"]
+    d.click(("state", (0.12, 500)))
+    assert d.results["t"] == pytest.approx(0.12, abs=0.01)

@@ -82,3 +82,9 @@ def test_the_surface_turns(drive):
     camera = d.panel("surface").camera
     d.drag(("surface", (0, 0, 1)), by=(40, 10))
     assert d.panel("surface").camera != camera
+
+
+def test_a_typed_bias_leaves_one_minimum(drive):
+    d = drive("nnd21hn")
+    d.type("b", "2")
+    assert d.parameters["b"] == [2, 0] and len(d.results["minima"]) == 1
