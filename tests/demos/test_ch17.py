@@ -249,3 +249,11 @@ def test_add_neuron_says_why_it_adds_nothing_at_the_end(drive, values, said):
     before = d.results["selected"]
     d.button("Add neuron")
     assert said in d.page.hint.text() and d.results["selected"] == before
+
+
+def test_the_response_is_zoomed_out_and_its_strip_follows(drive):
+    d = drive("nnd17nf")
+    for _ in range(10):
+        d.wheel(("response", (0, 2)), -1)
+    response, strip = d.panel("response"), d.panel("hills")
+    assert response.left <= -5 and response.right >= 5 and (strip.left, strip.right) == (response.left, response.right)
