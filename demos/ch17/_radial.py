@@ -37,6 +37,12 @@ def matched(demo: Demo[Any], changes: dict[str, Any]) -> dict[str, Any]:
     return {name: demo.values[name][rows] for name in names if size} | changes
 
 
+def counted(changes: dict[str, Any]) -> dict[str, Any]:
+    """When an edit gives own centers, the slider for the number of hills counts them."""
+    own = len(changes["w1"]) if isinstance(changes.get("w1"), list | np.ndarray) else 0
+    return {"hidden": own} | changes if own else changes
+
+
 class ByHand(Demo[None]):
     w1 = Numbers([[-1], [1]], "centers w¹", -4, 4, shape=[NEURONS, 1], limits=FAR, symbol="w¹", sliders=True)
     b1 = Numbers([2, 2], "biases b¹", -4, 8, shape=[NEURONS], limits=FAR, sliders=True, help="Larger is narrower.")
@@ -108,11 +114,6 @@ class ByHand(Demo[None]):
 
 class Fitted(Sampled[S]):
     points, targets = POINTS.but(lo=-2, hi=2), TARGETS.but(lo=-2, hi=4)
-
-    def follow(self, changes: dict[str, Any]) -> Changes:
-        """The slider for the number of hills counts own centers."""
-        own = len(changes["w1"]) if isinstance(changes.get("w1"), list | np.ndarray) else 0
-        return {"hidden": own} | changes if own and "hidden" in self.values else changes
 
     def fit_results(self, net: Radial) -> dict[str, Any]:
         return net.weights | {"outputs": net.a2(self.data.p), "sse": net.sse(*self.data)}

@@ -24,7 +24,7 @@ from nndgui.picture.sketch import pairs
 
 from ..ch13._data import FAR
 from ._matrix_view import draw_normal_equations, draw_regressors
-from ._radial import SineFit
+from ._radial import SineFit, counted
 from ._response_view import bias_for, colors_of, draw_errors, draw_response, response_plot, shoulders, strip_plot
 
 TEST_INPUTS = np.linspace(-2, 2, 201)[:, None]
@@ -77,7 +77,7 @@ class LinearLeastSquares(SineFit[None]):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         grid: dict[str, Any] = {"w1": []} if changes.keys() & {"hidden", "first_center"} else {}
-        return {**grid, **({"bias_rule": "manual"} if "bias" in changes else {}), **super().follow(changes)}
+        return grid | ({"bias_rule": "manual"} if "bias" in changes else {}) | counted(changes)
 
     def adjust(self) -> dict[str, Adjust]:
         mark = (

@@ -26,7 +26,7 @@ from nndgui.picture.history import Trace, history
 
 from ..ch13._data import FAR, Examples
 from ._cluster_view import ClusterView
-from ._radial import Fitted
+from ._radial import Fitted, counted
 
 MOST_POINTS = 1000
 SQUARE = {"dataset": "square", "samples": 200}
@@ -90,7 +90,7 @@ class CentersByClustering(Fitted[Pass]):
             changes = {"points": [], "targets": [], "w1": []} | changes
         points = np.asarray(changes.get("points", self.points))
         inputs = points.shape[-1] if points.size else 1 + (self.dataset == "square")
-        return {"w1": []} | changes if "hidden" in changes or inputs != self.inputs else super().follow(changes)
+        return {"w1": []} | changes if "hidden" in changes or inputs != self.inputs else counted(changes)
 
     def adjust(self) -> dict[str, Adjust]:
         return super().adjust() | {"learning_rate": Adjust(enabled=self.method == "kohonen")}
