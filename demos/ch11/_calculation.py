@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,20 @@ def heading(phase: Phase) -> str:
     kind, m = phase
     texts = {"forward": "Forward through", "back": "Sensitivity of", "update": "Update"}
     return f"{texts[kind]} layer {m + 1}" if kind in texts else "Error"
+
+
+def neuron_symbol(letter: str, m: int, i: int, sizes: Sequence[int]) -> str:
+    """Of the n, a, s or e of neuron i in layer m."""
+    return letter + ("" if letter == "e" else sup(m + 1)) + (sub(i + 1) if sizes[m + 1] > 1 else "")
+
+
+def new_numbers(sizes: Sequence[int], phase: Phase) -> set[str]:
+    """The symbols of what a stage computes."""
+    kind, m = phase
+    if kind == "update":
+        return {symbol_of(place, sizes) for place in places(sizes) if place[1] == m}
+    letters = {"forward": "na", "error": "e", "back": "s"}.get(kind, "")
+    return {neuron_symbol(letter, m, i, sizes) for letter in letters for i in range(sizes[m + 1])}
 
 
 def formulas(network: Network, phase: Phase) -> tuple[str, ...]:

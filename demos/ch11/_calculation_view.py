@@ -11,12 +11,12 @@ import numpy as np
 from nndgui.engine.arrays import Array
 from nndgui.engine.network import Network
 from nndgui.model.demo import Changes
-from nndgui.model.notation import count, num, sub, sup
+from nndgui.model.notation import count, num, sub
 from nndgui.picture import Stage
 from nndgui.picture.network import Change, Place, places, symbol_of
 from nndgui.picture.neuron import transfer_box
 
-from ._calculation import COLORS, Phase, Sheet
+from ._calculation import COLORS, Phase, Sheet, neuron_symbol
 
 LEFT, CROSSING, WIRE, CARD, OUTLET, RIGHT = 78, 22, 130, 116, 8, 88
 """Widths, from the inputs to the error."""
@@ -34,8 +34,6 @@ class Diagram:
         self.canvas = stage.canvas("network", "", width, self.body + HEADER)
         self.places = places(self.sizes)
         self.chosen = next((one for one in self.places if stage.lit(symbol_of(one, self.sizes)) is not None), None)
-        self.asked = False
-        """Whether a number is still hidden."""
 
     def y(self, column: int, i: int) -> float:
         return self.body / 2 + (self.tall + 10) * ((self.sizes[column] - 1) / 2 - i)
@@ -57,10 +55,9 @@ class Diagram:
 
     def hides(self, name: str, at: Any, phase: Phase) -> bool:
         """In a quiz, a new number is a button until it is clicked."""
-        if phase != self.sheet.now or not (changes := self.reveal(name)):
+        if not (changes := self.reveal(name)):
             return False
         self.canvas.button(f"reveal {name}", at, f"${name} = ?$", changes, COLORS[phase[0]], on=True)
-        self.asked = True
         return True
 
     def value(self, symbol: str, at: Any, value: float, phase: Phase, room: float = CARD - 34) -> None:
@@ -118,7 +115,7 @@ class Diagram:
             canvas.arrow(tail, head, color, 1.8)
             tag, middle = sub(i + 1) if len(it.t) > 1 else "", outlet[1][0] + RIGHT / 2 - 6
             canvas.text((middle, y + 12), f"$t{tag} = {num(it.t[i], 4)}$", "ink", 1.05, fit=RIGHT - 14)
-            self.value(f"e{tag}", (middle, y - 12), it.e[i], ("error", m), RIGHT - 14)
+            self.value(neuron_symbol("e", m, i, self.sizes), (middle, y - 12), it.e[i], ("error", m), RIGHT - 14)
         else:
             canvas.line(outlet, color, 1.5)
             canvas.dots(outlet[1], "ink", 7)
@@ -126,11 +123,11 @@ class Diagram:
         corners = (x, y - self.tall / 2), (x + CARD, y + self.tall / 2)
         canvas.box(*corners, color, 0.1, outline=outline, width=2 if active else 1.2, radius=9)
         transfer_box(canvas, (x + 16, y), self.network.transfers[m].name, 22)
-        tag = sup(m + 1) + (sub(i + 1) if self.sizes[m + 1] > 1 else "")
-        numbers = (it.layers[m].n[0, i], it.layers[m].a[0, i], it.s[m][i])
-        for row, (symbol, number) in enumerate(zip("nas", numbers, strict=True)):
-            at = (x + CARD / 2 + 13, y + self.tall * 0.28 * (1 - row))
-            self.value(symbol + tag, at, number, ("back" if symbol == "s" else "forward", m))
+        n, a, s = (neuron_symbol(letter, m, i, self.sizes) for letter in "nas")
+        middle, apart = x + CARD / 2, 0.28 * self.tall
+        self.value(n, (middle + 13, y + apart), it.layers[m].n[0, i], ("forward", m))
+        self.value(a, (middle + 13, y), it.layers[m].a[0, i], ("forward", m))
+        self.value(s, (middle, y - apart), it.s[m][i], ("back", m), CARD - 8)
 
     def header(self, resize: Callable[[int, int], Changes | None]) -> None:
         """Each column's size, between buttons that change it."""

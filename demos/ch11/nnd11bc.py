@@ -22,7 +22,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage, span
 from nndgui.picture.network import Place, places
 
-from ._calculation import Sheet, chain_rule, equations, heading, phases, plan
+from ._calculation import Sheet, chain_rule, equations, heading, new_numbers, phases, plan
 from ._calculation_view import Diagram
 from ._training import FINE, check_lengths
 
@@ -176,20 +176,28 @@ class BackpropagationCalculation(Demo[Sheet]):
             }[kind]
         return found
 
+    def revealed(self, at: Moment[Sheet]) -> list[str]:
+        step, *seen = at.display.get("revealed", [-1])
+        return seen if step == at.k else []
+
+    def asked(self, at: Moment[Sheet]) -> set[str]:
+        """The numbers that the quiz still hides."""
+        return new_numbers(self.network.sizes, at.step.now).difference(self.revealed(at)) if self.quiz else set()
+
     def verdict(self, at: Moment[Sheet]) -> Verdict:
         q, it, done = at.step
         if not done:
             return Verdict("Nothing is computed yet. \\bold{Step forward} to send the input through the network.")
         if at.status == "diverged":
             return Verdict("\\bold{Diverged:} the update has thrown a weight beyond 10⁶. Lower α.", "bad")
-        if done[-1] == ("update", 0) and not self.quiz:
+        if done[-1] == ("update", 0) and not self.asked(at):
             before, after = it.e @ it.e, it.e_after @ it.e_after
             text = f"\\bold{{Updated.}} This input's squared error goes from {num(before)} to {num(after)}."
             if after == before:
                 return Verdict(f"\\bold{{No change:}} this input's squared error stays at {num(before)}.")
             return Verdict(text, "good") if after < before else Verdict(f"{text} The step was too long.", "warn")
         which = f"Input {q + 1}. " if len(self.points) > 1 else ""
-        said = "work out each new number, then click it to check." if self.quiz else SAID[done[-1][0]]
+        said = "work out each new number, then click it to check." if self.asked(at) else SAID[done[-1][0]]
         return Verdict(f"{which}\\bold{{{heading(done[-1])}:}} {said}")
 
     def draw(self, stage: Stage, at: Moment[Sheet]) -> None:
@@ -200,22 +208,21 @@ class BackpropagationCalculation(Demo[Sheet]):
         else:
             lower = "sheet response" if plotted else "sheet sheet"
             stage.layout("network network", lower, widths=(2.3, 1), heights=(1.7 if tall else 1.05, 1))
-        step, *seen = at.display.get("revealed", [-1])
-        seen = seen if step == at.k else []
+        asked = self.asked(at)
 
         def reveal(name: str) -> Changes | None:
-            return {"@revealed": [at.k, *seen, name]} if self.quiz and name not in seen else None
+            return {"@revealed": [at.k, *self.revealed(at), name]} if name in asked else None
 
         diagram = Diagram(stage, network, at.step, reveal)
         diagram.draw(lambda place, value: self.edited(at, place, value), self.resized)
         lines = []
         for number, phase in enumerate(done, 1):
-            hidden = diagram.asked and phase == done[-1]
+            hidden = bool(asked) and phase == done[-1]
             lines += [f"# {number}. {heading(phase)}", *equations(network, it, phase, self.learning_rate, hidden)]
         if not done:
             lines = plan(network)
         if diagram.chosen:
-            known = ("back", diagram.chosen[1]) in (done[:-1] if diagram.asked else done)
+            known = ("back", diagram.chosen[1]) in (done[:-1] if asked else done)
             lines += chain_rule(network, it, diagram.chosen, hidden=self.quiz and not known)
         stage.lines("sheet", "Worksheet", lines, 1.1, follow=True)
         if plotted:
@@ -251,5 +258,5 @@ class BackpropagationCalculation(Demo[Sheet]):
     def working(self, at: Moment[Sheet]) -> list[str]:
         _, it, done = at.step
         phase = done[-1] if done else ("forward", 0)
-        lines = equations(self.network, it, phase, self.learning_rate, self.quiz or not done)
+        lines = equations(self.network, it, phase, self.learning_rate, not done or bool(self.asked(at)))
         return [f"# {heading(phase)}", *lines]

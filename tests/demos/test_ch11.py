@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 from pytest import approx
 
 import nndgui
@@ -137,6 +138,20 @@ def test_a_quiz_hides_new_numbers_until_they_are_clicked(drive):
     assert "1.261" in d.texts("network") and "1.261" in d.texts("sheet")
 
 
+@pytest.mark.parametrize("preset", ["Page 11-14", "E11.9"])
+def test_the_working_and_the_verdict_answer_once_a_stages_last_number_is_revealed(drive, preset):
+    d = drive("nnd11bc", preset=preset, quiz=True)
+    for k in range(1, d.page.session.moment().count):
+        d.seek(k)
+        hidden = [grip.name for grip in d.view.stage.grips if grip.name.startswith("reveal")]
+        assert hidden
+        for name in hidden:
+            assert "?" in str(d.page.side.working.lines) and "work out" in d.texts("")
+            d.click(name)
+        assert "?" not in str(d.page.side.working.lines) + d.texts("sheet") and "work out" not in d.texts("")
+    assert "Updated" in d.texts("")
+
+
 def test_sizes_change_and_keep_the_weights_that_remain(drive):
     d = drive("nnd11bc", steps=END, targets=[[1]])
     for name in ("add input", "add neuron in layer 1", "remove neuron in layer 2"):
@@ -195,6 +210,17 @@ def test_a_weight_and_the_input_are_edited_on_the_diagram(drive):
     d.type_in_place("p", "2")
     w = d.parameters["w1"][0][0]
     assert w > -0.27 and d.results["n1"][0] == approx(2 * w - 0.48)
+
+
+def test_a_knot_is_added_and_dragged_and_the_algorithm_is_chosen_from_its_menu(drive):
+    d = drive("nnd11fa", max_steps=3, curve=[[-2, 0], [2, 0]], steps=END)
+    d.click(("fit", (0, 2)))
+    d.drag("knot", (1, 2.5), index=1)
+    assert np.array(d.parameters["curve"]) == approx(np.array([[-2, 0], [1, 2.5], [2, 0]]), abs=0.05)
+    before = d.results["mse"]
+    QTest.keyClick(d.control("algorithm").findChild(QComboBox), Qt.Key.Key_Home)
+    d.settle()
+    assert d.parameters["algorithm"] == "incremental" and d.results["mse"] != before
 
 
 def test_a_new_start_changes_the_fit_but_not_the_data(drive):
