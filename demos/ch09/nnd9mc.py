@@ -206,9 +206,9 @@ class MethodComparison(Bowl[Tick]):
         for key, method in reversed(self.methods.items()):
             j = method.shown(at.k)
             line, k = method.lines[j], sub(j)
-            lines += [f"# {method.route.name}"]
+            lines += [tint(method.route.color, f"{method.route.name}: ") + f"$α{k} = {num(line.alpha)}$"]
             if key == "cg" and j:
                 lines += [f"$β{k} = {QUOTIENTS[self.beta_rule]} = {num(line.beta)}$"]
             turn = f" + β{k}𝐩{sub(j - 1)}" if key == "cg" and j else ""
-            lines += [f"$𝐩{k} = −𝐠{k}{turn} = {col(line.p, 3)}$", f"$α{k} = {num(line.alpha)}$"]
+            lines += [f"$𝐩{k} = −𝐠{k}{turn} = {col(line.p, 3)}$"]
         return lines

@@ -20,7 +20,7 @@ from nndgui.engine.lms import Statistics, Update
 from nndgui.engine.optimizers import steepest_descent, until
 from nndgui.engine.quadratic import Quadratic
 from nndgui.model.demo import Adjust, Challenge, Steps, Verdict, derived
-from nndgui.model.notation import col, frac, mat, num, tup
+from nndgui.model.notation import col, mat, num, tup
 from nndgui.model.parameters import Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -40,7 +40,7 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
     frequency = Number(60, "noise frequency, Hz", 5, 85, catch=[60])
     path_gain = Number(0.1, "path gain g", 0, 1.5)
     path_phase = Number(90, "path phase φ, degrees", -180, 180, catch=[-90, 0, 90])
-    w = Numbers([0, -2], "initial weights w", -2, 2, shape=[2], sliders=False)
+    w = Numbers([0, -2], "initial weights w", -2, 2, shape=[2], sliders=False, group="More")
     noise_amplitude = Number(1.2, "noise amplitude V", 0, 2, group="More")
     signal_amplitude = Number(0.2, "signal amplitude A", 0, 1, group="More")
     samples = Integer(90, "samples", 10, 1000, limits=(1, 5000), group="More")
@@ -144,5 +144,5 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
             f"$𝐑 = {mat(theory['r'], 3)}$",
             f"$𝐡 = {tup(theory['h'], 3)}ᵀ$",
             f"$𝐰^* = 𝐑^{{−1}}𝐡 = {tup(theory['w_opt'])}ᵀ$",
-            f"$F(𝐰^*) = {num(theory['f_min'], 3)}$,  ${frac(1, 'λ_{max}')} = {num(theory['max_learning_rate'], 3)}$",
+            f"$F(𝐰^*) = {num(theory['f_min'], 3)}$,  $1/λ_{{max}} = {num(theory['max_learning_rate'], 3)}$",
         ]

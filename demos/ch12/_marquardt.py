@@ -86,7 +86,7 @@ class Marquardt(NetworkSurface[None]):
         x0, (*_, jte, gauss_newton) = self.x0, self.linear
         downhill = x0 - unit(jte) * 0.4 * (plot.top - plot.bottom)
         plot.arrow(x0, downhill, "ink", 1.6, dash="dash")
-        plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, label="Gauss-Newton" * self.moves)
+        plot.arrow(x0, x0 + gauss_newton, "purple", 1.8, name="Gauss-Newton" * self.moves)
         self.draw_curve(plot, np.zeros(2), 1.0, "step")
         start_handle(plot, self)
 

@@ -105,9 +105,8 @@ def draw_response(stage: Stage, demo: NetworkSurface[Any], x: Array, preview: Ar
     plot.dots(pairs(errors.p, errors.t), "ink", 3.5 if len(errors.p) > 12 else 8, name="$t$")
     plot.curve(p, a, "second", 2.2, name="response")
     if preview is not None:
-        a = errors.outputs(preview[0], preview[1], p)
-        plot.curve(p, a, "purple", 2.2, dash="dash")
-        plot.label((p[60], a[60]), previewed, "purple", side="below", gap=6)
+        plot.curve(p, errors.outputs(preview[0], preview[1], p), "purple", 2.2, dash="dash")
+        plot.note(previewed, "purple", "below right", 0.92)
 
 
 def draw_network_views(

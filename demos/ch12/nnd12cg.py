@@ -132,12 +132,12 @@ class ConjugateGradient(Descent[Leg], LineSearching[Leg]):
         distances = reach(search)
         phi = self.along(start.x, search.u, distances)
         title = f"$F$ along line {max(at.k, 1)}"
-        plot = stage.plot("line", title, ("distance $λ$", 0, distances[-1]), ("", *span(phi)))
+        plot = stage.plot("line", title, ("distance $λ$", 0, distances[-1]), ("", *span(phi, pad=0.3)))
         plot.curve(distances, phi, "second", 2.2)
         if at.k:
             plot.dots(search.probes, "accent", 8, hollow=True, name="probes")
             plot.dots((search.distance, at.step.f), "second", 11)
-            plot.label((search.distance, at.step.f), f"$λ = {num(search.distance, 3)}$", "second", side="above", gap=12)
+            plot.label((search.distance, at.step.f), f"$λ = {num(search.distance, 3)}$", "second", side="below", gap=6)
 
     def working(self, at: Moment[Leg]) -> list[str]:
         leg, k = at.step, sub(at.k)

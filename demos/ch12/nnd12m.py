@@ -124,6 +124,7 @@ class LevenbergMarquardt(Descent[Damped]):
         step, lines = at.step, ["$Δ𝐱 = −(𝐉ᵀ𝐉 + μ𝐈)^{−1}𝐉ᵀ𝐞$"]
         if at.k:
             used = step.rejected[-1][0] * self.mu_factor if step.rejected else at.previous.mu
-            lines += [f"$μ = {num(mu, 3)}$: rejected" for mu, _ in step.rejected[-3:]]
+            if failed := [num(mu, 3) for mu, _ in step.rejected[-3:]]:
+                lines += [f"Failed $μ$: ${', '.join(failed)}$"]
             lines += [f"$μ = {num(used, 3)}$: $Δ𝐱 = {col(step.x - at.previous.x, 3)}$"]
         return [*lines, f"Next: $μ = {num(step.mu, 3)}$", *super().working(at)]
