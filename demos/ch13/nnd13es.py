@@ -186,8 +186,11 @@ class EarlyStopping(NoisyFit[Watched]):
             plot.vline(k + 1, "muted", label=f"{'stops' if self.stop_early else 'would stop'} at {k}")
         since = slice(at.step.best, at.k + 1)
         plot.band(steps[since], best.validation, validation[since], "second", 0.22, name="overfitting")
-        plot.dots((at.step.best + 1, best.validation), "good", 15, shape="star")
-        plot.label((at.step.best + 1, best.validation), "best", "good", side="above", gap=9)
+        star = (at.step.best + 1, best.validation)
+        plot.dots(star, "good", 15, shape="star")
+        if plot.area.grown(1).holds(*plot.px(star)[0]):  # whole, even on the first or the last step
+            plot.over.append(plot.marks.pop())
+        plot.label(star, "best", "good", side="above", gap=9)
 
     def working(self, at: Moment[Watched]) -> list[str]:
         now, best = at.step, at.run.steps[at.step.best]

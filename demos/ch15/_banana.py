@@ -35,6 +35,11 @@ def hebb_working(at: Moment[Association], alpha: float, gamma: float | None, w0:
     ]
 
 
+def name_level(plot: Plot, y: float, text: str, color: str) -> None:
+    """Beside its knob, since further right the weight often runs along the line."""
+    plot.label(plot.offset((plot.left, y), 20, 0), text, color, 0.88, gap=3)
+
+
 class BananaAssociator(Conditioning):
     learning_rate = Number(0.2, "learning rate α", 0, 1)
     w = Number(0, "initial smell weight w", 0, 2, limits=SIGNED)
@@ -97,7 +102,8 @@ class BananaAssociator(Conditioning):
         return plot
 
     def draw_run(self, plot: Plot, at: Moment[Association]) -> None:
-        plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good", label="$−b$")
+        plot.level("threshold", -self.b, lambda y: {"b": -round(y, 2)}, "good")
+        name_level(plot, -self.b, "$−b$", "good")
         draw_firing(plot, at, draw_weight(plot, at, at.series("w"), "accent"))
         plot.handle("initial weight", (0, self.w), lambda p: {"w": max(round(p[1], 2), 0)}, size=13, axis="y")
 

@@ -193,7 +193,7 @@ class Conditioning(Demo[Association]):
             for y, state in ((33, "on"), (16, "off")):
                 canvas.text((width - 100, y), f"{self.scanners[0]} {state}", "muted", 0.88, "right")
         for x, hidden in ((11, first), (width - 11, total - first - shown)):
-            canvas.text((x, 27), f"+{hidden}" if hidden else "", "muted", 0.85, fit=20)
+            canvas.text((x, 8), f"+{hidden}" if hidden else "", "muted", 0.85, fit=20)
         if at.k:
             x = xs[at.k - 1 - first]
             canvas.box((x - pitch / 2, 1), (x + pitch / 2, 49), outline="accent", radius=6)

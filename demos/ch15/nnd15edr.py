@@ -168,8 +168,9 @@ class EffectOfDecayRate(Demo[Association]):
 
     def draw_map(self, stage: Stage) -> None:
         alternating = self.stimulus == "alternating"
-        plot = stage.plot("map", "The ceiling", ("decay rate $γ$", 0, 1), ("learning rate $α$", 0, 1.05))
+        plot = stage.plot("map", "The ceiling", ("decay rate $γ$", -0.07, 1), ("learning rate $α$", 0, 1.05))
         plot.contours(partial(height, alternating), LEVELS, key=alternating)
+        plot.boxes((plot.left, plot.bottom), (0, plot.top), "paper")  # only room for the knob at γ = 0
         for level, spot in zip(LEVELS, level_spots(alternating), strict=True):
             plot.text(spot, num(level), "muted", 0.85, plate=True)
 

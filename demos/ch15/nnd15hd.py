@@ -19,7 +19,7 @@ from nndgui.model.parameters import Number
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Stage, span
 
-from ._banana import BOOK_EXAMPLE, BananaAssociator
+from ._banana import BOOK_EXAMPLE, BananaAssociator, name_level
 from ._belt import Conditioning, entries
 
 LEAKY = {"decay": 0.5, "sequence": entries("banana+ " * 8 + "banana-")}
@@ -84,8 +84,10 @@ class HebbWithDecay(BananaAssociator):
         free = [step.w for step in self.rule(decays=False)]
         plot.curve(range(len(free)), free, "muted", 1.4, dash="dash", name="no decay")
         if self.w_max is not None:
-            plot.level("ceiling", self.w_max, self.lowered, "second", label=f"$α/γ = {num(self.w_max, 3)}$")
-            plot.pointer_to((plot.right / 2, self.w_max), "second", f"$α/γ = {num(self.w_max, 3)}$")
+            name = f"$α/γ = {num(self.w_max, 3)}$"
+            plot.level("ceiling", self.w_max, self.lowered, "second")
+            name_level(plot, self.w_max, name, "second")
+            plot.pointer_to((plot.right / 2, self.w_max), "second", name)
         self.draw_run(plot, at)
 
         step = at.step
