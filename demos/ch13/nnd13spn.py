@@ -97,21 +97,22 @@ class SignalPlusNoise(Demo[None]):
         return np.append(np.nan, means), np.append(self.belief.peak, most_probable)
 
     @derived
-    def estimates(self) -> tuple[Array, Array]:
-        return self.running(self.targets)
+    def estimates(self) -> tuple[float, float]:
+        x_ml, x_mp = self.running(self.targets)
+        return x_ml[-1], x_mp[-1]
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
         alpha, beta, q = 1 / (2 * self.prior_variance), 1 / (2 * self.noise_variance), len(self.targets)
         return {
-            "x_ml": self.estimates[0][-1] if q else None,
-            "x_mp": self.estimates[1][-1],
+            "x_ml": self.estimates[0] if q else None,
+            "x_mp": self.estimates[1],
             "alpha": alpha,
             "beta": beta,
             "posterior_variance": 1 / (2 * (alpha + q * beta)) if self.prior == "gaussian" else None,
         }
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        (*_, x_ml), (*_, x_mp), q = *self.estimates, len(self.targets)
+        (x_ml, x_mp), q = self.estimates, len(self.targets)
         if not q:
             return Verdict("Nothing is measured yet, so the posterior is the prior. Press Measure or click the axis.")
         data = "measurement says" if q == 1 else f"{q} measurements say"
@@ -139,7 +140,7 @@ class SignalPlusNoise(Demo[None]):
         plot.key("if you measure on", "muted", "", 0.35)
 
     def draw_densities(self, stage: Stage) -> None:
-        belief, t, x_ml, x_mp = self.belief, self.targets, self.estimates[0][-1], self.estimates[1][-1]
+        belief, t, (x_ml, x_mp) = self.belief, self.targets, self.estimates
         spread, peak = self.noise_variance / max(len(t), 1), (belief.peak, np.exp(belief.log_density(belief.peak)))
         left, right = span(t, belief.peak, self.signal, least=(-3, 3))
         near = np.linspace(-4, 4, 41) * spread**0.5
