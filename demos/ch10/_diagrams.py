@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import block, wire
+from nndgui.picture.colors import legible
 
 TOP, MIDDLE, LOW = 78, 46, 14
 
@@ -75,4 +76,4 @@ def _end(canvas: Canvas, xs: tuple[int, ...], incoming: float, outgoing: float, 
     wire(canvas, [(adaline, outgoing), (line, outgoing)], color=color)
     for x, name, ink in ((phone, "phone", color), (hybrid, "hybrid", color), (adaline, "filter", accent)):
         block(canvas, (x, middle), name, (56, 24), ink, lit=ink == "accent")
-    canvas.badge((adaline, outgoing), "−", 20, "muted" if color == "faint" else color)
+    canvas.badge((adaline, outgoing), "−", 20, legible(color))

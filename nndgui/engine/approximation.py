@@ -29,23 +29,6 @@ def initial_weights(init: str, s: int, rng: np.random.Generator) -> Array:
     return pack(w, -w * centres, rng.uniform(-reach, reach, s + 1))
 
 
-def _logsig(a: Array, slope: Array, one: Array) -> None:
-    np.reciprocal(np.add(np.exp(np.negative(a, a), a), one, a), a)
-    np.multiply(np.subtract(one, a, slope), a, slope)
-
-
-def _tansig(a: Array, slope: Array, one: Array) -> None:
-    np.subtract(one, np.square(np.tanh(a, a), slope), slope)
-
-
-def _poslin(a: Array, slope: Array, one: Array) -> None:
-    np.sign(np.maximum(a, 0.0, out=a), slope)
-
-
-IN_PLACE = {"logsig": _logsig, "tansig": _tansig, "poslin": _poslin}
-"""Each turns the net inputs in `a` into outputs and fills in their `slope`, without making a new array."""
-
-
 class CurveError(SquaredError):
     """The mean squared error of a 1-S-1 network with a linear output, for flat p and t.
 
@@ -83,19 +66,20 @@ class CurveError(SquaredError):
     def incremental(self, x: Array, alpha: float, rng: np.random.Generator) -> Iterator[optimizers.Point]:
         """Eqs. (11.46), (11.47) after every example, a step being one pass in a fresh order.
 
-        A run makes millions of updates to a few numbers each, so all the work is done in arrays that exist already.
+        A run makes millions of updates to a few numbers each, so it keeps x and ∂a²/∂x in arrays that it reuses.
         """
-        s, transfer, multiply = self._s, IN_PLACE[self._hidden.name], np.multiply
-        x, slopes, one, gain, dx = x.copy(), np.ones(len(x)), np.ones(s), np.zeros(()), np.zeros(len(x))
+        s, f, slope, multiply = self._s, self._hidden.f, self._hidden.slope, np.multiply
+        x, slopes, gain, dx = x.copy(), np.ones(len(x)), np.zeros(()), np.zeros(len(x))
         first, w2, second = x[: 2 * s].reshape(2, s), x[2 * s : -1], x[2 * s :]
         (by_w1, by_b1, a), by_second = slopes[:-1].reshape(3, s), slopes[2 * s :]  # the parts of ∂a²/∂x
-        examples = [(z.copy(), z[0] * one, t) for z, t in zip(self._inputs.T, self._targets.tolist(), strict=True)]
+        examples = [(z.copy(), np.full(s, z[0]), float(t)) for z, t in zip(self._inputs.T, self._targets, strict=True)]
         while True:
             yield optimizers.Point(x.copy(), *self.evaluate(x))
             for q in rng.permutation(len(examples)).tolist():
                 z, p, t = examples[q]
-                transfer(z.dot(first, a), by_b1, one)
-                multiply(multiply(by_b1, w2, by_b1), p, by_w1)
+                n = z.dot(first)
+                a[:] = f(n)
+                multiply(multiply(slope(n, a), w2, by_b1), p, by_w1)
                 gain[()] = 2 * alpha * (t - second.dot(by_second))
                 x += multiply(slopes, gain, dx)
 

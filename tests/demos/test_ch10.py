@@ -1,12 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from tables import load, paste, table_of
 
 import nndgui
-from driver import LEFT
-from nndgui.kit.array_table import ArrayTable
-from nndgui.kit.table_dialog import TableDialog
 
 
 def test_initial_weights_are_dragged_and_the_strips_move_the_timeline(drive):
@@ -111,26 +107,19 @@ def test_initial_weights_are_typed_and_neurons_come_and_go(drive):
     assert d.results["w"] == [[0, 2, 0]]
 
 
-def signal_table(d):
-    QTest.mouseClick(d.control("signal").findChild(QPushButton), LEFT)
-    return d.window.findChild(ArrayTable)
-
-
 @pytest.mark.parametrize("sample", ["oops", "nan", "inf", "1e999"])
 def test_a_pasted_sample_that_is_no_number_is_refused_by_its_line(drive, sample):
     d = drive("nnd10eeg", samples=50)
-    table = signal_table(d)
-    QApplication.clipboard().setText(f"0.5\n-0.25\n{sample}\n1\n2\n")
-    table.paste()
+    table = table_of(d, "signal")
+    paste(table, f"0.5\n-0.25\n{sample}\n1\n2\n")
     assert "row 3" in table.message.text() and not len(table.cells)
 
 
 @pytest.mark.parametrize("text", ["0.5\n-0.25\n1\n", "0.5, -0.25, 1", "0.5 -0.25 1", "µV\r\n0,5\r\n-0,25\r\n1,0"])
 def test_a_signal_is_pasted_as_a_column_or_a_row(drive, text):
     d = drive("nnd10eeg", samples=50)
-    table = signal_table(d)
-    QApplication.clipboard().setText(text)
-    table.paste()
+    table = table_of(d, "signal")
+    paste(table, text)
     table.apply()
     d.settle()
     assert d.results["original"] == [0.5, -0.25, 1] and "your signal" in d.texts("restored")
@@ -139,11 +128,8 @@ def test_a_signal_is_pasted_as_a_column_or_a_row(drive, text):
 def test_a_signal_is_loaded_from_a_file(drive, qtbot, tmp_path):
     d, samples = drive("nnd10eeg", samples=50), np.round(np.sin(np.arange(300) / 9), 4)
     np.savetxt(path := tmp_path / "eeg.txt", samples, "%g")
-    table = signal_table(d)
-    table.load(path)
-    preview = table.findChild(TableDialog)
-    qtbot.waitUntil(preview.use.isEnabled)
-    preview.apply()
+    table = table_of(d, "signal")
+    load(table, path, qtbot)
     table.apply()
     d.settle()
     assert d.results["original"] == samples.tolist() and not d.results["synthetic"]

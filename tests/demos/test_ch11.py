@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
+from PySide6.QtWidgets import QComboBox
 from pytest import approx
+from tables import load, paste, table_of
 
 import nndgui
-from driver import LEFT, RIGHT
-from nndgui.kit.array_table import ArrayTable
-from nndgui.kit.table_dialog import TableDialog
+from driver import RIGHT
 from nndgui.model.demo import END
 
 
@@ -244,17 +243,12 @@ def test_messy_pairs_are_read_drawn_across_their_range_and_rescaled(drive, qtbot
     rows = "".join(f'{a};"{b}"\r\n'.replace(".", ",") for a, b in zip(p, t, strict=True))
     text = f"\ufeffLab 3\r\n\r\ntime (s);temperature °C\r\n{rows};\r\n"
     d = drive("nnd11fa", max_steps=40, steps=END)
-    QTest.mouseClick(d.control("points").findChild(QPushButton), LEFT)
-    table = d.window.findChild(ArrayTable)
+    table = table_of(d, "points")
     if way == "paste":
-        QApplication.clipboard().setText(text)
-        table.paste()
+        paste(table, text)
     else:
         (path := tmp_path / "lab.csv").write_bytes(text.encode())
-        table.load(path)
-        preview = table.findChild(TableDialog)
-        qtbot.waitUntil(preview.use.isEnabled)
-        preview.apply()
+        load(table, path, qtbot)
     table.apply()
     d.settle()
     assert d.results["targets"] == t.tolist() and d.page.session.demo.inputs[-1] == 10
