@@ -89,10 +89,12 @@ def _draw_roc(demo: Classify, stage: Stage, seen: Outputs) -> None:
         points = np.vstack([curve.rates[:1], thinned(curve.rates[turns], 200), curve.rates[-1:]])
         plot.line(curve.rates if len(curve.rates) < 200 else points, series(c), 2.2 if len(names) < 5 else 1, pin=True)
         plot.dots(working[c], series(c), 8, shape=shape_of(c))
+    below = sum(curve.area < 0.5 for curve in curves) > len(curves) / 2  # then the upper corner is the free one
     for c, (name, curve) in enumerate(zip(names[:6], curves, strict=False)):
         text = f"{short(name, 14)}: area {num(curve.area, 3) if curve.area == curve.area else '–'}"
-        at = plot.offset((plot.right, plot.bottom), 0, 8 + 17 * (min(len(names), 6) - 1 - c))
-        plot.text(at, text, series(c), 1.0, "above left", gap=6, plate=True)
+        low = plot.offset((plot.right, plot.bottom), 0, 8 + 17 * (min(len(names), 6) - 1 - c))
+        at = plot.offset((0, 1), 0, -17 * c) if below else low
+        plot.text(at, text, series(c), 1.0, "below right" if below else "above left", gap=6, plate=True)
     if len(names) == 2 and np.isfinite(curves[0].rates).all():
         rates, levels = curves[0]
 

@@ -36,10 +36,11 @@ def data_verdict(demo: Demo) -> Verdict:
 
 
 def _focus(demo: Demo, display: Mapping[str, Any]) -> int:
-    """The column that was clicked, or else the first input that is a number."""
+    """The column that was clicked, or else the first input that is a number, or else the target."""
     names = demo.sheet.names
     if display.get("column") is None:
-        return next((names.index(one.name) for one in demo.roles.inputs if not one.categories), 0)
+        numbers = [one.name for one in demo.roles.inputs if not one.categories]
+        return names.index([*numbers, *demo.roles.targets, names[0]][0])
     return place(display, "column", len(names))
 
 

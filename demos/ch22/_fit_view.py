@@ -53,12 +53,14 @@ def regression_plot(stage: Stage, name: str, title: str, across: Axis, up: str, 
 
 
 def write_regression(plot: Plot, line: Regression) -> None:
-    """R, m and c, over the points."""
+    """R, m and c, over the points. Where the fitted line runs through the lower corner, m and c follow R."""
     if line.slope == line.slope:
         plot.text((plot.left, plot.top), f"$R = {num(line.r, 5)}$", "ink", 0.95, "below right", gap=4, plate=True)
-        for up, text in ((14, f"$m = {num(line.slope, 3)}$"), (0, f"$c = {num(line.offset, 2)}$")):
-            where = plot.offset((plot.right, plot.bottom), 0, up)
-            plot.text(where, text, "muted", 0.85, "above left", gap=3, plate=True)
+        low = line.slope * plot.right + line.offset < 0.7 * plot.bottom + 0.3 * plot.top
+        start, first = ((plot.left, plot.top), -17) if low else ((plot.right, plot.bottom), 14)
+        for i, text in enumerate((f"$m = {num(line.slope, 3)}$", f"$c = {num(line.offset, 2)}$")):
+            where = plot.offset(start, 0, first - 14 * i)
+            plot.text(where, text, "muted", 0.85, "below right" if low else "above left", gap=3, plate=True)
 
 
 def _dots(panel: Panel, points: Array, sets: Array, size: float) -> None:

@@ -28,6 +28,8 @@ FORECAST = "More: forecast"
 LONGEST = 4000
 AT_ONCE = 700
 """A longer forecast is drawn as it is computed."""
+LEAD_IN = 5
+"""The Apply stage shows so many rows before the forecast."""
 
 
 class Whiteness(NamedTuple):
@@ -244,21 +246,29 @@ class Narx(TrainedOnTable):
                 notes.append(f"The second table's closed loop ends after {LONGEST:,} rows, which is the limit.")
         return notes
 
+    @property
+    def answered_freely(self) -> range:
+        return self.second_forecast_rows if self.apply_to else self.forecast_rows
+
+    @property
+    def first_of_interest(self) -> int:
+        return max(self.answered_freely.start - LEAD_IN, 0)
+
     def answers(self, at: Moment[Epoch], table: Table) -> Table:
-        """One step ahead for every row, and the closed loop."""
-        name, z = self.roles.targets[0], self.scaled_series[0](self.columns_of(table))
-        rows = range(self.starts[0], table.length)
-        free = self.second_forecast_rows if self.apply_to else self.forecast_rows
-        if table is not (self.apply_to or self.sheet):  # only its first rows
-            free = range(min(free.start, table.length), min(free.stop, table.length))
-        length = max(table.length, free.stop)
-        ahead, looped = np.full((2, length), np.nan)
+        return self.some_answers(at, table, range(max(table.length, self.answered_freely.stop)))
+
+    def some_answers(self, at: Moment[Epoch], table: Table, wanted: range) -> Table:
+        """One step ahead for each row, and the closed loop, which may run past the table's end."""
+        name, z, free = self.roles.targets[0], self.scaled_series[0](self.columns_of(table)), self.answered_freely
+        stop = min(wanted.stop, max(table.length, free.stop))
+        rows = range(max(self.starts[0], wanted.start), min(table.length, stop))
+        free = range(min(free.start, stop), min(free.stop, stop))
+        ahead, looped = np.full((2, stop), np.nan)
         ahead[rows.start : rows.stop] = self.respond(at.step.x, self.examples(z, rows)).mean(axis=0)[:, 0]
         looped[free.start : free.stop] = list(self.free_run(at.step.x, table, z, free))
-        if self.apply_to and free.start > rows.start:
+        if self.apply_to and free.start > self.starts[0]:
             ahead[free.start + 1 :] = np.nan  # there is no measured history for these rows
-        future = np.full(length - table.length, np.nan)
-        longer = Table(replace(column, values=np.append(column.values, future)) for column in table.columns.values())
-        return longer.joined(
-            [Column(f"predicted_{name}", self.in_units(ahead)), Column(f"forecast_{name}", self.in_units(looped))]
-        )
+        part, future = table.head(len(wanted), wanted.start), np.full(stop - rows.stop, np.nan)
+        longer = Table(replace(column, values=np.append(column.values, future)) for column in part.columns.values())
+        added = {f"predicted_{name}": ahead, f"forecast_{name}": looped}
+        return longer.joined([Column(heading, self.in_units(y[wanted.start :])) for heading, y in added.items()])

@@ -93,7 +93,7 @@ def _draw_response(
     text = "missing" if value is None else short(value, 12) if isinstance(value, str) else num(value)
     plot = stage.plot(cell, f"{short(one.name)} = {text}", across, up)
     if not one.categories:
-        x = plot.across(61)
+        x = plot.across(61 if len(demo.roles.inputs) > 1 else 201)
     scaled = demo.varied({one.name: x if one.categories else defined(one, x)})
     each = demo.answer(at, scaled)
     hatch(plot, 1.0 * x, demo.extrapolates(scaled))
@@ -151,11 +151,14 @@ def draw_probe(demo: Supervised, stage: Stage, at: Moment[Epoch]) -> None:
         1 if quantities and len(names) < 3 else 2,
     )
     side = ["answer"] * high + ["inputs"] * (4 - high) * mapped + ["sensitivity"] * 6
-    stage.layout(
-        *(" ".join([*cells[r * tall // 6 * wide :][:wide], side[r]]) for r in range(6)),
-        widths=[(1.4 if mapped else 1.9) / wide] * wide + [1],
-        heights=(0.9, 1.1, 1, 1.55, 0.7, 0.75) if mapped and high == 1 else (),
-    )
+    if len(inputs) == 1:
+        stage.layout("input0 input0", "answer sensitivity", heights=(4, high))
+    else:
+        stage.layout(
+            *(" ".join([*cells[r * tall // 6 * wide :][:wide], side[r]]) for r in range(6)),
+            widths=[(1.4 if mapped else 1.9) / wide] * wide + [1],
+            heights=(0.9, 1.1, 1, 1.55, 0.7, 0.75) if mapped and high == 1 else (),
+        )
     if mapped:
         _draw_inputs(demo, stage)
     answer = demo.answer(at, demo.probe_point).mean(axis=0)[0]
@@ -191,7 +194,7 @@ def draw_sensitivity(demo: Supervised, stage: Stage, at: Moment[Epoch]) -> None:
         order = np.append(order[: fit - fit // 3], order[len(order) - fit // 3 :])
     y = -np.arange(len(order), dtype=float)
     title = "Sensitivity" if len(order) == len(values) else "Most and least sensitive"
-    across = Axis("click a bar to drop its input", 0, 1.03 * values.max() or 1.0, ticks={})
+    across = Axis("click a bar to drop its input", 0, values.max() or 1.0, ticks={})
     plot = stage.plot("sensitivity", title, across, Axis("", 0.4 - max(len(order), fit // 3), 0.6, ticks={}))
     names, texts = [short(recipe.headings[j], 30) for j in order], [num(value, 2) for value in values[order]]
     _draw_bars(plot, values[order], ["teal"] * len(order), names, texts)

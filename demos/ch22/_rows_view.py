@@ -11,7 +11,7 @@ from nndgui.engine.arrays import Array
 from nndgui.model.demo import Changes, Verdict
 from nndgui.model.notation import count, literal, num, tint
 from nndgui.model.run import Moment
-from nndgui.model.table import Table
+from nndgui.model.table import MOST_ROWS, Table
 from nndgui.picture import Stage
 from nndgui.picture.table import Page
 
@@ -108,12 +108,14 @@ def apply_verdict(demo: Demo) -> Verdict:
 
 def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
     source: Table = demo.apply_to or demo.sheet
+    from_top = bool(stage.display.get("from row 1"))
+    first = 0 if from_top else demo.first_of_interest
+    most = PREVIEW if source.length > 10 * PREVIEW else MOST_ROWS
 
     def answer() -> tuple[Any, Table]:
-        long = source.length > 10 * PREVIEW
-        return (at.step, demo.values), demo.answers(at, source.head(PREVIEW) if long else source)
+        return (at.step, demo.values), demo.some_answers(at, source, range(first, first + most))
 
-    table = stage.keep(("answers", id(at.step), id(demo.values)), answer)[1]
+    table = stage.keep(("answers", id(at.step), id(demo.values), first), answer)[1]
     added = table.names[len(source.names) :]
     names, pages = _columns_in_view(stage, "answers", added + source.names)
 
@@ -126,9 +128,14 @@ def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
         """The answers stand out from the table's own columns, and those that are extrapolated from the rest."""
         doubt = added[-1].startswith("extrapolating") and table[added[-1]].values[i] == 1
         cells = {name: text(name, table[name].cells([i])[0]) for name in names}
-        return [str(i + 1), *(tint("warn" if doubt else "accent", c) if n in added else c for n, c in cells.items())]
+        color = "warn" if doubt else "accent"
+        return [str(first + i + 1), *(tint(color, c) if n in added else c for n, c in cells.items())]
 
     title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
-    title += f": the first {PREVIEW} rows" * (table.length < source.length)
+    title += f": rows {first + 1:,} to {first + table.length:,}" * (first > 0 or table.length < source.length)
     headings, shares = [short(name.replace("_", " "), 26) for name in names], [ROW_NUMBERS, *map(_width, names)]
-    _turn_pages(stage.table("answers", title, ["row", *headings], table.length, row, shares=shares), pages)
+    page = stage.table("answers", title, ["row", *headings], table.length, row, shares=shares)
+    _turn_pages(page, pages)
+    if demo.first_of_interest:
+        where, changes = corner(page, 48 + 56 * (pages > 1), 16), {"@from row 1": not from_top, "@scroll answers": None}
+        page.button("show the first rows", where, "from row 1", changes, "muted", on=from_top)

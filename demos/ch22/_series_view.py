@@ -68,7 +68,8 @@ class Lane(NamedTuple):
     def name(self, plot: Plot, text: str) -> None:
         """Part the lane from the one above it, and say what it holds."""
         plot.hline(self.top + 0.02, "muted", 1 / plot.scale, dash="")
-        plot.text((plot.left, self.top + 0.02), text, "ink", 0.92, "below right", plate=True)
+        where = plot.offset((plot.left, self.top + 0.02), 10, 0)
+        plot.text(where, text, "ink", 0.92, "below right", bold=True, plate=True)
 
 
 def _shade_sets(demo: Predict, plot: Plot) -> None:
@@ -100,7 +101,7 @@ def _draw_time(demo: Predict, stage: Stage, forecast: Array, ahead: Array, rows:
     whole, context = bool(stage.display.get("whole series")), int(np.clip(len(y) // 5, *CONTEXT))
     late = max(min(free.start, int(0.85 * len(y))) - context, 0) * (len(y) > 200)
     first, last = 0 if whole else late, max(len(y), free.stop)
-    reach = max(ticks(0, 0.9 * size, 1, False, False))
+    reach = min(ticks(-0.9 * size, 0, 1, False, False))
     marks = (
         main.ticks(4) | {float(wrong(0)): "0", float(wrong(reach[0])): reach[1]} | (drive.ticks(1) if inputs else {})
     )
@@ -132,7 +133,10 @@ def _draw_time(demo: Predict, stage: Stage, forecast: Array, ahead: Array, rows:
         return {"horizon": int(np.clip(clock.row(x) + 1 - free.start, 1, 4000)), "loop": "closed"}
 
     color = COLORS["closed"] if closed else "muted"
-    plot.probe("start of the forecast", clock(free.start), start, color, label="on its own from here" * closed)
+    plot.probe("start of the forecast", clock(free.start), start, color)
+    if closed and plot.left <= (x := clock(free.start)) <= plot.right:  # a label would dodge the flight's line
+        roomy = plot.area.right - plot.px((x, 1))[0, 0] > 130 * plot.scale
+        plot.text((x, plot.top), "on its own from here", color, 0.92, "below right" if roomy else "below left")
     plot.probe("end of the forecast", clock(free.stop - 1), end, color)
     if late:
         where, changes = plot.offset((plot.left, plot.top), 34, -14), {"@whole series": not whole, **plot.zoom_to(None)}

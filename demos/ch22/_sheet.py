@@ -249,6 +249,15 @@ class OnTable(Demo[S]):
         """The table with columns added for what the network makes of each row."""
         raise NotImplementedError
 
+    def some_answers(self, at: Moment[S], table: Table, wanted: range) -> Table:
+        """Only these rows of the answers, as far as there are any."""
+        return self.answers(at, table.head(len(wanted), wanted.start))
+
+    @property
+    def first_of_interest(self) -> int:
+        """The row with which the Apply stage opens."""
+        return 0
+
     def predicted(self, at: Moment[S]) -> Table:
         """What is saved: the answers for the second table, or else for the first."""
         return self.answers(at, self.apply_to or self.sheet)

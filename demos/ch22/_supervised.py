@@ -186,10 +186,10 @@ class Supervised(TrainedOnTable):
         return _probe_view.verdict(self, at) if self.view == "probe" else super().own_verdict(at)
 
     def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
-        if (inputs := self.extent[1]) <= 4:
+        if (inputs := self.extent[1]) <= 5:
             stage.layout("network", "sensitivity", heights=(6, 1 + 0.5 * inputs))
         else:
-            stage.layout("network sensitivity", widths=(1.35, 1))
+            stage.layout("network sensitivity", widths=(1.6, 1))
         _train_view.draw_weights(self, stage, at, names=(self.input_headings, self.output_names))
         _probe_view.draw_sensitivity(self, stage, at)
 

@@ -100,13 +100,13 @@ def _draw_links(demo: Playground, canvas: Canvas, at: Moment[Epoch], columns: li
 def _draw_buttons(demo: Playground, canvas: Canvas, xs: Array) -> None:
     hidden, top = demo.hidden.tolist(), canvas.height - 10
     for m, (x, n) in enumerate(zip(xs[1:-1], hidden, strict=True)):
-        counted = xs[1] - xs[0] >= 68
+        counted = xs[1] - xs[0] >= 74
         canvas.text((x, top), str(n) if counted else "", "ink", 1.0, bold=True)
         for by, text in ((-1, "−"), (1, "+")):
             changes = {"hidden": [*hidden[:m], *[n + by] * (n + by > 0), *hidden[m + 1 :]], "@weight": None}
             canvas.button(
                 f"{text} neuron in layer {m + 1}",
-                (x + (21 if counted else 12) * by, top),
+                (x + (24 if counted else 12) * by, top),
                 text,
                 changes,
                 "accent" if n + by <= 12 else "faint",

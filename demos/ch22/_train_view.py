@@ -195,7 +195,7 @@ def draw_weights(
     stacks = [Stack(np.nan_to_num(w[:MOST_DRAWN, :MOST_DRAWN]), b[:MOST_DRAWN], f.name) for (w, b), f in layers]
     title = f"Weights (first {MOST_DRAWN} of a layer)" if max(network.sizes) > MOST_DRAWN else "Weights"
     inputs, outputs = ([short(one, 16) for one in part[:MOST_DRAWN]] for part in names)
-    crowded = max(stack.w.size for stack in stacks) > 3
+    crowded = max(stack.w.size for stack in stacks) > (3 if stage.room(name)[1] > 330 else 2)
     canvas = network_diagram(stage, name, title, stacks, compact=crowded, names=(inputs, outputs))
     if name == "network":
         canvas.key("positive", "positive", "")

@@ -628,3 +628,26 @@ def test_a_bar_of_outputs_lists_its_rows(drive):
     driver = drive("classify", max_steps=10, subset="all")
     driver.click("bar of outputs", 0)
     assert selected(driver) == np.flatnonzero(np.array(driver.results["outputs"])[:, 0] < 0.1).tolist()
+
+
+@pytest.mark.parametrize(("values", "start"), [({"samples": 4000}, 3400), ({"table": "sunspots", "start": 309}, 309)])
+def test_the_answers_open_where_the_forecast_starts(drive, values, start):
+    driver = drive("predict", view="apply", max_steps=2, **values)
+    saved = driver.page.session.demo.predicted(driver.page.session.moment()).tolist()
+    ahead, looped = saved[start][-2], saved[start + 1][-1]
+    assert looped == pytest.approx(driver.results["forecast"][0])
+    assert all(text in driver.texts("answers") for text in (f"| {start + 1} |", num(ahead, 5), num(looped, 5)))
+    driver.wheel(("answers", (300, 300)), -3)
+    driver.click("show the first rows")
+    assert "| 1 |" in driver.texts("answers") and f"| {start + 1} |" not in driver.texts("answers")
+
+
+def test_the_data_stage_of_a_lone_series_opens_on_the_series(drive):
+    assert "sunspots in the table" in drive("predict", table="sunspots", view="data", max_steps=1).texts()
+
+
+def test_a_button_shows_the_whole_series(drive):
+    driver = drive("predict", samples=400, max_steps=2)
+    assert driver.panel("series").left > 1
+    driver.click("show the whole series")
+    assert driver.panel("series").left == 1
