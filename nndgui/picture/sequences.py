@@ -24,6 +24,8 @@ FAINT = 0.28
 """The opacity of values that have not been reached."""
 LANE = 0.72
 """The height of a 1 in a lane, whose neighbours are 1 apart."""
+TRACK = 8
+"""The room between the time axis and its numbers, in which the cursor's handle runs clear of all values."""
 
 
 class Clock(NamedTuple):
@@ -89,7 +91,7 @@ class Strip(Plot):
         if above or below:
             self.cell = self.cell.inset(0, -(gap // 2) * above, 0, -(gap - gap // 2) * below)
         left, up = self.cell.x + round(indent * s) - self.area.x, round(6 * s) * (above and not self.header)
-        self.area = self.area.inset(left, -up, 0, -round(4 * s) * below)
+        self.area = self.area.inset(left, -up, 0, round(6 * s) * self.timed - round(4 * s) * below)
         self.look_at(self.view)  # type: ignore[arg-type]
         self.under = stage.keep(("strip", self.area, self.view, *marked, y[:-1], repr(y.ticks), s), self._time_axes)
         self.pitch = self.area.w / abs(self.right - self.left) / s
@@ -103,8 +105,9 @@ class Strip(Plot):
         return []  # a plot asks for them before the strip has moved its edges
 
     def _time_axes(self) -> list[Mark]:
-        s = self.scale
-        return super()._axes() + [Text(self.area.x - 38 * s, self.area.bottom + 2 * s, "$t$", FONT * s)] * self.timed
+        s, foot = self.scale, self.area.bottom
+        marks = super()._axes() + [Text(self.area.x - 38 * s, foot + 2 * s, "$t$", FONT * s)] * self.timed
+        return [m._replace(y=m.y + TRACK * s) if isinstance(m, Text) and m.y > foot else m for m in marks]
 
     def shade(self, first: float, last: float, color: str, alpha: float, name: str = "") -> None:
         """A band over the times from `first` to `last`."""
@@ -191,9 +194,11 @@ class Strip(Plot):
             self.background(f"time in {self.name}", place=self.clock.seek)
         if self.timed and self.cursor:
             left, _, _, down, _, _ = self._map
-            foot = self.view[2] - 4 * self.scale / down
+            foot = self.view[2] + 6 * self.scale / down
             at = max(self.clock.now, left), 10**foot if self.y.log else foot
+            area, self.area = self.area, self.cell  # a handle shows only inside the area
             self.handle(f"cursor of {self.name}", at, self.clock.seek, shape="triangle", size=9, axis="x", key_step=1)
+            self.area = area
         card, *marks = super().finish()
         assert isinstance(card, Rounded)
         above, below = (-20 * self.scale * joined for joined in self.joins)

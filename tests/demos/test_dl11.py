@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 
 import nndgui
 
@@ -90,3 +91,14 @@ def test_the_smoothed_input_is_typed_and_filled_and_a_tap_removed(drive):
     d.button("Impulse")
     d.type_in_place("p(t) in table", "2")
     assert d.results["a"][:3] == [0, 4, 8]
+
+
+def test_the_cursor_runs_below_the_values_and_is_dragged_and_keyed(drive):
+    d = drive("dl11san", preset="Difference")
+    assert d.where("cursor of a")[1] > d.panel("a").area.bottom + 4
+    d.drag("cursor of a", (2, 0))
+    assert len(d.results["a"]) == 3
+    d.key(Qt.Key.Key_Right)
+    assert len(d.results["a"]) == 4
+    d.button("Shorter")
+    assert len(d.parameters["p"]) == 8
