@@ -70,7 +70,7 @@ def wiring(demo: HiddenLayer, stage: Stage, title: str, neuron: Neuron, output: 
         canvas.text(at(end - 3, -64), "$b²$")
     for j, (spot, value) in enumerate(zip(sources, np.ravel(demo.read("p")), strict=True)):
         symbol = "p" + sub(j + 1) * (inputs > 1)
-        canvas.text(spot + ((-38, 0) if down else (0, 20)), f"${symbol}$")
+        canvas.text(spot + ((-38, 0) if down else (0, -20 if j else 20)), f"${symbol}$", plate=True)
         canvas.number(symbol, spot, value, partial(change, ("p", 0, j, 0)), "ink", size=0.9)
     canvas.text(tip + ((0, 0) if down else (20, -10)), output, side="right" if down else "left", plate=True)
     corners = np.array([at(middle, aside) for aside in across])

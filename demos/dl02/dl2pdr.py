@@ -20,11 +20,11 @@ from nndgui.model.demo import Challenge, Changes, Verdict, derived
 from nndgui.model.notation import col, count, num, row, signed, tup
 from nndgui.model.parameters import Choice, Numbers
 from nndgui.model.run import Moment
-from nndgui.picture import Canvas, Plot, Stage, extent
+from nndgui.picture import Axis, Canvas, Plot, Stage, extent
 from nndgui.picture.contours import grid
-from nndgui.picture.space import Sheet
 
 from ._examples import check_limits, check_targets, draw_examples, edit_examples
+from ._folds import Folded
 from ._hidden import MOST, HiddenLayer
 from ._wiring import wiring
 
@@ -121,8 +121,9 @@ class PoslinDecisionRegions(HiddenLayer):
             stage.layout("plane surface", "network network", heights=(1.6, 1))
         else:
             stage.layout(f"{'plane' if self.view == '2d' else 'surface'} network", widths=(1.3, 1))
-        key, reach = (self.x.tobytes(), self.transfer), extent(self.n2(self.cell_centers(24)), least=0.5)[1]
-        axes = ("$p₁$", self.limits[0], self.limits[1]), ("$p₂$", self.limits[0], self.limits[1])
+        key, edges = (self.x.tobytes(), self.transfer), np.linspace(self.limits[0], self.limits[1], 25)
+        reach = extent(self.n2(grid(edges, edges)), least=0.5)[1]
+        axes = Axis("$p₁$", self.limits[0], self.limits[1]), Axis("$p₂$", self.limits[0], self.limits[1])
         if self.view != "3d":
             plot = stage.plot("plane", "", *axes, square=True)
             plot.contours(self.n2, np.linspace(-reach, reach, 11), "edge", fill="", cells=80, key=key)
@@ -134,8 +135,8 @@ class PoslinDecisionRegions(HiddenLayer):
             edit_examples(plot, "example", self.points, self.targets, CLASSES, snap=0.05)
             plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="$𝐩$", size=13)
         if self.view != "2d":
-            box = stage.space("surface", "", *axes, ("$n²$", -reach, reach), height=0.8)
-            box.surface(Sheet(self.n2, "signed"), cells=28 if self.view == "3d" else 16, key=key)
+            box = Folded(stage, "surface", (*axes, Axis("$n²$", -reach, reach)), self.w1, self.b1, self.transfer)
+            box.sheet(self.n2, 24 if self.view == "3d" else 16, key)
             box.plane(np.array([0.0, 0.0, 1.0]), 0, "faint", 0.18)
             box.line(self.shoreline, "accent", 2.5, pin=True)
             tip = (*self.p, self.n2(self.p).item())

@@ -3,6 +3,7 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.demos.dl02._folds import cut
 
 
 def test_dragging_a_bend_the_curve_and_the_probe(drive):
@@ -130,3 +131,15 @@ def test_folds_come_and_go_and_follow_a_slider(drive):
     assert d.results["area"] == area
     d.slide("b2", 0.25)
     assert d.results["area"] == 0
+
+
+def test_cut_facets_cover_the_same_ground_and_cross_no_fold():
+    quads = np.array([[[-1.0, -1], [1, -1], [1, 1], [-1, 1]]])
+    folds = [(1, 1, 0), (1, -1, 0), (0, 0, 0), (1, 0, -1), *np.random.default_rng(0).normal(size=(6, 3))]
+    for *w, b in folds:
+        quads = cut(quads, np.array(w), b)
+    (ax, ay), (bx, by) = (quads[:, 2] - quads[:, 0]).T, (quads[:, 3] - quads[:, 1]).T
+    assert np.abs(ax * by - ay * bx).sum() / 2 == pytest.approx(4)
+    for *w, b in folds:
+        n = quads @ w + b
+        assert ((n.min(axis=1) > -1e-8) | (n.max(axis=1) < 1e-8)).all()
