@@ -14,6 +14,7 @@ from nndgui.picture import Axis, Canvas, Plot, Stage, span
 from nndgui.picture.delays import brief
 from nndgui.picture.editing import edit_values
 from nndgui.picture.modular import Plan, grouped
+from nndgui.picture.sketch import Side
 
 FORWARD, BACKWARD = "accent", "rose"
 
@@ -49,31 +50,40 @@ def draw_small_bars(canvas: Canvas, plan: Plan, run: Simulation, found: Mapping[
             )
 
 
-def _with_room(stage: Stage, name: str, values: list[Array], least: float) -> tuple[float, float]:
-    """A range that holds the bars, and the numbers at their ends."""
+def _with_room(values: list[Array], least: float, length: float, number: float) -> tuple[float, float]:
+    """A range for an axis of this `length` that holds the bars, and a `number` so many pixels long at their ends."""
     lo, hi = span(0, *values, pad=0)
-    line = (hi - lo) * 20 / max(stage.room(name)[1] - 60, 40)
+    line = (max(hi, least) - min(lo, -least)) * number / max(length - 2 * number, 40)
     return span(lo - line * (lo < 0), hi + line, least=(-least, least), pad=0)
 
 
 def _bars(
-    stage: Stage, name: str, title: str, groups: list[tuple[str, Any, int, str]], least: float
+    stage: Stage, name: str, title: str, groups: list[tuple[str, Any, int, str]], least: float, sideways: bool = False
 ) -> tuple[Plot, Array]:
     """Groups of (label, values or None, size, colour). Returns the plot and where its bars stand."""
     ends = np.cumsum([size + 0.7 for _, _, size, _ in groups])
     places = [end - size + np.arange(size) for end, (_, _, size, _) in zip(ends, groups, strict=True)]
-    x = Axis("", 0, ends[-1] - 0.3, ticks={xs.mean(): group[0] for xs, group in zip(places, groups, strict=True)})
+    ticks = {xs.mean(): group[0] for xs, group in zip(places, groups, strict=True)}
     ready = [
         (xs, np.ravel(values), color)
         for xs, (_, values, _, color) in zip(places, groups, strict=True)
         if values is not None
     ]
-    plot = stage.plot(name, title, x, ("", *_with_room(stage, name, [values for _, values, _ in ready], least)))
-    pitch = plot.area.w / plot.scale / ends[-1]
+    (width, height), shown, last = stage.room(name), [values for _, values, _ in ready], ends[-1] - 0.3
+    if sideways:
+        x, y = Axis("", *_with_room(shown, least, width - 45, 40)), Axis("", last, 0, ticks=ticks)
+    else:
+        x, y = Axis("", 0, last, ticks=ticks), Axis("", *_with_room(shown, least, height - 20, 20))
+    plot = stage.plot(name, title, x, y)
+    pitch = (plot.area.h if sideways else plot.area.w) / plot.scale / ends[-1]
     for xs, values, color in ready:
-        plot.bars(xs, values, color, 0.85, alpha=0.75)
-        for at, value in zip(xs, values, strict=True) if pitch >= 22 else ():
-            plot.text((at, value), brief(value, 2), color, 0.8, "below" if value < 0 else "above", gap=4, fit=pitch + 6)
+        plot.bars(xs, values, color, 0.85, sideways=sideways, alpha=0.75)
+        for at, value in zip(xs, values, strict=True):
+            if sideways and pitch >= 10:
+                plot.text((value, at), brief(value, 2), color, min(pitch / 13, 0.9), "left" if value < 0 else "right")
+            elif pitch >= 22:
+                side: Side = "below" if value < 0 else "above"
+                plot.text((at, value), brief(value, 2), color, 0.8, side, gap=4, fit=pitch + 6)
     return plot, np.concatenate(places)
 
 
@@ -99,6 +109,7 @@ def draw_values(stage: Stage, run: Simulation, found: Mapping[str, Any], name: s
         groups = zs + [(label, found[key][m], size, color) for label, key, color in rest]
     else:
         groups = [*zs, ("$∂F/∂𝐖$", found["gradient_w"][link], run.network.links[link].w.size, BACKWARD)]
-    plot, _ = _bars(stage, "values", f"Inside layer {m + 1}", groups, 1)
+    width, height = stage.room("values")
+    plot, _ = _bars(stage, "values", f"Inside layer {m + 1}", groups, 1, sideways=width < 2 * height)
     if not reached:
         plot.note("Not computed yet")

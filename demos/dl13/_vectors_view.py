@@ -69,27 +69,33 @@ def draw_plane(stage: Stage, points: Array, layer: Attention, j: int, roomy: boo
                 same.append(symbol + tag)
             elif not plot.pointer_to(vectors[:, i], color, f"${symbol}{tag}$"):
                 plot.dots(vectors[:, i], color, 17 if symbol == "𝐪" else 11, shape=shape, hollow=symbol == "𝐤")
-                plot.label(vectors[:, i], f"${symbol}{tag}$", color, 1.1)
+                if symbol != "𝐯" or len(points) <= 4 or not roomy:  # the close-up names the values too
+                    plot.label(vectors[:, i], f"${symbol}{tag}$", color, 1.1)
         plot.label(point, f"${'='.join(same) if roomy else same[0]}$", color, 1.1, _outward(point), gap=13)
     return plot
 
 
 def draw_mix(stage: Stage, layer: Attention, j: int) -> None:
-    """A close-up of the values, whose shares are laid head to tail and end at output j."""
+    """A close-up of the values, whose shares are laid head to tail and end at output j.
+
+    More than three shares would hide the chain, so they are written at their values instead.
+    """
     values, shares, output = layer.values, layer.weights[:, j], layer.outputs[:, j]
     x, y = (Axis("", *span(0, row, pad=0.12), ticks={}) for row in values)
     plot = stage.plot("mix", "4  Mix the values", x, y, equal=True)
     _hull(plot, values, "their hull")
     chain = np.vstack([ORIGIN, np.cumsum(values * shares, axis=1).T])
+    crowded = int(np.count_nonzero(shares > 0.005)) > 3
     for i, value in enumerate(values.T):
         plot.line([ORIGIN, value], series(i), 1.2, alpha=0.5)
         plot.dots(value, series(i), 12, shape="square")
-        plot.label(value, f"$𝐯{sub(i + 1)}$", series(i), 1.2, _outward(value), gap=10)
+        name = f"{percent(shares[i])} " * crowded + f"$𝐯{sub(i + 1)}$"
+        plot.label(value, name, series(i), 1.2, _outward(value), gap=10)
     plot.arrow(ORIGIN, output, "ink", 2, dash="dash")
     for i, share in enumerate(shares):
-        plot.arrow(chain[i], chain[i + 1], series(i), 4.5)
-        if share > 0.005:
+        plot.arrow(chain[i], chain[i + 1], series(i), 3 if crowded else 4.5)
+        if share > 0.005 and not crowded:
             plot.label(chain[i : i + 2].mean(axis=0), percent(share), series(i), 1.2, "below right", bold=True)
     plot.dots(ORIGIN, "muted", 7)
     plot.dots(output, "ink", 12)
-    plot.label(output, f"output $𝐚{sub(j + 1)}$", "ink", 1.2, gap=10)
+    plot.label(output, "output " * (not crowded) + f"$𝐚{sub(j + 1)}$", "ink", 1.2, gap=10)

@@ -19,7 +19,7 @@ from nndgui.model.demo import Challenge, Changes, Demo, Verdict, derived
 from nndgui.model.notation import col, frac, num, sub, tint, tup
 from nndgui.model.parameters import Choice, Integer, Number, Numbers, Switch
 from nndgui.model.run import Moment
-from nndgui.picture import Stage, extent, series
+from nndgui.picture import Axis, Stage, extent, series
 
 from ._attention_view import DIALS, draw_dials, heat_map
 from ._vectors_view import draw_mix, draw_plane, percent
@@ -104,6 +104,9 @@ class SelfAttention(Demo[None]):
             if stage.is_wide():
                 rows = "output1 output2 plane plane dials", "output1 output2 scores attention attention"
                 stage.layout(*rows, widths=(1.35, 1.35, 1, 0.45, 0.55), heights=(1.3, 1))
+            elif len(self.points) > 3:
+                rows = "output1 output1 output2 output2 plane", "dials scores scores attention attention"
+                stage.layout(*rows, widths=(0.65, 0.45, 0.83, 0.27, 1.0), heights=(1.2, 1))
             else:
                 rows = "output1 output1 output2 output2", "plane dials scores attention"
                 stage.layout(*rows, widths=(1.55, 0.8, 1.175, 1.175), heights=(1.25, 1))
@@ -137,7 +140,7 @@ class SelfAttention(Demo[None]):
         height = extent(2 * np.abs(self.wv).sum(axis=1), self.layer.values[:, 1:], least=2)
         for element in range(2):
             title = f"Element {element + 1} of $𝐚{sub(self.token + 1)}$"
-            axes = ("$p₁,₁$", -2, 2), ("$p₂,₁$", -2, 2), ("", *height)
+            axes = ("$p₁,₁$", -2, 2), Axis("$p₂,₁$", -2, 2, ticks={-2: "−2", 0: "0"}), ("", *height)
             box = stage.space(f"output{element + 1}", title, *axes, height=0.85, link="outputs")
             box.surface(partial(self.output_for, element), key=(element, key))
             top = (*self.points[0], self.layer.outputs[element, self.token])

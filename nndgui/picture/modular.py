@@ -153,7 +153,7 @@ def block_diagram(
         functions = dict.fromkeys(SYMBOLS[link.function] for link in links)
         delays = "d = " + ",".join(str(link.delay) for link in links) if any(link.delay for link in links) else ""
         caption = " ".join(filter(None, ["{}×{}".format(*links[0].w.shape), *functions, delays]))
-        canvas.text(at + np.array([0, -19]), caption, "muted", 0.72, fit=74)
+        canvas.text(at + np.array([0, -19]), caption, "muted", 0.72, fit=74 if delays else 56)
     for pair, members in groups.items():
         if depth := max(network.links[k].delay for k in members):
             held = np.array([run.read(pair[0], t - d) for d in range(1, depth + 1)]).T

@@ -151,3 +151,9 @@ def test_a_crowded_layer_is_shown_as_colors_and_its_input_can_still_be_drawn(dri
     assert len(d.results["a"][0]) == 21
     d.drag(("p1", (10, 0.3)), (20, 0.3))
     assert d.parameters["signal"] == "custom"
+
+
+def test_every_bar_of_the_chain_has_its_number_on_a_small_screen(drive):
+    d = drive("dl7lfn", size=(1024, 768), preset="Chain")
+    shown = d.texts("values").replace("−", "-").split(" | ")
+    assert all(f"{round(value, 2):g}" in shown for key in "nas" for value in d.results[key][0])

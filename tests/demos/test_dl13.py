@@ -48,3 +48,8 @@ def test_a_matrix_is_typed(drive):
 
 def test_a_score_is_rounded_once(drive):
     assert "8.49" in drive("dl13sa", preset="Hard").texts("scores")  # 8.4853
+
+
+def test_many_shares_are_written_at_their_values(drive):
+    d = drive("dl13sa", points=[[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1]], sharpness=0)
+    assert "20% $𝐯₅$" in d.texts("mix") and d.texts("mix").count("%") == 5
