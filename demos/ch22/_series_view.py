@@ -20,6 +20,7 @@ from nndgui.picture.sketch import pairs
 
 from ._common import SET_COLORS, SETS, pickable, ring, selection, short, thinned
 from ._fit_view import regression_plot, write_regression
+from ._narx import LONGEST
 from ._train_view import draw_weights
 
 if TYPE_CHECKING:
@@ -81,13 +82,8 @@ def _shade_sets(demo: Predict, plot: Plot) -> None:
 
 
 def _draw_time(demo: Predict, stage: Stage, forecast: Array, ahead: Array, rows: Array) -> Plot:
-    y, free, inputs, clock, closed = (
-        demo.series,
-        demo.forecast_rows,
-        demo.roles.inputs,
-        demo.clock,
-        demo.loop == "closed",
-    )
+    y, free, inputs = demo.series, demo.forecast_rows, demo.roles.inputs
+    clock, closed = demo.clock, demo.loop == "closed"
     t, future = clock(np.arange(len(y))), clock(np.arange(len(forecast)) + free.start)
     measured = y[free.start :][: len(forecast)]
     errors = {
@@ -130,7 +126,7 @@ def _draw_time(demo: Predict, stage: Stage, forecast: Array, ahead: Array, rows:
         return {"start": int(np.clip(clock.row(x), *demo.starts)), "loop": "closed"}
 
     def end(x: float) -> Changes:
-        return {"horizon": int(np.clip(clock.row(x) + 1 - free.start, 1, 4000)), "loop": "closed"}
+        return {"horizon": int(np.clip(clock.row(x) + 1 - free.start, 1, LONGEST)), "loop": "closed"}
 
     color = COLORS["closed"] if closed else "muted"
     plot.probe("start of the forecast", clock(free.start), start, color)
@@ -190,13 +186,8 @@ def draw(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
     if magnet:
         free = range(min(free.start, len(demo.series) - 1), min(free.stop, len(demo.series)))
         pointer = plot.pointer if at.phase >= 1 else None
-        k = int(
-            np.clip(
-                at.phase * (len(free) - 1) if pointer is None else demo.clock.row(pointer[0]) - free.start,
-                0,
-                len(free) - 1,
-            )
-        )
+        flown = at.phase * (len(free) - 1) if pointer is None else demo.clock.row(pointer[0]) - free.start
+        k = int(np.clip(flown, 0, len(free) - 1))
         looped = forecast[k] if k < len(forecast) else np.nan
         _draw_magnet(demo, stage, free[k], looped if demo.loop == "closed" else np.interp(free[k], rows, ahead))
         plot.vline(demo.clock(free[k]), "ink", 1.0, dash="")
@@ -208,14 +199,13 @@ def draw(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
         _draw_correlation(
             stage, "cross", "With the input: $R_{ue}(τ)$", white.cross_correlation, -lags, white.cross_bound
         )
-    t, a, title = demo.series[rows[part]], ahead[part], f"{SETS[s].capitalize()}, one step"
-    line = regression_plot(
-        stage, "line", title, Axis("measured", *span(demo.series), ticks={}), "predicted", fitted := regression(t, a)
-    )
-    line.dots(thinned(pairs(t, a), 250), COLORS["open"], 3.5, alpha=0.7)
-    ring(line, pairs(t, a), rows[part], len(demo.series))
+    xy, across = pairs(demo.series[rows[part]], ahead[part]), Axis("measured", *span(demo.series), ticks={})
+    fitted, shown = regression(*xy.T), thinned(xy, 250)
+    line = regression_plot(stage, "line", f"{SETS[s].capitalize()}, one step", across, "predicted", fitted)
+    line.dots(shown, COLORS["open"], 3.5, alpha=0.7)
+    ring(line, xy, rows[part], len(demo.series))
     write_regression(line, fitted)
-    pickable(line, "example", thinned(pairs(t, a), 250), thinned(rows[part], 250))
+    pickable(line, "example", shown, thinned(rows[part], 250))
 
 
 def draw_network(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:

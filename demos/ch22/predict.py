@@ -130,13 +130,13 @@ class TimeSeriesPrediction(Narx):
         if (free := self.forecast_error(forecast)) == free and self.feedback_delays:
             steps = min(len(forecast), self.sheet.length - self.forecast_rows.start)
             text += f" On its own predictions for {count(steps, 'step')}, it is {num(free, 3)}."
-        correlated = self.whiteness(seen).outside > max(0.15 * self.lags, 1)
         if at.status == "running":
             return Verdict(text)
-        drifts = self.feedback_delays and free > max(3 * step, 0.2 * np.std(self.series))
-        if step > 0.02 * np.std(self.series) and correlated:
-            return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
-        if step > 0.02 * np.std(self.series):
+        spread = np.std(self.series)
+        drifts = self.feedback_delays and free > max(3 * step, 0.2 * spread)
+        if step > 0.02 * spread:
+            if self.whiteness(seen).outside > max(0.15 * self.lags, 1):
+                return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
             rest = ", though the forecast drifts" if drifts else ""
             return Verdict(f"{text} The one-step errors are uncorrelated: the delays are enough{rest}.", "good")
         if drifts:
