@@ -114,9 +114,10 @@ class TaylorSeriesOfTwoVariables(FunctionDemo[None]):
             stage.space(cell, "", *floor, (label, *self.heights(left)), link="surfaces")
             for cell, label in (("surface", "$F$"), ("model", name))
         )
-        laid_on = [Sheet(self.approximation, "violet", 0.6)] * self.overlay
-        surface.surface(self.formula, *laid_on, cells=26)
-        model.surface(laid_on[0] if laid_on else self.approximation, cells=14)
+        surface.surface(self.formula, cells=26)
+        model.surface(Sheet(self.approximation, "violet", 0.6) if self.overlay else self.approximation, cells=14)
+        if self.overlay:  # painted last, since the facets of two surfaces that touch would speckle each other
+            surface.surface(Sheet(self.approximation, "violet", 0.3), cells=14)
         for space, function in ((surface, self.formula), (model, self.approximation)):
             space.dots(space.inside([*self.x0, local.f]), "second", 11)
             space.dots(space.inside([*self.x, function(self.x)]), "teal", 9, shape="square")

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _LIGHT = np.array([-0.35, -0.45, 0.82])
+_OTHERS = (np.arange(4)[:, None] + (1, 3, 2)) % 4
+"""For each corner of a facet: the next, the previous and the opposite one."""
 
 
 class Sheet(NamedTuple):
@@ -33,6 +35,22 @@ class Sheet(NamedTuple):
     function: Function
     colors: str = "terrain"
     alpha: float = 1.0
+
+
+def _trimmed(quads: Array, over: Array) -> tuple[Array, Array]:
+    """Facets without the corners that are `over` a level, each of which slides down an edge to that level.
+
+    A corner between two that stay needs to slide down both edges. A triangle fills in for the second.
+    """
+    facet, corner = np.nonzero(over > 0)
+    others = facet[:, None], _OTHERS[corner]
+    tips, high, ends, low = quads[facet, corner, None], over[facet, corner, None], quads[others], over[others]
+    stays = low <= 0
+    crossings = tips + (high / (high - np.minimum(low, 0)))[..., None] * (ends - tips)
+    trimmed = quads.copy()
+    trimmed[facet, corner] = crossings[np.arange(len(facet)), stays.argmax(axis=1)]
+    triangles = np.concatenate([crossings[:, :2], ends[:, [1, 1]]], axis=1)
+    return trimmed, triangles[stays[:, 0] & stays[:, 1]]
 
 
 class Space(Panel):
@@ -126,7 +144,8 @@ class Space(Panel):
                 write(place(edge + at * 0.94) + 16 * out, text, 0.8, "muted")
                 corner = far * (1 - along) + at
                 lines += [place([corner, corner * (1 - 2 * other)]) for other in np.eye(3) if not other[k]]
-            write(place(edge) + 40 * out if k < 2 else place(edge + along) - (0, 15 * self.scale), axis.label, 1, "ink")
+            spot = place(edge) + 40 * out if k < 2 else place(edge + along) + 7 * out - (0, 15 * self.scale)
+            write(spot, axis.label, 1, "ink")
         return [Stroke(np.array(lines, dtype=float).tobytes(), "edge", pairs=True), *marks, *texts]
 
     def surface(self, *sheets: Sheet | Function, cells: int = 22, key: Hashable = None) -> None:
@@ -158,21 +177,16 @@ class Space(Panel):
         self.marks.append(self.stage.keep(("surface", what, self._where, cells), sort))
 
     def _facets(self, xy: Array, z: Any) -> Array:
-        """Quadrilaterals in the box. A corner that sticks out slides to where its facet crosses the lid or floor."""
+        """Quadrilaterals in the box, cut at its lid and floor."""
         points = self.boxed(np.dstack([xy, np.broadcast_to(np.clip(z, -1e200, 1e200), xy.shape[:2])]))
         quads = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2).reshape(-1, 4, 3)
         quads = quads[np.isfinite(quads[..., 2]).all(axis=1)]
         for sign in (1.0, -1.0):
             over = sign * quads[..., 2] - self.half[2] * (1 + 1e-9)
             if (over > 0).any():
-                keep = (over <= 0).any(axis=1)
-                quads, over = quads[keep], over[keep]
-                before, after, opposite = (over[:, np.roll(range(4), turn)] for turn in (1, -1, 2))
-                turn = np.where((before <= 0) | (after <= 0), np.where(before < after, 3, 1), 2)
-                inner = np.take_along_axis(quads, ((np.arange(4) + turn) % 4)[..., None], axis=1)
-                under = np.where(turn == 2, opposite, np.minimum(before, after))
-                share = np.where(over > 0, over / np.maximum(over - under, 1e-300), 0.0)
-                quads = quads + share[..., None] * (inner - quads)
+                whole = (over <= 0).all(axis=1)
+                rim = (over <= 0).any(axis=1) & ~whole
+                quads = np.concatenate([quads[whole], *_trimmed(quads[rim], over[rim])])
         quads[..., 2] = np.clip(quads[..., 2], -self.half[2], self.half[2])
         return quads
 

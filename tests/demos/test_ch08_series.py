@@ -5,6 +5,7 @@ import pytest
 
 from nndgui.demos.ch08._series_view import graph
 from nndgui.engine.formula import formula
+from nndgui.picture.contours import grid
 
 
 def test_the_expansion_point_clings_to_quarter_turns(drive):
@@ -89,3 +90,12 @@ def test_a_click_places_the_expansion_point_or_the_comparison(drive):
     d = drive("nnd8ts1", preset="Two wells, Eq. (8.17)")
     d.click(("error", (-1, 0.01)))
     assert d.parameters["x"] == pytest.approx(-1, abs=0.02) and "exact" in d.texts("")
+
+
+def test_a_surface_that_is_cut_at_the_lid_and_the_floor_has_no_notches(drive):
+    box = drive("nnd8ts2").panel("surface")
+    xy = grid(*np.linspace(box.lo[:2], box.hi[:2], 15).T)
+    x, y = box.boxed(np.dstack([xy, xy[..., 0]]))[..., :2].transpose(2, 0, 1)
+    x, y, _ = box._facets(xy, 6 + 12 * (x + y)).T  # 0…12 in the strip |x + y| ≤ ½ of a square of side 2
+    area = np.abs((x * np.roll(y, 1, axis=0) - y * np.roll(x, 1, axis=0)).sum(axis=0)).sum() / 2
+    assert area == pytest.approx(4 - 1.5**2)
