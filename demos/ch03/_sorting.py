@@ -9,7 +9,7 @@ import numpy as np
 
 from nndgui.engine.arrays import Array, padded, replaced, stream
 from nndgui.engine.recurrent import UNDECIDED, Recurrent
-from nndgui.model.demo import END, PLAY, STEP, Changes, Demo, Steps, action, derived
+from nndgui.model.demo import END, PLAY, STEP, Adjust, Changes, Demo, Steps, action, derived
 from nndgui.model.notation import literal
 from nndgui.model.parameters import Data, Integer, Number, Numbers, Seed
 from nndgui.model.run import Moment
@@ -65,6 +65,7 @@ class Sorter(Demo[Sorting]):
         step=0.01,
         names=[name for name, *_ in SENSORS],
     )
+    sensors_in_plane = Numbers([0.7, -0.4], "input to send", -2, 2, shape=[2], step=0.01, symbol="p")
     noise = Number(0.4, "sensor noise", 0, 1, help="The standard deviation of a new fruit's sensor error.")
     prototypes = Numbers([FRUIT["orange"], FRUIT["apple"]], "prototypes", -1, 1, shape=[2, (2, 3)], group="More")
     points = Numbers(
@@ -88,6 +89,9 @@ class Sorter(Demo[Sorting]):
     def check(self) -> None:
         if (have := self.points.shape[1]) != (need := self.prototypes.shape[1]):
             raise ValueError(f"points: has {have} numbers in each row, but the prototypes have {need}")
+
+    def adjust(self) -> dict[str, Adjust]:
+        return {"sensors_in_plane" if self.points.shape[1] == 3 else "sensors": Adjust(visible=False)}
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """Prototypes with another number of columns take the rest along."""
@@ -113,7 +117,7 @@ class Sorter(Demo[Sorting]):
 
     def name(self, i: int | None) -> str:
         if i is None:
-            return "undecided" if len(self.prototypes) < 4 else "none"  # five bins are narrow
+            return "undecided"
         return literal(self.names[i]) if i < len(self.names) else f"class {i + 1}"
 
     # Editing
@@ -131,8 +135,8 @@ class Sorter(Demo[Sorting]):
 
     @action("Send this one", enabled=lambda demo: len(demo.points) < MOST_FRUIT)
     def send_this(self, at: Moment[Sorting]) -> Changes:
-        """The fruit that the three sliders describe."""
-        return self.sent(self.sensors[: self.points.shape[1]], at)
+        """The fruit that the sliders describe."""
+        return self.sent(self.sensors if self.points.shape[1] == 3 else self.sensors_in_plane, at)
 
     @action("Clear", enabled=lambda demo: len(demo.points) > 1)
     def clear(self, at: Moment[Sorting]) -> Changes:
@@ -160,9 +164,10 @@ class Sorter(Demo[Sorting]):
 
     def draw_belt(self, stage: Stage, at: Moment[Sorting], says: str, look: Array | None = None) -> None:
         step, classes = at.step, [*range(len(self.prototypes)), None]
+        names = ["none" if i is None and len(classes) > 3 else self.name(i) for i in classes]  # many bins are narrow
         bins = [
-            Bin(self.name(i), color_of(i), [self.points[q] for q in range(step.q) if step.winners[q] == i])
-            for i in classes
+            Bin(name, color_of(i), [self.points[q] for q in range(step.q) if step.winners[q] == i])
+            for name, i in zip(names, classes, strict=True)
         ]
         belt = Conveyor(stage, "belt", bins, self.progress(at), classes.index(step.winner) if step.done else None)
         p = self.points[step.q]

@@ -59,7 +59,7 @@ class HammingClassification(RecurrentSorter):
         return hamming(self.prototypes, self.epsilon)
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"epsilon": Adjust(marks=((1 / (len(self.prototypes) - 1), "1/(S − 1)"),))}
+        return super().adjust() | {"epsilon": Adjust(marks=((1 / (len(self.prototypes) - 1), "1/(S − 1)"),))}
 
     @action("Add a prototype", enabled=lambda demo: len(demo.prototypes) < 4)
     def add(self, at: Moment[Sorting]) -> Changes:

@@ -141,3 +141,17 @@ def test_a_moved_prototype_no_longer_names_the_end_state_of_the_hopfield_network
     assert (d.parameters["w"], d.results["a"], d.results["winner"]) == (w, [1, -1, -1], None)
     d.slide("b", 0.1)
     assert d.results["a"][0] == -1
+
+
+@pytest.mark.parametrize(("demo", "preset"), [("nnd3pc", "E3.2"), ("nnd3hamc", "Three classes"), ("nnd3hopc", "E3.3")])
+def test_inputs_of_two_elements_are_sent_with_two_sliders(drive, demo, preset):
+    d = drive(demo, preset=preset)
+    assert d.control("sensors").isHidden() and not d.control("sensors_in_plane").isHidden()
+    d.type("sensors_in_plane", "1.5", index=1)
+    d.button("Send this one")
+    d.play_out()
+    assert d.results["p"] == [0.7, 1.5]
+
+
+def test_the_narrow_bin_beside_three_classes_has_a_whole_word(drive):
+    assert "none: 0" in drive("nnd3hamc", preset="Three classes", size=(1024, 768)).texts("belt")
