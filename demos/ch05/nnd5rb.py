@@ -27,7 +27,7 @@ from nndgui.picture.vectors import draw_vectors, vector_panel
 from ._basis_view import draw_expansion, draw_reading
 from ._space import COLORS, VectorSpace, draw_span, exact, exact_matrix, lifted
 
-CAMERAS = {"standard": [116, 11], "slanted": [8, 18]}
+CAMERAS = {"standard": [116, 11], "slanted": [-30, 14]}
 """From where the bases of P5.8, and the parts of its x, stand furthest apart."""
 
 

@@ -68,3 +68,8 @@ def test_the_cubes_of_the_solved_problem_turn_each_by_itself(drive):
     left, right = (d.panel(name).camera for name in ("standard", "slanted"))
     d.drag(("slanted", (9, 0, 0)), by=(40, 0))
     assert d.panel("standard").camera == left and d.panel("slanted").camera != right
+
+
+def test_the_handles_of_the_solved_problem_stand_apart(drive):
+    tips = drive("nnd5rb", preset="P5.8", size=(1024, 768)).grip("v in slanted").px
+    assert np.linalg.norm(tips - np.roll(tips, 1, axis=0), axis=1).min() > 18
