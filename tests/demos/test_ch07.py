@@ -1,6 +1,10 @@
 import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
 
 import nndgui
+from driver import LEFT
 
 
 def test_painting_goes_column_by_column(drive):
@@ -65,3 +69,11 @@ def test_hiding_half_lightens_the_lower_three_rows(drive):
     d = drive("nnd7sh", p=[1] * 30)
     d.button("Hide half")
     assert d.parameters["p"] == [1, 1, 1, -1, -1, -1] * 5
+
+
+def test_the_capacity_test_is_ticked_on(drive):
+    d = drive("nnd7sh")
+    box = d.control("capacity").findChild(QCheckBox)
+    QTest.mouseClick(box, LEFT, pos=QPoint(8, box.height() // 2))
+    d.settle()
+    assert "6 flips" in d.texts("capacity")
