@@ -168,10 +168,9 @@ class SupervisedHebb(Demo[None]):
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
         lower = "capacity capacity" if self.capacity else "weights overlaps"
-        width, height = stage.room("")
         if len(self.patterns) <= 7 and not self.capacity:
             stage.layout("stored overlaps", "recall weights", widths=(1.7, 1), heights=(1, 1.25))
-        elif width > 1.8 * height:
+        elif stage.is_wide(1.8):
             stage.layout("stored stored stored", f"recall {lower}", widths=(1.9, 1, 1), heights=(1, 1.25))
         else:
             stage.layout("stored stored", "recall recall", lower, heights=(1.05, 1.1, 1.3))

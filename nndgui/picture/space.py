@@ -148,33 +148,32 @@ class Space(Panel):
             write(spot, axis.label, 1, "ink")
         return [Stroke(np.array(lines, dtype=float).tobytes(), "edge", pairs=True), *marks, *texts]
 
-    def surface(self, *sheets: Sheet | Function, cells: int = 22, key: Hashable = None) -> None:
-        """One or more surfaces that hide each other rightly, cut at the top and bottom of the box.
+    def surface(self, sheet: Sheet | Function, *, cells: int = 22, key: Hashable = None) -> None:
+        """A surface whose near parts hide the far ones, cut at the top and bottom of the box.
 
-        The work is kept while the functions stay the same objects, or `key` the same value.
+        The work is kept while the function stays the same object, or `key` the same value.
         """
-        all_sheets = tuple(sheet if isinstance(sheet, Sheet) else Sheet(sheet) for sheet in sheets)
-        what = all_sheets if key is None else (key, tuple(sheet[1:] for sheet in all_sheets))
+        function, colors, alpha = sheet if isinstance(sheet, Sheet) else Sheet(sheet)
+        what = (function if key is None else key, colors, alpha, cells)
 
-        def facets() -> list[Array]:
+        def facets() -> Array:
             xy = grid(*np.linspace(self.lo[:2], self.hi[:2], cells + 1).T)
-            return [self._facets(xy, sheet.function(xy)) for sheet in all_sheets]
+            return self._facets(xy, function(xy))
+
+        quads = self.stage.keep(("facets", what, self.view), facets)
 
         def sort() -> Quads:
-            parts = self.stage.keep(("facets", what, self.view, cells), facets)
-            quads = np.concatenate(parts)
             a, b = quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]
             normal = a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]
             light = np.abs(normal @ _LIGHT) / np.maximum(np.sqrt((normal * normal).sum(axis=1)), 1e-12)
             middle = quads.sum(axis=1) / 4
-            which = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-            paint = np.column_stack([which, (middle[:, 2] / self.half[2] + 1) * 31.9, light * 11.9]).astype(np.uint8)
+            level = (middle[:, 2] / self.half[2] + 1) * 31.9
+            paint = np.column_stack([np.zeros(len(quads)), level, light * 11.9]).astype(np.uint8)
             order = np.argsort(middle @ self.toward, kind="stable")
             xy = quads[order] @ self._screen + self._middle
-            return Quads(xy.tobytes(), paint[order].tobytes(), tuple((s.colors, s.alpha) for s in all_sheets))
+            return Quads(xy.tobytes(), paint[order].tobytes(), ((colors, alpha),))
 
-        self.stage.keep(("facets", what, self.view, cells), facets)
-        self.marks.append(self.stage.keep(("surface", what, self._where, cells), sort))
+        self.marks.append(self.stage.keep(("surface", what, self._where), sort))
 
     def _facets(self, xy: Array, z: Any) -> Array:
         """Quadrilaterals in the box, cut at its lid and floor."""
