@@ -189,7 +189,7 @@ class EarlyStopping(NoisyFit[Watched]):
         star = (at.step.best + 1, best.validation)
         plot.dots(star, "good", 15, shape="star")
         if plot.area.grown(1).holds(*plot.px(star)[0]):  # whole, even on the first or the last step
-            plot.over.append(plot.marks.pop())
+            plot.lift()
         plot.label(star, "best", "good", side="above", gap=9)
 
     def working(self, at: Moment[Watched]) -> list[str]:

@@ -13,7 +13,7 @@ from nndgui.model.demo import END, STEP, Changes
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Canvas, Plot, Stage, extent, span
 from nndgui.picture.mesh import draw_mesh, grid_colors
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import pairs, points_at, travelled
 
 from ._map import MOST_INPUTS, FeatureMap, Tick
 
@@ -95,9 +95,9 @@ class MapView:
 
     def brushed(self, way: Array, radius: float) -> Changes | None:
         """A stroke so far. It is sampled by its length, so that the speed of the hand does not matter."""
-        demo, lengths = self.demo, np.append(0, np.hypot(*np.diff(way, axis=0).T).cumsum())
+        demo, lengths = self.demo, travelled(way)
         along = np.arange(min(int(lengths[-1] / radius * 3) + 1, 1500)) * radius / 3
-        path = pairs(*(np.interp(along, lengths, axis) for axis in way.T))
+        path = points_at(along, lengths, way)
         if demo.tool == "erase":
             z, kept = demo.inputs[:, 0] + 1j * demo.inputs[:, 1], np.ones(len(demo.inputs), dtype=bool)
             for x, y in np.vstack([path[:: 1 + len(path) // 100], way[-1]]).tolist():

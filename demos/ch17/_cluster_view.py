@@ -15,7 +15,7 @@ from nndgui.picture import Axis, Plot, Stage, ramp, series, span
 from nndgui.picture.editing import edit_points
 from nndgui.picture.flat import CIRCLE
 from nndgui.picture.panel import Constraint
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import pairs, points_at, travelled
 
 from ..ch13._data import Sampled
 from ._response_view import colors_of, draw_journeys, draw_response, journey_plot, response_plot, strip_plot
@@ -105,10 +105,9 @@ class ClusterView(NamedTuple):
         demo, rows = self.demo, self.demo.data.rows
 
         def painted(stroke: Array) -> Changes | None:
-            pixels = plot.px(stroke)
-            way = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+            way = travelled(plot.px(stroke))
             stops = np.arange(0, way[-1] + 1, BRUSH * plot.scale)
-            new = pairs(*(np.interp(stops, way, axis) for axis in stroke.T)).round(3)
+            new = points_at(stops, way, stroke).round(3)
             new = new[plot.area.mask(plot.px(new))]
             return demo.edited(
                 np.vstack([rows, new if rows.shape[1] == 2 else np.column_stack([new, demo.truth(new)])])

@@ -36,7 +36,7 @@ def draw_diagram(stage: Stage, net: Radial, p: Array, a1: Array, a2: float, chan
 
     def signal(x: float, y: float, value: float, color: str) -> None:
         canvas.text((x, y), num(round(value, 4), 3), color, 0.9, "below", gap=2, fit=46)
-        canvas.over.append(canvas.marks.pop())
+        canvas.lift()
 
     def wiring() -> None:
         canvas.arrow((total, middle), (total + 80, middle), "ink", 1.6)

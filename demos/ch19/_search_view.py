@@ -10,7 +10,7 @@ from nndgui.engine.arrays import Array, ease
 from nndgui.model.notation import num
 from nndgui.picture import Canvas, Stage
 from nndgui.picture.blocks import wire
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import pairs, points_at, travelled
 
 from ._parts import draw_architecture, gauge
 from ._pattern_views import LEARNED, WIDTH, PatternViews
@@ -26,8 +26,8 @@ LAYER_2 = (232, 360)
 
 def along(way: Array, shares: Array) -> Array:
     """The points that lie these shares of the way along a line with corners."""
-    gone = np.append(0, np.cumsum(np.hypot(*np.diff(way, axis=0).T)))
-    return pairs(*(np.interp(shares * gone[-1], gone, axis) for axis in way.T))
+    gone = travelled(way)
+    return points_at(shares * gone[-1], gone, way)
 
 
 class SearchView(PatternViews):

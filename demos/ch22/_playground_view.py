@@ -15,7 +15,7 @@ from nndgui.model.demo import Changes
 from nndgui.model.notation import num
 from nndgui.model.run import Moment
 from nndgui.picture import Axis, Plot, Stage, ramp, series, shape_of
-from nndgui.picture.sketch import pairs
+from nndgui.picture.sketch import pairs, points_at, travelled
 
 from ._common import BRIEF_SETS, corner, place
 from ._thumbnail_view import FEATURES, REACH, Neuron, draw_network
@@ -102,10 +102,10 @@ def _drawable(demo: Playground, plot: Plot, pen: int) -> None:
         return {"points": points[kept], "targets": targets[kept]}
 
     def spray(stroke: Array) -> Changes:
-        along = np.append(0, np.hypot(*np.diff(stroke, axis=0).T).cumsum())
+        along = travelled(stroke)
         stops = np.arange(0, along[-1] + 0.1, 0.04)
         scatter = stream(demo.seed, "spray", len(points)).normal(0, 0.06, (len(stops), 2))
-        return add((pairs(*(np.interp(stops, along, axis) for axis in stroke.T)) + scatter).round(3))
+        return add((points_at(stops, along, stroke) + scatter).round(3))
 
     def erase(stroke: Array) -> Changes:
         return keep(np.linalg.norm(points[:, None] - stroke, axis=2).min(axis=1) > 0.12)

@@ -23,14 +23,6 @@ def transfer_names(*names: str) -> dict[str, str]:
     return {name: "poslin (ReLU)" if name == "poslin" else name for name in names}
 
 
-def sized(values: Any, *shape: int) -> Array:
-    """The last axes cut or padded with zeros."""
-    array = np.asarray(values, dtype=float)
-    for axis, size in enumerate(shape, -len(shape)):
-        array = padded(array.swapaxes(0, axis), size).swapaxes(0, axis)
-    return array
-
-
 class HiddenLayer(Demo[None]):
     transfer = Choice("poslin", "hidden transfer", transfer_names(*dict.fromkeys(("poslin", *TABLE_2_1))))
     w1 = Numbers([[1], [1]], "weights W¹", -10, 10, shape=[(1, MOST), 1], symbol="w¹", sliders=True)

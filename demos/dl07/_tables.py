@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.engine.arrays import Array, sized
 from nndgui.engine.dynamic import WEIGHT_FUNCTIONS, DynamicNetwork, Layer, Link, simulation_order
 from nndgui.model.numbers import nearest, quoted
 from nndgui.model.parameters import Choice, Integer, Numbers, Parameter, Text, plain
-
-from ..dl02._hidden import sized
 
 Record = dict[str, Any]
 MOST_INPUTS, MOST_LAYERS, MOST_NEURONS, MOST_CONNECTIONS, LONGEST_DELAY = 3, 10, 8, 200, 9

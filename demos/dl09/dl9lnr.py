@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
+from nndgui.engine.arrays import Array, norm, sized
 from nndgui.engine.attribution import Explanation, deeplift, integrated_gradient, output_gradient, relevance, saliency
 from nndgui.engine.network import Layer, Network, pack
 from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Verdict, derived
@@ -23,7 +23,7 @@ from nndgui.model.run import Moment
 from nndgui.picture import Stage
 
 from ..dl02._examples import check_limits
-from ..dl02._hidden import sized, transfer_names
+from ..dl02._hidden import transfer_names
 from ..dl02._radial import RADIAL
 from . import _explaining_view as view
 from ._explaining_view import FLAT, METHODS

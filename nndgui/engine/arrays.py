@@ -52,6 +52,14 @@ def padded(x: Array, length: int) -> Array:
     return out
 
 
+def sized(values: Any, *shape: int) -> Array:
+    """The last axes cut or padded with zeros."""
+    array = np.asarray(values, dtype=float)
+    for axis, size in enumerate(shape, -len(shape)):
+        array = padded(array.swapaxes(0, axis), size).swapaxes(0, axis)
+    return array
+
+
 def replaced(x: Array, index: Any, value: Any) -> Array:
     """A copy of `x` with `x[index] = value`."""
     out = np.array(x, dtype=float)

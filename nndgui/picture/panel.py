@@ -89,6 +89,10 @@ class Panel(Sketch):
 
         self.marks += self.stage.keep(("backdrop", self.name, self.area, self.view, self.scale, key), drawn)
 
+    def lift(self) -> None:
+        """Put the last mark above the labels and handles so far, where the edge of the drawing area does not cut it."""
+        self.over.append(self.marks.pop())
+
     def handle(
         self,
         name: str,

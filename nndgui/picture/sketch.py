@@ -346,5 +346,15 @@ def pairs(x: Any, y: Any) -> Array:
     return xy.reshape(-1, 2)
 
 
+def travelled(way: Array) -> Array:
+    """How far along a line with corners each of its points lies."""
+    return np.append(0, np.hypot(*np.diff(way, axis=0).T).cumsum())
+
+
+def points_at(stops: Array, lengths: Array, way: Array) -> Array:
+    """The places at `stops` on a line whose points lie at `lengths`."""
+    return pairs(*(np.interp(stops, lengths, axis) for axis in way.T))
+
+
 def packed(*numbers: float) -> bytes:
     return np.array(numbers, dtype=float).tobytes()
