@@ -121,11 +121,10 @@ def draw_graph(stage: Stage, look: Look, phi: Callable[[Array], Array]) -> Plot:
         return plot
     crowded = len(ends) > 0 and ends[1] - ends[0] < 0.25 * (plot.right - plot.left)
     for name, distance in zip("abcd", look.brackets[-1] if look.brackets else ends, strict=False):
-        plot.vline(distance, REDUCE, 1.2, dash="dot")
-        side: Side = "below left" if name in "ac" else "below right"
-        plot.text(
-            (distance, plot.top), f"${name}$", REDUCE, 1.2, side if crowded else "below", gap=2, plate=not crowded
-        )
+        top = plot.offset((distance, plot.top), 0, -22)
+        plot.line([(distance, plot.bottom), top], REDUCE, 1.2, dash="dot")
+        side: Side = "above left" if name in "ac" else "above right"
+        plot.text(top, f"${name}$", REDUCE, 1.2, side if crowded else "above", gap=1)
     for i in range(0 if look.brackets else look.probed)[-5:]:
         plot.label(look.probes[i], multiple(i), LOCATE, 1.05, gap=9)
     return plot

@@ -126,8 +126,9 @@ class PatternViews:
         canvas.line(frames, "faint", 1.0)
         for q, y in zip(listed, ys, strict=True):
             if q in latest:
-                step, size = at.run.steps[latest[q]], min(17, max(pitch, 9))
-                marks = pairs(xs[1:] + half[0] * (pitch > 20), y + (min(half[1] + 3, 9) if pitch > 20 else half[1] + 6))
+                step, size = at.run.steps[latest[q]], 17 if pitch > 28 else min(14, max(pitch, 9))
+                corner, above = (half[0], min(half[1] + 3, 9)), (0, half[1] + size / 2)
+                marks = pairs(xs[1:], y) + (corner if pitch > 28 else above)
                 if pitch < 15:
                     canvas.dots(marks[list(step.inhibited)], "bad", 6, shape="cross")
                 for number, j in enumerate(step.inhibited if pitch >= 15 else ()):

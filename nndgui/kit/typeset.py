@@ -238,7 +238,8 @@ def layout(text: str, size: float, bold: bool = False, wrap: float = 0.0) -> Box
                         break
                     need += space + following.width
                 need = box.width if opens and need > wrap / 1.6 else need
-            if 0 < wrap < x + need and rows[-1]:
+            after_sign = len(rows[-1]) == 1 and words[index - 1][0] == "="  # which must not stand alone
+            if 0 < wrap < x + need and rows[-1] and not after_sign:
                 rows.append([])
                 x = size if maths else 0.0
             rows[-1].append((x, box))

@@ -163,7 +163,7 @@ class _Detailed(NamedTuple):
                     if values is not None:
                         value = float(np.ravel(values)[i])
                         room = gap - 35 if symbol == "n" else 2 * (at[0] - square[0] - 18.5)
-                        canvas.text(at, num(round(value, 4), 3), color, 0.95, "below", gap=4, fit=room)
+                        canvas.text(at, num(round(value, 3 + (room > 44)), 3), color, 0.95, "below", gap=4, fit=room)
             canvas.grip_areas(f"layer {m + 1} neuron", sums - 17, boxes + 18, glow=False)
             sources = ends
 

@@ -209,9 +209,11 @@ class Stage:
             return mark
         share = max(width, 1.0) / wide
         if share < least and not {"$", "\\"} & set(mark.text) and len(mark.text) > 9:
-            return mark._replace(
-                text=mark.text[: int(len(mark.text) * share / least) - 1] + "…", size=mark.size * least
-            )
+            kept = int(len(mark.text) * share / least) - 1
+            cut = mark._replace(text=mark.text[:kept] + "…", size=mark.size * least)
+            while kept > 1 and self.size_of(cut)[0] > width:  # the letters that stay may be the wide ones
+                cut = cut._replace(text=mark.text[: (kept := kept - 1)] + "…")
+            return cut
         return mark._replace(size=max(int(mark.size * share * 2) / 2, 4.0), wrap=mark.wrap * share)
 
     @property

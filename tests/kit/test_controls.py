@@ -6,8 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QToolButton
 
 from driver import LEFT
-from nndgui.kit.typeset import layout
+from nndgui.kit.typeset import layout, measure
 from nndgui.model.notation import literal
+from nndgui.picture import Stage
+from nndgui.picture.marks import Text
 from strategies import random_event
 
 
@@ -125,3 +127,13 @@ def test_a_group_that_is_unfolded_comes_into_view(drive, demo, group):
 
 def test_a_script_with_spaces_and_a_script_of_its_own_shows_no_brace(qapp):
     assert "".join(run.text for run in layout("$e^{−(t − t_{0})/ε} + 1$", 13).runs) == "e−(t − t0)/ε+1"
+
+
+def test_an_equals_sign_never_has_a_row_to_itself(qapp):
+    runs = layout("$aaaaaaaaaa = " + "1" * 40 + "$", 13, wrap=100).runs
+    assert len({run.y for run in runs if run.text[0] in "=1"}) == 1
+
+
+def test_text_that_is_cut_to_a_width_stays_within_it(qapp):
+    stage = Stage(measure)
+    assert stage.size_of(stage.fitted(Text(0, 0, "W" * 12 + "i" * 30, 13), 70))[0] <= 70
