@@ -126,7 +126,7 @@ def _layer(
         canvas.box((left, base), (right, base + tall), outline="edge", width=1, radius=0)
         for x, value in ((left + 5, lo), (right - 3, hi)):
             canvas.text((x, base - 8), num(value), "muted", 0.8)
-        canvas.text((middle, base - 11), f"${symbol}{sup(m + 1)}$", size=0.95)
+        canvas.text((middle, base - 9), f"${symbol}{sup(m + 1)}$", size=0.95)
         if symbol == "n":
             edges = np.flatnonzero(np.diff(slope < saturation_level(demo.f), prepend=False, append=False))
             ends = xs[np.minimum(edges, len(n) - 1)]
