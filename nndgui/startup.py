@@ -7,10 +7,16 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from .system import LIBRARIES, install_command
+from .language import _, language
+from .language.catalogues import ENGLISH
+from .system import LIBRARIES, install_command, missing_font
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+_WITHOUT_WINDOW = {"win32": "windows"}
+"""Qt's platform for exports, where it is not `offscreen`. That one knows none of the fonts of Windows."""
+_SYSTEM_FONTS = {"win32": "Segoe UI", "darwin": "Helvetica Neue"}
 
 _ours: Any = None
 """The application, if we made it. Holding it keeps it alive between calls of `show`."""
@@ -34,10 +40,16 @@ def _advice(problem: str, libraries: list[str]) -> CannotStart:
     packages = sorted({LIBRARIES[name] for name in libraries})
     if packages:
         return CannotStart(
-            f"{problem}: {', '.join(libraries)} missing. On Debian or Ubuntu: {install_command(packages)}"
+            _("{problem}: {names} missing. On Debian or Ubuntu: {command}").format(
+                problem=problem, names=", ".join(libraries), command=install_command(packages)
+            )
         )
+    if getattr(sys, "frozen", False):
+        return CannotStart(_("{problem}. Unpack the whole archive again.").format(problem=problem))
     return CannotStart(
-        f"{problem}. Reinstall Qt with: {sys.executable} -m pip install --force-reinstall PySide6-Essentials"
+        _("{problem}. Reinstall Qt with: {executable} -m pip install --force-reinstall PySide6-Essentials").format(
+            problem=problem, executable=sys.executable
+        )
     )
 
 
@@ -46,17 +58,35 @@ def _check_x11() -> None:
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if sys.platform != "linux" or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
         return
-    without = "Start it from a desktop session or with ssh -X; “nndgui run” and “nndgui export” need no display."
+    without = _("Start it from a desktop session or with ssh -X; “nndgui run” and “nndgui export” need no display.")
     if not os.environ.get("DISPLAY"):
-        raise CannotStart(f"there is no display. {without}")
+        raise CannotStart(_("there is no display. {without}").format(without=without))
     if missing := _missing_libraries(list(LIBRARIES)):
-        raise _advice("Qt cannot open a window", missing)
+        raise _advice(_("Qt cannot open a window"), missing)
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     if xcb.xcb_connection_has_error(connection):
-        raise CannotStart(f"the display {os.environ['DISPLAY']} does not answer. {without}")
+        raise CannotStart(
+            _("the display {display} does not answer. {without}").format(display=os.environ["DISPLAY"], without=without)
+        )
     # The connection stays open: an X server without clients resets itself, and would refuse Qt a moment later.
+
+
+def font_advice() -> str:
+    """What to install if no font has the language in use. It is in English, since a translation would not show."""
+    if language() == ENGLISH or not (package := missing_font(language())):
+        return ""
+    advice = "No font for the language “{code}” is installed. On Debian or Ubuntu, run “{command}” and start again."
+    return advice.format(code=language(), command=install_command([package]))
+
+
+def choose_a_real_font(app: QApplication) -> None:
+    """The offscreen platform asks for “Sans Serif”, a name that only Linux understands."""
+    if app.platformName() == "offscreen" and sys.platform in _SYSTEM_FONTS:
+        font = app.font()
+        font.setFamily(_SYSTEM_FONTS[sys.platform])
+        app.setFont(font)
 
 
 def application(*, display: bool = True) -> tuple[QApplication, bool]:
@@ -67,7 +97,7 @@ def application(*, display: bool = True) -> tuple[QApplication, bool]:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         missing = _missing_libraries(list(LIBRARIES)) if sys.platform == "linux" else []
-        raise _advice(f"Qt cannot load ({error})", missing) from None
+        raise _advice(_("Qt cannot load ({error})").format(error=error), missing) from None
     if isinstance(app := QApplication.instance(), QApplication):
         return app, app is _ours and QThread.currentThread().loopLevel() == 0
     if display:
@@ -79,7 +109,11 @@ def application(*, display: bool = True) -> tuple[QApplication, bool]:
             os._exit(1)
 
     previous = qInstallMessageHandler(on_message)
-    _ours = QApplication(["nndgui"] if display else ["nndgui", "-platform", "offscreen"])
+    options = [] if display else ["-platform", _WITHOUT_WINDOW.get(sys.platform, "offscreen")]
+    _ours = QApplication(["nndgui", *options])
     qInstallMessageHandler(previous)
     _ours.setApplicationName("nndgui")
+    choose_a_real_font(_ours)
+    if not display and (advice := font_advice()):
+        print(f"nndgui: {advice}", file=sys.stderr)
     return _ours, True

@@ -19,9 +19,9 @@ from PySide6.QtCore import QSize, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 from screenshot import arrange
 
-from nndgui.kit.layers import CachedLayer
+from nndgui.kit.stage.repainting import CachedLayer
 from nndgui.kit.typeset import measure
-from nndgui.model.demo import STEP
+from nndgui.model.changes import STEP
 from nndgui.model.parameters import Choice
 from nndgui.model.registry import cards
 from nndgui.picture.marks import Clip, Rect, Text

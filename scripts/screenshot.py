@@ -3,7 +3,7 @@
     python scripts/screenshot.py OUT.png nnd9sdq@0 "nnd9sdq:P9.1@3" "nnd9sdq+show_surface=true" [--dark]
 
 A shot is ID[:PRESET][+NAME=VALUE…][@STEP], where STEP may be `end`, `mid` or a fraction such as 2.5, which is on the
-way from step 2 to step 3. `ID:*` is one shot per preset, and `all` is every demo.
+way from step 2 to step 3. `ID:*` is one shot per preset, and `all` is every demo. An ID may be a problem.
 """
 
 from __future__ import annotations
@@ -19,10 +19,11 @@ from PySide6.QtCore import QSize, qInstallMessageHandler
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from nndgui.cli import settings
+from nndgui.api import card_of, open_session
+from nndgui.cli.arguments import settings
 from nndgui.kit.theme import theme
-from nndgui.model.demo import END
-from nndgui.model.registry import cards, find
+from nndgui.model.changes import ASK, END
+from nndgui.model.registry import cards
 from nndgui.model.session import Session
 from nndgui.shell.window import Window
 
@@ -32,8 +33,8 @@ def sessions(shot: str) -> Iterator[Session]:
     head, *pairs = rest.split("+")
     demo, _, preset = head.partition(":")
     for one in cards() if demo == "all" else [demo]:
-        for name in find(one).load().presets if preset == "*" else [preset or None]:
-            session = Session.open(one, name, None, settings(pairs))
+        for name in card_of(one).load().presets if preset == "*" else [preset or None]:
+            session = open_session(one, name, None, settings(pairs), in_window=True)
             session.work()
             if step:
                 time = END if step == "end" else len(session.run.steps) // 2 if step == "mid" else float(step)
@@ -58,6 +59,8 @@ def main() -> None:
     parser.add_argument("--size", default="1024x768")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--presenter", action="store_true")
+    parser.add_argument("--ask", action="store_true", help="hide the steps to come")
+    parser.add_argument("--all", action="store_true", help="show every figure")
     parser.add_argument("--stage", action="store_true", help="leave out all but the picture")
     parser.add_argument("--columns", type=int, default=2)
     arguments = parser.parse_args()
@@ -66,10 +69,15 @@ def main() -> None:
     theme().apply("dark" if arguments.dark else "light")
     images, size = [], QSize(*map(int, arguments.size.split("x")))
     for session in (session for shot in arguments.shots for session in sessions(shot)):
+        if arguments.ask:
+            session.edit({ASK: True})
         window = Window(session)
         arrange(window, size, arguments.presenter)
         window.show()
         assert window.page
+        if arguments.all:
+            window.page.player.settle()
+            window.page.figures.toggle_all()
         for _ in range(3):
             app.processEvents()
             window.page.player.settle()

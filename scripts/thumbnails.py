@@ -5,32 +5,64 @@ python scripts/thumbnails.py [ID…]
 
 from __future__ import annotations
 
+import re
 import sys
 from itertools import groupby
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
+from PySide6.QtGui import QImage, QPainter
 
-from nndgui.model.demo import END
+from nndgui.api import open_session
+from nndgui.model.changes import END, ENLARGED
 from nndgui.model.registry import Card, cards
 from nndgui.model.session import Session
+from nndgui.picture.marks import Rect, Text
+from nndgui.picture.stage import PanelMarks, Stage
 from nndgui.startup import application
 
 application(display=False)
 
-from nndgui.shell.export import export_demo, finish  # noqa: E402
-from nndgui.shell.rendering import picture  # noqa: E402
+from nndgui.kit.stage.painting import Painting  # noqa: E402
+from nndgui.kit.theme import qcolor  # noqa: E402
+from nndgui.kit.typeset import measure  # noqa: E402
+from nndgui.shell.export.devices import finish  # noqa: E402
+from nndgui.shell.export.files import export_demo  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[1]
 SIZE = (440, 286)
+STAGE = (700, 540)
+WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z][a-z]{2}")
+
+
+def main_figure(card: Card) -> tuple[list[PanelMarks], Rect]:
+    """The marks of the figure that a demo opens with, and the part that they fill below the titles."""
+    session, stage = open_session(card.id, None, None, {}, in_window=True), Stage(measure)
+    stage.on_paper = True
+    session.work()
+    stage.compose(session.moment(), *STAGE)
+    session.edit({ENLARGED: stage.shown_figures[0]})
+    layers = stage.compose(session.moment(), *STAGE)
+    areas = [panel.area for panel in stage.shown]
+    left, top = min(area.x for area in areas), min(area.y for area in areas)
+    right, bottom = max(area.right for area in areas), max(area.bottom for area in areas)
+    return [layers[panel.name] for panel in stage.shown], Rect(left, top, right - left, bottom - top)
 
 
 def photograph(card: Card) -> None:
-    at = Session.open(card.id, steps=END).moment(whole=True)
+    """One picture serves every language, so it has no words."""
+    layers, filled = main_figure(card)
     for dark, suffix in ((False, ""), (True, "-dark")):
-        image = picture(at, 860, 559, dark)
-        pixels = Image.frombytes("RGB", (860, 559), bytes(image.constBits()), "raw", "BGRX")
-        small = pixels.resize(SIZE, Image.Resampling.LANCZOS).quantize(96, Image.Quantize.FASTOCTREE)
+        image = QImage(*STAGE, QImage.Format.Format_RGB32)
+        image.fill(paper := qcolor("paper", dark))
+        with QPainter(image) as painter:
+            for cell, marks in layers:
+                wordless = [mark for mark in marks if not (isinstance(mark, Text) and WORD.search(mark.text))]
+                Painting(painter, dark, False).paint(cell, wordless)
+        pixels = Image.frombytes("RGB", STAGE, bytes(image.constBits()), "raw", "BGRX")
+        figure = pixels.crop((filled.x, filled.y, filled.right, filled.bottom))
+        small = ImageOps.pad(figure, SIZE, Image.Resampling.LANCZOS, paper.name())
+        small = small.quantize(96, Image.Quantize.FASTOCTREE)
         small.save(ROOT / "resources" / "thumbnails" / f"{card.id}{suffix}.png", optimize=True)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSlider
 
 import nndgui
-from nndgui.kit.controls import Control
+from nndgui.kit.controls.basic import Control
 from nndgui.picture.marks import Text
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -17,6 +17,12 @@ NO_BUTTON, PLAIN, SHIFT = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifie
 def send_mouse(widget, kind, xy, button=LEFT, buttons=LEFT, modifiers=PLAIN):
     at = QPointF(float(xy[0]), float(xy[1]))
     QApplication.sendEvent(widget, QMouseEvent(kind, at, widget.mapToGlobal(at), button, buttons, modifiers))
+
+
+def difference(a, b):
+    """The share of two images' bytes that differ visibly."""
+    first, second = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (a, b))
+    return np.mean(np.abs(first - second) > 8)
 
 
 class Driver:
@@ -184,6 +190,12 @@ class Driver:
     def set(self, **changes):
         """An edit as a control makes it."""
         assert not (message := self.page.player.edit(changes)), message
+        self.settle()
+
+    def show_all(self):
+        """Show every figure, with the switch above the picture."""
+        if not self.page.figures.all.isChecked():
+            QTest.mouseClick(self.page.figures.all, LEFT)
         self.settle()
 
     def seek(self, k):

@@ -16,7 +16,7 @@ def command(*words):
 
 installed = Path(nndgui.__file__).parent
 assert ROOT not in installed.parents
-for folder in ("demos", "resources"):
+for folder in ("demos", "docs", "resources"):
     for file in (ROOT / folder).rglob("*.*"):
         assert file.suffix == ".pyc" or (installed / file.relative_to(ROOT)).exists(), f"the wheel lacks {file}"
 demos = json.loads(command("list", "--json"))

@@ -4,8 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from driver import LEFT
-from nndgui.kit.array_table import ArrayTable
-from nndgui.kit.table_dialog import TableDialog
+from nndgui.kit.controls.array_dialog import ArrayTable
+from nndgui.kit.data.dialog import TableDialog
 
 
 def table_of(driver, name):

@@ -25,7 +25,7 @@ def python(*words, **env):
 
 def test_list_and_describe(capsys):
     listed = json.loads(printed(capsys, "list", "--json"))
-    assert len(listed) == len(cards()) == 114
+    assert len(listed) == len(cards()) == 116
     assert {"id": "nnd15uh", "also": ["nnd13uh"], "title": "Unsupervised Hebb", "chapter": 15} in listed
     about = json.loads(printed(capsys, "describe", "nnd9sdq", "--json"))
     assert about["parameters"]["x0"]["default"] == [0.5, 0.5]
@@ -89,6 +89,10 @@ def test_without_a_display_the_window_says_what_to_do_and_export_works(tmp_path)
 def test_when_qt_cannot_load_there_is_advice_and_no_traceback():
     done = python("-c", "import sys; sys.modules['PySide6'] = None; from nndgui.cli import main; sys.exit(main([]))")
     assert done.returncode == 1 and "pip install" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="without a console, Qt says this in a box that waits for a click")
+def test_when_qt_has_no_platform_it_says_so_and_does_not_abort():
     done = python("-m", "nndgui", QT_QPA_PLATFORM="none-such")
     assert done.returncode == 1 and "platform plugin" in done.stderr
 

@@ -1,5 +1,6 @@
 """The examples in the manual run, and what it shows of the code is the code."""
 
+import inspect
 import json
 import re
 import shlex
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import nndgui.demo
 from nndgui.cli import main
 from nndgui.model import lesson_file
 from nndgui.model.lesson import Lesson
@@ -27,9 +29,12 @@ from nndgui.model import registry
 app, folder = QApplication([]), sys.argv[1]
 sys.path += [{str(ROOT / "tests")!r}, {str(ROOT / "tests" / "demos")!r}]
 importlib.import_module("nndgui.demos.ch15").__path__ = [folder]
-registry.cards()["oja"] = registry._card(Path(folder, "oja.py"), registry.find("nnd15uh").chapter)
+registry.cards()["oja"] = registry._built_in_card(Path(folder, "oja.py"), registry.find("nnd15uh").chapter)
 registry._codes.cache_clear()
 import test_every_demo as every
+import test_pages as pages
+pages.test_it_opens_with_a_few_titled_panels_and_each_figure_can_be_chosen("oja")
+pages.test_with_ask_on_the_working_asks_for_the_next_step_and_does_not_tell_it("oja")
 every.CASES += json.loads(sys.argv[2])
 every.test_introduces_itself("oja"), every.test_known_answers("oja"), every.test_the_window("oja", app)
 every.test_presets_run_and_draw("oja", app), every.test_challenges_are_unmet_at_first_and_met_by_their_solutions("oja")
@@ -62,6 +67,16 @@ def test_examples_run_and_links_lead_somewhere(name, tmp_path, monkeypatch, qapp
 def test_the_guides_example_passes_the_tests_of_every_demo(tmp_path):
     (tmp_path / "oja.py").write_text(blocks("writing-a-demo.md", "python")[0], encoding="utf-8")
     subprocess.run([sys.executable, "-c", NEWCOMER, tmp_path, *blocks("writing-a-demo.md", "json")], check=True)
+
+
+def test_the_pictures_calls_are_as_the_manual_writes_them():
+    owners = {"stage": nndgui.demo.Stage, "plot": nndgui.demo.Plot, "space": nndgui.demo.Space, "": nndgui.demo}
+    calls = re.findall(r"`(?:(\w+)\.)?(\w+)\(([^`]*)\)`", PAGES["picture.md"].read_text(encoding="utf-8"))
+    assert len(calls) > 50
+    for owner, name, arguments in calls:
+        if name not in ("row", "draw"):  # which the author writes
+            parameters = inspect.signature(getattr(owners[owner], name)).parameters
+            assert set(re.findall(r"(\w+)=", arguments)) <= parameters.keys(), name
 
 
 def test_every_demo_has_thumbnails_and_is_in_the_index():

@@ -6,17 +6,26 @@ from typing import Any
 
 import numpy as np
 
+from nndgui.demo import Axis, Choice, Demo, Figure, Moment, Plot, Stack, Stage, _, answer, frac, network_diagram, num
 from nndgui.engine.transfer import TABLE_2_1, TRANSFERS
-from nndgui.model.demo import Demo
-from nndgui.model.notation import frac, num, par
-from nndgui.model.parameters import Choice
-from nndgui.picture import Plot, Stage
-from nndgui.picture.network import Stack, editing, network_diagram
-from nndgui.picture.neuron import response
+from nndgui.picture.diagrams.network import Tag, editing
+from nndgui.picture.diagrams.neuron import response
+
+OUTPUT_RANGES = {
+    "purelin": (-4.0, 4.0),
+    "poslin": (-1.0, 4.0),
+    "hardlim": (-0.3, 1.3),
+    "satlin": (-0.3, 1.3),
+    "logsig": (-0.3, 1.3),
+}
+SYMMETRIC_RANGE = (-1.4, 1.4)
+UNKNOWN_SIGNALS = {("n", 0, 0, 0): Tag("?"), ("a", 0, 0, 0): Tag("?")}
 
 
 class Neuron(Demo[None]):
-    transfer = Choice("logsig", "transfer function f", TABLE_2_1)
+    """Each demo declares its own weight `w`, bias `b` and input `p`."""
+
+    transfer = Choice("logsig", _("transfer function $f$"), TABLE_2_1)
 
     @property
     def n(self) -> float:
@@ -30,40 +39,60 @@ class Neuron(Demo[None]):
         return TRANSFERS[self.transfer].f(n)
 
     @property
-    def a_axis(self) -> tuple[str, float, float]:
-        reach = 4 if self.transfer in ("purelin", "poslin") else 1.5
-        return "$a$", -reach, reach
+    def jumps(self) -> bool:
+        return self.transfer in ("hardlim", "hardlims")
 
-    def draw_neuron(self, stage: Stage) -> None:
-        layer = Stack(self.read("w"), self.read("b"), self.transfer, self.n, self.a)
-        network_diagram(stage, "neuron", "", [layer], self.read("p"), editing(self, "w", "b", p="p"))
+    @property
+    def a_axis(self) -> Axis:
+        lo, hi = OUTPUT_RANGES.get(self.transfer, SYMMETRIC_RANGE)
+        return Axis("$a$", lo, hi)
+
+    def helpers(self) -> tuple[Figure, Figure]:
+        return (
+            Figure("neuron", _("Neuron"), self.draw_neuron),
+            Figure("transfer", _("Transfer function"), self.draw_transfer, weight=1.15),
+        )
+
+    def draw_neuron(self, stage: Stage, at: Moment[None]) -> None:
+        network_diagram(
+            stage,
+            "neuron",
+            _("The neuron multiplies, adds, and applies $f$"),
+            [Stack(self.read("w"), self.read("b"), self.transfer, self.n, self.a)],
+            p=self.read("p"),
+            change=editing(self, "w", "b", p="p"),
+            tags=UNKNOWN_SIGNALS if at.asking else None,
+        )
+
+    def draw_transfer(self, stage: Stage, at: Moment[None]) -> None:
+        title = _("$f$ = {name} turns $n$ into $a$").format(name=self.transfer)
+        plot = stage.plot("transfer", title, (_("net input $n$"), -6, 6), self.a_axis)
+        self.draw_response(plot)
+        if not at.asking:
+            draw_reading(plot, self.n, self.a, f"$n = {num(self.n, digits=3)},  a = {num(self.a, digits=3)}$")
 
     def draw_response(self, plot: Plot, w: float = 1.0, b: float = 0.0) -> None:
-        """f(wx + b). A hard limit jumps, with a filled dot on the level that it takes there."""
+        """Draw f(wx + b). A hard limit jumps, with a filled dot on the level that it takes there."""
         points = response(self.transfer, plot.left, plot.right, w, b)
-        if self.transfer.startswith("hardlim") and w:
-            low = float(self.f(-1.0))
-            points = np.insert(points, np.flatnonzero(np.diff(points[:, 1])) + 1, np.nan, axis=0)
-            plot.line([(-b / w, low), (-b / w, 1)], "accent", 1.2, dash="dot")
-            plot.line(points, "accent", 3, pin=True)
-            plot.dots((-b / w, low), "accent", 9, hollow=True)
-            plot.dots((-b / w, 1), "accent", 9)
-        else:
-            plot.line(points, "accent", 3, pin=True)
-
-    def draw_operating_point(self, plot: Plot, x: float, a: float) -> None:
-        plot.line([(x, 0), (x, a), (0, a)], "second", 1.3, dash="dash")
-        text = f"({num(x, 3)}, {num(a, 3)})"
-        if not plot.pointer_to((x, a), "second", text):
-            plot.dots((x, a), "second", 12)
-            plot.label((x, a), text, "second", side="above left", gap=11)
-
-    def draw_transfer(self, stage: Stage) -> None:
-        plot = stage.plot("transfer", f"$a = {self.transfer}(n)$", ("$n$", -6, 6), self.a_axis)
-        self.draw_response(plot)
-        self.draw_operating_point(plot, self.n, self.a)
+        if not (self.jumps and w):
+            plot.line(points, color="accent", width=4, pin=True)
+            return
+        low, high = (-b / w, float(self.f(-1.0))), (-b / w, 1)
+        after_jump = np.flatnonzero(np.diff(points[:, 1])) + 1
+        plot.line([low, high], color="accent", width=1.2, dash="dot")
+        plot.line(np.insert(points, after_jump, np.nan, axis=0), color="accent", width=4, pin=True)
+        plot.dots(low, color="accent", size=10, hollow=True)
+        plot.dots(high, color="accent", size=10)
 
     def output_line(self) -> str:
-        written = {"logsig": frac(1, f"1 + e^{{−{par(self.n)}}}"), "poslin": f"max(0, {num(self.n)})"}
-        middle = f" = {written[self.transfer]}" if self.transfer in written else ""
-        return f"$a = {self.transfer}({num(self.n)}){middle} = {num(self.a)}$"
+        formulas = {"logsig": frac(1, "1 + e^{−n}"), "poslin": "max(0, n)"}
+        formula = f" = {formulas[self.transfer]}" if self.transfer in formulas else ""
+        return f"$a = {self.transfer}(n){formula} = {answer(num(self.a))}$"
+
+
+def draw_reading(plot: Plot, x: float, a: float, text: str) -> None:
+    """Mark the point (x, a) of a curve, with guide lines to both axes."""
+    plot.line([(x, 0), (x, a), (0, a)], color="ink", width=1.3, dash="dash")
+    if not plot.pointer_to((x, a), color="ink", label=text):
+        plot.dots((x, a), color="ink", size=12)
+        plot.label((x, a), text, color="ink", size=1.1, side="below right", gap=12)

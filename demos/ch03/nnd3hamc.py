@@ -1,9 +1,8 @@
 """Hamming classification.
 
-One layer scores the input against every prototype, then the scores compete until only the best is left.
+The first layer gives each prototype a score. In the second layer the scores compete until only the best is left.
 
-Do: Send a fruit and watch the contest. Drag the fruit toward texture 0 to make it last longer. Drag the prototypes,
-add one, or right-click one to remove it.
+Do: Press play, or change ε. Drag the texture under the belt toward 0 to make the contest longer.
 Book: p. 3-11
 Topics: apples and oranges, conveyor, Hamming distance, competition, winner-take-all, lateral inhibition, poslin
 Order: 2
@@ -14,59 +13,112 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.recurrent import CLOSE, Recurrent, hamming, inhibition
-from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, action
-from nndgui.model.notation import col, count, mat, num, sub
-from nndgui.model.parameters import Number
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, span
-from nndgui.picture.fruit import FRUIT
+from nndgui.demo import (
+    EMPTY,
+    END,
+    STEP,
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Stage,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    mat,
+    num,
+    par,
+    sub,
+)
+from nndgui.engine.dynamics.settling_classifiers import CLOSE, Recurrent, hamming, inhibition
+from nndgui.picture.diagrams.fruit import FRUIT
 
 from ._diagram import hamming_diagram
-from ._sorting import COLORS, OBLONG, RecurrentSorter, Sorter, Sorting
+from ._settling import PACE, Settling
+from ._sorting import CLOSE_CALL, COLORS, MAIN_SHARE, OBLONG, Journey, Sorter, Sorting
+from ._states_view import draw_contest
+
+MOST_PROTOTYPES = 4
 
 
-class HammingClassification(RecurrentSorter):
-    epsilon = Number(0.5, "mutual inhibition ε", 0, 1.5, help="The book requires ε < 1/(S − 1) for S prototypes.")
-    prototypes = Sorter.prototypes.but(shape=[(2, 4), (2, 3)])
+class HammingClassification(Sorter):
+    epsilon = Number(0.5, _("inhibition $ε$"), 0, 1.5, help=_("The book requires ε < 1/(S − 1) for S prototypes."))
+    prototypes = Sorter.prototypes.but(shape=[(2, MOST_PROTOTYPES), (2, 3)])
+    points = Sorter.points.but([CLOSE_CALL])
+    scores = Numbers(
+        [],
+        _("own scores $𝐚¹$"),
+        0,
+        6,
+        shape=[(2, MOST_PROTOTYPES)],
+        optional=True,
+        sliders=False,
+        help=_("The second layer starts from these scores, and the first layer is not used."),
+        group="More",
+    )
+    settling = Settling()
 
-    machine = "Hamming network"
+    first = ("epsilon",)
+    pace = PACE
+    needs = (Needs("prototypes points", "scores", EMPTY, implied=True),)
     presets = {
-        "Oblong orange, Eqs. (3.22) to (3.25)": OBLONG,
+        "Oblong orange, Eqs. (3.22) to (3.25)": {**OBLONG, STEP: 1},
         "Tie": {"points": [[1, 0, -1]]},
-        "Too much inhibition": {"points": [[0.8, -0.1, -0.4]], "epsilon": 1.2},
+        "Too much inhibition": {"epsilon": 1.2, STEP: END},
         "Three classes (E3.7)": {
             "prototypes": [[1, 1], [-1, -1], [-1, 1]],
             "names": [],
             "points": [[1, 0]],
             "epsilon": 0.25,
+            STEP: 1,
         },
     }
     challenges = (
         Challenge(
-            "Make a contest last over 12 iterations and still have a winner.",
+            _("Make a contest that has a winner after more than 12 steps."),
             lambda d, r: r["iteration"] > 12 and r["winner"] is not None,
             {"epsilon": 0.1},
         ),
         Challenge(
-            "Find an ε that silences the better score too.",
+            _("Find an ε that also brings the better score to 0."),
             lambda d, r: r["a2"].max() == 0 and np.diff(np.sort(r["a1"]))[-1] > 1e-6 and r["a1"].max() > 0,
             {"epsilon": 1.2},
         ),
     )
 
+    @property
+    def neurons(self) -> int:
+        return len(self.scores) or len(self.prototypes)
+
+    @derived
     def network(self) -> Recurrent:
+        if len(scores := self.scores):
+            return hamming(np.eye(self.neurons), self.epsilon)._replace(start=lambda _p: scores)
         return hamming(self.prototypes, self.epsilon)
 
-    def adjust(self) -> dict[str, Adjust]:
-        return super().adjust() | {"epsilon": Adjust(marks=((1 / (len(self.prototypes) - 1), "1/(S − 1)"),))}
+    def journey(self, p: Array) -> Journey:
+        return self.settling.journey(self.network, p)
 
-    @action("Add a prototype", enabled=lambda demo: len(demo.prototypes) < 4)
+    def adjust(self) -> dict[str, Adjust]:
+        limit = 1 / (self.neurons - 1)
+        return super().adjust() | {"epsilon": Adjust(marks=((limit, "1/(S − 1)"),))}
+
+    @action(_("Add a prototype"), enabled=lambda demo: len(demo.prototypes) < MOST_PROTOTYPES)
     def add(self, at: Moment[Sorting]) -> Changes:
-        """Another class, at a corner that is still free."""
+        """Add another class, at a corner that is still free."""
         taken, size = self.prototypes.tolist(), self.prototypes.shape[1]
-        corners = [*(FRUIT.items() if size == 3 else ()), *(("", corner) for corner in product((1, -1), repeat=size))]
-        name, corner = next(one for one in corners if list(one[1]) not in taken)
+        corners = [("", corner) for corner in product((1, -1), repeat=size)]
+        fruit = list(FRUIT.items()) if size == 3 else []
+        name, corner = next(one for one in [*fruit, *corners] if list(one[1]) not in taken)
         names = [*self.names, name] if name and len(self.names) == len(taken) else self.names[: len(taken)]
         return {"prototypes": [*taken, corner], "names": names}
 
@@ -74,71 +126,97 @@ class HammingClassification(RecurrentSorter):
         return super().results(at) | {"a1": at.step.states[0], "a2": at.step.a, "iteration": at.step.t}
 
     def verdict(self, at: Moment[Sorting]) -> Verdict:
-        step, alive = at.step, int((at.step.a > CLOSE).sum())
-        second, best = np.sort(step.states[0])[-2:]
-        if not step.t:
-            return Verdict(f"Fruit {step.q + 1} is scored against each prototype. Now the scores compete.")
-        if not step.done:
-            left = {0: "Next to nothing is left", 1: "Only one is still on"}.get(alive, f"{alive} are still on")
-            return Verdict(f"Iteration {step.t}: each neuron loses $ε$ times what the others have. {left}.")
+        step = at.step
         if step.winner is not None:
-            after = count(step.t, "iteration")
-            return Verdict(f"After {after} only one neuron is left on: \\bold{{{self.name(step.winner)}}}.", "good")
+            text = _("The winner is {name}. Its neuron is the only one whose output is still above 0.")
+            return Verdict(text.format(name=self.bold_name(step.winner)), "good")
+        if step.done:
+            return Verdict(self.why_undecided(step), "warn")
+        if not step.t and len(self.scores):
+            return Verdict(_("The second layer starts from the given scores."))
+        if not step.t:
+            return Verdict(
+                _("The first layer has scored the fruit. The more similar a prototype is, the higher its score.")
+            )
+        second, best = np.sort(step.a)[-2:]
+        if best - second < 1e-9:
+            return Verdict(
+                _("No neuron is ahead. At each step, every neuron loses $ε$ times the outputs of the others.")
+            )
+        text = _("The {name} neuron is ahead. At each step, every neuron loses $ε$ times the outputs of the others.")
+        return Verdict(text.format(name=self.bold_name(int(step.a.argmax()))))
+
+    def why_undecided(self, step: Sorting) -> str:
+        second, best = np.sort(step.states[0])[-2:]
         if best <= 0:
-            why = "no prototype scores above 0"
-        elif best - second < 1e-9:
-            why = "the best scores tie, so they fade together" if self.epsilon else "the best scores tie"
-        elif not step.settled:
-            why = f"the contest is not over after {count(step.t, 'iteration')}"
-        else:
-            why = "without inhibition no neuron loses" if alive else "the inhibition has silenced every neuron"
-        return Verdict(f"\\bold{{Undecided:}} {why}.", "warn")
+            return _("There is no winner, because no prototype has a score above 0.")
+        if best - second < 1e-9:
+            return _("There is no winner, because the best scores are equal.")
+        if not step.settled:
+            return _("There is no winner yet. The contest was stopped at $t = {t}$.").format(t=step.t)
+        if (step.a > CLOSE).any():
+            return _("There is no winner, because without inhibition no neuron loses anything.")
+        return _("There is no winner, because the inhibition has brought every output to 0.")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        if stage.is_wide():
-            stage.layout("belt belt bars", "space network states", widths=(1.6, 2.2, 1.2), heights=(1, 1.45))
-        else:
-            rows = "belt belt belt", "space bars states", "space network network"
-            stage.layout(*rows, widths=(1.85, 1.05, 1.25), heights=(1.1, 0.94, 1.06))
-        step, p, size = at.step, self.points[at.step.q], len(self.prototypes)
-        a1 = step.states[0]
-        self.draw_belt(stage, at, self.name(step.winner) if step.done else f"competing, $t = {step.t}$")
+        contest = Figure("states", _("Contest"), self.draw_states)
+        if len(self.scores):
+            stage.show(contest)
+            return
+        stage.show(
+            contest,
+            self.belt_figure(self.draw_belt),
+            more=[
+                Figure("space", _("Input space"), self.draw_space),
+                Figure("network", _("Network"), self.draw_network),
+            ],
+            share=MAIN_SHARE,
+            below=True,
+        )
 
-        room = self.space(stage)
+    def draw_states(self, stage: Stage, at: Moment[Sorting]) -> None:
+        draw_contest(stage, at, [self.name(i) for i in range(self.neurons)])
+
+    def draw_belt(self, stage: Stage, at: Moment[Sorting]) -> None:
+        says = self.name(at.step.winner) if at.step.done else _("competing")
+        self.draw_conveyor(stage, at, _("Hamming network"), says, may_fail=True)
+
+    def draw_space(self, stage: Stage, at: Moment[Sorting]) -> None:
+        step, p = at.step, self.points[at.step.q]
+        room = self.space(stage, _("The most similar prototype has the highest score"))
+        self.settling.draw_regions(room, at, self.network)
         binary = (np.abs(np.vstack([p, self.prototypes])) == 1).all()
-        for i, prototype in enumerate(self.prototypes):
-            room.line([p, prototype], COLORS[i], 3 if step.winner == i else 1.5)
-            distance = f"\ndistance {np.count_nonzero(p != prototype)}" if binary else ""
-            room.label((p + 2 * prototype) / 3, f"score {num(a1[i], 3)}{distance}", COLORS[i], 0.92, "above")
-        self.draw_fruit(room, at)
+        template = _("score {score}\ndistance {distance}") if binary else _("score {score}")
+        for i, (prototype, score) in enumerate(zip(self.prototypes, step.states[0], strict=True)):
+            room.line([p, prototype], color=COLORS[i], width=3 if step.winner == i else 1.5)
+            text = template.format(score=num(score, digits=3), distance=np.count_nonzero(p != prototype))
+            room.label((p + 2 * prototype) / 3, text, color=COLORS[i], side="above")
+        self.draw_inputs(room, at)
 
-        lo, hi = span(step.states, least=(0, 2 * len(p)))
-        self.draw_bars(stage, at, lo, hi)
-        self.draw_states(stage, at, ("$𝐚²$", lo - 0.06 * hi, hi), COLORS, [""] * size)
-        hamming_diagram(stage, p, self.prototypes, a1, inhibition(size, self.epsilon), step.a, step.t)
-
-    def draw_bars(self, stage: Stage, at: Moment[Sorting], lo: float, hi: float) -> None:
-        """What is left of each score, inside the outline of what it was."""
-        a1, a2, size = at.step.states[0], self.state(at), len(self.prototypes)
-        names = Axis("", -0.55, size - 0.45, ticks={i: self.name(i) if size == 2 else str(i + 1) for i in range(size)})
-        bars = stage.plot("bars", "", names, Axis("", lo, 1.1 * hi, ticks={0: "0", hi: num(hi)}))
-        bars.key("$𝐚¹$", "muted", "square", hollow=True)
-        bars.key("$𝐚²(t)$", "muted", "square")
-        for i in range(size):
-            bars.box((i - 0.44, 0), (i + 0.44, a1[i]), outline=COLORS[i], width=1.4, radius=0)
-        bars.bars(range(size), a2, COLORS[:size], 0.88)
-        for i, value in enumerate(at.step.a):
-            tall, room = a2[i] > 0.3 * hi, 0.8 * bars.area.w / bars.scale / size
-            text, color = num(round(value, 4), 3), "paper" if tall else COLORS[i]
-            bars.text((i, 0 if tall else max(a2[i], 0)), text, color, 1.1, "above", bold=True, fit=room)
+    def draw_network(self, stage: Stage, at: Moment[Sorting]) -> None:
+        step, w2 = at.step, inhibition(len(self.prototypes), self.epsilon)
+        hamming_diagram(stage, self.points[step.q], self.prototypes, step.states[0], w2, step.a, step.t)
 
     def working(self, at: Moment[Sorting]) -> list[str]:
-        step, p, size = at.step, self.points[at.step.q], len(self.prototypes)
+        step, p = at.step, self.points[at.step.q]
+        bias = np.full(len(self.prototypes), len(p))
+        first_layer = f"𝐚¹ = 𝐖¹𝐩 + 𝐛¹ = {mat(self.prototypes, digits=3)}{col(p, digits=3)} + {col(bias)}"
+        heading = "# " + _("The first layer gives the scores")
+        if not step.t and len(self.scores):
+            return [Featured(f"$𝐚²(0) = 𝐚¹ = {col(step.a)}$")]
         if not step.t:
-            sums = f"{mat(self.prototypes, 3)}{col(p, 3)} + {col([len(p)] * size)}"
-            return ["# Feedforward layer", f"$𝐚¹ = 𝐖¹𝐩 + 𝐛¹ = {sums} = {col(step.a)}$", "$𝐚²(0) = 𝐚¹$"]
+            return [heading, Featured(f"${first_layer} = {answer(col(step.a))}$"), "$𝐚²(0) = 𝐚¹$"]
+        lines: list[str] = ["$𝐚²(t + 1) = poslin(𝐖²𝐚²(t))$"]
+        if step.t == 1:  # with Ask on, this is the first working that the class sees
+            lines.append(f"$𝐖² = {mat(inhibition(self.neurons, self.epsilon), digits=3)}$")
+            if len(self.scores):
+                lines.append(f"$𝐚²(0) = 𝐚¹ = {col(step.states[0])}$")
+            else:
+                lines += [heading, f"$𝐚²(0) = {first_layer} = {col(step.states[0])}$"]
+        lines.append("# " + _("Own output minus $ε$ times the others"))
         old = step.states[step.t - 1]
-        return [f"$𝐚²({step.t}) = poslin(𝐖²𝐚²({step.t - 1}))$"] + [
-            f"$a²{sub(i + 1)} = poslin({num(own)} − {num(self.epsilon)}·{num(old.sum() - own)}) = {num(step.a[i])}$"
-            for i, own in enumerate(old)
-        ]
+        for i, (own, new) in enumerate(zip(old, step.a, strict=True)):
+            inhibited = f"{num(own)} − {num(self.epsilon)}·{par(old.sum() - own)}"
+            line = f"$a²{sub(i + 1)}({step.t}) = poslin({inhibited}) = {answer(num(new))}$"
+            lines.append(Featured(line) if i < 3 else line)
+        return lines

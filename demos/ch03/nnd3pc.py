@@ -1,9 +1,8 @@
 """Perceptron classification.
 
-One neuron sorts the fruit by the side of a plane on which it falls.
+One neuron sorts fruit with a plane: apples lie on the side to which $𝐰$ points, and oranges on the other side.
 
-Do: Send a fruit down the belt. In the cube, drag the tip of w to tilt the plane, the square to shift it, or the fruit
-itself. Drag empty space to turn the cube.
+Do: Send a fruit. In the cube, drag the tip of w to tilt the plane, or the square to shift it.
 Book: p. 3-7
 Topics: apples and oranges, conveyor, hardlims, decision boundary, plane, pattern recognition
 Order: 1
@@ -13,30 +12,50 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, perpendicular, unit
-from nndgui.engine.perceptron import foot
-from nndgui.engine.transfer import hardlims
-from nndgui.model.demo import Challenge, Changes, Verdict, action
-from nndgui.model.notation import col, num, row, signed
-from nndgui.model.parameters import Number, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
-from nndgui.picture.fruit import FRUIT
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Moment,
+    Number,
+    Numbers,
+    Plot,
+    Stack,
+    Stage,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    hardlims,
+    network_diagram,
+    norm,
+    num,
+    row,
+    signed,
+    unit,
+)
+from nndgui.engine.arrays import padded, perpendicular
+from nndgui.engine.supervised.perceptron import foot
+from nndgui.picture.diagrams.fruit import FRUIT, SENSORS, draw_fruit
+from nndgui.picture.diagrams.network import editing
 from nndgui.picture.grips import Reaction
-from nndgui.picture.network import Stack, editing, network_diagram
 
-from ._sorting import COLORS, NUMBERED, OBLONG, Sorter, Sorting
-from ._space import Room
+from ..families.input_space import Room
+from ._sorting import CLOSE_CALL, COLORS, MAIN_SHARE, NUMBERED, OBLONG, Journey, Sorter, Sorting
 
 ARROW = 0.7
 """The drawn length of a weight vector of length 1, so that its tip stays inside the cube."""
 
 
 class PerceptronClassification(Sorter):
-    w = Numbers([0, 1, 0], "weights w", -2, 2, shape=[(2, 3)])
-    b = Number(0, "bias b", -3, 3)
+    w = Numbers([0, 1, 0], _("weights $𝐰$"), -2, 2, shape=[(2, 3)])
+    b = Number(0, _("bias $b$"), -3, 3)
 
-    machine = "perceptron"
+    first = ("b",)
+    opens_at = 1
     pace = 0.45
     presets = {
         "Oblong orange, Eq. (3.13)": OBLONG,
@@ -57,12 +76,12 @@ class PerceptronClassification(Sorter):
     }
     challenges = (
         Challenge(
-            "Make the third fruit an apple without changing it or the other two answers.",
-            lambda d, r: r["winners"][:3] == (0, 1, 1) and d.points[2].tolist() == [0.8, -0.1, -0.4],
+            _("Move the plane so that only the third fruit changes its bin."),
+            lambda d, r: r["winners"][:3] == (0, 1, 1) and d.points[2].tolist() == CLOSE_CALL,
             {"b": 0.5},
         ),
         Challenge(
-            "Put a fruit exactly on the plane. Which bin gets it?",
+            _("Put a fruit exactly on the plane. Which bin gets it?"),
             lambda d, r: abs(r["n"]) < 1e-9 and d.w.any(),
             {"points": [[1, 0, -1]]},
         ),
@@ -71,13 +90,17 @@ class PerceptronClassification(Sorter):
     def check(self) -> None:
         super().check()
         if len(self.w) != self.points.shape[1]:
-            raise ValueError(f"w: needs {self.points.shape[1]} numbers, one for each column of points")
+            message = _("w: needs {size} numbers, one for each column of points")
+            raise ValueError(message.format(size=self.points.shape[1]))
 
-    def journey(self, p: Array) -> tuple[Array, bool, int | None]:
+    def resized(self, inputs: int) -> Changes:
+        return {**super().resized(inputs), "w": padded(self.w, inputs)}
+
+    def journey(self, p: Array) -> Journey:
         n = self.w @ p + self.b
-        return np.array([[n]]), True, int(hardlims(n) > 0)
+        return Journey(np.array([[n]]), settled=True, winner=int(hardlims(n) > 0))
 
-    @action("Fit to prototypes")
+    @action(_("Fit to prototypes"))
     def fit(self, at: Moment[Sorting]) -> Changes:
         """Put the boundary halfway between the two prototypes."""
         w = (self.prototypes[1] - self.prototypes[0]) / 2
@@ -88,44 +111,61 @@ class PerceptronClassification(Sorter):
         return super().results(at) | {"n": n, "a": int(hardlims(n))}
 
     def verdict(self, at: Moment[Sorting]) -> Verdict:
-        n, name = at.step.a[0], f"\\bold{{{self.name(at.step.winner)}}}"
+        n = at.step.a[0]
+        values = {"name": self.bold_name(at.step.winner), "n": num(n, digits=3)}
         if not self.w.any():
-            return Verdict(f"With $𝐰 = 0$ there is no boundary: the sign of $b$ makes every fruit {name}.", "warn")
+            text = _("With $𝐰 = 0$ there is no boundary. Because of $b$, the answer is always {name}.")
+            return Verdict(text.format(**values), "warn")
         if abs(n) < 1e-9:
-            return Verdict(f"Fruit {at.k + 1} lies on the boundary, and $hardlims(0) = 1$: {name}.", "warn")
-        side = "on the side to which $𝐰$ points" if n > 0 else "on the side away from $𝐰$"
-        return Verdict(f"Fruit {at.k + 1} lies {side}, $n = {num(n, 3)}$: {name}.", "good")
+            text = _("This fruit lies on the boundary. The answer is {name}, because $hardlims(0) = 1$.")
+            return Verdict(text.format(**values), "warn")
+        if n > 0:
+            text = _("This fruit is sorted as {name}. It lies on the side to which $𝐰$ points, where $n = {n}$.")
+        else:
+            text = _("This fruit is sorted as {name}. It lies on the side opposite to $𝐰$, where $n = {n}$.")
+        return Verdict(text.format(**values))
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        if stage.is_wide():
-            stage.layout("space belt", "space network", widths=(1, 1.7), heights=(1, 1.2))
-        else:
-            stage.layout("belt belt", "space network", widths=(1, 1.08), heights=(1, 1.8))
-        p, n = self.points[at.step.q], at.step.a[0]
-        self.draw_belt(stage, at, f"$a = {num(hardlims(n))}$, {self.name(at.step.winner)}")
-        room = self.space(stage)
+        space = Figure("space", _("Input space"), self.draw_space)
+        network = Figure("network", _("Neuron"), self.draw_neuron)
+        stage.show(space, self.belt_figure(self.draw_belt), more=[network], share=MAIN_SHARE, below=True)
+
+    def draw_belt(self, stage: Stage, at: Moment[Sorting]) -> None:
+        says = f"$a = {num(hardlims(at.step.a[0]))}$, {self.name(at.step.winner)}"
+        self.draw_conveyor(stage, at, _("perceptron"), says, may_fail=False)
+
+    def draw_space(self, stage: Stage, at: Moment[Sorting]) -> None:
+        p = self.points[at.step.q]
+        room = self.space(stage, _("The boundary $n = 0$ separates the two classes"))
         if isinstance(room, Plot):
-            room.halfplane(self.w, self.b, COLORS[1])
+            room.halfplane(self.w, self.b, color=COLORS[1])
             if self.w.any() or self.b < 0:
-                room.halfplane(-self.w, -self.b, COLORS[0])
+                room.halfplane(-self.w, -self.b, color=COLORS[0])
         if norm(self.w) > 1e-9:
             self.draw_boundary(room, p)
-        self.draw_fruit(room, at)
-        layer = Stack(self.w, self.b, "hardlims", n, hardlims(n))
-        network_diagram(stage, "network", "", [layer], p, editing(self, "w", "b"), reach=4)
+        self.draw_inputs(room, at)
+        if len(p) == len(SENSORS):
+            for prototype in self.prototypes:
+                draw_fruit(room, prototype, prototype, 24)
+
+    def draw_neuron(self, stage: Stage, at: Moment[Sorting]) -> None:
+        p, n = self.points[at.step.q], at.step.a[0]
+        title = _("$a = −1$ means {first}, and $a = 1$ means {second}").format(first=self.name(0), second=self.name(1))
+        neuron = Stack(self.w, self.b, "hardlims", n, hardlims(n))
+        network_diagram(stage, "network", title, [neuron], p=p, change=editing(self, "w", "b"), reach=4)
 
     def draw_boundary(self, room: Room, p: Array) -> None:
         w, b, base = self.w, self.b, foot(self.w, self.b, 0 * p)
         if isinstance(room, Plot):
-            room.boundary(w, b, "accent", 2.5, pin=True)
+            room.boundary(w, b, color="accent", width=2.5, pin=True)
             start, end = room.reach(base, perpendicular(w))
             room.grip_line("boundary line", start, end, lambda to: {"b": round(float(-w @ to), 4)})
-        elif len(corners := room.plane(w, b, "accent", 0.16)):
+        elif len(corners := room.plane(w, b, color="accent", alpha=0.16)):
             for k, ends in enumerate(zip(corners, np.roll(corners, 1, axis=0), strict=True)):
-                room.grip_line(f"edge {k + 1} of the plane", *ends, slide=self.pushed(room))
-        room.line([p, foot(w, b, p)], "accent", 1.8, dash="dash")
-        room.dots(foot(w, b, p), "accent", 6)
-        room.arrow(base, base + ARROW * w, "accent", 3, label="$𝐰$")
+                room.grip_line(f"edge {k + 1} of the plane", ends[0], ends[1], slide=self.pushed(room))
+        room.line([p, foot(w, b, p)], color="accent", width=1.8, dash="dash")
+        room.dots(foot(w, b, p), color="accent", size=6)
+        room.arrow(base, base + ARROW * w, color="accent", width=4, label="$𝐰$")
 
         def tilted(tip: Array) -> Changes | None:
             new = np.round((tip - base) / ARROW, 2)
@@ -133,7 +173,8 @@ class PerceptronClassification(Sorter):
 
         push = self.pushed(room)
         room.handle("boundary", base, lambda to: push(to - base), shape="square", size=12, key_step=0.05)
-        room.handle("weight vector", base + ARROW * w, tilted, shape="diamond", size=12, key_step=0.05)
+        room.handle("weight vector", base + ARROW * w, tilted, shape="diamond", size=13, key_step=0.05)
+        room.prompt(base + ARROW * w, _("Drag to tilt"), side="above right")
 
     def pushed(self, room: Room) -> Reaction:
         """Shifts the plane along w, by as much of a drag as runs that way on the screen."""
@@ -146,12 +187,9 @@ class PerceptronClassification(Sorter):
         return push
 
     def working(self, at: Moment[Sorting]) -> list[str]:
-        n = at.step.a[0]
+        n, p = at.step.a[0], self.points[at.step.q]
         return [
             "$a = hardlims(𝐰ᵀ𝐩 + b)$",
-            f"# Fruit {at.k + 1}",
-            f"$n = {row(self.w, 3)}{col(self.points[at.step.q], 3)} {signed(self.b)} = {num(n)}$",
-            f"$a = hardlims({num(n)}) = {num(hardlims(n))}$",
-            f"−1 means {self.name(0)},",
-            f"+1 means {self.name(1)}.",
+            Featured(f"$n = {row(self.w, digits=3)}{col(p, digits=3)} {signed(self.b)} = {answer(num(n))}$"),
+            Featured(f"$a = hardlims(n) = {answer(num(hardlims(n)))}$"),
         ]

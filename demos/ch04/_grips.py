@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, perpendicular, replaced, unit
-from nndgui.engine.perceptron import foot
-from nndgui.model.demo import Changes
-from nndgui.picture import Plot
-from nndgui.picture.vectors import kept_in_view
+from nndgui.demo import Array, Changes, DisplayState, Plot, norm, unit
+from nndgui.engine.arrays import perpendicular, replaced
+from nndgui.engine.supervised.perceptron import foot
+from nndgui.picture.diagrams.vectors import kept_in_view
 
 COLORS = ("accent", "second")
 NAMES = (("w", "b"), ("w_second", "b_second"))
+HANDLES: list[DisplayState[Any]] = [DisplayState("handles 0", None), DisplayState("handles 1", None)]
+"""Where the two handles on each neuron's line were left."""
 AROUND = 28
 """The size of a handle that has a point on it, and must show all around that."""
 
@@ -24,10 +25,10 @@ class BoundaryGrips:
     The handles are not parameters. Going from the first to the second, the shaded side is on the left.
     """
 
-    def __init__(self, plot: Plot, k: int, w: Array, b: float, snap: float, earlier: Any) -> None:
+    def __init__(self, plot: Plot, k: int, w: Array, b: float, snap: float) -> None:
         self.plot, self.k, self.w, self.b, self.snap = plot, k, w, b, snap
         self.length = norm(w)
-        self.ends = self._place(earlier) if self.length else np.zeros((2, 2))
+        self.ends = self._place(HANDLES[k].of(plot.stage.display)) if self.length else np.zeros((2, 2))
 
     def _place(self, earlier: Any) -> Array:
         plot, along = self.plot, perpendicular(self.w) / -self.length
@@ -45,7 +46,7 @@ class BoundaryGrips:
 
     def changes(self, w: Array, b: float, ends: Array) -> Changes:
         weights, bias = NAMES[self.k]
-        return {weights: w, bias: round(b, 12), f"@handles {self.k}": ends.tolist()}
+        return {weights: w, bias: round(b, 12), HANDLES[self.k]: ends.tolist()}
 
     def turned(self, which: int, p: Array) -> Changes | None:
         ends = replaced(self.ends, which, p)
@@ -56,7 +57,8 @@ class BoundaryGrips:
 
     def pivoted(self, which: int, p: Array) -> Changes | None:
         """Without a bias the line can only turn about the origin."""
-        return self.stretched(np.round((2 * which - 1) * self.length * perpendicular(unit(p)), 12))
+        side = 1 if which else -1
+        return self.stretched(np.round(side * self.length * perpendicular(unit(p)), 12))
 
     def shifted(self, p: Array) -> Changes:
         b = -float(self.w @ p)
@@ -73,7 +75,7 @@ class BoundaryGrips:
 
     def add(self, points: Array, *, bias: bool, faded: bool) -> Array:
         """Draw the handles, `faded` if the line is no longer the present one. Returns which points lie on a handle."""
-        plot, suffix = self.plot, " (second neuron)" * self.k
+        plot, suffix = self.plot, " (second neuron)" if self.k else ""
         color, size = ("faint", 12) if faded else (COLORS[self.k], 18)
         ends = self.ends if bias else np.outer((1.5, -1.5), perpendicular(unit(self.w)))
         tip = kept_in_view(plot, (0, 0), self.w)
@@ -81,20 +83,21 @@ class BoundaryGrips:
         steps: dict[str, Any] = {"snap": self.snap, "key_step": self.snap or 0.05}
         if self.length and bias:
             start, end = plot.reach(ends[0], perpendicular(self.w))
-            plot.grip_line("boundary" + suffix, start, end, self.shifted, color, **steps)
-            plot.grips[-1].anchors = (ends[:1] + ends[1:]) / 2
+            middle = ends.mean(axis=0)  # the arrow keys start from the middle of the gripped stretch
+            half = max(norm(start - middle), norm(end - middle)) * unit(end - start)
+            plot.grip_line("boundary" + suffix, middle - half, middle + half, self.shifted, color=color, **steps)
         if self.length:
             turn = self.turned if bias else self.pivoted
-            plot.handles("handle" + suffix, ends, turn, color, size=AROUND if on[:, 1:].any() else size, **steps)
+            plot.handles("handle" + suffix, ends, turn, color=color, size=AROUND if on[:, 1:].any() else size, **steps)
         plot.handle(
             "weight vector" + suffix,
             tip,
             self.aimed if bias and self.length else self.stretched,
-            color,
+            color=color,
             shape="diamond",
             size=AROUND if on[:, 0].any() else 12,
             shift=self.stretched,
             **steps,
         )
-        plot.grips[-1].anchors = self.w[None]
+        plot.grips[-1].anchors = self.w[None]  # the arrow keys move w itself, even if its tip is out of view
         return on[:, : 3 if self.length else 1].any(axis=1)

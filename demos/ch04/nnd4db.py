@@ -1,10 +1,9 @@
 """Decision boundaries.
 
-A line and a pair (w, b) are two views of one thing: w is perpendicular to the line and points to the side that
-outputs 1, and b shifts the line.
+The weight vector $𝐰$ is perpendicular to the boundary and points to the side with output 1. The bias shifts the line.
 
-Do: Drag the line, its round handles or the arrow's tip. Click to add a point; drag, double-click or right-click one to
-move, relabel or remove it.
+Do: Drag the line, its round handles or the tip of w. Click to add a point, double-click one to change its class, or
+right-click to remove it.
 Book: p. 4-8
 Topics: perceptron, hardlim, weight vector, bias, linear separability, AND, XOR
 Order: 1
@@ -14,22 +13,57 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
-from nndgui.engine.perceptron import foot, margin
-from nndgui.engine.transfer import hardlim
-from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import col, frac, num, par, row, signed, sub, terms, tint, tup
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Moment,
+    Plot,
+    Stage,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    frac,
+    ngettext,
+    norm,
+    num,
+    par,
+    row,
+    sentences,
+    signed,
+    sub,
+    terms,
+    tint,
+    tup,
+)
+from nndgui.engine.supervised.perceptron import foot, margin
 from nndgui.picture.sketch import Side
 
+from ._examples import LOW_OUTPUT
 from ._grips import COLORS, NAMES
-from ._plane import FOUR_CLASSES, XOR, Layer, Perceptron
+from ._perceptron import FOUR_CLASSES, MOST_COLUMNS, NO_POINTS, XOR, Perceptron
+from ._plane_view import (
+    draw_boundaries,
+    draw_grips,
+    draw_inequalities,
+    draw_palette,
+    draw_points,
+    draw_table,
+    draw_test_inputs,
+    input_plane,
+    name_regions,
+)
 
 RING = [[-2, 2], [0, 2], [2, 2], [-2, 0], [2, 0], [-2, -2], [0, -2], [2, -2]]
 
 
 class DecisionBoundaries(Perceptron[None]):
+    first = ("w", "b")
     presets = {
         "AND gate, Eq. (4.17)": {"b": -3},
         "P4.1 (a)": {"points": RING, "targets": [1, 1, 0, 1, 0, 1, 0, 0], "w": [-2, 1], "b": 0},
@@ -45,12 +79,18 @@ class DecisionBoundaries(Perceptron[None]):
         "Four classes (P4.3)": FOUR_CLASSES | {"w": [-3, -1], "b": 1},
     }
     challenges = (
-        Challenge("Move the line until no point is wrong.", lambda d, r: len(d.points) and not r["errors"], {"b": -3}),
-        Challenge("Reach a margin of at least 0.35.", lambda d, r: (r["margin"] or 0) >= 0.35, {"b": -3}),
-        Challenge("Relabel points so that no line can succeed.", lambda d, r: not r["separable"], XOR),
+        Challenge(
+            _("Move the line until no point is wrong."), lambda d, r: len(d.points) and not r["errors"], {"b": -3}
+        ),
+        Challenge(
+            _("Keep every point right and at least 0.35 from the line."),
+            lambda d, r: (r["margin"] or 0) >= 0.35,
+            {"b": -3},
+        ),
+        Challenge(_("Change the classes so that no line can separate them."), lambda d, r: not r["separable"], XOR),
     )
 
-    @action("Flip sides")
+    @action(_("Flip sides"))
     def flip(self, at: Moment[None]) -> Changes:
         """Negate w and b: the same line, with the other side shaded."""
         return {name: -self.values[name] for names in NAMES[: self.neurons] for name in names}
@@ -65,104 +105,153 @@ class DecisionBoundaries(Perceptron[None]):
 
     @derived
     def missed(self) -> Array:
-        return self.wrong(self.start)
+        return self.examples.wrong(self.start)
 
     @derived
     def margins(self) -> list[float | None]:
         """Each neuron's margin, once every point is right."""
-        neurons = zip(*self.start, self.wanted.T, strict=True)
+        neurons = zip(self.start.w, self.start.b, self.examples.targets.T, strict=True)
         return [None if self.missed.any() else margin(w, b, self.points, t) for w, b, t in neurons]
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        errors, total = self.missed.sum(), len(self.points)
+        errors, total = int(self.missed.sum()), len(self.points)
+        if not total and len(self.test_inputs):
+            return Verdict(_("The output for each test input depends only on the region in which it lies."))
         if not total:
-            return Verdict("No points yet. Click in the plane to add some.")
+            return NO_POINTS
         if errors:
-            wrong = f"\\bold{{{errors} of {total} wrong.}}"
+            wrong = ngettext("{errors} point is on the wrong side.", "{errors} points are on the wrong side.", errors)
             if not self.separable:
-                return Verdict(f"{wrong} No line can separate these classes.", "bad")
-            aim = "Filled points belong on the shaded side, hollow ones on the other."
-            both = "Filled points belong on the blue side, and square ones on the orange side."
-            return Verdict(f"{wrong} {aim if self.neurons == 1 else both}", "warn")
-        right = f"\\bold{{All {total} right.}}" if total > 1 else "\\bold{The point is right.}"
+                reason = _("No line can separate these classes.")
+            elif self.neurons == 1:
+                reason = _("Filled points belong on the shaded side, and hollow points on the other.")
+            else:
+                reason = _("Filled points belong on the blue side, and square points on the orange side.")
+            return Verdict(sentences(wrong.format(errors=errors), reason), "warn" if self.separable else "bad")
         least = min((one for one in self.margins if one is not None), default=None)
         if least is None:
-            return Verdict(right, "good")
-        if least < 1e-9:
-            return Verdict(f"{right} The margin is 0: a point on the line counts as class 1.", "good")
-        return Verdict(f"{right} The margin, from the line to the nearest point, is {num(least, 3)}.", "good")
+            remark = ""
+        elif least < 1e-9:
+            remark = _("The margin is 0, because a point lies on the line. It counts as class 1.")
+        else:
+            remark = _("The margin, which is the distance from the line to the nearest point, is {margin}.")
+        return Verdict(sentences(_("Every point is right."), remark.format(margin=num(least, digits=3))), "good")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        layer = self.start
-        stage.layout("plane line", "plane points", widths=(2.1, 1), heights=(0.6 + self.neurons, 2.6))
-        plot = self.plane(stage, layer)
-        self.draw_boundaries(plot, layer)
-        for axis, w in zip(np.eye(2), self.w.tolist(), strict=True):
-            if w and (self.b or axis[0] or not self.w[0]):
-                plot.dots(cut := -self.b / w * axis, "accent", 7)
-                plot.label(cut, num(-self.b / w, 3), "accent", side="below" if axis[0] else "left")
+        stage.show(
+            Figure("plane", _("Input plane"), self.draw_plane),
+            Figure("line", _("Equation of the line"), self.draw_numbers, weight=0.7 + self.neurons),
+            Figure("points", _("Table of points"), self.draw_outputs, weight=2.0),
+            more=[Figure("inequalities", _("Inequalities"), self.draw_conditions, weight=2.0)],
+            share=0.68,
+        )
+
+    def draw_plane(self, stage: Stage, at: Moment[None]) -> None:
+        neurons, examples = self.start, self.examples
+        plot = input_plane(stage, _("$𝐰$ points to the shaded side, where the output is 1"), neurons, self.reach)
+        draw_boundaries(plot, neurons, self.transfer)
         if self.neurons == 1 and norm(self.w):
-            self.draw_margin(plot)
             self.name_sides(plot)
-        self.draw_points(plot, self.missed)
-        if (q := stage.lit("point")) is not None and q < len(self.points):
-            self.explain(plot, layer, q)
-        self.palette(plot, at)
-        self.grips(plot, at)
-        self.draw_numbers(stage, layer)
-        self.draw_table(stage, layer)
+            plot.prompt(foot(self.w, self.b, np.array([2.5, -2.5])), _("Drag the line"), side="below left")
+        if not at.asking:
+            self.draw_intercepts(plot)
+            self.draw_margin(plot)
+            self.explain(plot, stage.lit("point"))
+            if self.neurons == 2:
+                name_regions(plot, examples, neurons)
+        draw_test_inputs(plot, self.test_inputs, None if at.asking else self.test_outputs(neurons), self.snap)
+        draw_points(plot, examples, None if at.asking else self.missed, self.snap)
+        draw_palette(plot, examples, self.snap)
+        draw_grips(plot, examples, neurons, self.snap)
+
+    def draw_outputs(self, stage: Stage, at: Moment[None]) -> None:
+        draw_table(stage, self.examples, self.start, asking=at.asking)
+
+    def draw_conditions(self, stage: Stage, at: Moment[None]) -> None:
+        draw_inequalities(stage, self.examples, self.start, asking=at.asking)
+
+    def draw_intercepts(self, plot: Plot) -> None:
+        sides: tuple[Side, Side] = ("below", "left")
+        for axis, w, side in zip(np.eye(2), self.w.tolist(), sides, strict=True):
+            if w and self.b:
+                intercept = -self.b / w
+                plot.dots(intercept * axis, color="accent", size=7)
+                plot.label(intercept * axis, num(intercept, digits=3), color="accent", side=side)
 
     def draw_margin(self, plot: Plot) -> None:
         """The empty lane on both sides of a line that succeeds."""
-        if room := self.margins[0]:
+        room = self.margins[0]
+        if room and self.neurons == 1:
             for side in (-room, room):
-                plot.boundary(self.w, self.b + side * norm(self.w), "good", 1.3, dash="dash")
+                plot.boundary(self.w, self.b + side * norm(self.w), color="good", width=1.3, dash="dash")
 
     def name_sides(self, plot: Plot) -> None:
         """Each side's output, in the corner that lies deepest in it. The fourth corner has the palette."""
         corners = np.array([(plot.right, plot.top), (plot.right, plot.bottom), (plot.left, plot.bottom)])
         n = corners @ self.w + self.b
         sides: tuple[Side, ...] = ("below left", "above left", "above right")
-        for i, a in ((n.argmax(), 1), (n.argmin(), 0)):
-            if (n[i] >= 0) == a and not (plot.zoomed and i == 1):
-                plot.text(corners[i], f"$a = {a}$", "accent" if a else "muted", 1.3, sides[i], gap=14)
+        for i, a in ((n.argmax(), 1), (n.argmin(), LOW_OUTPUT[self.transfer])):
+            if self.examples.outputs(n[i]) == a and not (plot.zoomed and i == 1):
+                color = "accent" if a > 0 else "muted"
+                plot.text(corners[i], f"$a = {num(a)}$", color=color, size=1.6, side=sides[i], gap=14)
 
-    def draw_numbers(self, stage: Stage, layer: Layer) -> None:
+    def draw_numbers(self, stage: Stage, at: Moment[None]) -> None:
         """The score, the weights, the bias and the line's equation, for the back of the room."""
-        canvas = stage.canvas("line", "", 200, 48 + 92 * self.neurons)
-        errors, total, top = self.missed.sum(), len(self.points), canvas.height
-        if total:
-            color = "bad" if errors else "good"
-            score = f"{errors} of {total} wrong" if errors else f"{total} of {total} right"
-            canvas.dots((18, top - 21), color, 26, shape="sign cross" if errors else "sign tick")
-            canvas.text((36, top - 21), score, color, 1.55, "right", bold=True, fit=158)
-        for k, (w, b, color) in enumerate(zip(layer.w.tolist(), layer.b.tolist(), COLORS, strict=False)):
-            equation = f"${terms([(w[0], 'p₁'), (w[1], 'p₂'), (b, '')], 3)} = 0$" if any(w) else "no line"
-            lines = f"${self.tag(k)}𝐰 = {tup(w, 3)}$", f"$b{self.tag(k)} = {num(b, 3)}$", tint(color, equation)
+        neurons = self.start
+        canvas = stage.canvas("line", _("The same line in numbers"), 200, 40 + 92 * self.neurons)
+        for i, (w, b, color) in enumerate(zip(neurons.w.tolist(), neurons.b.tolist(), COLORS, strict=False)):
+            net_input = terms([(w[0], "p₁"), (w[1], "p₂"), (b, "")], digits=3)
+            lines = (
+                f"${neurons.subscript(i)}𝐰 = {tup(w, digits=3)}$",
+                f"$b{neurons.subscript(i)} = {num(b, digits=3)}$",
+                tint(color, f"${net_input} = 0$" if any(w) else _("no line")),
+            )
             for j, line in enumerate(lines):
-                canvas.text((2, top - 62 - 92 * k - 29 * j), line, "ink", 1.5, "right", fit=194)
+                canvas.text((2, canvas.height - 15 - 92 * i - 29 * j), line, size=1.5, side="right", fit=194)
+        errors, total = int(self.missed.sum()), len(self.points)
+        if total and not at.asking:
+            color, sign = ("bad", "sign cross") if errors else ("good", "sign tick")
+            score = _("{errors} of {total} wrong") if errors else _("{total} of {total} right")
+            text = score.format(errors=errors, total=total)
+            canvas.dots((18, 19), color=color, size=26, shape=sign)
+            canvas.text((36, 19), text, color=color, size=1.55, side="right", bold=True, fit=158)
 
-    def explain(self, plot: Plot, layer: Layer, q: int) -> None:
-        p = self.points[q]
-        for k, (w, b) in enumerate(zip(*layer, strict=True)):
+    def explain(self, plot: Plot, q: int | None) -> None:
+        """Write out the net input of the point under the pointer."""
+        if q is None or q >= len(self.points):
+            return
+        p, neurons = self.points[q], self.start
+        for i, (w, b) in enumerate(zip(neurons.w, neurons.b, strict=True)):
             if norm(w):
-                plot.line([p, foot(w, b, p)], "ink", 1.6, dash="dash")
-            products = " + ".join(f"{par(weight, 3)}·{par(x, 3)}" for weight, x in zip(w, p, strict=True))
-            text = f"$n{self.tag(k)} = {products} {signed(b, 3)} = {num(w @ p + b, 3)}$"
-            plot.label(p, text, size=1.05, side="below", gap=24 + 22 * k)
+                plot.line([p, foot(w, b, p)], color="ink", width=1.6, dash="dash")
+            products = " + ".join(f"{par(weight, digits=3)}·{par(x, digits=3)}" for weight, x in zip(w, p, strict=True))
+            text = f"$n{neurons.subscript(i)} = {products} {signed(b, digits=3)} = {num(w @ p + b, digits=3)}$"
+            plot.label(p, text, size=1.05, side="below", gap=24 + 22 * i)
 
     def working(self, at: Moment[None]) -> list[str]:
-        lines = ["$a = hardlim(𝐰ᵀ𝐩 + b)$"]
-        for k, (w, b) in enumerate(zip(*self.start, strict=True)) if len(self.points) else ():
-            q = int(self.missed.argmax())
-            n, tag, t = w @ self.points[q] + b, self.tag(k), self.wanted[q, k]
-            a = hardlim(n)
-            lines += [f"# Point {q + 1}"] * (not k) + [
-                f"$n{tag} = {row(w, 3)}{col(self.points[q], 3)} {signed(b, 3)} = {num(n)}$",
-                f"$a{tag} = hardlim({num(n)}) = {num(a)}$, {'and' if a == t else 'but'} $t{tag} = {t}$",
-            ]
-        cuts = [
-            f"$p{sub(j + 1)} = −{frac('b', 'w' + sub(j + 1))} = {num(-self.b / w)}$" for j, w in enumerate(self.w) if w
-        ]
-        heading = f"# Where the {'first ' * (self.neurons == 2)}line meets the axes"
-        return lines + ([heading, *cuts] if cuts else [])
+        lines: list[str] = [Featured(f"$a = {self.transfer}(𝐰ᵀ𝐩 + b)$")]
+        if len(self.points):
+            lines += self.point_working(int(self.missed.argmax()))
+        if 1 < len(self.points) <= MOST_COLUMNS:
+            lines += self.layer_working(_("All points, a column for each"), self.points, self.start)
+        lines += self.test_working(self.start)
+        if self.w.any():
+            heading = (
+                _("Where the line meets the axes") if self.neurons == 1 else _("Where the first line meets the axes")
+            )
+            lines.append("# " + heading)
+        for j in np.flatnonzero(self.w).tolist():
+            index = sub(j + 1)
+            lines.append(f"$p{index} = −{frac('b', 'w' + index)} = {answer(num(-self.b / self.w[j]))}$")
+        return lines
+
+    def point_working(self, q: int) -> list[str]:
+        p, neurons = self.points[q], self.start
+        lines = ["# " + _("Point {number}").format(number=q + 1)]
+        for i, (w, b, t) in enumerate(zip(neurons.w, neurons.b, self.examples.targets[q], strict=True)):
+            n, index = w @ p + b, neurons.subscript(i)
+            net_input = f"$n{index} = {row(w, digits=3)}{col(p, digits=3)} {signed(b, digits=3)} = {answer(num(n))}$"
+            a = self.examples.outputs(n)
+            output = f"$a{index} = {self.transfer}(n{index}) = {answer(num(a))}$,  $t{index} = {num(t)}$"
+            lines += [net_input, output] if i else [Featured(net_input), Featured(output)]
+        return lines

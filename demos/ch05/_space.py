@@ -6,11 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, unit
-from nndgui.model.demo import Changes, Demo, action
+from nndgui.demo import Array, Changes, Demo, Moment, Panel, Plot, Space, _, action, unit
 from nndgui.model.notation import fraction
-from nndgui.model.run import Moment
-from nndgui.picture import Panel, Plot, Space
 
 COLORS = ("accent", "second", "green")
 
@@ -23,12 +20,12 @@ class VectorSpace(Demo[None]):
     def resized(self, dimensions: int) -> Changes:
         raise NotImplementedError
 
-    @action("2 dimensions", enabled=lambda demo: demo.dimensions == 3)
+    @action(_("2 dimensions"), enabled=lambda demo: demo.dimensions == 3)
     def to_plane(self, at: Moment[None]) -> Changes:
         """Drop the third vector and every third entry."""
         return self.resized(2)
 
-    @action("3 dimensions", enabled=lambda demo: demo.dimensions == 2)
+    @action(_("3 dimensions"), enabled=lambda demo: demo.dimensions == 2)
     def to_space(self, at: Moment[None]) -> Changes:
         """Add a third dimension, and a vector that points into it."""
         return self.resized(3)
@@ -54,8 +51,9 @@ def draw_span(panel: Panel, vectors: Array, color: str) -> None:
     """The line or plane that orthogonal vectors span; those that are zero do not count."""
     ways = [unit(v) for v in vectors if v.any()]
     if len(ways) == 1 and isinstance(panel, Plot):
-        panel.straight((0, 0), ways[0], color, 1.3, alpha=0.6)
+        panel.straight((0, 0), ways[0], color=color, width=1.3, alpha=0.6)
     elif len(ways) == 1 and isinstance(panel, Space):
-        panel.line(panel.inside(np.outer(np.linspace(-2, 2, 201) * np.ptp(panel.view), ways[0])), color, 1.3, alpha=0.6)
+        line = np.outer(np.linspace(-2, 2, 201) * np.ptp(panel.view), ways[0])
+        panel.line(panel.inside(line), color=color, width=1.3, alpha=0.6)
     elif len(ways) == 2 and isinstance(panel, Space):
-        panel.plane(np.cross(ways[0], ways[1]), 0.0, color, 0.1)
+        panel.plane(np.cross(ways[0], ways[1]), 0.0, color=color, alpha=0.1)

@@ -1,9 +1,8 @@
 """Eigenvector game.
 
-An eigenvector is a direction that the transformation stretches or reverses but does not turn.
+An eigenvector of $𝐀$ is a direction that $𝐀$ does not turn: $𝐀𝐮$ lies on the same line as $𝐮$.
 
-Do: Click a direction to guess. The hidden matrix answers with Au; find both directions in which Au stays on the line
-of u, with fewer than ten misses.
+Do: Click a direction u, and the hidden matrix answers with Au. Find both eigenvectors with fewer than ten misses.
 Book: p. 6-13
 Topics: eigenvectors, eigenvalues, linear transformation, game
 Order: 2
@@ -13,33 +12,71 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.bases import Spectrum, angle_of, direction, spectrum, turn
-from nndgui.engine.eigen_game import Round, hidden_matrix, play
-from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import col, count, mat, num, sub
-from nndgui.model.parameters import Number, Numbers, Seed, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, extent
+from nndgui.demo import (
+    END,
+    STEP,
+    Adjust,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Demo,
+    DisplayState,
+    Featured,
+    Figure,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Plot,
+    Seed,
+    Stage,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    extent,
+    mat,
+    ngettext,
+    num,
+    pairs,
+    sub,
+)
+from nndgui.engine.algebra.bases import Spectrum, angle_of, direction, spectrum, turn
+from nndgui.engine.algebra.eigen_game import GameStatus, Round, hidden_matrix, play
 from nndgui.picture.flat import CIRCLE
 
-from ..ch08._quadratic import EIGEN_COLORS
+from ..families.quadratic import EIGEN_COLORS
 from ._eigen import characteristic, draw_eigenline, eigenvalues
-from ._game_view import draw_dial, draw_pair, draw_score
+from ._game_view import draw_dial, draw_example, draw_pair, draw_score, draw_tolerance
 
+AIM: DisplayState[float | None] = DisplayState("aim", None)
+"""The angle of the handle with which a guess is aimed, once it has been moved."""
+CLEAR_TURN = 45
+"""In degrees."""
 ANGLES = np.arange(0, 361, 2)
+MOST_EARLIER = 40
+"""So many earlier guesses stay as faint arrows."""
 SOLUTION = {"guesses": [angle_of(z) for z in spectrum(hidden_matrix(0)).vectors]}
 
 
 class EigenvectorGame(Demo[Round]):
-    practice = Switch(False, "Practice", place="stage", help="Misses are free, and Au follows the pointer.")
-    tolerance = Number(5, "tolerance, degrees", 1, 15, limits=(0, 90), step=0.5)
-    custom = Switch(False, "use my own matrix")
-    matrix = Numbers([[-1, 1], [0, -2]], "matrix A", -5, 5, shape=[2, 2])
-    guesses = Numbers([], "guesses, degrees", -180, 360, shape=[(0, 1000)], symbol="θ", sliders=False, group="More")
+    practice = Switch(False, _("Practice"), place="stage", help=_("A miss costs no try, and Au follows the pointer."))
+    tolerance = Number(5, _("tolerance in degrees"), 1, 15, limits=(0, 90), step=0.5)
+    custom = Switch(False, _("use my own matrix"))
+    matrix = Numbers([[-1, 1], [0, -2]], _("matrix $𝐀$"), -5, 5, shape=[2, 2])
+    guesses = Numbers(
+        [], _("guesses in degrees"), -180, 360, shape=[(0, 1000)], symbol="θ", sliders=False, group="More"
+    )
     seed = Seed(group="More")
 
+    first = ("tolerance", "custom", "matrix")
     pace = 1.0
+    needs = (Needs("matrix", "custom", True, implied=True), Needs("seed", "custom", False))
     presets = {
         "Random game": {},
         "Practice": {"practice": True},
@@ -47,10 +84,10 @@ class EigenvectorGame(Demo[Round]):
         "P6.5": {"custom": True, "matrix": [[2, -2], [-1, 3]]},
     }
     challenges = (
-        Challenge("Find both eigenvectors.", lambda d, r: r["status"] == "won", SOLUTION),
+        Challenge(_("Find both eigenvectors."), lambda d, r: r["status"] == GameStatus.WON, SOLUTION),
         Challenge(
-            "Win a random game with at most four misses.",
-            lambda d, r: r["status"] == "won" and r["tries_left"] >= 6 and not (d.practice or d.custom),
+            _("Win a random game with at most four misses."),
+            lambda d, r: r["status"] == GameStatus.WON and r["tries_left"] >= 6 and not (d.practice or d.custom),
             SOLUTION,
         ),
     )
@@ -60,9 +97,9 @@ class EigenvectorGame(Demo[Round]):
         return {"guesses": []} | changes if changes.keys() & {"seed", "custom", "matrix"} else changes
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"matrix": Adjust(visible=self.custom), "seed": Adjust(enabled=not self.custom)}
+        return {"matrix": Adjust(visible=self.custom)}
 
-    @action("New game")
+    @action(_("New game"))
     def new_game(self, at: Moment[Round]) -> Changes:
         """Clear the guesses and draw another hidden matrix."""
         return {"seed": self.seed + 1, "guesses": [], STEP: END}
@@ -79,6 +116,12 @@ class EigenvectorGame(Demo[Round]):
     def turns(self) -> Array:
         return np.array([self.turn_at(theta) for theta in ANGLES.tolist()])
 
+    @derived
+    def free_guess(self) -> float:
+        """The direction that is shown before the first guess. The matrix clearly turns it."""
+        upper_half = ANGLES < 180
+        return float(ANGLES[np.argmin(np.abs(self.turns[upper_half] - CLEAR_TURN))])
+
     def turn_at(self, theta: float) -> float:
         return turn(direction(theta), self.a @ direction(theta))
 
@@ -88,7 +131,7 @@ class EigenvectorGame(Demo[Round]):
         return rounds[-1].status
 
     def results(self, at: Moment[Round]) -> dict[str, Any]:
-        theta, _, found, tries_left, status = at.step
+        theta, _hit, found, tries_left, status = at.step
         return {
             "found": len(found),
             "tries_left": tries_left,
@@ -98,97 +141,126 @@ class EigenvectorGame(Demo[Round]):
         }
 
     def verdict(self, at: Moment[Round]) -> Verdict:
-        theta, hit, found, left, status = at.step
-        if status == "unplayable":
-            every = (
-                "every direction is an eigenvector" if len(self.eigen.vectors) == 2 else "it has one eigenvector only"
+        now = at.step
+        if now.status == GameStatus.UNPLAYABLE:
+            return Verdict(self.why_unplayable(), "warn")
+        if now.status == GameStatus.WON:
+            text = ngettext(
+                "You found both eigenvectors in {k} guess.", "You found both eigenvectors in {k} guesses.", at.k
             )
-            return Verdict(
-                f"No game with this matrix: {'it turns every vector' if self.eigen.pair else every}.", "warn"
-            )
-        if status == "won":
-            return Verdict(f"\\bold{{You found both}} in {count(at.k, 'guess', 'guesses')}.", "good")
-        if status == "lost":
-            return Verdict("\\bold{No tries left.} The thick lines are what you were looking for.", "bad")
-        if theta is None and self.practice:
-            return Verdict("Move the pointer around the circle, and click where $𝐀𝐮$ stays on the line of $𝐮$.")
-        if theta is None:
-            return Verdict("Two directions are not turned by this matrix. Can you find them?")
-        if hit is not None:
-            how = "reversed" if self.eigen.values[hit] < 0 else "scaled"
-            return Verdict(f"\\bold{{An eigenvector!}} $𝐮$ is {how} but stays on its line. One more to go.", "good")
-        again = any(turn(direction(theta), self.eigen.vectors[i]) <= self.tolerance for i in found)
-        text = "You have that one already." if again else f"$𝐀𝐮$ is turned {num(self.turn_at(theta), 2)}° off the line."
-        return Verdict(text if self.practice else f"{text} {count(left, 'try', 'tries')} left.", "warn")
+            return Verdict(text.format(k=at.k), "good")
+        if now.status == GameStatus.LOST:
+            return Verdict(_("No tries are left. The thick lines are the eigenvectors."), "bad")
+        if now.theta is None:
+            hint = _("Move the pointer around the circle to find them.") if self.practice else ""
+            text = _("$𝐀$ turns most directions, but there are two that it does not turn. Can you find them?")
+            return Verdict(text, hint=hint)
+        if now.hit is not None:
+            text = _("This is an eigenvector: $𝐀𝐮$ lies on the line of $𝐮$. There is one more to find.")
+            return Verdict(text, "good")
+        if any(turn(direction(now.theta), self.eigen.vectors[i]) <= self.tolerance for i in now.found):
+            return Verdict(_("You have already found this eigenvector."), "warn")
+        text = _("This is not an eigenvector: $𝐀$ turns $𝐮$ by {angle}° away from its line.")
+        return Verdict(text.format(angle=num(self.turn_at(now.theta), digits=2)), "warn")
+
+    def why_unplayable(self) -> str:
+        if self.eigen.pair:
+            return _("There is no game with this matrix, because it turns every vector.")
+        if len(self.eigen.vectors) == 2:
+            return _("There is no game with this matrix, because every direction is an eigenvector.")
+        return _("There is no game with this matrix, because it has only one eigenvector.")
 
     def guess(self, at: Moment[Round], point: Array) -> Changes | None:
-        playing = at.last.status == "playing" and point.any()
+        playing = at.last.status == GameStatus.PLAYING and point.any()
         return {"guesses": [*self.guesses, round(angle_of(point), 1)], STEP: END} if playing else None
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        now, rounds = at.step, at.steps[1 : at.k + 1]
-        stage.layout("plane score", "plane turn", widths=(1.9, 1), heights=(1.1, 1))
-        tried = np.array([direction(one.theta or 0) for one in rounds]).reshape(-1, 2)
-        seen = CIRCLE if self.practice or self.revealed(at) else tried  # the scale must not hint at a hidden matrix
-        axis = ("", *extent(seen @ self.a.T, least=1.3))
-        plot = stage.plot("plane", "", axis, axis, equal=True)
+        example = Figure("example", _("Example"), lambda stage, _at: draw_example(stage))
+        turns = Figure("turn", _("Angles"), self.draw_turns)
+        helper, hidden = (turns, example) if at.k or is_over(at.step) else (example, turns)
+        stage.show(
+            Figure("plane", _("Directions"), self.draw_plane),
+            helper,
+            Figure("score", _("Score"), self.draw_standing),
+            more=[hidden],
+            share=0.65,
+        )
+
+    def draw_plane(self, stage: Stage, at: Moment[Round]) -> None:
+        now = at.step
+        tried = np.array([direction(one.theta or 0) for one in at.steps[1 : at.k + 1]]).reshape(-1, 2)
+        asked = np.vstack([direction(self.free_guess), tried])
+        seen = CIRCLE if self.practice or self.revealed(at) else asked  # the scale must not hint at a hidden matrix
+        axis = Axis("", *extent(seen @ self.a.T, least=1.3))
+        plot = stage.plot(
+            "plane", _("For which directions $𝐮$ does $𝐀𝐮$ stay on the line of $𝐮$?"), axis, axis, equal=True
+        )
         draw_dial(plot)
         for i in range(len(self.eigen.vectors)):
-            if i in now.found or now.status != "playing":
-                draw_eigenline(plot, self.eigen, i, 3.5, missed=i not in now.found)
-        earlier = tried[-41:-1]
-        for ends, color in ((earlier, "accent"), (earlier @ self.a.T, "second")):
-            plot.arrows((0, 0), ends, color, 1.4, alpha=0.35)
-        plot.segments(earlier, earlier @ self.a.T, "faint", dash="dot")
+            if i in now.found or is_over(now):
+                draw_eigenline(plot, self.eigen, i, width=3.5, missed=i not in now.found)
+        earlier = tried[:-1][-MOST_EARLIER:]
+        plot.arrows((0, 0), earlier, color="accent", width=1.4, alpha=0.35)
+        plot.arrows((0, 0), earlier @ self.a.T, color="second", width=1.4, alpha=0.35)
+        plot.segments(earlier, earlier @ self.a.T, color="faint", dash="dot")
         aim = self.draw_aim(plot, at)
-        if (shown := now.theta if aim is None else aim) is not None:
-            draw_pair(plot, direction(shown), self.a @ direction(shown))
-        else:
-            plot.note("\\bold{Click a direction} to make your first guess.", "ink", "above")
-        draw_score(stage, now, self.practice, f"$𝐀 = {mat(self.a, 3)}$" if self.revealed(at) else "$𝐀 =$ ?")
-        self.draw_turns(stage, rounds, aim, now.status != "playing")
+        shown = now.theta if aim is None else aim
+        theta = self.free_guess if shown is None else shown
+        draw_tolerance(plot, theta, self.tolerance)
+        draw_pair(plot, direction(theta), self.a @ direction(theta))
 
     def revealed(self, at: Moment[Round]) -> bool:
-        return self.custom or at.step.status != "playing"
+        return self.custom or is_over(at.step)
 
     def draw_aim(self, plot: Plot, at: Moment[Round]) -> float | None:
-        """The ways to guess. Returns the angle being tried out, if Au may follow it."""
-        knob, pointer = direction(at.display.get("aim", 45)), plot.pointer
+        """Draw the ways to guess. Returns the angle being tried out, if Au may follow it."""
+        aim, pointer = AIM.of(at.display), plot.pointer
+        knob = direction(self.free_guess if aim is None else aim)
         plot.background("guess", click=lambda point: self.guess(at, point))
-        plot.handle(
-            "aim", knob, lambda p: {"@aim": angle_of(p)}, "muted", size=14, click=lambda _: self.guess(at, knob)
-        )
-        free = self.practice or at.step.status != "playing"
-        if pointer is None and plot.stage.lit("aim") is None and not (free and at.step.theta is None):
+        plot.handle("aim", knob, lambda to: {AIM: angle_of(to)}, size=16, click=lambda _where: self.guess(at, knob))
+        at_start = at.step.theta is None
+        if at_start:
+            plot.prompt(direction(self.free_guess - 90), _("Click another direction"))
+        if pointer is None and plot.stage.lit("aim") is None:
             return None
         theta = angle_of(knob if pointer is None else pointer)
-        if free:
+        if self.practice or is_over(at.step):
             return theta
-        plot.arrow((0, 0), direction(theta), "muted", 1.5, dash="dash", label=f"{theta:.0f}°")
+        plot.straight((0, 0), direction(theta), color="accent", width=1.1, dash="dash", alpha=0.7)
+        plot.arrow((0, 0), direction(theta), color="accent", width=1.5)
+        plot.label(0.55 * direction(theta), f"$𝐮$, {theta:.0f}°", color="accent", size=1.3, side="above left")
         return None
 
-    def draw_turns(self, stage: Stage, rounds: list[Round], aim: float | None, over: bool) -> None:
-        across = Axis("angle of $𝐮$", 0, 360, ticks={angle: f"{angle}°" for angle in (0, 180, 360)})
-        plot = stage.plot(
-            "turn", "How far $𝐀$ turns $𝐮$", across, Axis("", -4, 94, ticks={0: "0°", 45: "45°", 90: "90°"})
-        )
+    def draw_standing(self, stage: Stage, at: Moment[Round]) -> None:
+        matrix = f"$𝐀 = {mat(self.a, digits=3)}$" if self.revealed(at) else _("The matrix $𝐀$ is hidden.")
+        draw_score(stage, at.step, matrix, practice=self.practice)
+
+    def draw_turns(self, stage: Stage, at: Moment[Round]) -> None:
+        rounds, over = at.steps[1 : at.k + 1], is_over(at.step)
+        across = Axis(_("angle of $𝐮$"), 0, 360, ticks={angle: f"{angle}°" for angle in (0, 180, 360)})
+        up = Axis("", -4, 94, ticks={angle: f"{angle}°" for angle in (0, 45, 90)})
+        plot = stage.plot("turn", _("$𝐀$ turns an eigenvector by 0°"), across, up)
         tried = np.array([(one.theta or 0) % 360 for one in rounds])
         if over or self.practice:
-            near = (np.abs((ANGLES[:, None] - tried + 90) % 180 - 90) <= 10).any(axis=1)
-            plot.curve(ANGLES, np.where(over | near | ((aim or -1) >= ANGLES), self.turns, np.nan), "gold", 2, pin=True)
-        if not rounds and not over and not self.practice:
-            plot.note("Each guess leaves a dot here. Look for 0°.")
+            distances = np.abs((ANGLES[:, None] - tried + 90) % 180 - 90)
+            known = over | (distances <= 10).any(axis=1)  # in practice, each guess uncovers the curve around it
+            plot.curve(ANGLES, np.where(known, self.turns, np.nan), color="gold", width=2, pin=True)
+        if not rounds and not over:
+            plot.note(_("Each guess adds a dot here."))
         colors = ["accent" if one.hit is None else EIGEN_COLORS[one.hit] for one in rounds]
-        plot.dots(np.column_stack([tried, [self.turn_at(theta) for theta in tried]]), colors, 8)
-        if aim is not None:
-            plot.dots((aim, self.turn_at(aim)), "ink", 10, hollow=True)
+        plot.dots(pairs(tried, [self.turn_at(theta) for theta in tried]), color=colors, size=10)
 
     def working(self, at: Moment[Round]) -> list[str]:
-        lines = ["An eigenvector has $𝐀𝐳 = λ𝐳$."]
+        lines: list[str] = [Featured(_("An eigenvector $𝐳$ satisfies $𝐀𝐳 = λ𝐳$."))]
         if (theta := at.step.theta) is not None:
             u = direction(theta)
-            lines += [f"# Guess {at.k}, at {num(theta)}°", f"$𝐮 = {col(u, 3)}$,  $𝐀𝐮 = {col(self.a @ u, 3)}$"]
-        if at.step.status != "playing":
-            lines += ["# The answer", characteristic(self.a), eigenvalues(self.eigen)]
-            lines += [",  ".join(f"$𝐳{sub(i + 1)} = {col(z, 3)}$" for i, z in enumerate(self.eigen.vectors))]
+            lines.append("# " + _("Guess {k}, at {angle}°").format(k=at.k, angle=num(theta)))
+            lines.append(Featured(f"$𝐮 = {col(u, digits=3)}$,  $𝐀𝐮 = {answer(col(self.a @ u, digits=3))}$"))
+        if is_over(at.step) and not at.asking:
+            vectors = [f"$𝐳{sub(i + 1)} = {col(z, digits=3)}$" for i, z in enumerate(self.eigen.vectors)]
+            lines += ["# " + _("The answer"), characteristic(self.a), eigenvalues(self.eigen), ",  ".join(vectors)]
         return lines
+
+
+def is_over(now: Round) -> bool:
+    return now.status != GameStatus.PLAYING

@@ -1,6 +1,6 @@
 """The digit library. 0, 1 and 2 are those of Figures 7.3 to 7.5; the rest are for E7.11."""
 
-from nndgui.picture.pixels import read_pictures
+from nndgui.picture.diagrams.pixels import read_pictures
 
 DIGITS = read_pictures("""
     .###.  .##..  ###..  ####.  #..#.  #####  .###.

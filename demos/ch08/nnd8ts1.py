@@ -1,9 +1,8 @@
 """Taylor series of one variable.
 
-Every Taylor approximation is good near its expansion point, and higher orders stay good further out.
+Every Taylor approximation is good near its expansion point x*. A higher order stays good over a wider range.
 
-Do: Drag x* along the curve, and switch orders on and off. Drag the dashed line to compare all values there, or type a
-function of your own.
+Do: Drag x* along the curve, and switch orders on and off. Drag the dashed line to compare the values there.
 Book: pp. 8-4, 8-22
 Topics: Taylor series, polynomial approximation, derivatives, cosine
 Order: 1
@@ -14,33 +13,64 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.formula import Formula, formula
-from nndgui.engine.taylor import partial_sums
-from nndgui.model.demo import VIEW, Challenge, Changes, Demo, Verdict, derived
-from nndgui.model.notation import num, signed, sub, terms
-from nndgui.model.parameters import Choices, Number, Switch, Text
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.demo import (
+    VIEW,
+    Array,
+    Challenge,
+    Changes,
+    Choices,
+    Demo,
+    Featured,
+    Figure,
+    Moment,
+    Number,
+    Stage,
+    Switch,
+    Text,
+    Verdict,
+    _,
+    answer,
+    derived,
+    frac,
+    num,
+    signed,
+    sub,
+    terms,
+)
+from nndgui.engine.algebra.formula import Formula, formula
+from nndgui.engine.algebra.stationary import StationaryPoints, stationary_points
 
-from ._function import FORMULA_HELP
-from ._series_view import GOOD, SeriesView
+from ..families.function import FORMULA_HELP
+from ..families.window import Window
+from ._series_view import GOOD, REACH, SeriesView, draw_stationary, fitted_window
+from ._stationary import StationarySearch, stationary_lines, stationary_results, stationary_verdict
 
-WELLS, POLE = "3*x^4 - 7*x^2 - x/2 + 6", "1/(x^3 - 0.75*x - 0.5)"
-EXAMPLES = {"Cosine": "cos(x)", "Two wells": WELLS, "E8.1": POLE, "Exponential": "exp(x/2)", "Logarithm": "log(1 + x)"}
-QUARTER_TURNS = [k * math.pi / 2 for k in range(-3, 4)]
+WELLS = "3*x^4 - 7*x^2 - x/2 + 6"
+POLE = "1/(x^3 - 0.75*x - 0.5)"
+EXAMPLES = {
+    _("Cosine"): "cos(x)",
+    _("Two wells"): WELLS,
+    "E8.1": POLE,
+    _("Exponential"): "exp(x/2)",
+    _("Logarithm"): "log(1 + x)",
+}
+QUARTER_TURN = math.pi / 2
+CLING = 1 / 140
+"""Of the plot's width. It is less than an arrow key's step, so that the keys can leave a multiple of π/2 again."""
 
 
 class TaylorSeriesOfOneVariable(Demo[None]):
-    x0 = Number(0, "expansion point x*", -6, 6, catch=QUARTER_TURNS)
-    orders = Choices([0, 2, 4], "orders drawn", {n: f"F{sub(n)}" for n in range(7)}, place="stage")
-    x = Number(2, "compare at x", -6, 6)
+    x0 = Number(0, _("expansion point $x^*$"), -REACH, REACH, catch=[k * QUARTER_TURN for k in range(-3, 4)])
+    orders = Choices([0, 2, 4], _("orders drawn"), {n: f"F{sub(n)}" for n in range(7)}, place="stage")
+    x = Number(2, _("compare at $x$"), -REACH, REACH)
     function = Text("cos(x)", "F(x)", check=lambda text: formula(text, "x"), examples=EXAMPLES, help=FORMULA_HELP)
-    show_function = Switch(True, "show F itself")
+    show_function = Switch(True, _("draw $F$ itself"))
+    search = StationarySearch()
 
+    first = ("x0", "x")
     presets = {
         "Figure 8.1": {},
-        "P8.1": {"x0": math.pi / 2, "orders": [0, 1, 3]},
+        "P8.1": {"x0": QUARTER_TURN, "orders": [0, 1, 3]},
         "Two wells, Eq. (8.17)": {
             "function": WELLS,
             "x0": 1.1,
@@ -52,14 +82,14 @@ class TaylorSeriesOfOneVariable(Demo[None]):
     }
     challenges = (
         Challenge(
-            "Find the lowest order that is within 0.01 of cos 2 from x* = 0.",
+            _("With x* = 0, find the lowest order that gives cos 2 with an error below 0.01."),
             lambda d, r: (d.function, d.x0, d.x, max(d.orders, default=0)) == ("cos(x)", 0, 2, 6),
             {"orders": [6]},
         ),
         Challenge(
-            "Move x* to where F₂ is a straight line.",
+            _("Move x* to a point where F₂ is a straight line."),
             lambda d, r: abs(r["coefficients"][2]) < 1e-3 < abs(r["coefficients"][1]),
-            {"x0": math.pi / 2},
+            {"x0": QUARTER_TURN},
         ),
     )
 
@@ -76,50 +106,83 @@ class TaylorSeriesOfOneVariable(Demo[None]):
         found = self.formula.taylor(self.x0)
         return found if np.isfinite(found[0]) else found * np.nan
 
+    @property
+    def found(self) -> StationaryPoints:
+        return stationary_points(self.formula)
+
+    @derived
+    def home(self) -> Window:
+        return fitted_window(self.formula, self.found)
+
+    @property
+    def view(self) -> SeriesView:
+        height = self.coefficients[0]
+        window = self.home.holding(np.array([[self.x0, height], [self.x, height]]))
+        return SeriesView(self.formula, self.coefficients, self.x0, sorted(self.orders), self.x, window)
+
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        return {
-            "coefficients": self.coefficients,
-            "f": self.formula.at(self.x),
-            "approximations": partial_sums(self.coefficients, self.x - self.x0),
-        }
+        f = self.formula.at(self.x)
+        results = {"coefficients": self.coefficients, "f": f, "approximations": self.view.sums(self.x)}
+        return results | (stationary_results(self.found) if self.search.find_stationary else {})
 
     def verdict(self, at: Moment[None]) -> Verdict:
+        if self.search.find_stationary:
+            return stationary_verdict(self.found)
         if not self.orders:
-            return Verdict("Switch on an order to see its approximation.")
-        n, found = max(self.orders), self.results(at)
+            return Verdict(_("No approximation is drawn."), hint=_("Switch on an order."))
+        n = max(self.orders)
+        f = self.formula.at(self.x)
         if not np.isfinite(self.coefficients[: n + 1]).all():
-            return Verdict(f"$F$ or a derivative is undefined at $x^* = {num(self.x0)}$: no series there.", "bad")
-        if not np.isfinite(found["f"]):
-            return Verdict(f"$F$ is undefined at $x = {num(self.x)}$.", "warn")
-        error = abs(found["f"] - found["approximations"][n])
-        off = f"off by \\bold{{{num(error, 3)}}}" if error > 1e-12 else "\\bold{exact}"
-        text = f"At a distance of {num(abs(self.x - self.x0), 3)} from $x^*$, $F{sub(n)}$ is {off}."
-        return Verdict(text, "good" if error < GOOD else "warn")
-
-    def polynomial(self, n: int) -> str:
-        if not np.isfinite(self.coefficients[: n + 1]).all():
-            return f"$F{sub(n)}$ is undefined."
-        base = f"(x {signed(-self.x0)})" if self.x0 else "x"
-        powers = ["", base, *(f"{base}^{k}" for k in range(2, n + 1))]
-        return f"$F{sub(n)}(x) = {terms(zip(self.coefficients[: n + 1], powers, strict=False))}$"
+            return Verdict(_("There is no series here, because $F$ or a derivative is undefined at $x^*$."), "bad")
+        if not np.isfinite(f):
+            return Verdict(_("$F$ is undefined at $x = {x}$.").format(x=num(self.x)), "warn")
+        error = abs(f - self.view.sums(self.x)[n])
+        if error <= 1e-12:
+            text = _("{name} is \\bold{{exact}} at $x = {x}$.")
+        elif error < GOOD:
+            text = _("{name} is still \\bold{{close}} to $F$ at $x = {x}$. Its error there is {error}.")
+        else:
+            text = _("{name} is \\bold{{far}} from $F$ at $x = {x}$. Its error there is {error}.")
+        return Verdict(text.format(name=f"$F{sub(n)}$", x=num(self.x, digits=3), error=num(error, digits=3)))
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        orders, found = sorted(self.orders), self.results(at)
-        stage.layout("curves", "error", "reach", heights=(3, 1.4 + 0.08 * len(orders), 1.0 + 0.2 * max(len(orders), 2)))
-        title = self.polynomial(orders[-1]) if orders else "$F$"
-        view = SeriesView(stage, title, self.formula, self.coefficients, self.x0, orders)
-        view.draw_curves(self.show_function)
-        view.draw_errors(self.x, found["f"], found["approximations"])
-        view.draw_probe(self.x, found["f"], found["approximations"])
-        view.draw_handle(self.placed)
+        reach = Figure("reach", _("Good range"), lambda stage, at: self.view.draw_reach(stage))
+        slope = Figure("slope", _("Derivative"), lambda stage, at: self.view.draw_slope(stage, self.found.points))
+        helper, other = (slope, reach) if self.search.find_stationary else (reach, slope)
+        stage.show(
+            Figure("curves", _("Approximations"), self.draw_curves),
+            helper,
+            more=[Figure("error", _("Errors"), lambda stage, at: self.view.draw_errors(stage)), other],
+            share=0.76 - 0.03 * max(len(self.orders), 2),
+            below=True,
+        )
 
-    def placed(self, point: Array, reach: float) -> Changes:
-        """x* clings to a multiple of π/2 that is within reach."""
-        turn = round(point[0] / (math.pi / 2)) * math.pi / 2
-        return {"x0": turn if abs(turn - point[0]) < reach else point[0]}
+    def draw_curves(self, stage: Stage, at: Moment[None]) -> None:
+        plot = self.view.draw_curves(stage, with_function=self.show_function)
+        if self.search.find_stationary:
+            draw_stationary(plot, self.found.points, named=not at.asking)
+        reach = CLING * (plot.right - plot.left)
+
+        def placed(point: Array) -> Changes:
+            nearest = round(point[0] / QUARTER_TURN) * QUARTER_TURN
+            return {"x0": nearest if abs(nearest - point[0]) < reach else point[0]}
+
+        point = (self.x0, np.clip(np.nan_to_num(self.coefficients[0]), plot.bottom, plot.top))
+        plot.handle("expansion point", point, placed, color="ink", label="$x^*$", axis="x", size=18)
+        plot.prompt(point, _("Drag this point"), side="above left")
 
     def working(self, at: Moment[None]) -> list[str]:
-        lines = ["$F_n(x) = Σ c_k(x − x^*)^k$", "$c_k = F^{(k)}(x^*)/k!$"]
-        for k, c in enumerate(self.coefficients[: max(self.orders, default=0) + 1].tolist()):
-            lines += [f"$c{sub(k)} = {num(c * math.factorial(k))}/{k}! = {num(c)}$"]
-        return [*lines, self.polynomial(max(self.orders, default=0))]
+        if self.search.find_stationary:
+            return stationary_lines(self.found, is_scalar=True, asking=at.asking)
+        n = max(self.orders, default=0)
+        coefficients = self.coefficients[: n + 1].tolist()
+        lines = ["$F_n(x) = \\sum_{k=0}^{n} c_k(x − x^*)^k$", "$c_k = \\frac{F^{(k)}(x^*)}{k!}$"]
+        if not np.isfinite(coefficients).all():
+            return [*lines, Featured(_("{name} is undefined.").format(name=f"$F{sub(n)}$"))]
+        for k, c in enumerate(coefficients):
+            lines.append(f"$c{sub(k)} = {frac(answer(num(c * math.factorial(k))), f'{k}!')} = {answer(num(c))}$")
+        base = f"(x {signed(-self.x0)})" if self.x0 else "x"
+        powers = ["", base, *(f"{base}^{k}" for k in range(2, n + 1))]
+        if at.asking:  # the polynomial would give its coefficients away
+            return [Featured(lines[0]), *lines[1:]]
+        return [*lines, Featured(f"$F{sub(n)}(x) = {terms(zip(coefficients, powers, strict=False))}$")]

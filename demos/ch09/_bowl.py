@@ -2,37 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any
 
+import numpy as np
+
+from nndgui.demo import VIEW, Array, Changes, Moment, Plot, Stage, _, action, num, sub
+from nndgui.engine.algebra.quadratic import Eigensystem
 from nndgui.engine.arrays import replaced
-from nndgui.model.demo import VIEW, Changes, action
-from nndgui.model.notation import num, sub
-from nndgui.model.run import Moment
-from nndgui.picture import Plot
 
-from ..ch08._quadratic import EIGEN_COLORS, QuadraticDemo
-from ._search import Searches
+from ..families.function import low_ground
+from ..families.quadratic import EIGEN_COLORS, QuadraticForm
+from ..families.window import Window
+from ._search import Route, SearchSettings, draw_surface
 
-S = TypeVar("S")
 CATCH = 0.015
 """The share of a drag's reach within which an eigenvalue clings to 0."""
 
 
-class Bowl(Searches[S], QuadraticDemo[S]):
-    @action("Center", enabled=lambda demo: demo.quadratic.stationary is not None)
-    def centre(self, at: Moment[S]) -> Changes:
-        """Bring the stationary point and the start into view."""
-        x1, x2 = self.quadratic.centre.tolist()
-        reach = max(1.2 * float(abs(self.x0 - (x1, x2)).max()), 1.0)
-        return {VIEW: {"contours": [x1 - reach, x1 + reach, x2 - reach, x2 + reach]}}
+class Bowl(QuadraticForm):
+    """A quadratic that knows where its demo's search starts."""
 
-    def draw_bowl(self, plot: Plot) -> None:
+    @property
+    def start(self) -> Array:
+        return SearchSettings.of(self.demo).x0
+
+    def window(self, home: Window) -> Window:
+        """`home`, moved and widened to show the start and the stationary point."""
+        return home.following(self.quadratic.centre, self.start)
+
+    @action(_("Center"), enabled=lambda bowl: bowl.quadratic.stationary is not None)
+    def centre(self, at: Moment[Any]) -> Changes:
+        """Bring the stationary point and the start into view."""
+        centre = self.quadratic.centre
+        reach = max(1.2 * float(np.abs(self.start - centre).max()), 1.0)
+        return {VIEW: {"contours": Window.around(centre, reach)}}
+
+    def draw(self, plot: Plot, *, share: float, labelled: bool) -> None:
         """The eigenvectors, and each eigenvalue as a number to drag or type."""
         values, vectors = self.quadratic.eigen
-        self.draw_eigenvectors(plot, away=self.x0)
-
-        reach, hand = 2 * float(abs(values).max()) or 2.0, plot.stage.hand
+        toward_start = vectors @ (self.start - self.quadratic.centre) > 1e-9
+        clear_of_path = np.where(toward_start[:, None], -vectors, vectors)
+        self.draw_eigenvectors(plot, Eigensystem(values, clear_of_path), share=share, labelled=labelled)
+        reach = 2 * float(np.abs(values).max()) or 2.0
+        hand = plot.stage.hand
 
         def bent(i: int, value: float) -> Changes:
             """A dragged number catches at 0; a typed one is taken as it is."""
@@ -40,5 +54,10 @@ class Bowl(Searches[S], QuadraticDemo[S]):
             return self.rebuilt(replaced(values, i, 0.0 if caught else value), vectors)
 
         for i, (value, color) in enumerate(zip(values.tolist(), EIGEN_COLORS, strict=True)):
-            at, text = plot.offset((plot.left, plot.bottom), 42, 38 - 23 * i), f"$λ{sub(i + 1)} = {num(value, 3)}$"
-            plot.number(f"eigenvalue {i + 1}", at, value, partial(bent, i), color, text=text, reach=reach, size=0.88)
+            place = plot.offset((plot.left, plot.bottom), 42, 42 - 26 * i)
+            text = f"$λ{sub(i + 1)} = {num(value, digits=3)}$"
+            plot.number(f"eigenvalue {i + 1}", place, value, partial(bent, i), color=color, text=text, reach=reach)
+
+    def draw_surface(self, stage: Stage, k: int, routes: Sequence[Route], home: Window) -> None:
+        window = SearchSettings.of(self.demo).floor(stage, home)
+        draw_surface(stage, k, routes, self.quadratic, window, low_ground(self.quadratic, window))

@@ -3,18 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import IntEnum
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded, stream
-from nndgui.engine.least_squares import with_ones
-from nndgui.engine.lms import Statistics, Update, lms
-from nndgui.engine.quadratic import Quadratic
-from nndgui.model.demo import Changes, Demo, Steps, derived
-from nndgui.model.notation import count
-from nndgui.model.parameters import Choice, Data, Integer, Number, Numbers, Seed, Size, Switch
-from nndgui.picture.pixels import read_pictures
+from nndgui.demo import (
+    Array,
+    Changes,
+    Choice,
+    Demo,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Seed,
+    Status,
+    Steps,
+    Switch,
+    _,
+    derived,
+    diverged,
+    ngettext,
+    stream,
+)
+from nndgui.engine.algebra.least_squares import with_ones
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.arrays import padded, replaced
+from nndgui.engine.supervised.lms import Statistics, Update, lms, mean_lms
+from nndgui.model.parameters import Data, Size
+from nndgui.picture.diagrams.pixels import read_pictures
+
+from ._predictor import GROUP as DATA
+from ._predictor import Predictor, Source
 
 MOST, LONGEST, NEURONS = 12, 25, 4
 LETTERS = read_pictures("""
@@ -23,15 +46,16 @@ LETTERS = read_pictures("""
     .#..  ..#.  ###.  .###  #...  .#..
     .#..  ..#.  ###.  .###  #...  .#..
 """)
-FOUR_CLASSES = {
-    "points": [[1, 1], [1, 2], [2, -1], [2, 0], [-1, 2], [-2, 1], [-1, -1], [-2, -2]],
-    "targets": [[-1, -1], [-1, -1], [-1, 1], [-1, 1], [1, -1], [1, -1], [1, 1], [1, 1]],
-    "w": [[1, 0], [0, 1]],
-    "b": [1, 1],
-    "learning_rate": 0.04,
-}
-"""P10.8."""
-DATA = "More: the data"
+
+
+class Finding(IntEnum):
+    """The steps of the analysis, which come after those of LMS."""
+
+    TARGETS = 1
+    CORRELATION = 2
+    OPTIMUM = 3
+    RATE = 4
+    CONTOURS = 5
 
 
 def flat_or_rows(flat: Size, *rows: Size) -> Callable[[Any], Any]:
@@ -46,54 +70,102 @@ def flat_or_rows(flat: Size, *rows: Size) -> Callable[[Any], Any]:
 
 
 class Adaline(Demo[Update]):
-    learning_rate = Number(0.03, "learning rate α", 0, 0.5)
-    max_steps = Integer(200, "presentations", 1, 2000, limits=(0, 10_000))
-    order = Choice("random", "order", ["random", "cyclic"])
-    use_bias = Switch(True, "use a bias")
-    points = Numbers(LETTERS, "patterns", -1, 1, shape=[(1, MOST), (1, LONGEST)], symbol="p", group=DATA)
+    learning_rate = Number(0.03, _("learning rate $α$"), 0, 0.5)
+    max_steps = Integer(200, _("number of LMS steps"), 0, 2000, limits=(0, 10_000))
+    order = Choice("cyclic", _("order of the patterns"), {"random": _("random"), "cyclic": _("cyclic")})
+    use_bias = Switch(True, _("use a bias"))
+    analyze = Switch(
+        False,
+        _("then work out the optimum"),
+        help=_("Five more steps find h, R, the optimal weights, the largest stable learning rate and the contours."),
+    )
+    predictor = Predictor()
+    points = Numbers(LETTERS, _("patterns"), -1, 1, shape=[(1, MOST), (1, LONGEST)], symbol="p", group=DATA)
     targets = Data(
         [60, 60, 0, 0, -60, -60],
-        "targets",
+        _("targets"),
         flat_or_rows((1, MOST), (1, MOST), (1, NEURONS)),
         examples=[[[1, 0]] * 6, [0] * 6, [1e9] * 6],
-        help="A number for each pattern, or a row for each with a column for each neuron.",
+        help=_("Give a number for each pattern. For several neurons, give a row for each pattern."),
         place="none",
     )
-    probabilities = Numbers([], "probabilities", 0, 1, shape=[(0, MOST)], symbol="P", help="Equal if none.", group=DATA)
+    probabilities = Numbers(
+        [],
+        _("probabilities"),
+        0,
+        1,
+        shape=[(0, MOST)],
+        symbol="P",
+        help=_("If there are none, all patterns are equally likely."),
+        group=DATA,
+    )
     p = Numbers(
-        [], "test input p", -1, 1, shape=[(0, LONGEST)], sliders=False, help="Or else the first pattern.", group=DATA
+        [],
+        _("test input $𝐩$"),
+        -1,
+        1,
+        shape=[(0, LONGEST)],
+        sliders=False,
+        help=_("If it is empty, the first pattern is tested."),
+        group=DATA,
     )
     w = Data(
-        [], "initial weights", flat_or_rows((0, LONGEST), (1, NEURONS), (1, LONGEST)), examples=[[1] * 16], place="none"
+        [],
+        _("initial weights"),
+        flat_or_rows((0, LONGEST), (1, NEURONS), (1, LONGEST)),
+        examples=[[1] * 16],
+        place="none",
     )
-    b = Data([], "initial bias", flat_or_rows((0, NEURONS)), examples=[5, [1, 2]], place="none")
-    show_start = Switch(False, "Initial weights", place="stage", help="Type them, or change the number of neurons.")
+    b = Data([], _("initial bias"), flat_or_rows((0, NEURONS)), examples=[5, [1, 2]], place="none")
+    show_start = Switch(
+        False, _("Initial weights"), place="stage", help=_("Type the initial weights, or change the number of neurons.")
+    )
     seed = Seed(group=DATA)
+
+    needs = (
+        Needs("b", "use_bias", True, implied=True),
+        Needs("seed", "order", "random", implied=True),
+        Needs(
+            "p",
+            "points",
+            unless=lambda demo: len(demo.p) in (0, demo.size),
+            message=_("p has no effect unless it has as many numbers as each row of points"),
+        ),
+    )
 
     def check(self) -> None:
         for name, values in (("targets", self.targets), ("probabilities", self.probabilities)):
             if len(values) and len(values) != len(self.points):
-                raise ValueError(f"{name}: there are {len(values)} for {count(len(self.points), 'pattern')}")
+                text = _("{name}: needs one for each pattern, so {wanted}, not {found}")
+                raise ValueError(text.format(name=name, wanted=len(self.points), found=len(values)))
         if len(self.probabilities) and not self.probabilities.any():
-            raise ValueError("probabilities: at least one must be above 0")
+            raise ValueError(_("probabilities: at least one must be above 0"))
         neurons = self.wanted.shape[1]
         if self.w and np.atleast_2d(self.w).shape != (neurons, self.size):
-            raise ValueError(f"w: needs {count(neurons, 'row')} of {count(self.size, 'number')}, or [] for zeros")
+            text = _("w: needs a row for each neuron and a column for each input, so {rows}×{columns}, or [] for zeros")
+            raise ValueError(text.format(rows=neurons, columns=self.size))
         if len(self.b) not in (0, neurons):
-            raise ValueError(f"b: needs {count(neurons, 'number')}, or [] for zeros")
+            text = ngettext("b: needs {n} number, or [] for zeros", "b: needs {n} numbers, or [] for zeros", neurons)
+            raise ValueError(text.format(n=neurons))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """New patterns get targets and probabilities, and initial values that no longer fit give way to zeros."""
+        if changes.get("source", self.source) != self.source:
+            changes = {"w": [], "b": [], "p": []} | changes
+        if changes.get("source", self.source) != Source.PATTERNS:
+            return changes
         points = self.parameters["points"].clean(changes.get("points", self.points))
         if len(points) != len(self.points):
             changes.setdefault("targets", padded(np.array(self.targets), len(points)))
             if len(self.probabilities):
                 more = [self.probabilities.mean()] * len(points)
                 changes.setdefault("probabilities", [*self.probabilities, *more][: len(points)])
+        if "p" not in changes and len(self.p) not in (0, points.shape[1]):
+            changes["p"] = []
         neurons = np.size(self.parameters["targets"].clean(changes.get("targets", self.targets))[0])
-        return (
-            changes if (neurons, points.shape[1]) == (self.wanted.shape[1], self.size) else {"w": [], "b": []} | changes
-        )
+        if (neurons, points.shape[1]) == (self.wanted.shape[1], self.size):
+            return changes
+        return {"w": [], "b": []} | changes
 
     def without(self, q: int) -> Changes:
         return {
@@ -101,12 +173,31 @@ class Adaline(Demo[Update]):
         }
 
     @property
+    def source(self) -> Source:
+        return Source(self.predictor.source)
+
+    @property
+    def predicts(self) -> bool:
+        return self.source != Source.PATTERNS
+
+    @property
+    def biased(self) -> bool:
+        return self.use_bias and not self.predicts
+
+    @property
+    def patterns(self) -> Array:
+        """The inputs that are presented, as rows."""
+        return self.predictor.delayed if self.predicts else self.points
+
+    @property
     def size(self) -> int:
-        return self.points.shape[1]
+        return self.patterns.shape[1]
 
     @derived
     def wanted(self) -> Array:
         """The targets, with a column for each neuron."""
+        if self.predicts:
+            return self.predictor.samples[:, None]
         return np.reshape(self.targets, (len(self.targets), -1))
 
     @derived
@@ -127,31 +218,37 @@ class Adaline(Demo[Update]):
 
     @property
     def test(self) -> Array:
-        return self.p if len(self.p) == self.size else self.points[0]
+        return self.p if len(self.p) == self.size else self.patterns[0]
 
     @property
     def nearest(self) -> int:
         """The pattern that is most like the test input."""
-        return int(np.abs(self.points - self.test).sum(axis=1).argmin())
+        return int(np.abs(self.patterns - self.test).sum(axis=1).argmin())
 
     def given(self, per_neuron: Array) -> Any:
         """Flat targets mean one neuron, whose values are not wrapped in a list."""
-        return per_neuron if isinstance(self.targets[0], list) else per_neuron[0]
+        return per_neuron if isinstance(self.targets[0], list) and not self.predicts else per_neuron[0]
 
     def inputs(self, points: Array) -> Array:
-        return with_ones(points) if self.use_bias else points
+        return with_ones(points) if self.biased else points
+
+    def outputs(self, w: Array, points: Array) -> Array:
+        """A row for each point, with a column for each neuron."""
+        return self.inputs(points) @ w.T
 
     def biases(self, w: Array) -> Array:
-        return w[:, -1] if self.use_bias else np.zeros(len(w))
+        return w[:, -1] if self.biased else np.zeros(len(w))
 
     @derived
     def chances(self) -> Array:
-        weights = self.probabilities if len(self.probabilities) else np.ones(len(self.points))
+        weights = self.probabilities if len(self.probabilities) and not self.predicts else np.ones(len(self.patterns))
         return weights / weights.sum()
 
     @derived
     def statistics(self) -> Statistics:
-        return Statistics.of(self.inputs(self.points), self.wanted, self.chances)
+        if self.source == Source.AUTOCORRELATION:
+            return Statistics.of_predictor(self.predictor.autocorrelation)
+        return Statistics.of(self.inputs(self.patterns), self.wanted, self.chances)
 
     @derived
     def surface(self) -> Quadratic:
@@ -159,13 +256,15 @@ class Adaline(Demo[Update]):
 
     @derived
     def least_error(self) -> float:
-        return float(np.sum((self.wanted - self.inputs(self.points) @ self.statistics.optimum.T) ** 2))
+        return float(np.sum((self.wanted - self.outputs(self.statistics.optimum, self.patterns)) ** 2))
 
     @derived
     def theory(self) -> dict[str, Any]:
         statistics, optimum = self.statistics, self.statistics.optimum
         return {
             "r": statistics.r,
+            "h": self.given(statistics.h.T),
+            "c": statistics.c,
             "eigenvalues": statistics.eigenvalues,
             "max_learning_rate": statistics.max_rate,
             "w_opt": self.given(optimum[:, : self.size]),
@@ -175,12 +274,41 @@ class Adaline(Demo[Update]):
     @derived
     def sequence(self) -> list[int]:
         """The pattern that each step presents."""
+        if not len(self.patterns):
+            return []
         if self.order == "cyclic":
-            return [k % len(self.points) for k in range(self.max_steps)]
-        return stream(self.seed, "order").choice(len(self.points), self.max_steps, p=self.chances).tolist()
+            return [k % len(self.patterns) for k in range(self.max_steps)]
+        return stream(self.seed, "order").choice(len(self.patterns), self.max_steps, p=self.chances).tolist()
+
+    def marked_pattern(self, at: Moment[Update]) -> int | None:
+        """The pattern that this step has presented or, while Ask is on, the one that comes next."""
+        index = at.k if at.asking else at.k - 1
+        return self.sequence[index] if 0 <= index < len(self.sequence) else None
+
+    def finding(self, at: Moment[Update]) -> Finding | None:
+        """What this step has worked out, if it belongs to the analysis."""
+        return Finding(at.k - self.max_steps) if at.k > self.max_steps else None
+
+    def shows(self, at: Moment[Update], finding: Finding) -> bool:
+        """Whether the picture may show a result of the analysis. With Ask on, it must have been worked out."""
+        return not at.asking or (self.finding(at) or 0) >= finding
+
+    def retargeted(self, i: int, q: int, value: float) -> Changes:
+        """With another target of neuron i for pattern q."""
+        return {"targets": replaced(self.wanted, (q, i), value).reshape(np.shape(self.targets))}
 
     def steps(self) -> Steps[Update]:
-        z, t, alpha = self.inputs(self.points), self.wanted, self.learning_rate
-        w = self.start if self.use_bias else self.start[:, :-1]
-        status = yield from lms(w, ((z[q], t[q], alpha) for q in self.sequence))
-        return "max_steps" if status == "finished" else status
+        z, t, alpha = self.inputs(self.patterns), self.wanted, self.learning_rate
+        w = self.start if self.biased else self.start[:, :-1]
+        if self.source == Source.AUTOCORRELATION:
+            training = mean_lms(w, self.statistics, alpha, self.max_steps)
+        else:
+            training = lms(w, ((z[q], t[q], alpha) for q in self.sequence))
+        for update in training:
+            yield update
+        if self.max_steps and diverged(update.w):
+            return Status.DIVERGED
+        if not self.analyze:
+            return Status.MAX_STEPS
+        yield from repeat(update, len(Finding))
+        return Status.FINISHED

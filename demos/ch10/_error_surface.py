@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
-from nndgui.engine.arrays import Array, diverged
-from nndgui.engine.quadratic import Quadratic
-from nndgui.picture import Stage
-from nndgui.picture.history import path
+from nndgui.demo import Array, Plot, Stage, _, diverged, path
+from nndgui.engine.algebra.quadratic import Quadratic
 
-from ..ch08._quadratic import EIGEN_COLORS
-from ..ch09._search import until_gone
+from ..families.search import until_gone
 
 
 def draw_error_surface(
-    stage: Stage, surface: Quadratic, weights: Array, k: int, reach: float, exact: Array | None = None
-) -> None:
+    stage: Stage,
+    surface: Quadratic,
+    weights: Array,
+    k: int,
+    reach: float,
+    exact: Array | None = None,
+    *,
+    middle: tuple[float, float] = (0, 0),
+    title: str = "",
+    contours: bool = True,
+    minimum: bool = True,
+) -> Plot:
     """`weights` has a row per step, and the first can be dragged. `exact` is the path of steepest descent."""
-    plot = stage.plot("surface", "", ("$w₁$", -reach, reach), ("$w₂$", -reach, reach), equal=True)
-    plot.contours(surface, 9, cells=48)
-    if surface.eigen.values.any():
-        for z, color in zip(surface.eigen.vectors, EIGEN_COLORS, strict=True):
-            plot.arrow(surface.centre, surface.centre + 0.22 * (plot.top - plot.bottom) * z, color, 1.8)
+    title = title or _("The weights move toward the least error")
+    across = ("$w₁$", middle[0] - reach, middle[0] + reach)
+    up = ("$w₂$", middle[1] - reach, middle[1] + reach)
+    plot = stage.plot("surface", title, across, up, equal=True)
+    if contours:
+        plot.contours(surface, levels=9, cells=48)
     if exact is not None:
-        plot.line(exact, "ink", 1.5, dash="dash", name="steepest descent")
-    path(plot, until_gone(plot, weights) if diverged(weights[-1]) else weights, k, name="LMS", dots=False)
-    plot.dots(surface.centre, "ink", 12, shape="star")
-    plot.label(surface.centre, "$𝐰^*$", size=1.05, side="above left", gap=10)
+        plot.line(exact, color="green", width=5, alpha=0.6, name=_("steepest descent"))
+    shown = until_gone(plot, weights) if diverged(weights[-1]) else weights
+    path(plot, shown, k, color="accent", name="LMS" if k else "", dots=False)
+    if minimum:
+        plot.dots(surface.centre, color="ink", size=18, shape="star")
+        plot.label(surface.centre, _("minimum $𝐰^*$"), size=1.05, side="below", gap=16)
     plot.background("place the initial weights", click=lambda w: {"w": w})
-    plot.handle("initial weights", weights[0], lambda w: {"w": w}, "second", label="$𝐰(0)$")
+    plot.handle("initial weights", weights[0], lambda w: {"w": w}, label="$𝐰(0)$")
+    return plot

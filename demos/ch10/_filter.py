@@ -6,19 +6,31 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from nndgui.engine.arrays import Array
-from nndgui.engine.lms import Update, lms, tapped
-from nndgui.model.demo import Demo, Steps, Verdict, derived
-from nndgui.model.notation import num, par, row
-from nndgui.model.parameters import Number, Seed
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage
-from nndgui.picture.signals import Recording
+from nndgui.demo import (
+    Array,
+    Demo,
+    Featured,
+    Moment,
+    Number,
+    Plot,
+    Seed,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    answer,
+    derived,
+    num,
+    par,
+    row,
+)
+from nndgui.engine.supervised.lms import Update, lms, tapped
 
 LONGEST = 20_000
 """Samples in a user's own signal."""
+SIGNAL, NOISY, INTERFERENCE, PREDICTED, RESTORED = "ink", "teal", "purple", "accent", "second"
+"""The colors of s, t, m, a and e. The filter and its weights have that of a."""
+LMS_RULE = "𝐰(k + 1) = 𝐰(k) + 2αe𝐳"
 
 
 class Signals(NamedTuple):
@@ -30,8 +42,23 @@ class Signals(NamedTuple):
     t: Array
 
 
+def predicted(at: Moment[Update]) -> Array:
+    """The filter's output a at every sample so far."""
+    return at.series("a")[1 : at.k + 1]
+
+
+def restored(at: Moment[Update]) -> Array:
+    """The error e at every sample so far."""
+    return at.series("e")[1 : at.k + 1]
+
+
+def divergence(at: Moment[Update]) -> Verdict:
+    text = _("The weights diverged at step {k}, because the learning rate is too high.")
+    return Verdict(text.format(k=at.k), "bad")
+
+
 class AdaptiveFilter(Demo[Update]):
-    learning_rate = Number(0.1, "learning rate α", 0, 1)
+    learning_rate = Number(0.1, _("learning rate $α$"), 0, 1)
     seed = Seed(group="More")
 
     @derived
@@ -39,72 +66,56 @@ class AdaptiveFilter(Demo[Update]):
         raise NotImplementedError
 
     def adapt(self, w: Array, rates: Iterable[float] | None = None, gamma: float = 0.0) -> Steps[Update]:
-        z, t = tapped(self.signals.v, len(w) - 1), self.signals.t.tolist()
+        z = tapped(self.signals.v, len(w) - 1)
+        t = self.signals.t.tolist()
         return lms(w, zip(z, t, rates or repeat(self.learning_rate), strict=False), gamma)
 
-    def restored(self, at: Moment[Update]) -> Array:
-        return at.series("e")[1 : at.k + 1]
-
     def results(self, at: Moment[Update]) -> dict[str, Any]:
-        e = self.restored(at)
         return {
             "w": at.step.w,
-            "a": lambda: at.series("a")[1 : at.k + 1],
-            "restored": e,
-            "diverged": at.status == "diverged",
+            "a": lambda: predicted(at),
+            "restored": restored(at),
+            "diverged": at.status == Status.DIVERGED,
         }
-
-    def divergence(self, at: Moment[Update]) -> Verdict:
-        return Verdict(f"\\bold{{Diverged}} at sample {at.k - 1}: the learning rate is too high.", "bad")
 
     def on_wires(self, at: Moment[Update]) -> dict[str, str]:
         """Each signal's symbol, with its value at the current sample."""
+        symbols = (*Signals._fields, "a", "e")
         if not at.k:
-            return {symbol: f"${symbol}$" for symbol in "vmstae"}
+            return {symbol: f"${symbol}$" for symbol in symbols}
         values = [*(signal[at.k - 1] for signal in self.signals), at.step.a, at.step.e]
         return {
-            symbol: f"${symbol} = {num(round(value, 9), 3 if abs(value) >= 0.01 else 1)}$"
-            for symbol, value in zip("vmstae", values, strict=True)
+            symbol: f"${symbol} = {num(round(value, 3), digits=3)}$"
+            for symbol, value in zip(symbols, values, strict=True)
         }
 
+    def mark_next_sample(self, plot: Plot, at: Moment[Update], rate: float = 1.0) -> None:
+        """While Ask is on, show the target of the coming step. A unit of the plot's time has `rate` samples."""
+        if at.asking and at.k < len(self.signals.t):
+            t = self.signals.t[at.k]
+            plot.dots((at.k / rate, t), color=NOISY, size=12, hollow=True)
+            plot.label((at.k / rate, t), _("next: $t = {t}$").format(t=num(t)), color=NOISY, size=1.05)
+
+    def rule(self, at: Moment[Update]) -> str:
+        """The update of the weights at this step, in symbols."""
+        return LMS_RULE
+
     def working(self, at: Moment[Update]) -> list[str]:
+        weights = row(at.step.w, digits=3, most=3) + "ᵀ"
         if not at.k:
-            return ["$a = 𝐰ᵀ𝐳$,  $e = t − a$", "$𝐰 ← 𝐰 + 2αe𝐳$", "$𝐳$ holds the latest samples of $v$."]
+            return [
+                Featured("$e = t − 𝐰ᵀ𝐳$"),
+                Featured(f"${self.rule(at)}$"),
+                _("$𝐳$ holds the latest samples of the filter's input $v$."),
+                f"$𝐰(0) = {weights}$",
+            ]
+        delays = len(at.step.w) - 1
+        z = tapped(self.signals.v[: at.k][-delays - 1 :], delays)[-1]
+        t = num(self.signals.t[at.k - 1])
         return [
-            f"# Sample k = {at.k - 1}",
-            f"$e = t − 𝐰ᵀ𝐳 = {num(self.signals.t[at.k - 1])} − {par(at.step.a)} = {num(at.step.e, 3)}$",
-            self.update_line(at),
-            f"$𝐰ᵀ = {row(at.step.w, 3, 3)}$",
+            "# " + _("Step {step} uses sample $k = {k}$").format(step=at.k, k=at.k - 1),
+            f"$𝐰(k) = {row(at.previous.w, digits=3, most=3)}ᵀ$",
+            f"$𝐳 = {row(z.round(9), digits=3, most=3)}ᵀ$",
+            Featured(f"$e = t − 𝐰ᵀ𝐳 = {t} − {answer(par(at.step.a))} = {answer(num(at.step.e, digits=3))}$"),
+            Featured(f"${self.rule(at)} = {answer(weights)}$"),
         ]
-
-    def update_line(self, at: Moment[Update]) -> str:
-        return f"$Δ𝐰 = 2αe𝐳 = {num(2 * self.learning_rate * at.step.e, 3)}𝐳$"
-
-
-class NoiseCanceller(AdaptiveFilter):
-    def residual(self, at: Moment[Update]) -> float | None:
-        """The mean square of what still differs from the signal, over the latter half of the samples so far."""
-        left = (self.restored(at) - self.signals.s[: at.k])[at.k // 2 :]
-        return float(left @ left) / len(left) if at.k else None
-
-    def results(self, at: Moment[Update]) -> dict[str, Any]:
-        return super().results(at) | {"residual": self.residual(at)}
-
-    def verdict(self, at: Moment[Update]) -> Verdict:
-        if at.status == "diverged":
-            return self.divergence(at)
-        if (residual := self.residual(at)) is None:
-            return Verdict("The filter has heard nothing yet. Press play.")
-        hum = float(np.mean(self.signals.m[at.k // 2 : at.k] ** 2))
-        sizes = f"is off by {num(residual**0.5, 2)} (rms); the hum was {num(hum**0.5, 2)}."
-        if residual < max(hum / 2, 1e-6):
-            return Verdict(f"The restored signal {sizes}", "good")
-        return Verdict(f"The restored signal {sizes}", "plain" if at.status == "running" else "warn")
-
-    def draw_restored(self, at: Moment[Update], recording: Recording, plot: Plot, name: str = "original") -> None:
-        recording.trace(plot, self.signals.s, "ink", 1.3, name=name)
-        recording.trace(plot, self.restored(at), "second", 1.6, name="restored")
-
-    def draw_difference(self, stage: Stage, at: Moment[Update], recording: Recording) -> None:
-        plot = recording.strip(stage, "difference", "Restored minus original", "time, s")
-        recording.trace(plot, self.restored(at) - self.signals.s[: at.k], "rose", 1.6, pin=True)

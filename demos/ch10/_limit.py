@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from nndgui.model.demo import Adjust, Challenge
-from nndgui.model.notation import num
+from nndgui.demo import Adjust, Challenge, _, num
 
 
 def marked(limit: float | None, end: float) -> Adjust:
     """A tick at the limit, if a slider that goes up to `end` reaches it."""
-    return Adjust(marks=((limit, f"limit {num(limit, 3)}"),) if limit and limit <= end else ())
+    if not limit or limit > end:
+        return Adjust()
+    return Adjust(marks=((limit, _("limit {limit}").format(limit=num(limit, digits=3))),))
 
 
 def diverge_below_the_limit(solution: float) -> Challenge:
     return Challenge(
-        "Find a rate below the book's limit that still diverges.",
+        _("Find a learning rate below the book's limit at which the weights still diverge."),
         lambda d, r: r["diverged"] and d.learning_rate < (r["max_learning_rate"] or 0),
         {"learning_rate": solution},
     )

@@ -1,9 +1,8 @@
 """Adaptive noise cancellation.
 
-LMS is a noisy steepest descent, and the "error" it leaves is the signal we wanted.
+An adaptive filter learns to predict a hum and subtracts it. Its LMS rule is a noisy form of steepest descent.
 
-Do: Drag the initial weights on the contours. The frequency reshapes the ellipses; gain and phase move them. Zoom in on
-w* with the wheel: the weights never settle.
+Do: Drag the initial weights on the contours. Then change the frequency of the hum.
 Book: pp. 10-15 to 10-21
 Topics: LMS, ADALINE, Widrow-Hoff, adaptive filter, mean square error, momentum, stability
 Order: 1
@@ -14,49 +13,84 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.cancellation import hum_statistics
-from nndgui.engine.lms import Statistics, Update
-from nndgui.engine.optimizers import steepest_descent, until
-from nndgui.engine.quadratic import Quadratic
-from nndgui.model.demo import Adjust, Challenge, Steps, Verdict, derived
-from nndgui.model.notation import col, mat, num, tup
-from nndgui.model.parameters import Integer, Number, Numbers, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
-from nndgui.picture.signals import Recording
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Challenge,
+    Figure,
+    Integer,
+    Moment,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    derived,
+    extent,
+    mat,
+    num,
+    row,
+    sentences,
+    stream,
+)
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.optimization.optimizers import steepest_descent, until
+from nndgui.engine.supervised.lms import Statistics, Update
+from nndgui.engine.supervised.noise_cancellation import hum_statistics
+from nndgui.picture.diagrams.signals import Recording
 
 from ._diagrams import noise_canceller
 from ._error_surface import draw_error_surface
-from ._filter import NoiseCanceller, Signals
+from ._filter import (
+    INTERFERENCE,
+    LMS_RULE,
+    NOISY,
+    PREDICTED,
+    RESTORED,
+    SIGNAL,
+    AdaptiveFilter,
+    Signals,
+    predicted,
+    restored,
+)
+from ._hum import draw_difference, hum_verdict, residual
 from ._limit import diverge_below_the_limit, marked
 
 RATE = 180
 """Samples per second."""
+HUGE_RESIDUAL, SETTLING = 100, 20
+"""A residual above the first, after so many samples, does not come from a poor start."""
+VIEW_STEP = 0.25
+"""The view holds the start and the minimum. Its edges are multiples of this, so that it seldom moves."""
+BOOK = {"path_gain": 0.1, "w": [0, -2], "show_contaminated": False}
+"""The book's hum is faint, and its start is far from the minimum."""
 
 
-class AdaptiveNoiseCancellation(NoiseCanceller):
-    momentum = Number(0, "momentum γ", 0, 0.99, limits=(0, 1))
-    frequency = Number(60, "noise frequency, Hz", 5, 85, catch=[60])
-    path_gain = Number(0.1, "path gain g", 0, 1.5)
-    path_phase = Number(90, "path phase φ, degrees", -180, 180, catch=[-90, 0, 90])
-    w = Numbers([0, -2], "initial weights w", -2, 2, shape=[2], sliders=False, group="More")
-    noise_amplitude = Number(1.2, "noise amplitude V", 0, 2, group="More")
-    signal_amplitude = Number(0.2, "signal amplitude A", 0, 1, group="More")
-    samples = Integer(90, "samples", 10, 1000, limits=(1, 5000), group="More")
-    show_contaminated = Switch(False, "Contaminated signal", place="stage")
+class AdaptiveNoiseCancellation(AdaptiveFilter):
+    momentum = Number(0, _("momentum $γ$"), 0, 0.99, limits=(0, 1))
+    frequency = Number(60, _("frequency of the hum, Hz"), 5, 85, catch=[60])
+    path_gain = Number(0.8, _("gain of the noise path"), 0, 1.5, group="More")
+    path_phase = Number(90, _("phase of the noise path, degrees"), -180, 180, catch=[-90, 0, 90], group="More")
+    w = Numbers([0, 0], _("initial weights $𝐰(0)$"), -2, 2, shape=[2], sliders=False, group="More")
+    noise_amplitude = Number(1.2, _("amplitude of the noise"), 0, 2, group="More")
+    signal_amplitude = Number(0.2, _("amplitude of the signal"), 0, 1, group="More")
+    samples = Integer(90, _("samples"), 10, 1000, limits=(1, 5000), group="More")
+    show_contaminated = Switch(True, _("Signal with hum"), place="stage")
 
     first = ("learning_rate", "momentum", "frequency")
     presets = {
-        "Figures 10.8 and 10.9": {},
-        "Smooth and slow": {"learning_rate": 0.02, "samples": 400},
-        "Jagged": {"learning_rate": 0.5},
-        "Unstable below the limit": {"learning_rate": 0.8},
+        "Figures 10.8 and 10.9": BOOK,
+        "Smooth and slow": BOOK | {"learning_rate": 0.02, "samples": 400},
+        "Jagged": BOOK | {"learning_rate": 0.5},
+        "Unstable below the limit": BOOK | {"learning_rate": 0.8},
     }
     challenges = (
         diverge_below_the_limit(0.8),
         Challenge(
-            "Find the frequency that makes the contours circles.",
+            _("Find the frequency that makes the contours circles."),
             lambda d, r: 0 < r["eigenvalues"][1] < 1.08 * r["eigenvalues"][0],
             {"frequency": 45},
         ),
@@ -69,7 +103,8 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
 
     @derived
     def signals(self) -> Signals:
-        (theta, phi), k = self.angles, np.arange(self.samples)
+        theta, phi = self.angles
+        k = np.arange(self.samples)
         s = self.signal_amplitude * stream(self.seed, "signal").uniform(-1, 1, self.samples)
         m = self.path_gain * self.noise_amplitude * np.sin(theta * k + phi)
         return Signals(self.noise_amplitude * np.sin(theta * k), m, s, s + m)
@@ -105,44 +140,80 @@ class AdaptiveNoiseCancellation(NoiseCanceller):
         return self.adapt(self.w, gamma=self.momentum)
 
     def results(self, at: Moment[Update]) -> dict[str, Any]:
-        return super().results(at) | self.theory | {"f": self.surface.value(at.step.w)}
+        return (
+            super().results(at)
+            | self.theory
+            | {"f": self.surface.value(at.step.w), "residual": residual(self.signals, at)}
+        )
 
     def verdict(self, at: Moment[Update]) -> Verdict:
-        limit, growing = self.theory["max_learning_rate"], (self.residual(at) or 0) > 100 and at.k > 20
+        limit = self.theory["max_learning_rate"]
         if limit is None:
-            return Verdict("Without noise the filter hears nothing: $F$ is flat and nothing is learned.", "warn")
-        if (at.status == "diverged" or growing) and self.learning_rate < limit:
-            why = "that limit assumes independent inputs, and these are periodic"
-            what = "Diverged" if at.status == "diverged" else "Blowing up"
-            return Verdict(f"\\bold{{{what}}} although $α < {num(limit, 3)}$: {why}.", "bad")
-        said = super().verdict(at)
+            return Verdict(_("Without noise the filter has no input, so it learns nothing."), "warn")
+        growing = at.k > SETTLING and (residual(self.signals, at) or 0) > HUGE_RESIDUAL
+        if (at.status == Status.DIVERGED or growing) and self.learning_rate < limit:
+            text = _(
+                "\\bold{{The weights diverge}} although $α < {limit}$. "
+                "That limit assumes independent inputs, and these are periodic."
+            )
+            return Verdict(text.format(limit=num(limit, digits=3)), "bad")
+        said = hum_verdict(self.signals, at)
         if said.tone == "warn" and self.learning_rate > limit / 4:
-            return Verdict(f"{said.text} At this rate the weights jitter.", "warn")
+            return Verdict(sentences(said.text, _("At this learning rate the weights do not settle.")), "warn")
         return said
 
     def draw(self, stage: Stage, at: Moment[Update]) -> None:
-        stage.layout("diagram diagram", "signals surface", "difference surface", widths=(1.1, 1), heights=(1, 1.6, 1.5))
-        noise_canceller(stage, self.on_wires(at), "signal source")
-        recording = Recording(self.samples, at.k, 2, RATE)
-        plot = recording.strip(stage, "signals")
-        if self.show_contaminated:
-            recording.trace(plot, self.signals.t, "teal", name="contaminated")
-        self.draw_restored(at, recording, plot)
-        self.draw_difference(stage, at, recording)
-        draw_error_surface(stage, self.surface, at.series("w"), at.k, 2.15, self.exact_path)
+        stage.show(
+            Figure("signals", _("Hum and signal"), self.draw_signals),
+            Figure("surface", _("Error contours"), self.draw_surface, weight=2),
+            more=[
+                Figure("diagram", _("Block diagram"), self.draw_diagram),
+                Figure("difference", _("Remaining hum"), self.draw_difference),
+            ],
+            share=0.57,
+        )
 
-    def update_line(self, at: Moment[Update]) -> str:
-        if self.momentum:
-            return f"$Δ𝐰 = γΔ𝐰 + (1 − γ)2αe𝐳 = {col(at.step.w - at.previous.w, 3)}$"
-        return super().update_line(at)
+    def draw_signals(self, stage: Stage, at: Moment[Update]) -> None:
+        stage.layout("hum", "signals", heights=(1, 1.7))
+        signals = self.signals
+        known = slice(at.k if at.asking else None)
+        recording = Recording(self.samples, at.k, extent(signals.t, least=1.2)[1], RATE)
+        plot = recording.strip(stage, "hum", _("The filter learns to copy the hum"))
+        recording.trace(plot, signals.m[known], color=INTERFERENCE, width=4, alpha=0.4, name=_("hum $m$"))
+        recording.trace(plot, predicted(at), color=PREDICTED, width=2, name=_("filter output $a$"))
+        plot = recording.strip(stage, "signals", _("Subtracting the copy restores the signal"), _("time, s"))
+        if self.show_contaminated:
+            recording.trace(plot, signals.t[known], color=NOISY, width=1.4, alpha=0.28, name=_("with hum $t$"))
+        recording.trace(plot, signals.s[known], color=SIGNAL, width=3.2, name=_("original $s$"))
+        recording.trace(plot, restored(at), color=RESTORED, width=2.6, name=_("restored $e$"))
+        self.mark_next_sample(plot, at, RATE)
+
+    def draw_surface(self, stage: Stage, at: Moment[Update]) -> None:
+        exact = self.exact_path[: at.k + 1] if at.asking else self.exact_path
+        ends = np.array([self.w, self.theory["w_opt"]])
+        x, y = np.round(ends.mean(axis=0) / VIEW_STEP) * VIEW_STEP
+        reach = VIEW_STEP * math.ceil(np.abs(ends - (x, y)).max() / VIEW_STEP + 0.5)
+        plot = draw_error_surface(stage, self.surface, at.series("w"), at.k, reach, exact, middle=(x, y))
+        plot.prompt(self.w, _("Drag the start"), side="left")
+
+    def draw_diagram(self, stage: Stage, at: Moment[Update]) -> None:
+        noise_canceller(stage, self.on_wires(at), _("signal source"))
+
+    def draw_difference(self, stage: Stage, at: Moment[Update]) -> None:
+        draw_difference(stage, at, self.signals, Recording(self.samples, at.k, 2, RATE))
+
+    def rule(self, at: Moment[Update]) -> str:
+        return "𝐰(k + 1) = 𝐰(k) + γΔ𝐰(k − 1) + (1 − γ)2αe𝐳" if self.momentum else LMS_RULE
 
     def working(self, at: Moment[Update]) -> list[str]:
+        if at.asking:
+            return super().working(at)
         theory = self.theory
         return [
             *super().working(at),
-            "# The mean square error",
-            f"$𝐑 = {mat(theory['r'], 3)}$",
-            f"$𝐡 = {tup(theory['h'], 3)}ᵀ$",
-            f"$𝐰^* = 𝐑^{{−1}}𝐡 = {tup(theory['w_opt'])}ᵀ$",
-            f"$F(𝐰^*) = {num(theory['f_min'], 3)}$,  $1/λ_{{max}} = {num(theory['max_learning_rate'], 3)}$",
+            "# " + _("The minimum of the error"),
+            f"$𝐑 = {mat(theory['r'], digits=3)}$",
+            f"$𝐡 = {row(theory['h'], digits=3)}ᵀ$",
+            f"$𝐰^* = 𝐑^{{−1}}𝐡 = {row(theory['w_opt'])}ᵀ$",
+            f"$F(𝐰^*) = {num(theory['f_min'], digits=3)}$",
         ]

@@ -1,133 +1,238 @@
-"""The stages of one iteration of backpropagation, and the worksheet that writes them out."""
+"""The stages of one iteration of backpropagation, and their equations."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.backpropagation import Iteration, finite_difference
+from nndgui.demo import Array, _, answer, col, frac, mat, num, par, row, sub, sup, tint
 from nndgui.engine.network import Network
-from nndgui.model.notation import col, frac, mat, num, par, row, sub, sup, tint
-from nndgui.picture.network import Place, places, symbol_of
+from nndgui.engine.supervised.backpropagation import Iteration, finite_difference, input_slopes
+from nndgui.picture.diagrams.network import Place, places, symbol_of
 
-Phase = tuple[str, int]
-"""(`forward`, `error`, `back` or `update`, the layer from 0)"""
-COLORS = {"forward": "accent", "error": "second", "back": "purple", "update": "good"}
+
+class Calculation(StrEnum):
+    """How far the calculation goes for each input."""
+
+    UPDATE = "update"
+    OUTPUT = "output"
+    DERIVATIVE = "derivative"
+
+
+class Task(StrEnum):
+    FORWARD = "forward"
+    ERROR = "error"
+    BACK = "back"
+    UPDATE = "update"
+    INPUT = "input"
+
+
+COLORS = {
+    Task.FORWARD: "accent",
+    Task.ERROR: "second",
+    Task.BACK: "purple",
+    Task.UPDATE: "green",
+    Task.INPUT: "purple",
+}
+HEADINGS = {
+    Task.FORWARD: _("Forward through layer {m}"),
+    Task.ERROR: _("Error"),
+    Task.BACK: _("Sensitivity of layer {m}"),
+    Task.UPDATE: _("Update of layer {m}"),
+    Task.INPUT: _("Back to the input"),
+}
+SLOPES = {
+    "logsig": "(1 − a)a",
+    "tansig": "1 − a²",
+    "purelin": "1",
+    "square": "2n",
+    "cube": "3n²",
+    "reciprocal": "−1/n²",
+}
+"""The derivatives of the smooth transfer functions."""
+FEW_NEURONS = 3
+"""Layers up to this size are shown neuron by neuron."""
 NUDGE = 1e-4
+"""The h of the finite difference that checks a derivative."""
 
 
-def phases(depth: int) -> list[Phase]:
-    down = range(depth - 1, -1, -1)
-    forward = [("forward", m) for m in range(depth)]
-    return [*forward, ("error", depth - 1), *(("back", m) for m in down), *(("update", m) for m in down)]
+class Phase(NamedTuple):
+    """One stage of an iteration. Layers count from 0."""
+
+    task: Task
+    layer: int
+
+    @property
+    def heading(self) -> str:
+        return HEADINGS[self.task].format(m=self.layer + 1)
+
+    @property
+    def color(self) -> str:
+        return COLORS[self.task]
+
+
+LAST_PHASE = Phase(Task.UPDATE, 0)
+
+
+def phases(network: Network, calculation: Calculation) -> list[Phase]:
+    layers = range(len(network.transfers))
+    forward = [Phase(Task.FORWARD, m) for m in layers]
+    back = [Phase(Task.BACK, m) for m in reversed(layers)]
+    if calculation == Calculation.OUTPUT:
+        return forward
+    if calculation == Calculation.DERIVATIVE:
+        return [*forward, *back, Phase(Task.INPUT, 0)]
+    updates = [Phase(Task.UPDATE, m) for m in reversed(layers)]
+    return [*forward, Phase(Task.ERROR, layers[-1]), *back, *updates]
 
 
 class Sheet(NamedTuple):
-    """The iteration for input q, of which the phases `done` are known."""
+    """The calculation for input q, of which the phases `done` are known."""
 
     q: int
     iteration: Iteration
     done: tuple[Phase, ...]
-
-    @property
-    def now(self) -> Phase:
-        return self.done[-1] if self.done else ("", 0)
+    calculation: Calculation
 
 
-def heading(phase: Phase) -> str:
-    kind, m = phase
-    texts = {"forward": "Forward through", "back": "Sensitivity of", "update": "Update"}
-    return f"{texts[kind]} layer {m + 1}" if kind in texts else "Error"
+class Equation(NamedTuple):
+    formula: str
+    numbers: str
+    """The right side with the numbers put in."""
+    result: Array
 
 
-def neuron_symbol(letter: str, m: int, i: int, sizes: Sequence[int]) -> str:
-    """Of the n, a, s or e of neuron i in layer m."""
-    return letter + ("" if letter == "e" else sup(m + 1)) + (sub(i + 1) if sizes[m + 1] > 1 else "")
+def _factor(values: Any) -> str:
+    array = np.asarray(values)
+    if array.size == 1:
+        return par(array.item())
+    return col(array) if array.ndim == 1 else mat(array)
 
 
-def new_numbers(sizes: Sequence[int], phase: Phase) -> set[str]:
-    """The symbols of what a stage computes."""
-    kind, m = phase
-    if kind == "update":
-        return {symbol_of(place, sizes) for place in places(sizes) if place[1] == m}
-    letters = {"forward": "na", "error": "e", "back": "s"}.get(kind, "")
-    return {neuron_symbol(letter, m, i, sizes) for letter in letters for i in range(sizes[m + 1])}
+def _result(values: Array) -> str:
+    """A result is never cut short, since it may be asked for."""
+    if values.size == 1:
+        return num(values.item())
+    return col(values, most=values.size) if values.ndim == 1 else mat(values)
 
 
-def formulas(network: Network, phase: Phase) -> tuple[str, ...]:
-    """Eqs. (11.42) to (11.47) for one stage, before any number is put in."""
-    kind, m = phase
-    up, source = sup(m + 1), f"𝐚{sup(m)}" if m else "𝐩"
-    slope, last = f"\\dot{{𝐅}}{up}(𝐧{up})", m == len(network.transfers) - 1
+def equations(network: Network, sheet: Sheet, phase: Phase, alpha: float) -> list[Equation]:
+    """Eqs. (11.42) to (11.47) for one stage."""
+    it = sheet.iteration
+    m = phase.layer
+    layer, transfer = it.layers[m], network.transfers[m]
+    up = sup(m + 1)
+    source = f"𝐚{sup(m)}" if m else "𝐩"
     transposed = f"({source})ᵀ" if m else "𝐩ᵀ"
-    return {
-        "forward": (f"𝐧{up} = 𝐖{up}{source} + 𝐛{up}", f"𝐚{up} = {network.transfers[m].name}(𝐧{up})"),
-        "error": (f"𝐞 = 𝐭 − 𝐚{up}",),
-        "back": (f"𝐬{up} = −2{slope}𝐞" if last else f"𝐬{up} = {slope}(𝐖²)ᵀ𝐬²",),
-        "update": (f"𝐖{up} ← 𝐖{up} − α𝐬{up}{transposed}", f"𝐛{up} ← 𝐛{up} − α𝐬{up}"),
-    }[kind]
+    inputs = row(layer.p) if layer.p.size > 1 else _factor(layer.p)
+    output = f"∂a{sup(len(it.layers))}"
+    match phase.task:
+        case Task.FORWARD:
+            numbers = f"{_factor(layer.w)}·{_factor(layer.p[0])} + {_factor(layer.b)}"
+            return [
+                Equation(f"𝐧{up} = 𝐖{up}{source} + 𝐛{up}", numbers, layer.n[0]),
+                Equation(f"𝐚{up} = {transfer.name}(𝐧{up})", "", layer.a[0]),
+            ]
+        case Task.ERROR:
+            return [Equation(f"𝐞 = 𝐭 − 𝐚{up}", f"{_factor(it.t)} − {_factor(layer.a[0])}", it.e)]
+        case Task.BACK:
+            slope = f"\\dot{{𝐅}}{up}(𝐧{up})"
+            slopes = _factor(np.diag(transfer.slope(layer.n[0], layer.a[0])))
+            of_error = sheet.calculation == Calculation.UPDATE
+            if m < len(it.layers) - 1:
+                rule = f"{slope}(𝐖{sup(m + 2)})ᵀ𝐬{sup(m + 2)}"
+                numbers = f"{slopes}·{_factor(it.layers[m + 1].w.T)}·{_factor(it.s[m + 1])}"
+            elif of_error:
+                rule, numbers = f"−2{slope}𝐞", f"−2·{slopes}·{_factor(it.e)}"
+            else:
+                rule, numbers = slope, ""
+            if not of_error:
+                return [Equation(f"𝐬{up} = {output}/∂𝐧{up} = {rule}", numbers, it.s[m])]
+            gradient = f"{frac('∂e²', f'∂𝐖{up}')} = 𝐬{up}{transposed}"
+            return [
+                Equation(f"𝐬{up} = {rule}", numbers, it.s[m]),
+                Equation(gradient, "", network.unpack(it.gradient)[m][0]),
+            ]
+        case Task.INPUT:
+            numbers = f"{_factor(layer.w.T)}·{_factor(it.s[0])}"
+            return [Equation(f"{output}/∂𝐩 = (𝐖¹)ᵀ𝐬¹", numbers, input_slopes(it))]
+        case Task.UPDATE:
+            w, b = network.unpack(it.x_after)[m]
+            step = f"{num(alpha)}·{_factor(it.s[m])}"
+            return [
+                Equation(f"𝐖{up}(k + 1) = 𝐖{up}(k) − α𝐬{up}{transposed}", f"{_factor(layer.w)} − {step}·{inputs}", w),
+                Equation(f"𝐛{up}(k + 1) = 𝐛{up}(k) − α𝐬{up}", f"{_factor(layer.b)} − {step}", b),
+            ]
 
 
-def plan(network: Network) -> list[str]:
-    """All stages, with their formulas alone."""
-    return [
-        tint(COLORS[phase[0]], f"{number}. {heading(phase)}:  ")
-        + ",  ".join(f"${one}$" for one in formulas(network, phase))
-        for number, phase in enumerate(phases(len(network.transfers)), 1)
-    ]
+def worked(network: Network, sheet: Sheet, phase: Phase, alpha: float) -> list[str]:
+    """A line for each equation of a stage: the formula, the numbers and the result."""
+    lines = []
+    for formula, numbers, result in equations(network, sheet, phase, alpha):
+        parts = (formula, numbers, tint(phase.color, answer(_result(result))))
+        lines.append("$" + " = ".join(filter(None, parts)) + "$")
+    return lines
 
 
-def equations(network: Network, it: Iteration, phase: Phase, alpha: float, hidden: bool = False) -> list[str]:
-    """Formula, numbers and result. While `hidden`, the result is a question mark."""
-    (kind, m), last = phase, len(it.layers) - 1
-    layer, transfer, written = it.layers[m], network.transfers[m], formulas(network, phase)
-
-    def show(values: Any, digits: int = 4) -> str:
-        array = np.asarray(values)
-        return par(array.item(), digits) if array.size == 1 else (col if array.ndim == 1 else mat)(array, digits)
-
-    def line(formula: str, numbers: str, result: Any) -> str:
-        answer = "?" if hidden else num(np.ravel(result)[0]) if np.size(result) == 1 else show(result)
-        return f"${formula} = {numbers + ' = ' if numbers else ''}{tint(COLORS[kind], answer)}$"
-
-    if kind == "forward":
-        return [
-            line(written[0], f"{show(layer.w)}·{show(layer.p[0])} + {show(layer.b)}", layer.n[0]),
-            line(written[1], "", layer.a[0]),
-        ]
-    if kind == "error":
-        return [line(written[0], f"{show(it.t)} − {show(layer.a[0])}", it.e)]
-    if kind == "back":
-        slopes = show(np.diag(transfer.slope(layer.n[0], layer.a[0])))
-        if m == last:
-            return [line(written[0], f"−2·{slopes}·{show(it.e)}", it.s[m])]
-        numbers = f"{slopes}·{show(it.layers[1].w.T)}·{show(it.s[1])}"
-        return [line(written[0], numbers, it.s[m])]
-    (w, b), step = network.unpack(it.x_after)[m], f"{num(alpha)}·{show(it.s[m])}"
-    inputs = row(layer.p) if layer.p.size > 1 else show(layer.p)
-    return [
-        line(written[0], f"{show(layer.w)} − {step}·{inputs}", w),
-        line(written[1], f"{show(layer.b)} − {step}", b),
-    ]
+def slope_rule(network: Network, phase: Phase) -> list[str]:
+    """For a stage that needs it, the derivative of the layer's transfer function."""
+    name = network.transfers[phase.layer].name
+    if phase.task != Task.BACK or name not in SLOPES:
+        return []
+    text = _("The derivative of {transfer} is ${slope}$.")
+    return [text.format(transfer=name, slope=f"\\dot{{f}}(n) = {SLOPES[name]}")]
 
 
-def chain_rule(network: Network, it: Iteration, place: Place, hidden: bool) -> list[str]:
+def _products(network: Network, it: Iteration, phase: Phase) -> list[str]:
+    """Before a layer of one neuron, each sensitivity is a product of three numbers."""
+    m = phase.layer
+    layer, later = it.layers[m], it.s[m + 1].item()
+    slopes = network.transfers[m].slope(layer.n[0], layer.a[0])
+    lines = [_("Multiply the slope, the weight and ${later}$.").format(later=f"s{sup(m + 2)}")]
+    for i, (slope, weight, s) in enumerate(zip(slopes, it.layers[m + 1].w[0], it.s[m], strict=True)):
+        symbol = symbol_of(("s", m, i, 0), network.sizes)
+        product = f"{par(slope)}·{par(weight)}·{par(later)}"
+        lines.append(f"${symbol} = {product} = {tint(phase.color, signal_text(s))}$")
+    return lines
+
+
+def signal_text(value: float) -> str:
+    """A neuron's number, with as many digits as the book gives."""
+    return num(value, digits=4 if abs(value) >= 1 else 3)
+
+
+def outcomes(network: Network, sheet: Sheet, alpha: float) -> list[str]:
+    """The formulas of the latest stage with their results. A vector is written as a row, which needs less height."""
+    phase = sheet.done[-1]
+    sizes = network.sizes[phase.layer + 1 :]
+    if phase.task == Task.BACK and len(sizes) > 1 and sizes[0] <= FEW_NEURONS and sizes[1] == 1:
+        return _products(network, sheet.iteration, phase)
+    lines = []
+    for formula, _numbers, result in equations(network, sheet, phase, alpha):
+        is_column = result.size == len(result) > 1
+        written = row(result, most=result.size) + "ᵀ" if is_column else _result(result)
+        lines.append(f"${formula} = {tint(phase.color, written)}$")
+    return lines
+
+
+def chain_rule(network: Network, it: Iteration, place: Place, *, hidden: bool) -> list[str]:
     """One weight's derivative by backpropagation and by a finite difference. While `hidden`, it has no numbers."""
-    (kind, m, i, j), index = place, places(network.sizes).index(place)
-    symbol, s = symbol_of(place, network.sizes), f"s{sup(m + 1)}{sub(i + 1)}"
-    source = (f"a{sup(m)}" if m else "p") + sub(j + 1)
-    derivative = frac("∂e²", "∂" + symbol)
+    kind, m, i, j = place
+    index = places(network.sizes).index(place)
+    symbol = symbol_of(place, network.sizes)
+    product = f"s{sup(m + 1)}{sub(i + 1)}"
+    numbers = ""
+    if kind == "w":
+        product += (f"a{sup(m)}" if m else "p") + sub(j + 1)
+        numbers = f" = {par(it.s[m][i])}·{par(it.layers[m].p[0, j])}"
+    rule = f"{frac('∂e²', '∂' + symbol)} = {product}"
     if hidden:
-        return [
-            f"# Chain rule for ${symbol}$",
-            f"${derivative} = {s}{source if kind == 'w' else ''} = {tint('gold', '?')}$",
-        ]
-    product = f"{s}{source} = {par(it.s[m][i])}·{par(it.layers[m].p[0, j])}" if kind == "w" else s
+        return [f"${rule} = ?$"]
     difference = frac(f"e²({symbol} + h) − e²({symbol} − h)", "2h")
     return [
-        f"# Chain rule for ${symbol}$, checked by nudging it by $h = {num(NUDGE)}$",
-        f"${derivative} = {product} = {tint('gold', num(it.gradient[index], 6))}$",
-        f"${difference} = {tint('gold', num(finite_difference(network, it, index, NUDGE), 6))}$",
+        f"${rule}{numbers} = {tint('gold', num(it.gradient[index], digits=6))}$",
+        _("A small change of the weight, $h = {h}$, gives the same slope:").format(h=num(NUDGE)),
+        f"${difference} = {tint('gold', num(finite_difference(network, it, index, NUDGE), digits=6))}$",
     ]

@@ -1,143 +1,145 @@
-"""The diagram on which one iteration of backpropagation is worked: a card for each neuron, a number on each wire."""
+"""The network diagram on which one iteration of backpropagation is worked, and buttons that change its size."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import Canvas, Changes, Stack, Stage, _, network_diagram, ngettext, num, sub, tint
 from nndgui.engine.network import Network
-from nndgui.model.demo import Changes
-from nndgui.model.notation import count, num, sub
-from nndgui.picture import Stage
-from nndgui.picture.network import Change, Place, places, symbol_of
-from nndgui.picture.neuron import transfer_box
+from nndgui.picture.diagrams.network import Change, Place, Tag, places, symbol_of
+from nndgui.picture.diagrams.network.numbered import Numbered, best_plan
+from nndgui.picture.diagrams.network.parts import Drawn
 
-from ._calculation import COLORS, Phase, Sheet, neuron_symbol
+from ._calculation import COLORS, FEW_NEURONS, Calculation, Phase, Sheet, Task, phases, signal_text
+from ._layers import NAMES
 
-LEFT, CROSSING, WIRE, CARD, OUTLET, RIGHT = 78, 22, 130, 116, 8, 88
-"""Widths, from the inputs to the error."""
-COLUMN, HEADER = CROSSING + WIRE + CARD + OUTLET, 28
+SIGNALS = {"n": Task.FORWARD, "a": Task.FORWARD, "s": Task.BACK, "e": Task.ERROR}
+"""What computes each of a neuron's numbers."""
+INLET_SPREAD = 5
+"""How far from the middle of a Σ block its outer wires end."""
+THREE_LAYERS_WIDTH = 600
+"""In less room, the numbers of three layers would be too small to read."""
 
 
-class Diagram:
-    def __init__(self, stage: Stage, network: Network, sheet: Sheet, reveal: Callable[[str], Changes | None]) -> None:
-        """`reveal` gives what a click on a new number does, or None if the number is not hidden."""
-        self.network, self.sheet, self.reveal, self.sizes = network, sheet, reveal, network.sizes
-        self.pitch = 25 if max(self.sizes) > 2 else 34
-        self.tall = self.pitch * max(max(self.sizes[:-1]) + 1, 3)
-        self.body = (self.tall + 10) * max(*self.sizes, 2)
-        width = LEFT + COLUMN * (len(self.sizes) - 1) + RIGHT
-        self.canvas = stage.canvas("network", "", width, self.body + HEADER)
-        self.places = places(self.sizes)
-        self.chosen = next((one for one in self.places if stage.lit(symbol_of(one, self.sizes)) is not None), None)
+def chosen_weight(stage: Stage, network: Network) -> Place | None:
+    """The weight or bias that is under the pointer, or selected with the keys."""
+    sizes = network.sizes
+    return next((place for place in places(sizes) if stage.lit(symbol_of(place, sizes)) is not None), None)
 
-    def y(self, column: int, i: int) -> float:
-        return self.body / 2 + (self.tall + 10) * ((self.sizes[column] - 1) / 2 - i)
 
-    def wire(self, place: Place) -> Array:
-        """From its source, across to its own row, and along that row into the neuron."""
-        kind, m, i, j = place
-        x, row = LEFT + m * COLUMN, j if kind == "w" else self.sizes[m]
-        y = self.y(m + 1, i) + self.pitch * (self.sizes[m] / 2 - row)
-        start = (x, self.y(m, j)) if kind == "w" else (x + CROSSING + WIRE / 2, y)
-        return np.array([start, (x + CROSSING, y) if kind == "w" else start, (x + CROSSING + WIRE, y)])
+def _way_to_error(network: Network, chosen: Place | None) -> list[Place]:
+    """The chosen weight, and the later weights through which it changes the error."""
+    if not chosen:
+        return []
+    layer, neuron = chosen[1:3]
+    later = [(kind, m, i, j) for kind, m, i, j in places(network.sizes) if kind == "w" and m > layer]
+    return [chosen, *((kind, m, i, j) for kind, m, i, j in later if j == neuron or m > layer + 1)]
 
-    def chain(self) -> Collection[Place]:
-        """The chosen weight, and the wires by which it reaches the error."""
-        if not self.chosen:
-            return ()
-        _, m, i, _ = self.chosen
-        return [self.chosen, *(one for one in self.places if one[0] == "w" and one[1] > m and one[3] == i)]
 
-    def hides(self, name: str, at: Any, phase: Phase) -> bool:
-        """In a quiz, a new number is a button until it is clicked."""
-        if not (changes := self.reveal(name)):
-            return False
-        self.canvas.button(f"reveal {name}", at, f"${name} = ?$", changes, COLORS[phase[0]], on=True)
-        return True
+def _weight_tags(network: Network, sheet: Sheet, marked: Phase | None, chosen: Place | None) -> dict[Place, Tag]:
+    """Weights have the color of the `marked` stage if it uses them. Updated ones show the old and the new value.
 
-    def value(self, symbol: str, at: Any, value: float, phase: Phase, room: float = CARD - 34) -> None:
-        known = phase in self.sheet.done
-        if not self.hides(symbol, at, phase):
-            color = COLORS[phase[0]] if known else "muted"
-            text = f"${symbol} = {num(value, 4 if abs(value) >= 1 else 3) if known else '?'}$"
-            self.canvas.text(at, text, color, 1.05, bold=phase == self.sheet.now, fit=room)
-
-    def draw(self, change: Change, resize: Callable[[int, int], Changes | None]) -> None:
-        canvas, it, chain = self.canvas, self.sheet.iteration, self.chain()
-        kind, layer = self.sheet.now
-        for place in self.places:
-            points = self.wire(place)
-            if place in chain:
-                canvas.line(points, "gold", 9, alpha=0.35)
-            forward = (kind, layer) == ("forward", place[1])
-            back = (kind, layer + 1, place[0]) == ("back", place[1], "w")
-            color = COLORS[kind] if forward or back or (kind, layer) == ("update", place[1]) else "faint"
-            canvas.line(points, color, 1.5 if color == "faint" else 2.4)
-            if forward:
-                canvas.arrow(points[1], points[2], color, 1.8)
-            elif back:
-                canvas.arrow(points[1], points[0], color, 2.4)
-        for m in range(len(self.sizes) - 1):
-            for i in range(self.sizes[m + 1]):
-                self.neuron(m, i, any(one[1:3] == (m, i) for one in chain))
-        for j, p in enumerate(it.p.tolist()):
-            symbol = "p" + (sub(j + 1) if len(it.p) > 1 else "")
-            canvas.dots((LEFT, self.y(0, j)), "ink", 7)
-            edit = partial(change, ("p", 0, j, 0))
-            canvas.number(symbol, (LEFT - 42, self.y(0, j)), p, edit, "ink", text=f"${symbol} = {num(p, 3)}$", reach=4)
-        for place, old, new in zip(self.places, it.x.tolist(), it.x_after.tolist(), strict=True):
-            self.weight(place, old, new, partial(change, place))
-        self.header(resize)
-
-    def weight(self, place: Place, old: float, new: float, edit: Callable[[float], Changes | None]) -> None:
-        symbol, phase = symbol_of(place, self.sizes), ("update", place[1])
-        at, updated = self.wire(place)[2] - (WIRE / 2 + 2, 0), phase in self.sheet.done
-        if not self.hides(symbol, at, phase):
-            text = f"${num(old, 3)} → {num(new, 3)}$" if updated else f"${symbol} = {num(old, 3)}$"
-            color = "gold" if place == self.chosen else "good" if updated else "ink"
-            self.canvas.number(symbol, at, old, edit, color, text=text, reach=3)
-
-    def neuron(self, m: int, i: int, on_chain: bool) -> None:
-        canvas, it, (kind, layer) = self.canvas, self.sheet.iteration, self.sheet.now
-        x, y, last = LEFT + m * COLUMN + CROSSING + WIRE, self.y(m + 1, i), m == len(self.sizes) - 2
-        active = layer == m and kind in ("forward", "back")
-        color = COLORS[kind] if active or (last and kind == "error") else "faint"
-        outlet = [(x + CARD, y), (x + CARD + OUTLET + 12 * last, y)]
-        if on_chain:
-            canvas.line(outlet, "gold", 9, alpha=0.35)
-        if last:
-            tail, head = outlet[:: -1 if active and kind == "back" else 1]
-            canvas.arrow(tail, head, color, 1.8)
-            tag, middle = sub(i + 1) if len(it.t) > 1 else "", outlet[1][0] + RIGHT / 2 - 6
-            canvas.text((middle, y + 12), f"$t{tag} = {num(it.t[i], 4)}$", "ink", 1.05, fit=RIGHT - 14)
-            self.value(neuron_symbol("e", m, i, self.sizes), (middle, y - 12), it.e[i], ("error", m), RIGHT - 14)
+    While sensitivities go back, a weight that takes no part shows its value only if it is `chosen`.
+    """
+    it, tags = sheet.iteration, {}
+    for place, old, new in zip(places(network.sizes), it.x.tolist(), it.x_after.tolist(), strict=True):
+        kind, m = place[:2]
+        update = Phase(Task.UPDATE, m)
+        users = [Phase(Task.FORWARD, m), update]
+        if kind == "w":
+            users.append(Phase(Task.BACK, m - 1))
+        if update in sheet.done:
+            tags[place] = Tag(f"${num(old, digits=3)} → {num(new, digits=3)}$", update.color)
+        elif marked and marked.task == Task.BACK and marked not in users and place != chosen:
+            tags[place] = Tag(f"${symbol_of(place, network.sizes)}$", "muted")
         else:
-            canvas.line(outlet, color, 1.5)
-            canvas.dots(outlet[1], "ink", 7)
-        outline = "gold" if on_chain else color if active else "faint"
-        corners = (x, y - self.tall / 2), (x + CARD, y + self.tall / 2)
-        canvas.box(*corners, color, 0.1, outline=outline, width=2 if active else 1.2, radius=9)
-        transfer_box(canvas, (x + 16, y), self.network.transfers[m].name, 22)
-        n, a, s = (neuron_symbol(letter, m, i, self.sizes) for letter in "nas")
-        middle, apart = x + CARD / 2, 0.28 * self.tall
-        self.value(n, (middle + 13, y + apart), it.layers[m].n[0, i], ("forward", m))
-        self.value(a, (middle + 13, y), it.layers[m].a[0, i], ("forward", m))
-        self.value(s, (middle, y - apart), it.s[m][i], ("back", m), CARD - 8)
+            tags[place] = Tag(color=marked.color if marked and marked in users else "muted")
+    return tags
 
-    def header(self, resize: Callable[[int, int], Changes | None]) -> None:
-        """Each column's size, between buttons that change it."""
-        y = self.body + HEADER / 2
-        for column, size in enumerate(self.sizes):
-            x = LEFT - 10 if not column else LEFT + column * COLUMN - OUTLET - CARD / 2
-            what = f"neuron in layer {column}" if column else "input"
-            self.canvas.text((x, y), count(size, "neuron" if column else "input"), "muted", 0.95)
-            for by, verb, sign in ((-1, "remove", "−"), (1, "add", "+")):
-                if changes := resize(column, size + by):
-                    self.canvas.button(f"{verb} {what}", (x + 48 * by, y), sign, changes, "muted")
-        if len(self.sizes) == 2 and (changes := resize(2, 1)):
-            self.canvas.button("add a layer", (self.canvas.width - 36, y), "+ layer", changes, "muted")
+
+def _signal_tags(network: Network, sheet: Sheet, marked: Phase | None) -> tuple[dict[Place, Tag], list[Place]]:
+    """Each neuron's n, a, s and e, as question marks until they are known, and the places of the `marked` stage."""
+    it, tags, lit = sheet.iteration, {}, []
+    order = phases(network, sheet.calculation)
+    feeding = order[: order.index(marked)][-1:] if marked else sheet.done
+    for m, layer in enumerate(it.layers):
+        values = {"n": layer.n[0], "a": layer.a[0], "s": it.s[m], "e": it.e}
+        for kind, numbers in values.items():
+            phase = Phase(SIGNALS[kind], m)
+            if phase not in order:
+                continue
+            color = phase.color if phase == marked or phase in feeding else "muted"
+            for i, value in enumerate(numbers.tolist()):
+                place = (kind, m, i, 0)
+                shown = signal_text(value) if phase in sheet.done else "?"
+                if kind == "s":
+                    text = f"${symbol_of(place, network.sizes)} = {shown}$"
+                elif kind == "e":
+                    index = sub(i + 1) if len(numbers) > 1 else ""
+                    text = tint("ink", f"$t{index} = {num(it.t[i])}$") + f"\n$e{index} = {shown}$"
+                else:
+                    text = f"${shown}$"
+                tags[place] = Tag(text, color)
+                if phase == marked:
+                    lit.append(place)
+    return tags, lit
+
+
+def draw_network(stage: Stage, network: Network, sheet: Sheet, marked: Phase | None, change: Change) -> None:
+    """The numbers and weights of the `marked` stage stand out."""
+    it = sheet.iteration
+    legend = {
+        Task.FORWARD: _("Outputs go forward →"),
+        Task.BACK: _("← Sensitivities go back"),
+        Task.UPDATE: _("Then the weights change"),
+    }
+    tasks = {phase.task for phase in phases(network, sheet.calculation)}
+    colors = {task: COLORS[task] if not marked or marked.color == COLORS[task] else "muted" for task in tasks}
+    title = "      ".join(tint(colors[task], text) for task, text in legend.items() if task in tasks)
+    stacks = [Stack(layer.w, layer.b, f.name) for layer, f in zip(it.layers, network.transfers, strict=True)]
+    signals, lit = _signal_tags(network, sheet, marked)
+    chosen = chosen_weight(stage, network)
+    tags = _weight_tags(network, sheet, marked, chosen) | signals
+    if sheet.calculation == Calculation.UPDATE:
+        lit += _way_to_error(network, chosen)
+    room = stage.room("network")
+    compact = len(stacks) > 2 and room[0] < THREE_LAYERS_WIDTH
+    canvas = network_diagram(
+        stage, "network", title, stacks, p=it.p, change=change, reach=3, lit=lit, tags=tags, compact=compact
+    )
+    if marked and marked.task == Task.BACK and not compact and max(network.sizes) <= FEW_NEURONS:
+        _draw_way_back(canvas, Drawn(stacks, network.sizes, it.p, lit, tags, ((), ())), room, marked)
+
+
+def _draw_way_back(canvas: Canvas, drawn: Drawn, room: tuple[float, float], phase: Phase) -> None:
+    """Thick arrows go back along the wires that lead from the layer of this stage to the next, unless these cross."""
+    later = phase.layer + 1
+    if later == len(drawn.layers) or min(drawn.layers[later].w.shape) > 1:
+        return
+    row = Numbered(canvas, drawn, best_plan(canvas.stage, drawn, *room), None, 0).rows[later]
+    for inlet, source in product(row.inlets, row.sources):
+        toward = np.sign(source[1] - inlet[1]) if len(row.inlets) == 1 else 0
+        canvas.arrow(inlet + (0, toward * INLET_SPREAD), source, color=phase.color, width=6)
+
+
+def draw_sizes(stage: Stage, network: Network, resized: Callable[[int, int], Changes | None]) -> None:
+    """A row for the inputs (column 0) and for each layer, between buttons that give it another size."""
+    width, pitch = 250, 36
+    sizes = (*network.sizes, 0)[: len(NAMES) + 1]
+    canvas = stage.canvas("sizes", _("The size of the network"), width, len(sizes) * pitch)
+    for column, size in enumerate(sizes):
+        y = (len(sizes) - 0.5 - column) * pitch
+        if column:
+            name = f"neuron in layer {column}"
+            text = ngettext("{n} neuron in layer {m}", "{n} neurons in layer {m}", size)
+        else:
+            name = "input"
+            text = ngettext("{n} input", "{n} inputs", size)
+        canvas.text((width / 2, y), text.format(n=size, m=column), fit=width - 80)
+        if fewer := resized(column, size - 1):
+            canvas.button(f"remove {name}", (20, y), "−", fewer)
+        if more := resized(column, size + 1):
+            canvas.button(f"add {name}", (width - 20, y), "+", more)

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes
-from nndgui.picture import Plot
-from nndgui.picture.editing import edit_points, stroked
+from nndgui.demo import Array, Changes, Plot, _, edit_points, pgettext
+from nndgui.picture.editing import stroked
 
 from ._training import Training
 
@@ -18,6 +16,13 @@ SHAPES = {
     "square": np.array([[-1.05, 0], [-0.95, 2], [-0.05, 2], [0.05, 0], [0.95, 0], [1.05, 2]]),
     "triangle": np.array([[-2, 0], [-1, 2], [0, 0], [1, 2], [2, 0]]),
     "bump": np.column_stack([_BUMP, 1 + np.cos(np.pi / 0.8 * _BUMP)]).round(3),
+}
+SHAPE_LABELS = {
+    "sine": _("sine"),
+    "step": pgettext("signal", "step"),
+    "square": pgettext("signal", "square"),
+    "triangle": _("triangle"),
+    "bump": _("bump"),
 }
 SPACING = 0.1
 """Of the knots that a stroke leaves."""
@@ -46,7 +51,8 @@ def after_stroke(knots: Array, stroke: Array) -> Array:
 
 def edit_target(plot: Plot, demo: Training) -> None:
     """A user's own data stand in for the target. A stroke or a shape replaces them, but a stray click does not."""
-    knots, own = as_knots(demo), len(demo.points) > 0
+    knots = as_knots(demo)
+    own = len(demo.points) > 0
 
     def drawn(stroke: Array) -> Changes | None:
         return None if own and not np.ptp(stroke[:, 0]) else written(after_stroke(knots, stroke))
@@ -55,10 +61,15 @@ def edit_target(plot: Plot, demo: Training) -> None:
     if not own:
         edit_points(plot, "knot", knots, written, new=None)
         if len(demo.curve):
-            plot.dots(knots, "second", 8, shape="diamond", hollow=True)
+            plot.dots(knots, color="second", size=8, shape="diamond", hollow=True)
     middle = ((plot.left + plot.right) / 2, plot.bottom)
     for number, (name, shape) in enumerate(SHAPES.items()):
         at = plot.offset(middle, 68 * (number - 2), 17)
         plot.button(
-            f"{name} target", at, name, {"curve": shape}, "muted", not own and np.array_equal(shape, demo.curve)
+            f"{name} target",
+            at,
+            SHAPE_LABELS[name],
+            {"curve": shape},
+            color="muted",
+            on=not own and np.array_equal(shape, demo.curve),
         )

@@ -3,30 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.approximation import CurveError, Progress, initial_weights, target_function, together, train
-from nndgui.engine.arrays import Array, stream
+from nndgui.demo import (
+    EMPTY,
+    GIVEN,
+    Adjust,
+    Array,
+    Changes,
+    Choice,
+    Demo,
+    Featured,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Seed,
+    Status,
+    Steps,
+    Switch,
+    _,
+    action,
+    answer,
+    derived,
+    frac,
+    num,
+    stream,
+)
 from nndgui.engine.network import Network, pack
-from nndgui.engine.optimizers import Iterate, until
-from nndgui.model.demo import Adjust, Changes, Demo, Steps, action, derived
-from nndgui.model.notation import frac, num, sub
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
-from nndgui.model.run import Moment
+from nndgui.engine.optimization.optimizers import Iterate, until
+from nndgui.engine.supervised.curve_fitting import (
+    CurveError,
+    Progress,
+    initial_weights,
+    target_function,
+    together,
+    train,
+)
+
+from ..families.checks import check_lengths
 
 FINE = np.linspace(-2, 2, 201)
 """The inputs at which a response is tested."""
 ALGORITHMS = {
-    "incremental": "incremental",
-    "sdbp": "steepest descent",
-    "mobp": "momentum",
-    "vlbp": "variable rate",
-    "cg": "conjugate gradient",
-    "lm": "Levenberg-Marquardt",
+    "incremental": _("incremental"),
+    "sdbp": _("steepest descent"),
+    "mobp": _("momentum"),
+    "vlbp": _("variable learning rate"),
+    "cg": _("conjugate gradient"),
+    "lm": _("Levenberg-Marquardt"),
 }
+STARTS = {"small": _("small"), "spread": _("spread evenly"), "steep": _("steep")}
 RULES = {
     "incremental": ("Δ𝐱 = −α∇e²_q", ""),
     "sdbp": ("Δ𝐱 = −α∇F", ""),
@@ -36,6 +68,8 @@ RULES = {
     "lm": ("Δ𝐱 = −(𝐉ᵀ𝐉 + μ𝐈)^{−1}𝐉ᵀ𝐞", "μ"),
 }
 """Each algorithm's update, and the setting that it adapts."""
+WITH_MOMENTUM = ("mobp", "vlbp")
+WITH_RATE = ("incremental", "sdbp", *WITH_MOMENTUM)
 START, DATA = "More: initial weights", "More: data"
 MOST_HIDDEN, MOST_UPDATES = 50, 5_000_000
 
@@ -52,8 +86,13 @@ def covering(points: Array) -> Array:
     return np.linspace(points.min(initial=-2), points.max(initial=2), len(FINE))
 
 
+def hidden_neurons(x: Array) -> int:
+    """S¹ of a network with 3S¹ + 1 parameters, or of a stack of them."""
+    return x.shape[-1] // 3
+
+
 def parts(x: Array) -> dict[str, Any]:
-    s = len(x) // 3
+    s = hidden_neurons(x)
     return {"w1": x[:s, None], "b1": x[s : 2 * s], "w2": x[2 * s : -1], "b2": float(x[-1])}
 
 
@@ -62,36 +101,59 @@ def architecture(hidden: int, transfer: str) -> Network:
     return Network((1, hidden, 1), (transfer, "purelin"))
 
 
-def check_lengths(demo: Demo[Any], first: str, *others: str) -> None:
-    wanted = len(demo.values[first])
-    for name in others:
-        if (found := len(demo.values[name])) != wanted:
-            raise ValueError(f"{name}: needs a number for each row of {first}, so {wanted}, not {found}")
-
-
 class Training(Demo[Round]):
-    hidden = Integer(5, "hidden neurons S¹", 1, 20, limits=(1, MOST_HIDDEN))
-    difficulty = Number(4, "difficulty i", 1, 9, step=1, limits=(0, 100), help="The target is 1 + sin(iπp/4).")
-    samples = Integer(41, "data points Q", 5, 201, limits=(1, 1000), help="Equally spaced from −2 to 2.")
-    algorithm = Choice("lm", "algorithm", ALGORITHMS)
-    learning_rate = Number(0.1, "learning rate α", 0.001, 1, log=True)
-    momentum = Number(0.9, "momentum γ", 0, 0.99, limits=(0, 0.9999))
-    noise = Number(0, "noise in the targets", 0, 0.5, help="Its standard deviation.")
-    transfer = Choice("logsig", "hidden layer f¹", ["logsig", "tansig", "poslin"])
-    init = Choice("spread", "initial weights", ["small", "spread", "steep"], help="How they are drawn at random.")
-    goal = Number(1e-4, "goal for F", 0, 0.01, group="More", help="Training stops at this mean squared error.")
-    max_steps = Integer(2000, "most steps", 1, 20_000, limits=(0, 20_000), log=True, group="More")
-    p = Number(-0.2, "probe input p", -2, 2, group="More")
-    seed = Seed(group="More")
-    curve = Numbers([], "knots of the target", -2, 3, shape=[(0, 500), 2], names=["p", "t"], group=DATA)
-    points = Numbers([], "own data", -2, 2, shape=[(0, 1000), 1], names=["p"], beside=["targets"], group=DATA)
-    targets = Numbers([], "targets t", -1, 3, shape=[(0, 1000)], place="none")
-    w1 = Numbers(
-        [], "W¹, b¹ and W²", -20, 20, shape=[(0, MOST_HIDDEN), 1], names=["w¹"], beside=["b1", "w2"], group=START
+    hidden = Integer(5, _("hidden neurons $S¹$"), 1, 20, limits=(1, MOST_HIDDEN))
+    difficulty = Number(4, _("difficulty $i$"), 1, 9, step=1, limits=(0, 100), help=_("The target is 1 + sin(iπp/4)."))
+    samples = Integer(
+        41, _("data points $Q$"), 5, 201, limits=(1, 1000), help=_("They are equally spaced from −2 to 2.")
     )
-    b1 = Numbers([], "biases b¹", -20, 20, shape=[(0, MOST_HIDDEN)], place="none")
-    w2 = Numbers([], "weights W²", -4, 4, shape=[(0, MOST_HIDDEN)], place="none")
-    b2 = Number(0, "bias b²", -4, 4, group=START)
+    algorithm = Choice("lm", _("algorithm"), ALGORITHMS)
+    learning_rate = Number(0.1, _("learning rate $α$"), 0.001, 1, log=True)
+    momentum = Number(0.9, _("momentum $γ$"), 0, 0.99, limits=(0, 0.9999))
+    noise = Number(0, _("noise in the targets"), 0, 0.5, help=_("The standard deviation of the noise."))
+    transfer = Choice("logsig", _("hidden layer $f¹$"), ["logsig", "tansig", "poslin"], group="More")
+    init = Choice("spread", _("initial weights"), STARTS, help=_("How the random initial weights are chosen."))
+    goal = Number(
+        1e-4, _("goal for the error $F$"), 0, 0.01, group="More", help=_("Training stops at this mean squared error.")
+    )
+    max_steps = Integer(2000, _("maximum steps"), 1, 20_000, limits=(0, 20_000), log=True, group="More")
+    p = Number(-0.2, _("test input $p$"), -2, 2, group="More")
+    seed = Seed(group="More")
+    curve = Numbers([], _("corners of the target"), -2, 3, shape=[(0, 500), 2], names=["p", "t"], group=DATA)
+    points = Numbers([], _("your own data"), -2, 2, shape=[(0, 1000), 1], names=["p"], beside=["targets"], group=DATA)
+    targets = Numbers([], _("targets $t$"), -1, 3, shape=[(0, 1000)], place="none")
+    shuffle = Switch(
+        False,
+        _("shuffle your own data"),
+        group=DATA,
+        help=_("Each incremental pass takes them in a new order. Generated data are always shuffled."),
+    )
+    w1 = Numbers(
+        [],
+        _("$𝐖¹$, $𝐛¹$ and $𝐖²$"),
+        -20,
+        20,
+        shape=[(0, MOST_HIDDEN), 1],
+        names=["w¹"],
+        beside=["b1", "w2"],
+        group=START,
+    )
+    b1 = Numbers([], _("biases $𝐛¹$"), -20, 20, shape=[(0, MOST_HIDDEN)], place="none")
+    w2 = Numbers([], _("weights $𝐖²$"), -4, 4, shape=[(0, MOST_HIDDEN)], place="none")
+    b2 = Number(0, _("bias $b²$"), -4, 4, group=START)
+
+    needs = (
+        Needs("learning_rate", "algorithm", *WITH_RATE, unless=lambda demo: demo.uses(*WITH_RATE)),
+        Needs("momentum", "algorithm", *WITH_MOMENTUM, unless=lambda demo: demo.uses(*WITH_MOMENTUM)),
+        Needs("shuffle", "algorithm", "incremental", unless=lambda demo: demo.uses("incremental")),
+        Needs("shuffle", "points", GIVEN),
+        Needs("b1 w2 b2", "w1", GIVEN),
+        Needs("hidden", "w1", EMPTY, unless=lambda demo: demo.hidden == len(demo.w1), implied=True),
+        Needs("init", "w1", EMPTY, implied=True),
+        Needs("difficulty", "curve", EMPTY, implied=True),
+        Needs("samples noise", "points", EMPTY, implied=True),
+        Needs("samples noise", "targets", EMPTY, implied=True),
+    )
 
     def check(self) -> None:
         check_lengths(self, "points", "targets")
@@ -99,7 +161,15 @@ class Training(Demo[Round]):
             check_lengths(self, "w1", "b1", "w2")
         examples = len(self.points) or self.samples
         if "incremental" in self.algorithms and examples * self.max_steps > MOST_UPDATES:
-            raise ValueError(f"max_steps: at most {MOST_UPDATES // examples} incremental passes over {examples} points")
+            text = _("max_steps: at most {passes} incremental passes over {examples} points")
+            raise ValueError(text.format(passes=MOST_UPDATES // examples, examples=examples))
+
+    def adjust(self) -> dict[str, Adjust]:
+        """The settings of algorithms that are not in use take no room."""
+        return {
+            "learning_rate": Adjust(visible=self.uses(*WITH_RATE)),
+            "momentum": Adjust(visible=self.uses(*WITH_MOMENTUM)),
+        }
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A control takes over again from the weights, curve or data that were standing in for it."""
@@ -119,17 +189,12 @@ class Training(Demo[Round]):
     def algorithms(self) -> tuple[str, ...]:
         return (self.algorithm,)
 
-    def adjust(self) -> dict[str, Adjust]:
-        used = set(self.algorithms)
-        return {
-            "learning_rate": Adjust(enabled=bool(used - {"cg", "lm"})),
-            "momentum": Adjust(enabled=bool(used & {"mobp", "vlbp"})),
-            "b2": Adjust(enabled=bool(len(self.w1))),
-        }
+    def uses(self, *algorithms: str) -> bool:
+        return any(algorithm in self.algorithms for algorithm in algorithms)
 
-    @action("New start")
+    @action(_("New start"))
     def new_start(self, at: Moment[Round]) -> Changes:
-        """Draw other initial weights, from the next seed."""
+        """Train from other random initial weights."""
         return {"seed": self.seed + 1}
 
     @property
@@ -165,7 +230,7 @@ class Training(Demo[Round]):
         return initial_weights(self.init, hidden, stream(seed, "weights"))
 
     def network(self, x: Array) -> Network:
-        return architecture(x.shape[-1] // 3, self.transfer)
+        return architecture(hidden_neurons(x), self.transfer)
 
     def response(self, x: Array, p: Any = None) -> Array:
         """Of one network or a stack of them, at `p` or else at `inputs`."""
@@ -178,19 +243,20 @@ class Training(Demo[Round]):
     def max_error(self, x: Array) -> float:
         return float(np.abs(self.truth - self.response(x, FINE)).max())
 
-    def training(self, algorithm: str, x: Array) -> Generator[Iterate, None, str]:
+    def training(self, algorithm: str, x: Array) -> Generator[Iterate, None, StrEnum]:
         error = CurveError(self.network(x), *self.data.T)
-        method = train(algorithm, error, x, self.learning_rate, self.momentum, stream(self.seed, "order"))
+        shuffler = stream(self.seed, "order") if self.shuffle or not len(self.points) else None
+        method = train(algorithm, error, x, self.learning_rate, self.momentum, shuffler)
         return until(method, self.max_steps, goal=self.goal)
 
-    def runs(self) -> list[Generator[Iterate, None, str]]:
+    def runs(self) -> list[Generator[Iterate, None, StrEnum]]:
         return [self.training(algorithm, self.start) for algorithm in self.algorithms]
 
     def plotted(self, fits: tuple[Progress, ...]) -> tuple[float, ...]:
         return tuple(fit.f for fit in fits)
 
     def steps(self) -> Steps[Round]:
-        status = "running"
+        status: StrEnum = Status.RUNNING
         for fits in together(self.runs()):
             yield Round(fits, self.plotted(fits)) if fits else None
             status = fits[0].status if fits else status
@@ -202,27 +268,29 @@ class Training(Demo[Round]):
         return new if at.phase >= 1 else old + (new - old) * at.phase
 
     def results(self, at: Moment[Round]) -> dict[str, Any]:
-        x, f, _, k, status = at.step.fits[0]
+        fit = at.step.fits[0]
+        x = fit.x
         return parts(x) | {
             "targets": self.data[:, 1],
             "outputs": lambda: self.response(x, self.data[:, 0]),
-            "mse": f,
+            "mse": fit.f,
             "test_mse": lambda: self.test_error(x).value(x),
             "max_error": lambda: self.max_error(x),
             "a": lambda: self.response(x, self.p)[0],
             "parameter_count": len(x),
             "sample_count": len(self.data),
-            "iterations": k,
-            "status": status,
+            "iterations": fit.k,
+            "status": fit.status,
         }
 
     def working(self, at: Moment[Round]) -> list[str]:
-        fit, (rule, setting) = at.step.fits[0], RULES[self.algorithm]
-        mean = frac(1, len(self.data))
+        fit = at.step.fits[0]
+        rule, setting = RULES[self.algorithm]
+        mean = frac(1, len(self.data)) + f"\\sum_{{q=1}}^{{{len(self.data)}}}"
         return [
-            f"$F{sub(fit.k)} = {mean}Σ(t − a)² = {num(fit.f)}$",
-            f"${rule}$",
-            f"${setting} = {num(fit.setting)}$" if setting else f"$α = {num(self.learning_rate)}$",
-            f"$a = Σ w²_j {self.transfer}(w¹_jp + b¹_j) + b²$",
-            f"$a({num(self.p, 3)}) = {num(self.response(fit.x, self.p)[0])}$,  $g = {num(self.g(self.p))}$",
+            Featured(f"${rule}$"),
+            f"${setting} = {num(at.previous.fits[0].setting)}$" if setting else f"$α = {num(self.learning_rate)}$",
+            Featured(f"$F = {mean}(t_q − a_q)² = {answer(num(fit.f))}$"),
+            "# " + _("At the test input $p = {p}$").format(p=num(self.p, digits=3)),
+            f"$g(p) = {num(self.g(self.p))}$,  $a = {answer(num(self.response(fit.x, self.p)[0]))}$",
         ]

@@ -1,8 +1,8 @@
 """Function approximation.
 
-A network bends itself onto any curve, given enough neurons, a fair start and a good algorithm.
+A network learns to follow a curve if it has enough hidden neurons, a good start and a good training algorithm.
 
-Do: Press play. Draw your own target anywhere in the plot, or pull at the curve. Point at a neuron to see its share.
+Do: Press play to repeat the training. Draw your own target in the plot, and point at a neuron to see what it adds.
 Book: p. 11-18
 Topics: backpropagation, training, curve fitting, regression, local minimum, Levenberg-Marquardt, hidden neurons
 Order: 3
@@ -10,22 +10,48 @@ Order: 3
 
 import numpy as np
 
-from nndgui.engine.approximation import Progress
-from nndgui.engine.arrays import Array
-from nndgui.model.demo import END, STEP, Challenge, Changes, Verdict, action
-from nndgui.model.notation import count, num, sub
-from nndgui.model.parameters import Choices, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, series, span
-from nndgui.picture.history import Trace, history
-from nndgui.picture.network import Stack, network_diagram
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Challenge,
+    Changes,
+    Choices,
+    Figure,
+    Moment,
+    Plot,
+    Stack,
+    Stage,
+    Status,
+    Switch,
+    Trace,
+    Verdict,
+    _,
+    action,
+    history,
+    network_diagram,
+    ngettext,
+    num,
+    pairs,
+    sentences,
+    series,
+    span,
+    sub,
+)
+from nndgui.engine.supervised.curve_fitting import Progress
 
 from ._target import edit_target
-from ._training import ALGORITHMS, Round, Training, parts
+from ._training import ALGORITHMS, Round, Training, hidden_neurons, parts
 
 RIVALS = {"incremental": "gold", "sdbp": "rose", "mobp": "green", "vlbp": "violet", "cg": "ink", "lm": "teal"}
-SHORT = {"incremental": "incremental", "sdbp": "SDBP", "mobp": "MOBP", "vlbp": "VLBP", "cg": "CGBP", "lm": "LMBP"}
+SHORT = {"incremental": _("incremental"), "sdbp": "SDBP", "mobp": "MOBP", "vlbp": "VLBP", "cg": "CGBP", "lm": "LMBP"}
+STANDINGS: dict[str, str] = {
+    Status.RUNNING: _("learning"),
+    Status.MAX_STEPS: _("step limit"),
+    Status.DIVERGED: _("diverged"),
+}
+MOST_EARLIER = 7
+"""About so many earlier responses stay on the plot."""
 GLOBAL_START = {"hidden": 3, "w1": [[2]] * 3, "b1": [3, 0, -3], "w2": [0.5, -0.5, 0.5]}
 LOCAL_START = {"hidden": 3, "w1": [[4]] * 3, "b1": [4, 0, -4], "w2": [-0.5, 0.5, -0.5]}
 
@@ -36,32 +62,33 @@ def neuron_color(j: int) -> str:
 
 
 class FunctionApproximation(Training):
-    compare = Choices([], "race against", SHORT, help="Further algorithms, run from the same start.")
-    show_errors = Switch(False, "Errors", place="stage", help="A bar from each data point to the response.")
-    show_shares = Switch(False, "Shares", place="stage", help="What each hidden neuron adds to the response.")
+    compare = Choices([], _("compare with"), SHORT, help=_("These algorithms also train, from the same start."))
+    show_errors = Switch(False, _("Errors"), place="stage", help=_("Draw a bar from each data point to the response."))
+    show_shares = Switch(
+        False, _("Each neuron's part"), place="stage", help=_("Show what each hidden neuron adds to the response.")
+    )
 
-    first = ("hidden", "difficulty", "algorithm", "samples", "compare", "learning_rate", "momentum")
-    opens_at = 0
+    first = ("hidden", "difficulty", "algorithm", "learning_rate", "momentum", "samples")
     presets = {
         "Figure 11.10: too few neurons": {"hidden": 3, "difficulty": 8, STEP: END},
         "Figure 11.11: five neurons, i = 6": {"difficulty": 6, "seed": 2, STEP: END},
         "Like Figure 11.12: global minimum": GLOBAL_START | {STEP: END},
         "Like Figure 11.13: local minimum": LOCAL_START | {STEP: END},
-        "Race (E12.16)": {"compare": ["incremental", "sdbp", "mobp", "vlbp", "cg"]},
+        "Race (E12.16)": {"compare": ["incremental", "sdbp", "mobp", "vlbp", "cg"], STEP: 0},
     }
     challenges = (
         Challenge(
-            "Reach the goal at i = 4 with only three neurons.",
+            _("Reach the goal at difficulty 4 with only three neurons."),
             lambda d, r: d.fits_sine(4, r["mse"]) and r["parameter_count"] <= 10,
             GLOBAL_START,
         ),
         Challenge(
-            "Give the network enough neurons for difficulty 8.",
+            _("Give the network enough neurons for difficulty 8."),
             lambda d, r: d.fits_sine(8, r["mse"]),
             {"difficulty": 8, "hidden": 12},
         ),
         Challenge(
-            "Draw a curve of your own, and have it learned to F < 0.01.",
+            _("Draw your own curve, and train until the error is below 0.01."),
             lambda d, r: len(d.curve) > 1 and r["mse"] < 0.01,
             {"curve": [[-2, 0], [0, 2], [2, 0]], "goal": 0.005},
         ),
@@ -74,12 +101,12 @@ class FunctionApproximation(Training):
     def algorithms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.algorithm, *self.compare)))
 
-    @action("Continue from here")
+    @action(_("Continue from here"))
     def keep_weights(self, at: Moment[Round]) -> Changes:
-        """Make the present weights the initial ones, to chase a redrawn target or to switch algorithm."""
+        """Make the present weights the initial ones, to continue with another target or algorithm."""
         return parts(at.step.fits[0].x) | {STEP: 0}
 
-    @action("Rescale data", enabled=lambda demo: len(demo.points))
+    @action(_("Rescale data"), enabled=lambda demo: len(demo.points))
     def rescale(self, at: Moment[Round]) -> Changes:
         """Map your own inputs onto −2…2 and their targets onto 0…2, which is what the initial weights expect."""
         p, t = self.points, self.targets
@@ -89,152 +116,189 @@ class FunctionApproximation(Training):
         }
 
     def verdict(self, at: Moment[Round]) -> Verdict:
-        fit, f = at.step.fits[0], f"$F = {num(at.step.fits[0].f, 3)}$"
-        steps, neurons = count(fit.k, "step"), count(len(fit.x) // 3, "hidden neuron")
-        if fit.f > self.goal and (fit.status != "running" or not fit.k) and np.abs(self.points).max(initial=0) > 3:
-            return Verdict(
-                f"{f}. Your inputs lie far outside ±2: \\bold{{Rescale data}} makes them easier to learn.", "warn"
-            )
-        if fit.status == "running" and not fit.k:
-            return Verdict(f"Before training: {neurons}, {f}. \\bold{{Press play}} to watch the network learn.")
+        fit = at.step.fits[0]
+        running = fit.status == Status.RUNNING
+        error = _("The mean squared error is {f}.").format(f=num(fit.f, digits=3))
+        if fit.f > self.goal and (not running or not fit.k) and np.abs(self.points).max(initial=0) > 3:
+            text = _("Your inputs lie far outside ±2, which makes them hard to learn.")
+            return Verdict(sentences(text, error), "warn", _("Press “Rescale data”."))
+        if running and not fit.k:
+            return Verdict(sentences(_("The network is not trained yet."), error), hint=_("Press play to train it."))
         if len(self.algorithms) > 1:
             return self.race_verdict(at)
-        if fit.status == "running":
-            return Verdict(f"Learning: after {steps} the mean squared error is {f}.")
-        if fit.status == "diverged":
-            return Verdict(f"\\bold{{Diverged}} at step {fit.k}: the weights blew up. Lower the learning rate.", "bad")
+        if running:
+            return Verdict(sentences(_("The network is learning."), error))
+        ending = self.ending(at)
+        return ending._replace(text=sentences(ending.text, error))
+
+    def ending(self, at: Moment[Round]) -> Verdict:
+        """Why the training has stopped."""
+        fit = at.step.fits[0]
+        if fit.status == Status.DIVERGED:
+            return Verdict(_("The weights diverged, because the learning rate is too high."), "bad")
         if fit.f <= self.goal:
-            return Verdict(f"\\bold{{Goal reached}} in {steps} with {neurons}: {f}.", "good")
-        if fit.f > at.run.steps[0].fits[0].f:
-            return Verdict(
-                f"\\bold{{Unstable:}} in {steps} the error has grown to {f}. Lower the learning rate.", "bad"
+            text = ngettext(
+                "The network reached the goal in {k} step.", "The network reached the goal in {k} steps.", fit.k
             )
+            return Verdict(text.format(k=fit.k), "good")
+        if fit.f > at.steps[0].fits[0].f:
+            return Verdict(_("The error has grown, because the learning rate is too high."), "bad")
         if not len(self.points) and fit.f < self.noise**2:
-            text = f"\\bold{{Down to the noise:}} {f} after {steps}. A closer fit would only copy the noise."
-            return Verdict(text, "good")
-        if fit.status == "max_steps":
-            level = fit.f > 0.99 * at.run.steps[fit.k // 2].fits[0].f
-            more = f" It has stopped improving: {self.advice}." if level and fit.k > 100 else ""
-            return Verdict(f"\\bold{{Out of steps:}} still {f} after {steps}.{more}", "warn")
-        return Verdict(f"\\bold{{Stuck}} at a minimum above the goal, {f}. Try a new start or more neurons.", "warn")
+            return Verdict(_("The error is as small as the noise, so a closer fit would only copy the noise."), "good")
+        if fit.status != Status.MAX_STEPS:
+            text = _("The training is stuck at a minimum above the goal.")
+            return Verdict(text, "warn", _("Try a new start or more neurons."))
+        if fit.k > 100 and fit.f > 0.99 * at.steps[fit.k // 2].fits[0].f:
+            hint = _("Try more neurons.") if self.algorithm in ("lm", "cg") else _("Try a faster algorithm.")
+            return Verdict(_("The network has stopped improving."), "warn", hint)
+        return Verdict(_("The training reached the step limit before the goal."), "warn")
 
     def race_verdict(self, at: Moment[Round]) -> Verdict:
         fits = dict(zip(self.algorithms, at.step.fits, strict=True))
-        if home := [name for name, fit in fits.items() if fit.f <= self.goal]:
-            best = min(home, key=lambda name: fits[name].k)
-            text = f"First to the goal: \\bold{{{ALGORITHMS[best]}}}, in {count(fits[best].k, 'step')}."
-            return Verdict(f"{text} By step {at.k}, {len(home)} of {len(fits)} got there.", "good")
+        if arrived := [name for name, fit in fits.items() if fit.f <= self.goal]:
+            best = min(arrived, key=lambda name: fits[name].k)
+            text = _(
+                "The first to reach the goal is \\bold{{{name}}}, at step {k}. So far {n} of {all} have reached it."
+            )
+            return Verdict(text.format(name=ALGORITHMS[best], k=fits[best].k, n=len(arrived), all=len(fits)), "good")
         best = min(fits, key=lambda name: fits[name].f)
-        lead = f"\\bold{{{ALGORITHMS[best]}}}, with $F = {num(fits[best].f, 3)}$"
-        if at.status == "running":
-            return Verdict(f"In the lead after {count(at.k, 'step')}: {lead}.")
-        return Verdict(f"None has reached the goal. The closest is {lead}.", "warn")
-
-    @property
-    def advice(self) -> str:
-        return "try more neurons" if self.algorithm in ("lm", "cg") else "try a faster algorithm"
+        text = _("The algorithm with the lowest error is \\bold{{{name}}}, with {f}.")
+        text = text.format(name=ALGORITHMS[best], f=num(fits[best].f, digits=3))
+        if at.status == Status.RUNNING:
+            return Verdict(text)
+        return Verdict(sentences(_("None has reached the goal."), text), "warn")
 
     def standing(self, fit: Progress) -> str:
-        ends = {"running": "learning", "max_steps": "out of steps", "diverged": "diverged"}
-        return "goal reached" if fit.f <= self.goal else ends.get(fit.status, "stuck")
+        return _("goal reached") if fit.f <= self.goal else STANDINGS.get(fit.status, _("stuck"))
 
     def color(self, index: int) -> str:
         return RIVALS[self.algorithms[index]] if index else "accent"
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
-        below = "shares" if self.show_shares else "race" if len(self.algorithms) > 1 else "fit"
-        height = {"shares": 1.55, "race": 1.95, "fit": 1.15}[below]
-        stage.layout("fit error", f"{below} network", widths=(1.9, 1), heights=(height, 1))
-        x, (p, t) = self.gliding(at, 0), self.data.T
-        plot = stage.plot("fit", "", ("input $p$", *span(p, least=(-2.04, 2.04))), ("", *span(t, least=(-1, 3))))
-        if not len(self.points):
-            plot.curve(self.inputs, self.truth, "second", 2.2, name="target $g(p)$")
-        plot.dots(self.data, "second", 7 if len(p) <= 81 else 4, name="data")
-        edit_target(plot, self)
-        self.draw_earlier(plot, at)
-        pointed = stage.hovered("layer 1 neuron")
-        if pointed is not None and pointed < len(x) // 3:
-            self.highlight(plot, self.shares(x)[pointed], pointed)
-        if self.show_shares:
-            self.draw_shares(stage, at, x, pointed)
-        for index in range(1, len(self.algorithms)):
-            plot.curve(self.inputs, self.response(self.gliding(at, index)), self.color(index), 2)
-        if self.show_errors:
-            plot.segments(self.data, pairs(p, self.response(x, p)), "bad", 2, alpha=0.7, name="errors")
-        plot.curve(self.inputs, self.response(x), "accent", 3.6, name="network", pin=True)
-        a = self.response(x, self.p)[0]
-        plot.handle("probe", (self.p, a), lambda point: {"p": point[0]}, size=12, axis="x")
-        if stage.lit("probe") is not None:
-            plot.label((self.p, a), f"$a({num(self.p, 3)}) = {num(a, 3)}$", "accent", 1.1, gap=14)
+        errors = Figure("error", _("Error"), self.draw_errors)
+        network = Figure("network", _("Network"), self.draw_network)
+        shares = Figure("shares", _("Each neuron's part"), self.draw_shares)
+        others = [shares, network, errors] if self.show_shares else [errors, network, shares]
+        racing = len(self.algorithms) > 1
+        if racing:
+            others.insert(1, Figure("race", _("Comparison"), self.draw_race, weight=1.2))
+        stage.show(
+            Figure("fit", _("Target and response"), self.draw_fit),
+            *others[:2],
+            more=others[2:],
+            share=0.56 if racing else 0.62,
+            below=racing,
+        )
 
-        self.draw_errors(stage, at)
-        if below == "race":
-            self.draw_race(stage, at.step.fits)
-        w1, b1, w2, b2 = parts(x).values()
-        layers = [
-            Stack(w1, b1, self.transfer, colors=[neuron_color(j) for j in range(len(b1))]),
-            Stack(w2, b2, "purelin"),
-        ]
-        network_diagram(stage, "network", f"1-{len(b1)}-1 network", layers, compact=True)
+    def draw_fit(self, stage: Stage, at: Moment[Round]) -> None:
+        x = self.gliding(at, 0)
+        p, t = self.data.T
+        across = (_("input $p$"), *span(p, least=(-2.04, 2.04)))
+        plot = stage.plot(
+            "fit", _("Training moves the network's response toward the target"), across, ("", *span(t, least=(-1, 3)))
+        )
+        if at.outcome != Status.RUNNING and at.step.fits[0].k < at.last.fits[0].k and not self.compare:
+            final = self.response(at.last.fits[0].x)
+            plot.curve(self.inputs, final, color="accent", width=9, alpha=0.2, name=_("after training"))
+        if not len(self.points):
+            plot.curve(self.inputs, self.truth, color="second", width=2.2, name=_("target $g(p)$"))
+        plot.dots(self.data, color="second", size=8 if len(p) <= 81 else 4, name=_("data"))
+        edit_target(plot, self)
+        if not self.compare:
+            self.draw_earlier(plot, at)
+        pointed = stage.hovered("layer 1 neuron")
+        if pointed is not None and pointed < hidden_neurons(x):
+            self.highlight(plot, self.shares(x)[pointed], pointed)
+        for index in range(1, len(self.algorithms)):
+            plot.curve(self.inputs, self.response(self.gliding(at, index)), color=self.color(index), width=2.2)
+        if self.show_errors:
+            plot.segments(self.data, pairs(p, self.response(x, p)), color="bad", width=2, alpha=0.7, name=_("errors"))
+        plot.curve(self.inputs, self.response(x), color="accent", width=3.6, name=_("network"), pin=True)
+        probe = (self.p, self.response(x, self.p)[0])
+        plot.handle("probe", probe, lambda point: {"p": point[0]}, size=12, axis="x")
+        if stage.lit("probe") is not None:
+            plot.label(
+                probe, f"$a({num(self.p, digits=3)}) = {num(probe[1], digits=3)}$", color="accent", size=1.1, gap=14
+            )
+        plot.prompt(plot.offset((plot.left, plot.top), 10, -10), _("Draw your own target here"))
 
     def draw_earlier(self, plot: Plot, at: Moment[Round]) -> None:
         """The responses after 0, 1, 2, 4, 8, … steps (fewer in a long run), fading with age and numbered."""
-        now = at.step.fits[0].k
-        doubling = (0, *(2**n for n in range(15)))[:: at.last.fits[0].k.bit_length() // 7 + 1]
-        if (earlier := [k for k in doubling if k < now]) and not self.compare:
-            responses = self.response(np.array([at.run.steps[k].fits[0].x for k in earlier]))
-            final = self.response(at.last.fits[0].x)
-            for age, (k, response) in enumerate(zip(earlier[::-1], responses[::-1], strict=True)):
-                plot.curve(self.inputs, response, "accent", 1.0, alpha=0.7 - 0.05 * age, name="earlier steps")
-                apart = np.abs(response - final) * (np.abs(response - 1.2) < 1.7)
-                if apart.max() > 0.12:
-                    plot.label(
-                        (self.inputs[apart.argmax()], response[apart.argmax()]), str(k), "accent", 0.85, "above", gap=2
-                    )
+        fit = at.step.fits[0]
+        stride = fit.k.bit_length() // MOST_EARLIER + 1
+        doubling = [0, *(2**n for n in range(fit.k.bit_length()))]
+        earlier = [k for k in doubling[::stride] if k < fit.k]
+        if not earlier:
+            return
+        responses = self.response(np.array([at.steps[k].fits[0].x for k in earlier]))
+        present = self.response(fit.x)
+        for age, (k, response) in enumerate(zip(earlier[::-1], responses[::-1], strict=True)):
+            plot.curve(
+                self.inputs, response, color="accent", width=1.0, alpha=0.7 - 0.05 * age, name=_("earlier steps")
+            )
+            in_view = (response > plot.bottom + 0.5) & (response < plot.top - 0.1)
+            apart = np.where(in_view, np.abs(response - present), 0)
+            if apart.max() > 0.12:
+                spot = (self.inputs[apart.argmax()], response[apart.argmax()])
+                plot.label(spot, str(k), color="accent", size=0.85, side="above", gap=2)
+
+    def draw_network(self, stage: Stage, at: Moment[Round]) -> None:
+        w1, b1, w2, b2 = parts(self.gliding(at, 0)).values()
+        colors = [neuron_color(j) for j in range(len(b1))]
+        layers = [Stack(w1, b1, self.transfer, colors=colors), Stack(w2, b2, "purelin")]
+        title = ngettext("The network has {n} hidden neuron", "The network has {n} hidden neurons", len(b1))
+        network_diagram(stage, "network", title.format(n=len(b1)), layers, compact=True)
 
     def shares(self, x: Array) -> Array:
         """A row w²ⱼa¹ⱼ for each hidden neuron."""
-        _, second = self.network(x).forward(x, self.inputs[:, None])
+        second = self.network(x).forward(x, self.inputs[:, None])[1]
         return (second.w * second.p).T
 
-    def draw_shares(self, stage: Stage, at: Moment[Round], x: Array, pointed: int | None) -> None:
+    def draw_shares(self, stage: Stage, at: Moment[Round]) -> None:
         """They get a scale of their own, because large shares often cancel each other."""
+        x = self.gliding(at, 0)
         shares = self.shares(x)
+        pointed = stage.hovered("layer 1 neuron")
         up = ("", *span(shares, self.shares(at.last.fits[0].x), least=(-1, 1)))
-        title = f"The response is the sum of these shares and $b² = {num(x[-1], 3)}$"
-        plot = stage.plot("shares", title, ("", -2.04, 2.04), up)
+        title = _("These parts are added to $b² = {b}$").format(b=num(x[-1], digits=3))
+        plot = stage.plot("shares", title, ("$p$", self.inputs[0], self.inputs[-1]), up)
         for j, share in enumerate(shares):
-            faded = pointed not in (None, j)
-            plot.curve(self.inputs, share, neuron_color(j), 3.2 if j == pointed else 2, alpha=0.3 if faded else 1.0)
+            alpha = 1.0 if pointed in (None, j) else 0.3
+            plot.curve(self.inputs, share, color=neuron_color(j), width=3.2 if j == pointed else 2, alpha=alpha)
 
     def highlight(self, plot: Plot, share: Array, j: int) -> None:
-        color, label = neuron_color(j), f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
-        plot.curve(self.inputs, share, color, 3.2)
-        seen = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(self.inputs))
-        if not plot.pointer_to(spot := (self.inputs[seen], share[seen]), color, label):
-            plot.label(spot, label, color, 1.1)
+        color = neuron_color(j)
+        label = f"$w²{sub(1, j + 1)}a¹{sub(j + 1)}$"
+        plot.curve(self.inputs, share, color=color, width=3.2)
+        central = np.argmin(np.abs(share - (plot.top + plot.bottom) / 2) + 0.01 * np.abs(self.inputs))
+        spot = (self.inputs[central], share[central])
+        if not plot.pointer_to(spot, color=color, label=label):
+            plot.label(spot, label, color=color, size=1.1)
 
-    def draw_race(self, stage: Stage, fits: tuple[Progress, ...]) -> None:
+    def draw_race(self, stage: Stage, at: Moment[Round]) -> None:
         """The standings, which are also the key to the colors."""
+        fits = at.step.fits
         stage.table(
             "race",
-            "",
-            ["algorithm", "steps", "$F$", ""],
+            _("All algorithms have the same start"),
+            [_("algorithm"), _("steps"), "$F$", ""],
             len(fits),
             lambda i: [ALGORITHMS[self.algorithms[i]], str(fits[i].k), fits[i].f, self.standing(fits[i])],
             colors=self.color,
-            shares=[2, 0.9, 1.3, 1.4],
+            shares=[2.3, 0.8, 1.2, 1.4],
             digits=3,
         )
 
     def draw_errors(self, stage: Stage, at: Moment[Round]) -> None:
-        errors, named = at.series("errors"), len(self.algorithms) > 1 and self.show_shares
+        errors = at.series("errors")
+        named = len(self.algorithms) > 1 and "race" not in stage.shown_figures
         traces = [
-            Trace(errors[: end.k + 1, i], self.color(i), SHORT[algorithm] if named else "")
+            Trace(errors[: end.k + 1, i], color=self.color(i), name=SHORT[algorithm] if named else "")
             for i, (algorithm, end) in enumerate(zip(self.algorithms, at.last.fits, strict=True))
         ]
         least = (self.goal / 2 if 1e-15 < self.goal < 1 else 1e-4, 1.0)
-        plot = history(stage, at, "error", "Mean squared error $F$", traces, log=True, log_steps=True, least=least)
+        title = _("The error should fall to the goal")
+        plot = history(stage, at, "error", title, traces, log=True, log_steps=True, least=least)
         if self.goal:
-            plot.hline(self.goal, "good")
-            plot.label((plot.left, self.goal), "goal", "good", gap=3)
+            plot.hline(self.goal, color="good")
+            plot.label((plot.left, self.goal), _("goal"), color="good", gap=3)

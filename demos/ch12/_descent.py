@@ -1,65 +1,100 @@
-"""What the six training methods of chapter 12 share: the run, further starts, rivals and the error curve."""
+"""The base of the six training methods of chapter 12: the run, further starts, rivals and the headline."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, diverged, norm, replaced
-from nndgui.engine.error_surface import kind_of_point
-from nndgui.engine.optimizers import Iterate, until
-from nndgui.model.demo import STEP, Changes, Steps, Verdict, action
-from nndgui.model.notation import col, count, num, sub, tup
-from nndgui.model.parameters import Choice, Choices, Integer, Numbers
+from nndgui.demo import (
+    Array,
+    Changes,
+    Choice,
+    Choices,
+    Demo,
+    Figure,
+    Integer,
+    Moment,
+    Numbers,
+    Plot,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    action,
+    diverged,
+    ngettext,
+    norm,
+    num,
+    sentences,
+    tint,
+)
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.arrays import replaced
+from nndgui.engine.optimization.optimizers import Iterate, until
+from nndgui.engine.supervised.error_surface import kind_of_point
 from nndgui.model.registry import find
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Panel, Plot, Stage, span
-from nndgui.picture.history import path
-from nndgui.picture.sketch import pairs
 
-from ..ch09._search import until_gone
-from ._surface import NetworkSurface
-from ._surface_view import contour_plot
+from ..families.search import until_gone
+from ..families.window import Window
+from ._surface import SAFE_SHARE, EitherSurface, NetworkSurface
+from ._surface_view import MAIN, closer, contour_plot, network_figures
+from ._tracks import ErrorPlot, Track, draw_tracks, recorded
 
 S = TypeVar("S", bound=Iterate)
+
+
+class Method(NamedTuple):
+    abbreviation: str
+    name: str
+    color: str
+
+
 METHODS = {
-    "nnd12sd1": ("SDBP", "blue"),
-    "nnd12sd2": ("SDBP, large α", "rose"),
-    "nnd12mo": ("MOBP", "green"),
-    "nnd12vl": ("VLBP", "purple"),
-    "nnd12cg": ("CGBP", "gold"),
-    "nnd12m": ("LMBP", "ink"),
+    "nnd12sd1": Method("SDBP", _("Steepest descent"), "violet"),
+    "nnd12sd2": Method("SDBP, α = 7", _("Steepest descent with a large rate"), "rose"),
+    "nnd12mo": Method("MOBP", _("Momentum"), "green"),
+    "nnd12vl": Method("VLBP", _("The variable learning rate"), "teal"),
+    "nnd12cg": Method("CGBP", _("Conjugate gradient"), "gold"),
+    "nnd12m": Method("LMBP", _("Levenberg-Marquardt"), "ink"),
 }
-QUIET = "faint"
-"""The color of a run that is only there for contrast."""
 ENDS = {
-    "minimum": "At a local minimum",
-    "saddle": "Stuck at a saddle",
-    "maximum": "Stuck at a maximum",
-    "flat": "Stuck on flat ground",
+    "minimum": _("The search is in a \\bold{{local minimum}} from step {k} on, where $F = {f}$."),
+    "saddle": _("The search is stuck on a \\bold{{saddle point}} from step {k} on, where $F = {f}$."),
+    "maximum": _("The search is stuck on a \\bold{{maximum}} from step {k} on, where $F = {f}$."),
+    "flat": _("The search is stuck on a \\bold{{plateau}} from step {k} on, where $F = {f}$."),
+    "slope": _("The search is stuck on a \\bold{{slope}} from step {k} on, where $F = {f}$."),
 }
-START_COLORS = ("purple", "olive", "teal", "brown")
+CLOSE = 1e-4
+"""A search has arrived at a point once F is within this of its value there."""
+NEARLY = 0.01
+"""A search is near the minimum once only this share of the first excess error is left."""
+STEEP = 1e-2
+"""A search that rests with a longer gradient has stalled on a slope, because its steps are too coarse."""
+MOST_DOTS = 300
+"""Later steps are drawn as a line alone."""
+START_COLORS = ("purple", "olive", "blue", "brown")
+NEW_STARTS = ((0.1, 0.75), (0.85, 0.85), (0.85, 0.1), (0.5, 0.5))
+"""As shares of the window."""
 
 
-class Track(NamedTuple):
-    """A run beside the main one: x, F and the evaluations spent, at each step."""
-
-    x: Array
-    f: Array
-    spent: Array
-    color: str = ""
-    name: str = ""
-
-
-class Descent(NetworkSurface[S]):
-    max_steps = Integer(300, "most steps", 1, 20_000, limits=(0, 50_000), log=True)
+class Descent(Demo[S]):
+    max_steps = Integer(300, _("maximum steps"), 1, 20_000, limits=(0, 50_000), log=True, group="More")
     compare = Choices(
-        [], "compare with", {code: name for code, (name, _) in METHODS.items()}, help="At their defaults."
+        [],
+        _("compare with"),
+        {code: method.abbreviation for code, method in METHODS.items()},
+        group="More",
+        help=_("Run other methods of this chapter from the same start, with their default settings."),
     )
-    other_starts = Numbers([], "further starts", -5, 15, shape=[(0, 4), 2], symbol="x", group="More")
-    error_scale = Choice("linear", "scale of F", {"linear": "F", "log": "log F"}, place="stage")
+    other_starts = Numbers([], _("further starts"), -5, 15, shape=[(0, 4), 2], symbol="x", group="More")
+    error_scale = Choice("linear", _("scale of the error"), {"linear": "F", "log": "log F"}, group="More")
+    ground: NetworkSurface = EitherSurface()
+    close_up: ClassVar[bool] = False
+    """Whether the contours of a single start show only the way to the minimum."""
 
     def method(self, objective: Any, x0: Array) -> Iterator[S]:
         raise NotImplementedError
@@ -68,170 +103,201 @@ class Descent(NetworkSurface[S]):
         """How many evaluations of F or its gradient a step took."""
         return 2
 
+    def run_from(self, objective: Any, x0: Array) -> Steps[S]:
+        """The method with its stopping rules."""
+        return until(self.method(objective, x0), self.max_steps)
+
     def steps(self) -> Steps[S]:
-        return until(self.method(self.objective, self.x0), self.max_steps)
+        return self.run_from(self.ground.objective, self.ground.x0)
+
+    def refined(self) -> Iterator[object]:
+        """A side computation that is ready one frame after the surface has changed. That frame draws it coarsely."""
+        yield self.ground.objective
+
+    def implied(self, given: Collection[str]) -> Changes:
+        return {**super().implied(given), **self.ground.start_at_weights(given)}
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        """Further starts belong to one pair of parameters."""
+        if "pair" in changes:
+            changes = {"other_starts": [], **changes}
+        return super().follow(changes)
 
     def results(self, at: Moment[S]) -> dict[str, Any]:
-        return {"x": at.step.x, "f": at.step.f, "gradient": at.step.g, "iterations": at.k}
+        arrival = next((k for k in self.steps_at_minimum(at) if k <= at.k), None)
+        return {"x": at.step.x, "f": at.step.f, "gradient": at.step.g, "iterations": at.k, "arrival": arrival}
 
-    def freed(self, *pair: str) -> Changes:
-        return {**super().freed(*pair), "other_starts": []}
-
-    @action("Add a start", enabled=lambda demo: len(demo.other_starts) < len(START_COLORS))
+    @action(_("Add a start"), enabled=lambda demo: len(demo.other_starts) < len(START_COLORS))
     def add_start(self, at: Moment[S]) -> Changes:
-        """Another start with a path of its own. A right click removes it."""
-        left, right, bottom, top = self.window
-        across, up = ((0.1, 0.75), (0.85, 0.85), (0.85, 0.1), (0.5, 0.5))[len(self.other_starts)]
+        """Add another start with a path of its own. A right click removes it."""
+        left, right, bottom, top = self.ground.window
+        across, up = NEW_STARTS[len(self.other_starts)]
         x = (left + across * (right - left), bottom + up * (top - bottom))
         return {"other_starts": np.vstack([self.other_starts, x])}
 
     # Runs beside the main one
 
-    def tracked(self, method: Iterator[Any], owner: Descent[Any]) -> Iterator[Track | None]:
-        steps: list[tuple[Array, float, int]] = []
-        shown = 2000
-
-        def track() -> Track:
-            x, f, costs = zip(*steps, strict=True)
-            return Track(np.array(x), np.array(f), np.cumsum(costs) - costs[0])
-
-        for step in until(method, owner.max_steps):
-            steps.append((step.x, step.f, owner.cost(step)))
-            if len(steps) >= shown:
-                shown += shown // 2
-                yield track()
-            yield None
-        yield track()
-
     def from_start(self, index: int) -> Iterator[Track | None]:
-        return self.tracked(self.method(self.objective, self.other_starts[index]), self)
+        return recorded(self.run_from(self.ground.objective, self.other_starts[index]), self.cost, self.max_steps)
 
     def by_rival(self, code: str) -> Iterator[Track | None]:
-        rival: Any = find(code).load()()
-        return self.tracked(rival.method(self.objective, self.x0), rival)
+        """On a quadratic, a rival's learning rate is one that suits that quadratic."""
+        kind, objective = find(code).load(), self.ground.objective
+        values: dict[str, Any] = {"surface": self.ground.surface}
+        if isinstance(objective, Quadratic) and "learning_rate" in kind.parameters:
+            values["learning_rate"] = SAFE_SHARE * (objective.eigen.max_stable_rate or 1.0)
+        rival: Any = kind(values)
+        return recorded(rival.run_from(objective, self.ground.x0), rival.cost, rival.max_steps)
+
+    def rivals(self, at: Moment[S]) -> list[Track]:
+        """The other methods whose tracks are ready."""
+        found = []
+        for code in self.compare:
+            possible = self.ground.on_network or code != "nnd12m"
+            if possible and (track := at.side_result(self.by_rival, code, stale=True)):
+                found.append(track._replace(color=METHODS[code].color, name=METHODS[code].name))
+        return found
+
+    def further_tracks(self, at: Moment[S]) -> list[Track]:
+        """The runs from further starts that are ready."""
+        found = []
+        for i, color in enumerate(START_COLORS[: len(self.other_starts)]):
+            if track := at.side_result(self.from_start, i, stale=True):
+                found.append(track._replace(color=color, name=_("Start {number}").format(number=i + 2)))
+        return found
 
     def tracks(self, at: Moment[S]) -> list[Track]:
-        found = [(at.lately(self.from_start, i), START_COLORS[i], "") for i in range(len(self.other_starts))]
-        for code in self.compare:
-            if self.on_network or code != "nnd12m":
-                found.append((at.lately(self.by_rival, code), *METHODS[code][::-1]))
-        return [track._replace(color=color, name=name) for track, color, name in found if track]
+        """All that is drawn beside the main run."""
+        return [track.known(at) for track in (*self.further_tracks(at), *self.rivals(at))]
 
-    def reached(self, at: Moment[S], track: Track) -> int:
-        """A track keeps in step with the main run, and is shown whole at that run's end."""
-        return len(track.f) - 1 if at.k == at.count - 1 else min(at.k, len(track.f) - 1)
+    # The headline
 
-    # Words
-
-    def excess(self, f: float) -> float:
-        """How far above the lowest F, if there is one."""
-        return f - self.objective.value(self.lowest[0]) if len(self.lowest) else np.inf
+    @property
+    def least_error(self) -> float:
+        """F at the global minimum, or −∞ if there is none."""
+        lowest = self.ground.lowest
+        return self.ground.objective.value(lowest[0]) if len(lowest) else -np.inf
 
     def at_minimum(self, f: float) -> bool:
-        return self.excess(f) < 1e-4
+        return f < self.least_error + CLOSE
 
-    def verdict(self, at: Moment[S]) -> Verdict:
-        step, done = at.step, count(at.k, "iteration")
-        f, g = f"$F = {num(step.f, 3)}$", f"$‖𝐠‖ = {num(norm(step.g), 2)}$"
-        if at.status == "running":
-            return Verdict(f"Iteration {at.k}: {f}, {g}. {self.remark(at)}")
-        if at.status == "diverged":
-            return Verdict(f"\\bold{{Diverged}} at iteration {at.k}: the search has run away.", "bad")
-        if self.at_minimum(step.f):
-            return Verdict(f"\\bold{{At the minimum}} after {done}: {f}, {g}.", "good")
-        if at.status == "converged" and not at.k:
-            return Verdict(f"The gradient is zero at the start, so the search never moves: {f}.", "warn")
-        if at.status == "max_steps":
-            if self.excess(step.f) < 0.01 * self.excess(at.run.steps[0].f) < np.inf:
-                return Verdict(f"\\bold{{Nearly there}} after {done}: {f}, {g}.")
-            return Verdict(f"\\bold{{Not there}} after {done}: {f}, {g}. {self.remark(at)}".strip(), "warn")
-        return Verdict(f"\\bold{{{self.place(at)}}} after {done}: {f}, {g}.", "warn")
+    def steps_at_minimum(self, at: Moment[S]) -> list[int]:
+        """Among all steps that are ready."""
+        return np.flatnonzero(at.series("f") < self.least_error + CLOSE).tolist()
 
-    def place(self, at: Moment[S]) -> str:
-        """Where a run that has come to rest is. A method can also stall on a slope, if its steps are too coarse."""
-        return ENDS[kind_of_point(self.objective, at.step.x)] if norm(at.step.g) < 1e-2 else "Stalled on a slope"
+    def arrival_sentence(self, name: str, color: str, k: int) -> str:
+        """It quotes no F, whose last digits may be those of the rounding."""
+        text = ngettext(
+            "{name} reaches the minimum in \\bold{{{k} step}}.", "{name} reaches the minimum in \\bold{{{k} steps}}.", k
+        )
+        return text.format(name=tint(color, name), k=k)
+
+    def contrast(self, at: Moment[S]) -> str:
+        """How the first rival ends."""
+        rivals = [] if at.asking else self.rivals(at)
+        if not rivals:
+            return ""
+        rival = rivals[0]
+        name = tint(rival.color, rival.name)
+        if diverged(rival.x[-1]):
+            return _("{name} diverges.").format(name=name)
+        k = rival.arrival(self.least_error + CLOSE)
+        if k is None or not self.at_minimum(rival.f[-1]):
+            return _("{name} does not get there.").format(name=name)
+        return ngettext("{name} needs \\bold{{{k} step}}.", "{name} needs \\bold{{{k} steps}}.", k).format(
+            name=name, k=k
+        )
 
     def remark(self, at: Moment[S]) -> str:
-        """A few words on what the search is doing."""
+        """A sentence on what the search is doing."""
         return ""
 
-    def working(self, at: Moment[S]) -> list[str]:
-        return [f"$𝐱{sub(at.k)} = {col(at.step.x)}$", f"$𝐠{sub(at.k)} = ∇F = {col(at.step.g)}$"]
+    def verdict(self, at: Moment[S]) -> Verdict:
+        step, there = at.step, self.steps_at_minimum(at)
+        if there and self.at_minimum(at.last.f):
+            arrival = self.arrival_sentence(METHODS[self.card.id].name, MAIN, there[0])
+            if at.status == Status.RUNNING:
+                return Verdict(sentences(self.remark(at), arrival, self.contrast(at)))
+            returns = [k for before, k in pairwise(there) if k > before + 1]
+            overshoot = _("It stays there from step {k} on.").format(k=returns[-1]) if returns else ""
+            return Verdict(sentences(arrival, overshoot, self.contrast(at)), "good")
+        values = {"k": at.k, "f": num(step.f, digits=3)}
+        if at.status == Status.RUNNING:
+            return Verdict(sentences(self.remark(at), _("At step {k}, the error is {f}.").format(**values)))
+        if at.status == Status.DIVERGED:
+            return Verdict(_("The search \\bold{{diverged}} at step {k}.").format(**values), "bad")
+        if at.status == Status.CONVERGED and not at.k:
+            return Verdict(_("The gradient is zero at the start, so the search never moves."), "warn")
+        if at.status != Status.MAX_STEPS:
+            return self.resting_verdict(at)
+        if step.f - self.least_error < NEARLY * (at.at(0).step.f - self.least_error) < np.inf:
+            return Verdict(
+                _("The search is \\bold{{near the minimum}} at step {k}. The error is {f}.").format(**values)
+            )
+        text = _("At step {k} it has \\bold{{not reached the minimum}}: the error is {f}.").format(**values)
+        return Verdict(sentences(self.remark(at), text), "warn")
+
+    def resting_verdict(self, at: Moment[S]) -> Verdict:
+        """For a run that has stopped by itself, but not at the global minimum."""
+        step = at.step
+        kind = kind_of_point(self.ground.objective, step.x) if norm(step.g) < STEEP else "slope"
+        arrival = int(np.argmax(np.abs(at.series("f") - step.f) < CLOSE))
+        return Verdict(ENDS[kind].format(k=arrival, f=num(step.f, digits=3)), "warn")
 
     # Pictures
 
-    def route(self, plot: Plot, at: Moment[S]) -> tuple[Array, Array]:
-        """As much of the main path as is drawn, and the part of it that has been travelled."""
-        x = until_gone(plot, at.series("x")) if at.outcome == "diverged" else at.series("x")
-        return x, np.vstack([x[: at.k], at.glide("x")]) if at.k < len(x) else x
+    def network_figures(self, at: Moment[S]) -> list[Figure]:
+        return network_figures(self.ground, at.glide("x"))
 
-    def draw_path(self, plot: Plot, at: Moment[S], name: str = "") -> None:
-        x, travelled = self.route(plot, at)
-        path(plot, x, at.k, tip=travelled[-1], name=name)
+    def window(self, worked: Sequence[Array]) -> Window:
+        whole = self.ground.window_with(worked)
+        return closer(self.ground, whole) if self.close_up and not len(self.other_starts) else whole
 
-    def surface_plot(self, stage: Stage, at: Moment[S], tracks: Sequence[Track]) -> Plot:
-        """The contours with all paths but the main one, and where that one has gone if it is out of view."""
-        plot, starts = contour_plot(stage, self, at), self.other_starts
-        for track in tracks:
-            self.draw_track(plot, at, track, until_gone(plot, track.x) if diverged(track.x[-1]) else track.x)
-        gone_to = "" if at.outcome == "diverged" else f"${tup(at.step.x, 3)}$"
-        plot.pointer_to(self.route(plot, at)[1], "second", gone_to)
+    def name_at_tip(self, rival: Track, k: int) -> str:
+        """The label of a single rival, where it stands at step k."""
+        return rival.name
+
+    def surface_plot(self, stage: Stage, at: Moment[S], title: str, worked: Sequence[Array] = ()) -> Plot:
+        """The contours with all paths but the main one."""
+        window = self.window(worked)
+        plot = contour_plot(stage, self.ground, title, window, fine=at.side_result(self.refined) is not None)
+        starts, rivals = self.other_starts, [track.known(at) for track in self.rivals(at)]
+        if is_alone := len(rivals) == 1:
+            rivals = [rivals[0]._replace(name=self.name_at_tip(rivals[0], at.k))]
+        draw_tracks(plot, at, rivals, at_tip=is_alone)
+        for track in self.further_tracks(at):
+            draw_tracks(plot, at, [track.known(at)._replace(name="")], at_tip=False)
+            plot.label(track.x[0], track.name, color=track.color, size=1.1, side="above", gap=12, bold=True)
         plot.handles(
             "other start",
             starts,
             lambda i, x: {"other_starts": replaced(starts, i, x)},
-            START_COLORS[: len(starts)],
-            remove=lambda i, _: {"other_starts": np.delete(starts, i, axis=0)},
+            color=START_COLORS[: len(starts)],
+            remove=lambda i, x: {"other_starts": np.delete(starts, i, axis=0)},
         )
         return plot
 
-    def draw_track(self, panel: Panel, at: Moment[S], track: Track, points: Array) -> None:
-        k = min(self.reached(at, track), len(points) - 1)
-        if not track.name:
-            return path(panel, points, k, track.color)
-        panel.line(points[: k + 1], track.color, 1.0 if track.color == QUIET else 1.6, name=track.name)
-        panel.dots(points[k], track.color, 8)
-        return None
+    def route(self, plot: Plot, at: Moment[S]) -> tuple[Array, Array]:
+        """As much of the main path as is drawn, and the part of it that has been travelled."""
+        x = until_gone(plot, at.series("x")) if at.outcome == Status.DIVERGED else at.series("x")
+        return x, np.vstack([x[: at.k], at.glide("x")]) if at.k < len(x) else x
 
-    def over_time(
-        self, stage: Stage, at: Moment[S], name: str, title: str, y: Axis, tracks: Sequence[Track], spent: Any = None
-    ) -> tuple[Plot, Array]:
-        """A plot against the iteration, or the evaluations `spent`, on a log axis, and each step's place on it."""
-        places = 1 + (np.arange(at.count) if spent is None else spent)
-        ends = [len(track.f) - 1 if spent is None else track.spent[-1] for track in tracks]
-        last = max([self.max_steps if spent is None else places[-1], *ends])
-        marked = {
-            k + 1.0: str(k) for k in (0, 1, 10, 100, 1000, 10_000, 100_000) if k <= last and (k != 1 or last < 2e3)
-        }
-        x = Axis("iteration" if spent is None else "evaluations of $F$ and $𝐠$", 1, last + 1, True, ticks=marked)
-        plot = stage.plot(name, title, x, y)
-        plot.background(f"step in {name}", place=lambda point: {STEP: int(np.argmin(np.abs(places - point[0])))})
-        return plot, places
+    def draw_path(self, plot: Plot, at: Moment[S]) -> None:
+        """Bold with a dot per step as far as it has been travelled, and lighter beyond."""
+        x, travelled = self.route(plot, at)
+        plot.offer(x, MAIN)
+        if at.k < len(x) - 1:
+            plot.line(x[at.k :], color=MAIN, width=2.2, alpha=0.55)
+        plot.line(travelled, color=MAIN, width=3.2)
+        plot.dots(travelled[:MOST_DOTS], color=MAIN, size=6)
+        plot.dots(travelled[-1], color=MAIN, size=13)
+        plot.pointer_to(travelled, color=MAIN)
 
-    def draw_curve(self, plot: Plot, at: Moment[S], points: Array, color: str = "second") -> None:
-        """A value for each step: bold through the present one, and faint beyond."""
-        plot.offer(points, color)
-        if at.k < at.count - 1:
-            plot.line(points, color, 1.0, alpha=0.4)
-        plot.line(points[: at.k + 1], color, 2)
-        plot.dots(points[at.k], color, 8)
+    def error_plot(self, title: str) -> ErrorPlot:
+        return ErrorPlot(title, self.least_error + CLOSE, log_error=self.error_scale == "log")
 
-    def draw_error(self, stage: Stage, at: Moment[S], tracks: Sequence[Track], spent: Any = None) -> Plot:
-        f = at.series("f")
-        curves = [f, *(track.f for track in tracks)]
-        low, start = min(0.0, *(curve.min() for curve in curves)), max(curve[0] for curve in curves)
-        if self.error_scale == "log" and low == 0:
-            lo, hi = span(*curves, least=(1e-3, 1), log=True)
-            y = Axis("$F$", max(lo, 1e-12), hi, True)
-        else:  # a run that blows up leaves through the top, so that the rest stays legible
-            ceiling = start + (start - low)
-            lo, hi = span(*(np.minimum(curve, ceiling) for curve in curves), 0, pad=0)
-            y = Axis("$F$", lo - 0.04 * (hi - lo), hi)
-        plot, places = self.over_time(stage, at, "error", "", y, tracks, spent)
-        for track in tracks:
-            points = pairs(1 + (np.arange(len(track.f)) if spent is None else track.spent), track.f)
-            plot.line(points[: self.reached(at, track) + 1], track.color, 1.0 if track.color == QUIET else 1.6)
-        self.draw_curve(plot, at, pairs(places, f))
-        if self.error_scale == "log" and low < 0:
-            plot.note("No log scale: $F$ goes below 0.", side="above right")
-        return plot
+    def draw_errors(self, stage: Stage, at: Moment[S], how: ErrorPlot) -> Plot:
+        costs: Sequence[int] = [self.cost(step) for step in at.steps] if how.by_evaluations else [0]
+        name = _("Start 1") if len(self.other_starts) and not self.compare else METHODS[self.card.id].name
+        main = Track(at.series("x"), at.series("f"), np.cumsum(costs) - costs[0], self.max_steps, MAIN, name)
+        return how.draw(stage, at, main, self.tracks(at))

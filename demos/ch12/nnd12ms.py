@@ -1,129 +1,178 @@
 """Marquardt step.
 
-One number, μ, bends the step from the bold Gauss-Newton jump to a short, safe move down the gradient.
+A small μ gives the long Gauss-Newton step. A large μ gives a short, safe step in the direction of steepest descent.
 
-Do: Set μ by dragging the arrow's tip or the cursor in the plot of F, and watch the step turn. Drag the start.
+Do: Drag the tip of the thick arrow to change μ. Drag the start.
 Book: p. 12-19
 Topics: Levenberg-Marquardt, Gauss-Newton, Jacobian, damping, trust region
 Order: 7
 """
 
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, unit
-from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import col, mat, num, tint
-from nndgui.model.parameters import Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, span
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    VIEW,
+    Array,
+    Challenge,
+    Changes,
+    Demo,
+    Featured,
+    Figure,
+    Moment,
+    Stage,
+    Switch,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    mat,
+    num,
+    sub,
+    tup,
+)
 
-from ._marquardt import MUS, ON_SLIDER, Marquardt
-from ._surface import SYMBOLS
-from ._surface_view import contour_plot, draw_network_views
+from ._marquardt import Damping
+from ._surface import BY_HAND, SYMBOLS, NetworkSurface
+from ._surface_view import contour_plot, network_figures, start_handle
+
+P12_5: dict[str, Any] = {"w1": [[1]], "b1": [0], "w2": [2], "b2": 1, "transfer1": "square", "transfer2": "purelin"}
 
 
-class MarquardtStep(Marquardt):
-    show_jacobian = Switch(False, "Jacobian", place="stage", help="A row for each example, for all parameters.")
+class MarquardtStep(Demo[None]):
+    damping = Damping()
+    ground = NetworkSurface()
+    show_jacobian = Switch(False, _("Jacobian"), place="stage", help=_("Show a row of derivatives for each example."))
 
     first = ("mu", "x0")
     presets = {
         "Figure 12.17": {"mu": 0.001},
         "Nearly steepest descent": {"mu": 1},
-        "P12.5": {"w1": [[1]], "b1": [0], "w2": [2], "b2": 1, "transfer1": "square", "transfer2": "purelin"}
+        "P12.5": P12_5
         | {"x0": [1, 2], "points": [[1], [2]], "targets": [1, 2], "show_jacobian": True}
         | {VIEW: {"contours": (-2, 3, -2, 3)}},
     }
     challenges = (
-        Challenge("Find a μ whose step makes the error worse.", lambda d, r: r["f_new"] > r["f"], {"mu": 0.001}),
-        Challenge("Take step after step until F is below 0.001.", lambda d, r: r["f"] < 0.001, {"x0": [10, 1.001]}),
+        Challenge(_("Find a μ whose step raises the error."), lambda d, r: r["f_new"] > r["f"], {"mu": 0.001}),
+        Challenge(_("Take steps until the error is below 0.001."), lambda d, r: r["f"] < 0.001, {"x0": [10, 1.001]}),
     )
 
-    @derived
-    def f_new(self) -> float:
-        return self.errors.value(self.x0 + self.dx)
+    def implied(self, given: Collection[str]) -> Changes:
+        return {**super().implied(given), **self.ground.start_at_weights(given)}
+
+    def refined(self) -> Iterator[object]:
+        """The surface is drawn coarsely until this side computation is ready, one frame after it has changed."""
+        yield self.ground.objective
 
     @derived
     def full_jacobian(self) -> Array:
-        network = self.errors.network
-        return -network.jacobian(network.forward(self.errors.full(self.x0), self.errors.p[:, None]))
+        errors = self.ground.errors
+        return -errors.network.jacobian(errors.network.forward(errors.full(self.ground.x0), errors.p[:, None]))
 
-    @action("Take this step")
+    @action(_("Take this step"))
     def take_step(self, at: Moment[None]) -> Changes:
-        """Move the start to the arrow's tip."""
-        return {"x0": self.x0 + self.dx}
-
-    def results(self, at: Moment[None]) -> dict[str, Any]:
-        e, j, f, _, jte, gauss_newton = self.linear
-        here = {"f": f, "gradient": 2 * jte, "errors": e, "jacobian": j, "full_jacobian": lambda: self.full_jacobian}
-        return here | {"dx": self.dx, "dx_gauss_newton": gauss_newton, "f_new": self.f_new, "accepted": self.accepted}
+        """Move the start to the tip of the arrow."""
+        return {"x0": self.ground.x0 + self.damping.dx}
 
     @property
     def accepted(self) -> bool:
-        return self.f_new < self.linear.f
+        return self.damping.f_new < self.damping.linear.f
+
+    def results(self, at: Moment[None]) -> dict[str, Any]:
+        linear = self.damping.linear
+        return {
+            "f": linear.f,
+            "gradient": 2 * linear.jte,
+            "errors": linear.e,
+            "jacobian": linear.j,
+            "full_jacobian": lambda: self.full_jacobian,
+            "dx": self.damping.dx,
+            "dx_gauss_newton": linear.gauss_newton,
+            "f_new": self.damping.f_new,
+            "accepted": self.accepted,
+        }
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        change = f"from {num(self.linear.f)} to {num(self.f_new)}"
-        if not self.moves:
-            return Verdict("There is next to no step to take: the gradient here is tiny beside μ.")
-        angle = np.degrees(np.arccos(np.clip(-unit(self.linear.jte) @ unit(self.dx), -1, 1)))
-        step = f"a step {angle:.0f}° off steepest descent" if angle >= 0.5 else "a step along steepest descent"
+        if not self.damping.moves:
+            return Verdict(_("The step is almost zero, because the gradient is very small compared with $μ$."))
+        values = {"old": num(self.damping.linear.f), "new": num(self.damping.f_new)}
         if self.accepted:
-            return Verdict(f"\\bold{{Accepted:}} {step} lowers $F$ {change}.", "good")
-        return Verdict(f"\\bold{{Rejected:}} {step} takes $F$ {change}. Raise μ.", "bad")
-
-    def lay_out(self, stage: Stage) -> None:
-        if self.show_jacobian:
-            stage.layout(
-                "contours near", "table table", widths=(1.05, 1), heights=(1.9 if len(self.errors.p) > 3 else 3.6, 1)
-            )
-        elif stage.is_wide(2.3):
-            rows = ("contours near mu mu", "contours near network response", "numbers numbers network response")
-            stage.layout(*rows, widths=(2, 1.8, 1.05, 1.05), heights=(2.3, 1.3, 0.7))
-        else:
-            rows = ("contours contours near", "numbers numbers numbers", "network response mu")
-            stage.layout(*rows, widths=(1.03, 1.07, 2), heights=(3.2, 0.6, 1.7))
+            text = _("This step is \\bold{{accepted}}, because it lowers the error from {old} to {new}.")
+            return Verdict(text.format(**values), "good")
+        text = _(
+            "This step is \\bold{{rejected}}, because it raises the error from {old} to {new}. $μ$ must be larger."
+        )
+        return Verdict(text.format(**values), "bad")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        self.lay_out(stage)
-        self.draw_steps(contour_plot(stage, self, at))
-        self.draw_close_up(stage)
-        e, _, _, jtj, jte, _ = self.linear
-        if self.show_jacobian:
-            j, p = self.full_jacobian, self.errors.p
-            columns = ["$p$", "$e$", *(f"${SYMBOLS[name]}$" for name in self.names)]
-            title = "The Jacobian: the derivative of each error with respect to each parameter"
-            shares = [0.5, 0.8] + [1.0] * j.shape[1]
-            stage.table("table", title, columns, len(j), lambda q: [p[q], e[q], *j[q]], shares=shares, digits=3)
-            return
-        self.draw_mu(stage)
-        draw_network_views(stage, self, self.x0, self.x0 + self.dx, "after the step")
-        numbers = (f"$𝐉ᵀ𝐉 = {mat(jtj, 3)}$", f"$𝐉ᵀ𝐞 = {col(jte, 3)}$", f"$Δ𝐱 = {tint('accent', col(self.dx, 3))}$")
-        strip = stage.canvas("numbers", "", 560, 40, stretch=True)
-        for x, room, text in zip((115, 320, 480), (225, 165, 145), numbers, strict=True):
-            strip.text((x, 20), text, size=1.15, fit=room)
+        table = [Figure("table", _("Jacobian"), self.draw_jacobian, weight=0.6)]
+        helpers, hidden = (table, []) if self.show_jacobian else ([], table)
+        stage.show(
+            Figure("contours", _("Steps"), self.draw_contours),
+            Figure("mu", _("Error against μ"), lambda stage, at: self.damping.draw_errors(stage)),
+            *helpers,
+            more=[
+                Figure("near", _("Directions"), lambda stage, at: self.damping.draw_close_up(stage)),
+                *hidden,
+                *network_figures(self.ground, self.ground.x0),
+            ],
+            share=0.5 if self.show_jacobian else 0.6,
+        )
 
-    def draw_mu(self, stage: Stage) -> None:
-        f, after = self.linear.f, self.curve[ON_SLIDER, 2]
-        top = span(np.minimum(after, 2 * f), min(self.f_new, 4 * f), 1.3 * f, 0, pad=0.04)[1]
-        plot = stage.plot("mu", "$F$ after the step", Axis("$μ$", 1e-6, 1e3, True), ("", 0, top))
-        plot.hline(f, "muted", label="$F$ before")
-        plot.line(pairs(MUS[ON_SLIDER], after), "bad", 2.2, pin=True)
-        plot.line(pairs(MUS[ON_SLIDER], np.where(after < f, after, np.nan)), "good", 2.6)
-        mu = min(max(self.mu, 1e-6), 1e3)
-        plot.probe("μ", mu, lambda mu: {"mu": mu}, "accent")
-        plot.dots((mu, min(self.f_new, top)), "accent", 10, shape="circle" if self.f_new <= top else "triangle")
-        plot.background("choose μ", place=lambda point: {"mu": point[0]})
+    def draw_contours(self, stage: Stage, at: Moment[None]) -> None:
+        title = _("A larger $μ$ makes the step shorter, and turns it")
+        plot = contour_plot(
+            stage, self.ground, title, self.damping.window, fine=at.side_result(self.refined) is not None
+        )
+        self.damping.draw_steps(plot)
+        start_handle(plot, self.ground, prompt=False)
+
+    def draw_jacobian(self, stage: Stage, at: Moment[None]) -> None:
+        j, p, e = self.full_jacobian, self.ground.errors.p, self.damping.linear.e
+        unknown = ["?"] * (1 + j.shape[1])
+        stage.table(
+            "table",
+            _("The derivative of each error with respect to each parameter"),
+            ["$p$", "$e$", *(f"${SYMBOLS[name]}$" for name in self.ground.names)],
+            len(j),
+            lambda q: [p[q], *(unknown if at.asking else [e[q], *j[q]])],
+            shares=[0.5, 0.8, *np.ones(j.shape[1])],
+            digits=3,
+        )
+
+    def jacobian_lines(self) -> list[str]:
+        """Eqs. (12.43) to (12.47): each example goes forward and back, and gives one row."""
+        errors = self.ground.errors
+        first, second = layers = errors.network.forward(errors.full(self.ground.x0), errors.p[:, None])
+        s1, s2 = errors.network.sensitivities(layers, -np.ones_like(second.a))
+        lines = [
+            "$\\tilde{s}² = −\\dot{f}²(n²)$,  $\\tilde{𝐬}¹ = \\dot{𝐅}¹(𝐧¹)(𝐖²)ᵀ\\tilde{s}²$",
+            "$𝐉_q = [(\\tilde{𝐬}¹)ᵀp,  (\\tilde{𝐬}¹)ᵀ,  \\tilde{s}²(𝐚¹)ᵀ,  \\tilde{s}²]$",
+        ]
+        for q, e in enumerate(self.damping.linear.e):
+            lines += [
+                "# " + _("Example {q}, with p = {p}").format(q=q + 1, p=num(errors.p[q])),
+                f"$𝐚¹ = {answer(col(first.a[q]))}$,  $a² = {answer(num(second.a[q, 0]))}$,  $e = {answer(num(e))}$",
+                f"$\\tilde{{s}}² = {answer(num(s2[q, 0]))}$,  $\\tilde{{𝐬}}¹ = {answer(col(s1[q]))}$",
+                f"$𝐉{sub(q + 1)}$ = {answer(tup(self.full_jacobian[q]))}",
+            ]
+        return [*lines, "# " + _("The step for the two trained parameters")]
 
     def working(self, at: Moment[None]) -> list[str]:
-        _, _, f, jtj, jte, gauss_newton = self.linear
+        damping, linear = self.damping, self.damping.linear
+        jtj, jte, jacobian = mat(linear.jtj), col(linear.jte), []
+        if self.show_jacobian and len(linear.e) <= BY_HAND:
+            jtj, jte, jacobian = answer(jtj), answer(jte), self.jacobian_lines()
         return [
-            "$Δ𝐱 = −(𝐉ᵀ𝐉 + μ𝐈)^{−1}𝐉ᵀ𝐞$",
-            f"$𝐉ᵀ𝐉 + μ𝐈 = {mat(jtj + self.mu * np.eye(2), 3)}$",
-            f"$𝐉ᵀ𝐞 = {col(jte)}$",
-            f"$Δ𝐱 = {col(self.dx)}$",
-            f"$F$: ${num(f)} → {num(self.f_new)}$",
-            f"Gauss-Newton: $−𝐉^+𝐞 = {col(gauss_newton)}$",
+            *jacobian,
+            Featured(f"$Δ𝐱 = −(𝐉ᵀ𝐉 + μ𝐈)^{{−1}}𝐉ᵀ𝐞 = {answer(col(damping.dx))}$"),
+            f"$𝐉ᵀ𝐉 = {jtj}$",
+            f"$𝐉ᵀ𝐞 = {jte}$",
+            f"$F: {num(linear.f)} → {answer(num(damping.f_new))}$",
+            "# " + _("Gauss-Newton, with μ = 0"),
+            f"$Δ𝐱 = {answer(col(linear.gauss_newton))}$",
         ]

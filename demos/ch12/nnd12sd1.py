@@ -1,9 +1,8 @@
 """Steepest descent: the error surface.
 
-Even a tiny network's error surface has plateaus, narrow valleys and several minima, so steepest descent crawls and its
-end depends on its start.
+A network's error has plateaus, valleys and several minima. Steepest descent is slow, and its start decides its end.
 
-Do: Drag the start, and turn the surface. Point at the contours to see the network's response there.
+Do: Drag a start, and watch its path. Play the run to see how slowly it crosses the plateau.
 Book: p. 12-3
 Also: nnd12sd
 Topics: SDBP, backpropagation, error surface, plateau, local minimum, saddle point, gradient descent, loss landscape
@@ -15,95 +14,144 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
-from nndgui.engine.optimizers import Point, steepest_descent
-from nndgui.model.demo import Challenge, Changes
-from nndgui.model.notation import col, num, sub
-from nndgui.model.parameters import Number
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
-from nndgui.picture.history import path
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Challenge,
+    Changes,
+    Figure,
+    Moment,
+    Number,
+    Stage,
+    _,
+    norm,
+    num,
+    path,
+    span,
+    tint,
+)
+from nndgui.engine.optimization.optimizers import Point, steepest_descent
 
-from ._descent import Descent, Track
-from ._surface import BOOK_PAIRS, EitherSurface
-from ._surface_view import draw_network_views, heights, start_handle
+from ..families.search import descent_lines
+from ..families.window import Window
+from ._descent import CLOSE, Descent
+from ._surface import TWO_BIASES, TWO_WEIGHTS, WEIGHT_AND_BIAS
+from ._surface_view import MAIN, heights, name_plateau, name_regions, start_handle
+from ._tracks import draw_track
 
-SETTINGS = {
-    pair: {"pair": pair, "learning_rate": rate, "max_steps": steps}
-    for pair, rate, steps in zip(BOOK_PAIRS, (1.75, 12.5, 12.5), (1000, 300, 60), strict=True)
+SETTINGS: dict[tuple[str, ...], dict[str, Any]] = {
+    TWO_WEIGHTS: {"learning_rate": 1.75, "max_steps": 1000},
+    WEIGHT_AND_BIAS: {"learning_rate": 12.5, "max_steps": 300},
+    TWO_BIASES: {"learning_rate": 12.5, "max_steps": 60},
 }
-_, SECOND, THIRD = SETTINGS.values()
+"""What suits each of the book's pairs."""
+BOTH_VALLEYS = Window(-6, 15, -6, 19)
+"""Figure 12.3, with room for a path along the upper valley."""
+FLAT = 0.05
+"""The surface counts as flat where the gradient is shorter than this share of F."""
 
 
-class SteepestDescentSurface(Descent[Point], EitherSurface[Point]):
-    learning_rate = Number(1.75, "learning rate α", 0, 15)
+def on_pair(pair: tuple[str, ...], **values: Any) -> dict[str, Any]:
+    return {"pair": pair, "other_starts": [], STEP: END, **SETTINGS[pair], **values}
+
+
+class SteepestDescentSurface(Descent[Point]):
+    learning_rate = Number(1.75, _("learning rate $α$"), 0, 15)
     max_steps = Descent.max_steps.but(1000)
+    other_starts = Descent.other_starts.but([[-3, 10]])
 
-    first = ("learning_rate", "max_steps", "x0")
+    first = ("learning_rate", "x0")
+    opens_at = 964
     presets = {
-        "Figure 12.6: two fates": {"other_starts": [[-3, 10]]},
-        "Plateau (Figure 12.4)": SECOND | {"x0": [0, -10]},
-        "Mirror solutions (Figure 12.5)": THIRD | {"x0": [-1, 1.5], "other_starts": [[1.5, -1]]},
-        "Saddle": THIRD | {"x0": [8, 8], "learning_rate": 5, "max_steps": 200},
+        "Figure 12.6: two fates": {STEP: END},
+        "Plateau (Figure 12.4)": on_pair(WEIGHT_AND_BIAS, x0=[0, -10]),
+        "Mirror solutions (Figure 12.5)": on_pair(TWO_BIASES, x0=[-1, 1.5], other_starts=[[1.5, -1]]),
+        "Saddle": on_pair(TWO_BIASES, x0=[8, 8], learning_rate=5, max_steps=200),
     }
     challenges = (
         Challenge(
-            "Find a start that leads up the valley to the other minimum.",
-            lambda d, r: d.pair == ("w1_1", "w2_1") and r["x"][1] > 10 and 0 < r["x"][0] < 2 and r["f"] < 0.5,
+            _("Move x₀ so that its path follows the upper valley, toward the local minimum."),
+            lambda d, r: d.pair == TWO_WEIGHTS and r["x"][1] > 10 and 0 < r["x"][0] < 2 and r["f"] < 0.5,
             {"x0": [-3, 10]},
         ),
         Challenge(
-            "With the two biases free, end at the mirror solution [5, −5].",
-            lambda d, r: d.pair == ("b1_1", "b1_2") and norm(r["x"] - (5, -5)) < 0.1,
-            THIRD | {"x0": [1.5, -1]},
+            _("Train the two biases, and end in the minimum [5, −5]."),
+            lambda d, r: d.pair == TWO_BIASES and norm(r["x"] - (5, -5)) < 0.1,
+            on_pair(TWO_BIASES, x0=[1.5, -1]),
         ),
     )
 
     def method(self, objective: Any, x0: Array) -> Iterator[Point]:
         return steepest_descent(objective, x0, self.learning_rate)
 
-    def freed(self, *pair: str) -> Changes:
-        return {**super().freed(*pair), **SETTINGS.get(pair, {})}
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        return super().follow(SETTINGS.get(tuple(changes.get("pair", ())), {}) | changes)
 
     def remark(self, at: Moment[Point]) -> str:
         x, f, g = at.step
-        if self.on_network and set(self.pair) == {"b1_1", "b1_2"} and abs(x[0] - x[1]) < 1e-9:
-            return "Equal biases lead to the saddle."
+        ground = self.ground
+        if ground.on_network and set(ground.pair) == set(TWO_BIASES) and abs(x[0] - x[1]) < 1e-9:
+            return _("Equal biases stay equal, and lead to the saddle point.")
         if f > at.previous.f:
-            return "The last step overshot."
+            return _("The last step was too long, so the error rose.")
         if not self.learning_rate:
-            return "With α = 0 it stays put."
-        return "The ground is flat, so it crawls." if self.on_network and norm(g) < 0.05 * f else ""
+            return _("With $α = 0$ the point does not move.")
+        if ground.on_network and norm(g) < FLAT * f:
+            return _("The surface is almost flat here, so the steps are very short.")
+        return ""
+
+    def contrast(self, at: Moment[Point]) -> str:
+        """How the first rival ends, or else the run from the second start."""
+        further = [] if at.asking or self.compare else self.further_tracks(at)
+        if not further or further[0].arrival(self.least_error + CLOSE) is not None:
+            return super().contrast(at)
+        return _("From {start} it does not get there.").format(start=tint(further[0].color, further[0].name))
+
+    def window(self, worked: Sequence[Array]) -> Window:
+        if self.ground.shows(TWO_WEIGHTS) and len(self.other_starts):
+            return BOTH_VALLEYS.holding(self.ground.x0)
+        return super().window(worked)
 
     def draw(self, stage: Stage, at: Moment[Point]) -> None:
-        small = ("network", "response", "error") if self.on_network else ("error",) * 3
-        if stage.is_wide():
-            stage.layout(*(f"contours surface {name}" for name in small), widths=(1.5, 1.5, 1))
-        else:
-            rows = ("contours contours surface", " ".join(small))
-            stage.layout(*rows, widths=(1.03, 1.07, 2), heights=(1.9, 1))
-        tracks = self.tracks(at)
-        plot = self.surface_plot(stage, at, tracks)
-        self.draw_path(plot, at)
-        start_handle(plot, self)
-        self.draw_surface(stage, at, plot, tracks)
-        preview = plot.pointer if self.on_network and not stage.hand.hovered else None
-        if preview is not None:
-            plot.dots(preview, "purple", 13, shape="ring")
-            plot.label(preview, f"$F = {num(self.objective.value(preview), 3)}$", "purple", gap=12)
-        draw_network_views(stage, self, at.glide("x"), preview, "at the pointer")
-        self.draw_error(stage, at, tracks)
+        stage.show(
+            Figure("contours", _("Paths"), self.draw_contours),
+            Figure("error", _("Error"), self.draw_error),
+            more=[Figure("surface", _("Surface"), self.draw_surface, weight=1.5), *self.network_figures(at)],
+            share=0.56,
+        )
 
-    def draw_surface(self, stage: Stage, at: Moment[Point], plot: Plot, tracks: Sequence[Track]) -> None:
-        left, right, bottom, top = plot.view if plot.zoomed else self.window
-        across, up = (f"${symbol}$" for symbol in self.symbols)
-        z = ("$F$", *span(heights(self, plot), pad=0))
-        box = stage.space("surface", "", (across, left, right), (up, bottom, top), z)
-        box.surface(self.objective, cells=22)
-        for track in tracks:
-            self.draw_track(box, at, track, box.inside(np.column_stack([track.x, track.f])))
-        path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k, dots=False)
+    def draw_contours(self, stage: Stage, at: Moment[Point]) -> None:
+        plot = self.surface_plot(stage, at, _("The start decides which valley the path follows"))
+        name_regions(plot, self.ground)
+        if self.ground.shows(TWO_WEIGHTS):
+            plot.label((2, 16.5), _("valley to a local minimum"), color="ink", size=1.1, side="right", bold=True)
+        self.draw_path(plot, at)
+        if len(self.other_starts):
+            plot.label(self.ground.x0, _("Start 1"), color=MAIN, size=1.1, side="above left", gap=10, bold=True)
+        start_handle(plot, self.ground, label="" if len(self.other_starts) else "$𝐱₀$")
+
+    def draw_error(self, stage: Stage, at: Moment[Point]) -> None:
+        how = self.error_plot(_("On a plateau the error hardly falls"))._replace(log_steps=False, headroom=0.1)
+        plot = self.draw_errors(stage, at, how)
+        if at.asking:
+            return
+        name_plateau(plot, at, self.ground)
+        for track in self.further_tracks(at):
+            if not self.at_minimum(track.f[-1]):
+                text = _("ends at {f}").format(f=num(track.f[-1], digits=2))
+                end = (len(track.f) - 1, track.f[-1])
+                plot.label(end, text, color=track.color, size=1.1, side="above left", gap=10, bold=True)
+
+    def draw_surface(self, stage: Stage, at: Moment[Point]) -> None:
+        ground = self.ground
+        window = self.window(()).as_zoomed(stage, "contours")
+        up = ("$F$", *span(heights(stage, ground, window), pad=0))
+        box = stage.space("surface", _("The error surface"), *window.axes(), up)
+        box.surface(ground.objective, cells=32)
+        for track in self.tracks(at):
+            draw_track(box, box.inside(np.column_stack([track.x, track.f])), at.k, track.color)
+        path(box, box.inside(np.column_stack([at.series("x"), at.series("f")])), at.k, color=MAIN, dots=False)
 
     def working(self, at: Moment[Point]) -> list[str]:
-        after, k = at.step.x - self.learning_rate * at.step.g, sub(at.k)
-        return [*super().working(at), f"$𝐱{k} − {num(self.learning_rate)}𝐠{k} = {col(after)}$"]
+        return descent_lines(at.k, at.previous.x, at.previous.g, self.learning_rate, at.step.x)

@@ -1,33 +1,63 @@
 """Early stopping.
 
-The training error keeps falling while the validation error turns upward. Keep the weights at the turn.
+The training error keeps falling, but the validation error rises again. We keep the weights from its lowest point.
 
-Do: Click the error plot to go to a step. In the right plot, drag, add or right-click points; a double click moves one
-to the other set.
+Do: Click the error plot to go to a step. In the plot “Now”, drag a point, or double-click it to move it to the other
+set.
 Book: p. 13-8
 Topics: generalization, overfitting, validation set, cross-validation, extrapolation
 Order: 1
 """
 
+from collections.abc import Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
-from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import num
-from nndgui.model.parameters import Choice, Integer, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
-from nndgui.picture.editing import edit_points
-from nndgui.picture.history import Trace, history
+from nndgui.demo import (
+    EMPTY,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Plot,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Trace,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    edit_points,
+    history,
+    num,
+    span,
+)
+from nndgui.engine.arrays import replaced
+from nndgui.model.parameters import OptionalInteger
 
-from ._data import POINTS, TARGETS, Examples, check_pairs
-from ._fit import TEST_INPUTS, NoisyFit, mark_exits
+from ..families.checks import check_lengths
+from ..families.samples import DataSource, Examples, draw_targets, own_points
+from ._fit import DATA, NoisyFit, ending
+from ._repeats import Repeats
+
+TRAINING, VALIDATION, BEST, NOW = "ink", "second", "green", "accent"
+NAMES = (_("training error ○"), _("validation error △"))
+FIGURE_13_4 = {"noise": 0.2, "max_steps": 100}
+SQUARED_ERRORS = "\\sum_{q=1}^{Q}(t_q − a_q)²"
 
 
 class Watched(NamedTuple):
-    """`best` is the step with the lowest validation error so far."""
+    """A step with its errors. `best` is the step with the lowest validation error so far."""
 
     x: Array
     mu: float
@@ -36,19 +66,51 @@ class Watched(NamedTuple):
     best: int
 
 
+def best_of(at: Moment[Watched]) -> Watched:
+    return at.at(at.step.best).step
+
+
 class EarlyStopping(NoisyFit[Watched]):
     noise = NoisyFit.noise.but(0.3)
-    stop_early = Switch(False, "stop early", help="End the run when the patience is used up.")
-    patience = Integer(10, "patience", 1, 50, limits=(1, 5000), help="Steps without a new best before stopping.")
+    stop_early = Switch(False, _("stop early"), help=_("End the run when the validation error no longer improves."))
+    patience = Integer(
+        10,
+        _("patience"),
+        1,
+        50,
+        limits=(1, 5000),
+        help=_("Training stops after so many steps without a lower validation error."),
+    )
     init = NoisyFit.init.but("small")
-    use_validation = Switch(True, "use a validation set", group="More")
-    validation_points = POINTS.but(label="own validation inputs p", beside=("validation_targets",))
-    validation_targets = TARGETS.but(label="validation targets t")
-    adds = Choice("training", "a click adds", {"training": "Add ○", "validation": "Add △"}, place="stage")
+    use_validation = Switch(True, _("use a validation set"), group="More")
+    validation_samples = OptionalInteger(
+        None,
+        _("validation points"),
+        1,
+        40,
+        limits=(1, 200),
+        group=DATA,
+        help=_("They are evenly spaced. By default there is one between each two training points."),
+    )
+    repeats = Repeats()
+    validation_points = DataSource.points.but(label=_("your own validation inputs $p$"), beside=("validation_targets",))
+    validation_targets = DataSource.targets.but(label=_("validation targets $t$"))
+    adds = Choice("training", _("a click adds"), {"training": _("Add ○"), "validation": _("Add △")}, place="stage")
 
-    first = ("noise", "hidden", "stop_early", "patience", "samples", "frequency")
+    first = ("noise", "hidden", "stop_early")
+    needs = (
+        Needs(
+            "noise noise_kind",
+            "points",
+            EMPTY,
+            unless=lambda demo: demo.use_validation and not len(demo.validation_points),
+        ),
+        Needs("validation_points validation_targets", "use_validation", True, implied=True),
+        Needs("stop_early patience validation_samples", "use_validation", True),
+        Needs("validation_samples", "validation_points", EMPTY),
+    )
     presets = {
-        "Figure 13.4": {"noise": 0.2, "max_steps": 100},
+        "Figure 13.4": FIGURE_13_4,
         "Stop in time": {"stop_early": True},
         "Fast training": {"mu": 0.01, "mu_factor": 10},
         "No noise": {"noise": 0},
@@ -56,23 +118,21 @@ class EarlyStopping(NoisyFit[Watched]):
     }
     challenges = (
         Challenge(
-            "Make training stop by itself, keeping a test error below 0.05.",
-            lambda d, r: r["status"] == "finished" and r["best_test_error"] < 0.05,
+            _("Make training stop by itself, with a test error below 0.05."),
+            lambda d, r: r["status"] == Status.FINISHED and r["best_test_error"] < 0.05,
             {"stop_early": True},
         ),
         Challenge(
-            "Find a patience so short that training stops before the curve is learned.",
-            lambda d, r: r["status"] == "finished" and r["best_test_error"] > 0.15,
+            _("Find a patience so short that training stops before the network has learned the curve."),
+            lambda d, r: r["status"] == Status.FINISHED and r["best_test_error"] > 0.15,
             {"stop_early": True, "patience": 1, "frequency": 2},
         ),
     )
 
     def check(self) -> None:
         super().check()
-        check_pairs(self, "validation_points", "validation_targets")
-
-    def adjust(self) -> dict[str, Adjust]:
-        return super().adjust() | {"noise": Adjust(enabled=not (len(self.points) and len(self.validation_points)))}
+        check_lengths(self, "validation_points", "validation_targets")
+        self.check_function(self.validation.p)
 
     @derived
     def validation(self) -> Examples:
@@ -81,17 +141,19 @@ class EarlyStopping(NoisyFit[Watched]):
         if len(self.validation_points):
             return Examples(self.validation_points, self.validation_targets)
         p = np.unique(self.data.p)[:, None]
+        if self.validation_samples:
+            p = np.linspace(p[0], p[-1], self.validation_samples + 1)
         return self.measured((p[:-1] + p[1:]) / 2, "validation noise")
 
     @derived
     def extent(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        p, t = np.vstack([self.data.rows, self.validation.rows]).T
-        return span(p, least=(-1.06, 1.06)), span(t, least=(-1.5, 1.5))
+        return self.holding(np.vstack([self.data.rows, self.validation.rows]))
 
     def steps(self) -> Steps[Watched]:
         held_out = self.errors_on(self.validation) if len(self.validation.t) else None
-        training, k, best, lowest = self.train(), 0, 0, np.inf
-        while True:
+        training = self.train()
+        best, lowest = 0, np.inf
+        for k in count():
             try:
                 step = next(training)
             except StopIteration as end:
@@ -101,11 +163,11 @@ class EarlyStopping(NoisyFit[Watched]):
                 best, lowest = k, error or 0.0
             yield Watched(step.x, step.mu, step.f, error, best)
             if self.stop_early and k - best >= self.patience:
-                return "finished"
-            k += 1
+                break
+        return Status.FINISHED
 
     def results(self, at: Moment[Watched]) -> dict[str, Any]:
-        best = at.run.steps[at.step.best]
+        best = best_of(at)
         kept = {
             "best_step": at.step.best,
             "best_x": best.x,
@@ -115,92 +177,147 @@ class EarlyStopping(NoisyFit[Watched]):
         found = dict.fromkeys(kept) if best.validation is None else kept
         return super().results(at) | {"validation_error": at.step.validation} | found
 
+    def test_errors(self, seed: int) -> Iterator[tuple[float, float] | None]:
+        """Those of the best step and of the last, with this seed and with no early end."""
+        other = self.but(seed=seed, stop_early=False)
+        weights, best = [], 0
+        for step in other.steps():
+            if step:
+                weights.append(step.x)
+                best = step.best
+            yield None
+        yield other.test.value(weights[best]), other.test.value(weights[-1])
+
     def strays(self, x: Array) -> bool:
         """Whether a network follows the true function among the data, but not beyond them."""
-        beyond = ((self.data.p.min() > TEST_INPUTS) | (self.data.p.max() < TEST_INPUTS))[:, 0]
+        p = self.test_inputs
+        beyond = ((self.data.p.min() > p) | (self.data.p.max() < p))[:, 0]
         if beyond.mean() < 0.1 or beyond.all():
             return False
-        errors = np.square(self.output(x, TEST_INPUTS) - self.truth(TEST_INPUTS))
+        errors = np.square(self.output(x, p) - self.truth(p))
         return bool(errors[~beyond].mean() < 0.1 and errors[beyond].mean() > 0.25)
 
     def verdict(self, at: Moment[Watched]) -> Verdict:
-        now, best = at.step, at.run.steps[at.step.best]
+        now, best = at.step, best_of(at)
         if now.validation is None or best.validation is None:
-            return Verdict(f"{self.progress(at)}. With no validation point, nothing can tell when to stop.", "warn")
-        if at.status == "finished":
-            return Verdict(f"Stopped early at step {at.k}. The weights to keep are those of step {now.best}.", "good")
-        if at.status != "running" and self.strays(best.x):
-            return Verdict("\\bold{Extrapolation:} even the best network fits only where there are data.", "warn")
+            return Verdict(_("There is no validation point, so nothing tells us when to stop."), "warn")
+        values = {"k": at.k, "best": now.best, "now": num(now.validation, 3), "lowest": num(best.validation, 3)}
+        if at.status == Status.FINISHED:
+            return Verdict(
+                _("Training stopped early, at step {k}. We keep the weights of step {best}.").format(**values), "good"
+            )
+        if at.status != Status.RUNNING and self.strays(best.x):
+            return Verdict(_("Even the best network fits only where there are data. It cannot extrapolate."), "warn")
         if now.validation > 1.2 * best.validation + 1e-4:
-            change = f"{num(best.validation, 3)} at step {now.best} to {num(now.validation, 3)}"
-            return Verdict(f"\\bold{{Overfitting:}} the validation error rose from {change} at step {at.k}.", "warn")
-        where = "its lowest so far" if now.best == at.k else "close to its lowest"
-        return Verdict(f"{self.progress(at)}: the validation error, {num(now.validation, 3)}, is {where}.")
+            said = _(
+                "The network is overfitting: its validation error has risen from {lowest} at step {best} to {now}."
+            )
+            return Verdict(said.format(**values), "warn")
+        if now.best == at.k and at.status == Status.RUNNING:
+            return Verdict(_("This is the best network so far: its validation error is {now}.").format(**values))
+        return Verdict(
+            _("The network is not overfitting: its validation error, {now}, is close to the lowest.").format(**values)
+        )
 
-    @action("Discard my points", enabled=lambda demo: len(demo.points) or len(demo.validation_points))
+    @action(_("Discard my points"), enabled=lambda demo: len(demo.points) or len(demo.validation_points))
     def discard(self, at: Moment[Watched]) -> Changes:
         """Go back to generated training and validation data."""
-        return {**super().discard(at), "validation_points": [], "validation_targets": [], "use_validation": True}
-
-    def edited(self, rows: Array) -> Changes | None:
-        """Rows (p, t, 1 if held out) as both sets. One training point must stay."""
-        held = rows[:, 2] > 0
-        training = super().edited(rows[~held, :2])
-        validation = {"validation_points": rows[held, :1], "validation_targets": rows[held, 1]}
-        return training and {**training, **validation, "use_validation": bool(held.any())}
-
-    def draw_fit(self, stage: Stage, name: str, title: str, x: Array, color: str) -> Plot:
-        title += f": test error {num(self.test.value(x), 2)}, $E_W$ = {num(x @ x, 3)}"
-        plot = self.fit_plot(stage, name, title, "")
-        plot.dots(self.data.rows, "ink", 8, shape="ring")
-        plot.dots(self.validation.rows, "second", 8, shape="triangle")
-        self.draw_network(plot, x, color, "")
-        return plot
+        return {**self.source.discard(at), "validation_points": [], "validation_targets": [], "use_validation": True}
 
     def draw(self, stage: Stage, at: Moment[Watched]) -> None:
-        stage.layout("best now", "errors errors", heights=(1.15, 1))
-        best, watched = at.run.steps[at.step.best], at.step.validation is not None
-        self.draw_fit(stage, "best", f"{'Best' if watched else 'Last'}, step {at.step.best}", best.x, "good")
-        plot = self.draw_fit(stage, "now", f"Now, step {at.k}", at.step.x, "accent")
-        held = np.arange(len(self.data.t) + len(self.validation.t)) >= len(self.data.t)
-        rows = np.column_stack([np.vstack([self.data.rows, self.validation.rows]), held])
+        errors = Figure("errors", _("Training and validation error"), self.draw_errors)
+        fits = Figure("fits", _("Best and present network"), self.draw_fits)
+        if repeats := self.repeats.figures(self.test_errors, [_("best step"), _("last step")]):
+            stage.show(fits, errors, *repeats, share=0.5)
+        else:
+            stage.show(errors, fits, share=0.5)
 
-        def swapped(q: int, _: Array) -> Changes | None:
-            return self.edited(replaced(rows, (q, 2), not held[q]))
-
-        edit_points(plot, "point", rows, self.edited, new=(self.adds == "validation",), double=swapped)
-        self.draw_range(plot)
-
+    def draw_errors(self, stage: Stage, at: Moment[Watched]) -> None:
         train, validation = at.series("train"), at.series("validation")
-        traces = [Trace(train, "accent", "training points ○"), Trace(validation, "second", "validation points △")]
-        lo, hi = span(validation, train[0], least=(0.01, 1000), log=True)
-        plot = history(
-            stage, at, "errors", "Sum of squared errors", traces, log=True, log_steps=True, limits=(max(lo, 1e-8), hi)
-        )
-        steps = np.arange(1, at.k + 2)
-        mark_exits(plot, steps, train[: at.k + 1], "accent")
-        if best.validation is None:
-            plot.note("There is no validation point.", "warn", "above")
+        traces = [Trace(train, color=TRAINING)]
+        if at.step.validation is None:
+            history(stage, at, "errors", _("The training error alone cannot show overfitting"), traces, least=(0, 1))
             return
-        for k in np.flatnonzero(np.arange(at.count) - at.series("best") >= self.patience)[:1]:
-            plot.vline(k + 1, "muted", label=f"{'stops' if self.stop_early else 'would stop'} at {k}")
-        since = slice(at.step.best, at.k + 1)
-        plot.band(steps[since], best.validation, validation[since], "second", 0.22, name="overfitting")
-        star = (at.step.best + 1, best.validation)
-        plot.dots(star, "good", 15, shape="star")
+        traces.append(Trace(validation, color=VALIDATION))
+        # The first errors are so large that the turn would look flat beside them.
+        top = span(1.2 * validation[at.last.best :], validation[0] / 4, least=(0, 0.01))[1]
+        title = _("Stop where the validation error is lowest")
+        plot = history(stage, at, "errors", title, traces, label=_("sum of squared errors"), limits=(-0.02 * top, top))
+        self.draw_turn(plot, at)
+        for trace, name, ceiling in zip(traces, NAMES, (0.85 * top, top), strict=True):
+            tip = (at.k, min(trace.values[at.k], ceiling))
+            plot.label(tip, name, color=trace.color, size=1.2, side="above left", gap=16, bold=True)
+        if FIGURE_13_4.items() <= self.values.items():
+            plot.note(_("Figure 13.4 has other noise and logarithmic axes."), side="above right", size=0.9)
+
+    def draw_turn(self, plot: Plot, at: Moment[Watched]) -> None:
+        """The best step, the rise of the validation error since then, and where patience would end the run."""
+        steps = np.arange(at.step.best, at.k + 1)
+        since = at.series("validation")[steps]
+        plot.band(steps, since[0], since, color=VALIDATION, alpha=0.2)
+        plot.curve(steps, since, color=VALIDATION, width=3.2)
+        if since[-1] - since[0] > 0.15 * plot.top:
+            plot.label(
+                (at.k, since[0]), _("overfitting"), color=VALIDATION, size=1.2, side="above left", gap=12, bold=True
+            )
+        waited = np.arange(at.count) - at.series("best")
+        if (waited >= self.patience).any():
+            stop = int(np.argmax(waited >= self.patience))
+            said = _("stops at step {k}") if self.stop_early else _("would stop at step {k}")
+            plot.vline(stop, color="muted")
+            plot.label((stop, 0.85 * plot.top), said.format(k=stop), color="muted", side="right")
+        star = (at.step.best, since[0])
+        plot.dots(star, color=BEST, size=24, shape="star")
         if plot.area.grown(1).holds(*plot.px(star)[0]):  # whole, even on the first or the last step
             plot.lift()
-        plot.label(star, "best", "good", side="above", gap=9)
+        plot.label(star, _("best"), color=BEST, size=1.2, side="above", gap=22, bold=True)
+
+    def draw_fits(self, stage: Stage, at: Moment[Watched]) -> None:
+        if stage.is_wide(1.5):
+            stage.layout("best now")
+        else:
+            stage.layout("best", "now")
+        best = (
+            _("Last, step {k}: test error {error}")
+            if at.step.validation is None
+            else _("Best, step {k}: test error {error}")
+        )
+        self.draw_fit(stage, "best", best, at.at(at.step.best), BEST)
+        plot = self.draw_fit(stage, "now", _("Now, step {k}: test error {error}"), at, NOW)
+        self.edit_both_sets(plot)
+        self.draw_range(plot)
+
+    def draw_fit(self, stage: Stage, name: str, title: str, at: Moment[Watched], color: str) -> Plot:
+        plot = self.fit_plot(stage, name, title.format(k=at.k, error=num(self.test.value(at.step.x), digits=2)))
+        draw_targets(plot, self.data)
+        plot.dots(self.validation.rows, color=VALIDATION, size=9, shape="triangle")
+        self.draw_network(plot, at.step.x, color=color)
+        return plot
+
+    def edit_both_sets(self, plot: Plot) -> None:
+        """Let points be edited as rows (p, t, 1 if it is for validation). One training point must stay."""
+        held_out = np.arange(len(self.data.t) + len(self.validation.t)) >= len(self.data.t)
+        rows = np.column_stack([np.vstack([self.data.rows, self.validation.rows]), held_out])
+
+        def edited(new: Array) -> Changes | None:
+            held = new[:, 2] > 0
+            training = own_points(new[~held, :2])
+            validation = {"validation_points": new[held, :1], "validation_targets": new[held, 1]}
+            return training and {**training, **validation, "use_validation": bool(held.any())}
+
+        def swapped(q: int, point: Array) -> Changes | None:
+            return edited(replaced(rows, (q, 2), not held_out[q]))
+
+        edit_points(plot, "point", rows, edited, new=(self.adds == "validation",), double=swapped)
 
     def working(self, at: Moment[Watched]) -> list[str]:
-        now, best = at.step, at.run.steps[at.step.best]
-        lines = [f"Training: $E_D = Σ(t − a)² = {num(now.train)}$"]
+        now = at.step
+        lines = [
+            "$Δ𝐱 = −[𝐉ᵀ𝐉 + μ𝐈]⁻¹𝐉ᵀ𝐞$",
+            f"$F = {SQUARED_ERRORS}$",
+            Featured(_("Training: $F = {error}$").format(error=answer(num(now.train)))),
+        ]
         if now.validation is not None:
-            lines += [
-                f"Validation: $Σ(t − a)² = {num(now.validation)}$",
-                f"Lowest: ${num(best.validation)}$, at step {now.best}",
-                f"Steps since then: {at.k - now.best}, with a patience of {self.patience}",
-            ]
-        if at.status == "running":
-            lines += [f"# The next step, with μ = {num(now.mu, 3)}", "$Δ𝐱 = −[𝐉ᵀ𝐉 + μ𝐈]⁻¹𝐉ᵀ𝐞$"]
-        return lines + self.ending(at)
+            lines.append(Featured(_("Validation: $F = {error}$").format(error=answer(num(now.validation)))))
+            lines.append(_("The best step so far is {best}.").format(best=answer(now.best)))
+        return lines + ending(at)

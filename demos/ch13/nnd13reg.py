@@ -1,44 +1,104 @@
 """Regularization.
 
-One number, ρ = α/β, takes a large network from chasing the noise, through a good fit, to too smooth.
+A penalty on large weights makes the curve smooth. With too little penalty the network fits the noise.
 
-Do: Slide ρ and watch the curve relax and the weights shrink, or click a small plot to take its ρ. Drag, add or
-right-click points.
+Do: Move the slider for ρ, or click one of the four small pictures. You can also drag the points.
 Book: p. 13-10
 Topics: generalization, overfitting, weight decay, penalty, effective number of parameters, polynomial
 Order: 2
 """
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Axis,
+    Challenge,
+    Choice,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Stage,
+    Status,
+    Steps,
+    Trace,
+    Verdict,
+    _,
+    answer,
+    col,
+    derived,
+    extent,
+    frac,
+    history,
+    mat,
+    num,
+    sentences,
+    span,
+    sub,
+    tup,
+)
 from nndgui.engine.network import Network
-from nndgui.engine.optimizers import Damped
-from nndgui.model.demo import Adjust, Challenge, Steps, Tone, Verdict, derived
-from nndgui.model.notation import frac, num, sub, tup
-from nndgui.model.parameters import Choice, Integer, Number
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, extent, span
-from nndgui.picture.history import Trace, history
-from nndgui.picture.sketch import pairs
+from nndgui.engine.optimization.optimizers import Damped, SumOfSquares
+from nndgui.engine.supervised.regularization import Smoothed, power_derivatives, smoothed_parameters
 
-from ._data import MU, MU_FACTOR
-from ._fit import NoisyFit, mark_exits
+from ..families.samples import MU, MU_FACTOR, draw_editable_targets
+from ._exits import mark_exits
+from ._fit import NOISE_NEEDS_GENERATED_DATA, NoisyFit, ending
+from ._ratios_view import Thumbnail, draw_ratios
+from ._repeats import Repeats
 
 RATIOS = (0.0, 0.01, 0.25, 1.0)
 """Those of Figure 13.6."""
+DERIVATIVES = {"slope": 1, "curvature": 2}
+"""Which derivative of the polynomial each penalty squares."""
+BY_HAND = 3
+"""Up to this order, the working shows the polynomial's equations."""
+WEIGHTS = "purple"
 WEIGHT_TICKS = {float(np.arcsinh(2 * value)): num(value) for value in (-1000, -100, -10, -1, 0, 1, 10, 100, 1000)}
 
 
-class Regularization(NoisyFit[Damped]):
-    rho = Number(0.01, "ratio ρ = α/β", 1e-4, 1, log=True, help="How much large weights cost, next to errors.")
-    model = Choice("network", "model", ["network", "polynomial"])
-    order = Integer(4, "order k", 1, 10, limits=(1, 20))
-    mu, mu_factor = MU, MU_FACTOR
+class Quality(NamedTuple):
+    """How well a finished network fits, in a few words and in a sentence."""
 
-    first = ("rho", "noise", "hidden", "samples", "frequency")
+    remark: str
+    sentence: str
+
+
+OVERFITTED = Quality(_("fits the noise"), _("The network fits the noise."))
+TOO_SMOOTH = Quality(_("too smooth"), _("The curve is too smooth."))
+LOCAL = Quality(_("good near data"), _("The fit is good only near the data."))
+GOOD = Quality(_("good"), _("The fit is good."))
+
+
+class Regularization(NoisyFit[Damped]):
+    rho = Number(
+        0.01, _("ratio $ρ = α/β$"), 1e-4, 1, log=True, help=_("A larger ratio gives large weights a larger penalty.")
+    )
+    model = Choice("network", _("model"), {"network": _("network"), "polynomial": _("polynomial")})
+    order = Integer(4, _("order $k$"), 1, 10, limits=(1, 20))
+    penalty = Choice(
+        "weights",
+        _("penalty on"),
+        {"weights": _("the weights"), "slope": _("the first derivative"), "curvature": _("the second derivative")},
+        help=_("The squares of the weights are summed, or those of a derivative at the training points."),
+    )
+    repeats = Repeats()
+    mu = MU
+    mu_factor = MU_FACTOR
+
+    first = ("rho", "noise", "hidden")
+    needs = (
+        NOISE_NEEDS_GENERATED_DATA,
+        Needs("order penalty", "model", "polynomial", implied=True),
+        Needs("hidden init x0", "model", "network"),
+    )
     presets = {
         "Figure 13.6, a good fit": {},
         "Figure 13.6, overfit": {"rho": 0},
@@ -61,22 +121,21 @@ class Regularization(NoisyFit[Damped]):
     }
     challenges = (
         Challenge(
-            "Make the network pass through every noisy point.",
+            _("Make the network pass through every noisy point."),
             lambda d, r: d.noise > 0 and d.model == "network" and r["train_error"] < 1e-4,
             {"rho": 0},
         ),
         Challenge(
-            "Leave the network fewer than three effective parameters.",
-            lambda d, r: d.model == "network" and r["status"] != "running" and r["gamma"] < 3,
+            _("Make the network use fewer than three parameters."),
+            lambda d, r: d.model == "network" and r["status"] != Status.RUNNING and r["gamma"] < 3,
             {"rho": 1},
         ),
-        Challenge("Double the noise. Does the best ρ rise or fall?"),
+        Challenge(_("Double the noise. Does the best ρ rise or fall?")),
     )
 
     def adjust(self) -> dict[str, Adjust]:
-        if self.model == "network":
-            return super().adjust() | {"order": Adjust(visible=False)}
-        return super().adjust() | {name: Adjust(visible=False) for name in ("hidden", "init", "x0")}
+        unused = ("order", "penalty") if self.model == "network" else ("hidden", "init", "x0")
+        return dict.fromkeys(unused, Adjust(visible=False))
 
     # The polynomial is one linear neuron that is fed the powers of p.
 
@@ -94,6 +153,40 @@ class Regularization(NoisyFit[Damped]):
         """The book writes a polynomial's constant first."""
         return x if self.model == "network" else np.roll(x, 1)
 
+    @property
+    def penalizes_weights(self) -> bool:
+        return self.model == "network" or self.penalty not in DERIVATIVES
+
+    def powers(self, times: int = 0) -> Array:
+        """G, or a derivative of it, with the constant last as among the weights."""
+        return power_derivatives(self.data.p[:, 0], np.roll(np.arange(self.order + 1), -1), times)
+
+    @derived
+    def derivatives(self) -> Array:
+        return self.powers(DERIVATIVES[self.penalty])
+
+    def objective(self, rho: float) -> SumOfSquares:
+        return super().objective(rho) if self.penalizes_weights else Smoothed(self.errors, rho, self.derivatives)
+
+    def gamma_at(self, x: Array, rho: float) -> float:
+        if self.penalizes_weights:
+            return super().gamma_at(x, rho)
+        return smoothed_parameters(self.powers(), rho, self.derivatives)
+
+    def penalized_sum(self, x: Array) -> Array:
+        """E_W, for one x or for rows of them."""
+        return np.square(x if self.penalizes_weights else x @ self.derivatives.T).sum(axis=-1)
+
+    def test_errors(self, seed: int) -> Iterator[tuple[float, ...] | None]:
+        """Those of the finished fits with this ρ and with no penalty, for this seed."""
+        other, found = self.but(seed=seed), []
+        for rho in (self.rho, 0.0):
+            for step in other.train(rho):
+                x = step.x
+                yield None
+            found.append(other.test.value(x))
+        yield tuple(found)
+
     def steps(self) -> Steps[Damped]:
         return self.train(self.rho)
 
@@ -106,88 +199,115 @@ class Regularization(NoisyFit[Damped]):
         """The mean squared error of the true function itself on the data."""
         return float(np.mean((self.data.t - self.truth(self.data.p)) ** 2))
 
+    def quality(self, x: Array) -> Quality:
+        train, noise = self.errors.value(x) / len(self.data.t), self.noise_left
+        if noise > 1e-6 and train < 0.3 * noise:
+            return OVERFITTED
+        if train > 1.5 * noise + 0.005:
+            return TOO_SMOOTH
+        return LOCAL if self.test.value(x) > noise + 0.005 else GOOD
+
     def verdict(self, at: Moment[Damped]) -> Verdict:
         x = at.step.x
-        used = f"{num(self.gamma_at(x, self.rho), 3)} of {len(x)} parameters in use"
-        if not self.show_truth:
-            return Verdict(f"{self.progress(at)}: {used}.")
-        test, train, noise = self.test.value(x), self.errors.value(x) / len(self.data.t), self.noise_left
-        facts = f"{used}, test error {num(test, 2)}."
-        if at.status == "running":
-            return Verdict(f"{self.progress(at)}: {facts}")
-        if noise > 1e-6 and train < 0.3 * noise:
-            judged = "It chases the noise"
-        elif train > 1.5 * noise + 0.005:
-            judged = "Too smooth"
-        elif test > noise + 0.005:
-            judged = "Good only near the data"
-        else:
-            judged = "A good fit"
-        tone: Tone = "good" if judged == "A good fit" else "warn"
-        return Verdict(f"\\bold{{{judged}:}} {facts} {self.progress(at)}.", tone)
+        used = _("The number of parameters in use is {gamma} of {n}.")
+        used = used.format(gamma=num(self.gamma_at(x, self.rho), digits=3), n=len(x))
+        if at.status == Status.RUNNING:
+            return Verdict(sentences(_("Training has not finished."), used))
+        if not self.source.show_truth:
+            return Verdict(sentences(*ending(at), used))
+        quality = self.quality(x)
+        tested = _("The test error is {error}.").format(error=num(self.test.value(x), digits=2))
+        return Verdict(sentences(quality.sentence, tested, used), "good" if quality is GOOD else "warn")
 
     def draw(self, stage: Stage, at: Moment[Damped]) -> None:
-        small = " ".join(f"ratio{k} ratio{k}" for k in range(len(RATIOS)))
-        stage.layout("fit " * 5 + "weights " * 3, "fit " * 5 + "terms " * 3, small, heights=(1.1, 1.2, 0.95))
-        plot = self.fit_plot(stage, "fit", "")
-        self.draw_data(plot)
+        helpers = [
+            Figure("ratios", _("Four values of ρ"), self.draw_thumbnails, weight=2.2),
+            Figure("weights", _("The weights"), self.draw_weights),
+        ]
+        more = [Figure("terms", _("Error and penalty"), self.draw_terms)]
+        if repeats := self.repeats.figures(self.test_errors, [f"$ρ$ = {num(self.rho)}", _("no penalty")]):
+            helpers, more = repeats, helpers + more
+        stage.show(Figure("fit", _("The fit"), self.draw_fit), *helpers, more=more, share=0.56)
+
+    def draw_fit(self, stage: Stage, at: Moment[Damped]) -> None:
+        plot = self.fit_plot(stage, "fit", _("The fit with $ρ$ = {rho}").format(rho=num(self.rho)))
+        draw_editable_targets(plot, self.data)
         self.draw_range(plot)
-        self.draw_network(plot, at.step.x, name=self.model)
-        self.draw_weights(stage, self.listed(at.step.x))
-        self.draw_terms(stage, at)
-        for k, rho in enumerate(RATIOS):
-            self.draw_thumbnail(stage, at, f"ratio{k}", rho)
+        self.draw_network(plot, at.step.x, name=Regularization.model.options[self.model])
 
-    def draw_terms(self, stage: Stage, at: Moment[Damped]) -> None:
-        f, penalty = at.series("f"), self.rho * np.square(at.series("x")).sum(axis=1)
-        traces = [Trace(f, "accent", "$F = E_D$, with no penalty")]
-        if self.rho:
-            traces = [Trace(f, "ink", "$F$"), Trace(f - penalty, "accent", "$E_D$"), Trace(penalty, "second", "$ρE_W$")]
-        lo, hi = span(f, f - penalty, penalty[-1], least=(0.01, 100), log=True)
-        plot = history(stage, at, "terms", "", traces, log=True, log_steps=True, limits=(max(lo, 1e-4), hi))
-        steps = np.arange(1, at.k + 2)
-        mark_exits(plot, steps, (f - penalty)[: at.k + 1], "accent")
-        if not self.rho:
-            plot.dots(pairs(steps, f[: at.k + 1]), "accent", 5)
-            if self.show_truth:
-                plot.hline(self.noise_left * len(self.data.t), label="the noise")
+    def draw_thumbnails(self, stage: Stage, at: Moment[Damped]) -> None:
+        thumbnails = []
+        for rho in RATIOS:
+            fit = None if at.asking else at.side_result(self.finished_fit, rho, stale=True)
+            if fit is None:
+                thumbnails.append(Thumbnail(rho))
+                continue
+            # A stale fit may be that of another network, which cannot be judged.
+            can_judge = self.source.show_truth and len(fit.x) == self.network.count
+            thumbnails.append(Thumbnail(rho, fit.curve, self.quality(fit.x).remark if can_judge else ""))
+        draw_ratios(stage, thumbnails, self.data.rows, np.array(self.extent), self.rho)
 
-    def draw_weights(self, stage: Stage, x: Array) -> None:
+    def draw_weights(self, stage: Stage, at: Moment[Damped]) -> None:
         """A network's bars are on a compressed scale that holds still, so that they are seen to shrink."""
+        x = self.listed(at.step.x)
         n = len(x)
         if self.model == "network":
-            s = n // 3
-            ticks = {(k + 0.5) * s - 0.5: name for k, name in enumerate(("$𝐰¹$", "$𝐛¹$", "$𝐰²$, $b²$"))}
-            colors = [("teal", "violet", "rose", "ink")[k // s] for k in range(n)]
+            neurons = n // 3
+            ticks = {(k + 0.5) * neurons - 0.5: name for k, name in enumerate(("$𝐰¹$", "$𝐛¹$", "$𝐰²$, $b²$"))}
             heights = np.arcsinh(2 * x)
             up = Axis("", *extent(heights, least=4.5), ticks=WEIGHT_TICKS)
         else:
-            ticks, colors = {k: f"$x{sub(k)}$" for k in range(0, n, 1 + n // 9)}, ["teal"] * n
+            ticks = {k: f"$x{sub(k)}$" for k in range(0, n, 1 + n // 9)}
             heights, up = x, Axis("", *extent(x, least=2))
-        plot = stage.plot("weights", "Parameters", Axis("", -1, n, ticks=ticks), up)
-        plot.bars(np.arange(n), heights, colors, 0.8)
+        title = _("The penalty keeps the weights small") if self.rho else _("With no penalty the weights stay large")
+        if not self.penalizes_weights:
+            title = _("The weights of the polynomial")
+        plot = stage.plot("weights", title, Axis("", -1, n, ticks=ticks), up)
+        plot.bars(np.arange(n), heights, color=WEIGHTS, width=0.8)
 
-    def draw_thumbnail(self, stage: Stage, at: Moment[Damped], name: str, rho: float) -> None:
-        (across, up), fit = self.extent, at.lately(self.finished_fit, rho)
-        title = f"$ρ$ = {num(rho)}" + (f":  $γ$ = {num(fit.gamma, 2)}" if fit else "")
-        caption = f"test error {num(fit.test_error, 2)}" if fit and self.show_truth else " "
-        plot = stage.plot(name, title, Axis(caption, *across, ticks={}), Axis("", *up, ticks={}))
-        corners = (plot.left, plot.bottom), (plot.right, plot.top)
-        plot.grip_areas(f"take ρ = {num(rho)}", *corners, click=lambda *_: {"rho": rho})
-        if rho == self.rho:
-            plot.boxes(*corners, "accent", 0.1)
-        plot.dots(self.data.rows, "muted", 3.5)
-        if fit:
-            plot.line(fit.curve, "accent", 1.6)
+    def draw_terms(self, stage: Stage, at: Moment[Damped]) -> None:
+        f, penalty = at.series("f"), self.rho * self.penalized_sum(at.series("x"))
+        traces = [Trace(f - penalty, color="accent", name=_("error $E_D$"))]
+        if self.rho:
+            traces += [Trace(penalty, color=WEIGHTS, name=_("penalty $ρE_W$")), Trace(f, color="ink", name="$F$")]
+        lo, hi = span(f, f - penalty, penalty[-1], least=(0.01, 100), log=True)
+        title = _("Training lowers error plus penalty")
+        plot = history(stage, at, "terms", title, traces, log=True, log_steps=True, limits=(max(lo, 1e-4), hi))
+        mark_exits(plot, np.arange(1, at.k + 2), (f - penalty)[: at.k + 1], "accent")
 
     def working(self, at: Moment[Damped]) -> list[str]:
         x = at.step.x
-        lines = [
-            f"$F = E_D + ρE_W = {num(self.errors.value(x))} + {num(self.rho)}·{num(x @ x)} = {num(at.step.f)}$",
-            f"$γ = Σ{frac('λᵢ', 'λᵢ + ρ')} = {num(self.gamma_at(x, self.rho))}$",
-            "$λᵢ$: the eigenvalues of $𝐉ᵀ𝐉$",
+        error, size = answer(num(self.errors.value(x))), answer(num(self.penalized_sum(x)))
+        gamma = answer(num(self.gamma_at(x, self.rho)))
+        total = Featured(f"$F = E_D + ρE_W = {error} + {num(self.rho)}·{size} = {answer(num(at.step.f))}$")
+        if self.model == "network":
+            return [
+                "$[𝐉ᵀ𝐉 + (ρ + μ)𝐈]Δ𝐱 = −(𝐉ᵀ𝐞 + ρ𝐱)$",
+                total,
+                _("With the eigenvalues $λᵢ$ of $𝐉ᵀ𝐉$, the number of parameters in use is"),
+                f"$γ = \\sum_{{i=1}}^{{n}}{frac('λᵢ', 'λᵢ + ρ')} = {gamma}$",
+                *ending(at),
+            ]
+        return [
+            *self.equation_lines(),
+            _("At step {k}, $𝐱$ = {x}.").format(k=at.k, x=answer(tup(self.listed(x)))),
+            total,
+            _("The number of parameters in use is $γ = {gamma}$.").format(gamma=gamma),
+            *ending(at),
         ]
-        if self.model == "polynomial":
-            lines += [f"$𝐱 = {tup(self.listed(x))}$"]
-        step = [f"# The next step, with μ = {num(at.step.mu, 3)}", "$[𝐉ᵀ𝐉 + (ρ + μ)𝐈]Δ𝐱 = −(𝐉ᵀ𝐞 + ρ𝐱)$"]
-        return lines + (self.ending(at) or step)
+
+    def equation_lines(self) -> list[str]:
+        """The equations of P13.6 and E13.1, which the minimum solves."""
+        left = "𝐆ᵀ𝐆 + ρ𝐈" if self.penalizes_weights else "𝐆ᵀ𝐆 + ρ𝐃ᵀ𝐃"
+        lines = [_("The minimum solves {equation}.").format(equation=f"$[{left}]𝐱 = 𝐆ᵀ𝐭$")]
+        lines.append(_("$𝐆$ has a row $[1, p, …, p^k]$ for each point."))
+        if not self.penalizes_weights:
+            lines.append(_("$𝐃$ has the penalized derivative of each row."))
+        if self.order > BY_HAND:
+            return lines
+        matrix, half_gradient = self.objective(self.rho).normal_equations(self.start())
+        return [
+            *lines,
+            f"${left} = {answer(mat(np.roll(matrix, 1, axis=(0, 1))))}$",
+            f"$𝐆ᵀ𝐭 = {answer(col(-self.listed(half_gradient)))}$",
+        ]

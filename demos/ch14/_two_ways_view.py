@@ -1,211 +1,150 @@
-"""The picture of RTRL against BPTT: the network unrolled in time, both gradients, and the counters."""
+"""The network unrolled in time with the two sweeps along it, and the gradients that they arrive at."""
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.dynamic import Simulation, Term, recurrent_costs
-from nndgui.model.demo import STEP, Changes, Demo
-from nndgui.model.notation import num, sub
-from nndgui.picture import Axis, Stage, extent, span
-from nndgui.picture.delays import INPUT, OUTPUT, entry, weight_chip
-from nndgui.picture.editing import edit_values
-from nndgui.picture.sequences import Clock, Strip
-from nndgui.picture.sketch import pairs
+from nndgui.demo import ASK, STEP, Array, Axis, Canvas, Changes, Stage, _, num, pairs, span
+from nndgui.picture.diagrams.delays import FEEDBACK, INPUT, OUTPUT, Change, brief, filling_canvas, weight_chip
 
-WEIGHTS = ("iw", "lw", "b1", "w2", "b2")
-RTRL, BPTT, TARGET = "purple", "teal", "green"
-METHODS = ("RTRL", RTRL), ("BPTT", BPTT)
+from ._two_ways_study import BPTT, CHOSEN, METHODS, RTRL, Progress, Study
+
+HEIGHT, MARGIN = 262, 150
+"""Of the drawing, and of the names at its left."""
+FORWARD, ERROR, LAYER, INPUTS, BACKWARD = 216, 170, 131, 92, 46
+"""The heights of the five rows."""
+LEAST_PITCH = 44
+MOST_NAMED_BARS = 30
 
 
-class Size(NamedTuple):
-    taps: int
-    delays: int
-    neurons: int
-    times: int
+class Unrolled:
+    """One column for each time. RTRL adds up its terms along the top, and BPTT along the bottom."""
+
+    def __init__(self, stage: Stage, study: Study, done: Progress) -> None:
+        self.study, self.done = study, done
+        self.index = study.chosen(stage.display)
+        self.symbol = study.weights[self.index].symbol
+        self.length = study.size.times
+        title = _("Both methods add up {derivative}, in opposite directions").format(derivative=f"$∂F/∂{self.symbol}$")
+        least_width = MARGIN + max(LEAST_PITCH * self.length, 380)
+        self.canvas: Canvas = filling_canvas(stage, "unrolled", title, (least_width, HEIGHT))
+        self.pitch = (self.canvas.width - MARGIN) / self.length
+        self.half = min(0.38 * self.pitch, 38)
+        """Half the width of a box."""
+        self.xs = MARGIN + self.pitch * (np.arange(self.length) + 0.5)
+        self.stretch = min(self.canvas.height / HEIGHT, 1.6)
+
+    def y(self, row: float) -> float:
+        return self.canvas.height / 2 + (row - HEIGHT / 2) * self.stretch
+
+    def draw(self, value: float, change: Change) -> None:
+        """`value` and `change` belong to the weight that is followed."""
+        study, done, canvas = self.study, self.done, self.canvas
+        canvas.backdrop((self.length, study.size.delays > 0), self.draw_network)
+        for x, p in zip(self.xs, study.run.signals["p1"][:, 0], strict=True):
+            self.write(x, INPUTS, brief(p, 2), INPUT)
+        for x, error in zip(self.xs[: done.forward], study.targets - study.a, strict=False):
+            self.write(x, ERROR, brief(error, 2), OUTPUT)
+        forward = range(self.length)
+        self.draw_sweep(forward[: done.forward], [term.gradient for term in study.rtrl], FORWARD, RTRL)
+        self.draw_sweep(forward[::-1][: done.backward], [term.gradient for term in study.bptt], BACKWARD, BPTT)
+        if ASK.of(canvas.stage.display):
+            self.mark_next()
+        self.add_steps("RTRL step", FORWARD, range(1, self.length + 1))
+        self.add_steps("BPTT step", BACKWARD, range(2 * self.length, self.length, -1))
+        bottom = self.y(10)
+        weight_chip(canvas, self.symbol, (62, bottom), value, change)
+        following: Changes = {CHOSEN: (self.index + 1) % len(study.weights)}
+        canvas.button("next weight", (62, self.y(HEIGHT - 11)), _("Next weight"), following, color="muted")
+
+    def write(self, x: float, row: float, text: str, color: str, *, bold: bool = False) -> None:
+        self.canvas.text((x, self.y(row)), text, color=color, size=1.1, bold=bold, fit=2 * self.half - 4)
+
+    def draw_network(self) -> None:
+        canvas, xs, layer = self.canvas, self.xs, self.y(LAYER)
+        for row, name, color in (
+            (FORWARD, _("RTRL: forward"), RTRL),
+            (ERROR, _("error $e(t)$"), OUTPUT),
+            (LAYER, _("recurrent layer"), "ink"),
+            (INPUTS, _("input $p(t)$"), INPUT),
+            (BACKWARD, _("BPTT: backward"), BPTT),
+        ):
+            bold = row in (FORWARD, BACKWARD)
+            canvas.text((0, self.y(row)), name, color=color, size=1.1, side="right", bold=bold, fit=MARGIN - 8)
+        canvas.arrows(pairs(xs, self.y(INPUTS) + 9), pairs(xs, layer - 14), color=INPUT, width=1.4)
+        canvas.arrows(pairs(xs, layer + 13), pairs(xs, self.y(ERROR) - 10), color=OUTPUT, width=1.4)
+        if self.study.size.delays:
+            starts, ends = pairs(xs[:-1] + self.half, layer), pairs(xs[1:] - self.half - 1, layer)
+            canvas.arrows(starts, ends, color=FEEDBACK, width=1.8)
+        for t, x in enumerate(xs.tolist(), 1):
+            canvas.box((x - self.half, layer - 13), (x + self.half, layer + 13), fill="paper", outline="ink")
+            self.write(x, LAYER, f"$𝐚¹({t})$", "ink")
+            for row in (FORWARD, BACKWARD):
+                canvas.box((x - self.half, self.y(row) - 15), (x + self.half, self.y(row) + 15), outline="edge")
+
+    def draw_sweep(self, columns: Sequence[int], terms: Sequence[Array], row: float, color: str) -> None:
+        """The running sum in each column that a method has reached, in the order in which it reaches them."""
+        canvas, y = self.canvas, self.y(row)
+        total, previous = 0.0, None
+        for column in columns:
+            x = float(self.xs[column])
+            total += terms[column][self.index]
+            is_latest = column == columns[-1]
+            if previous is not None:
+                edge = self.half if x > previous else -self.half
+                canvas.arrow((previous + edge, y), (x - edge, y), color=color, width=min(4, self.pitch / 30))
+            corners = (x - self.half, y - 15), (x + self.half, y + 15)
+            canvas.box(corners[0], corners[1], fill=color, alpha=1.0 if is_latest else 0.12, outline=color)
+            self.write(x, row, brief(total, 2), "paper" if is_latest else color, bold=True)
+            previous = x
+        if previous is not None:
+            caption = _("result") if len(columns) == self.length else _("sum so far")
+            outside = y + 26 if row == FORWARD else y - 26
+            canvas.text((previous, outside), caption, color=color, bold=True, fit=self.pitch + 10)
+
+    def mark_next(self) -> None:
+        forward, backward = self.done
+        if forward < self.length:
+            self.write(self.xs[forward], FORWARD, "?", RTRL, bold=True)
+        elif backward < self.length:
+            self.write(self.xs[self.length - 1 - backward], BACKWARD, "?", BPTT, bold=True)
+
+    def add_steps(self, name: str, row: float, steps: Sequence[int]) -> None:
+        """A click on a box goes to the step that fills it."""
+        corners = pairs(self.xs - self.half, self.y(row) - 15)
+        opposite = pairs(self.xs + self.half, self.y(row) + 15)
+        self.canvas.grip_areas(name, corners, opposite, click=lambda column, _point: {STEP: steps[column]})
 
 
-class Progress(NamedTuple):
-    """How many time steps each method has done."""
-
-    forward: int
-    backward: int
-
-    def time(self, length: int) -> int:
-        return length + 1 - self.backward if self.backward else self.forward
+def _group_ticks(groups: Array) -> dict[float, str]:
+    xs = np.arange(len(groups))
+    return {xs[groups == group].mean(): f"${group}$" for group in dict.fromkeys(groups.tolist())}
 
 
-class Study(NamedTuple):
-    """A simulation, and the terms that each method finds in it, in the order of time."""
-
-    size: Size
-    run: Simulation
-    targets: Array
-    rtrl: list[Term]
-    bptt: list[Term]
-    numeric: Array
-
-    @property
-    def a(self) -> Array:
-        return self.run.signals["a2"][:, 0]
-
-    @property
-    def costs(self) -> tuple[int, int]:
-        return recurrent_costs(len(self.numeric), self.size.neurons, self.size.delays)
-
-    @property
-    def memories(self) -> tuple[int, int]:
-        return self.size.delays * self.size.neurons * len(self.numeric), self.size.times * self.size.neurons
-
-    def gradients(self, done: Progress) -> list[Array]:
-        parts = self.rtrl[: done.forward], self.bptt[self.size.times - done.backward :]
-        return [sum((term.gradient for term in terms), np.zeros(len(self.numeric))) for terms in parts]
-
-
-class Weight(NamedTuple):
-    """An element of x: where its parameter holds it, and the names of its matrix and of itself."""
-
-    parameter: str
-    place: tuple[int, ...]
-    group: str
-    symbol: str
-
-
-def _weights(demo: Demo[Any]) -> list[Weight]:
-    found = []
-    for name, symbol in zip(WEIGHTS, ("iw", "lw", "b¹", "w²", "b²"), strict=True):
-        for index in np.ndindex(np.shape(demo.values[name])):
-            delay = f"({index[0] + (name == 'lw')})" if len(index) > 1 else ""
-            subscript = sub(*(i + 1 for i in index[bool(delay) :]))
-            found.append(Weight(name, index, symbol + delay, symbol + subscript + delay))
-    return found
-
-
-def draw_gradients(stage: Stage, demo: Demo[Any], study: Study, done: Progress) -> None:
-    if stage.is_wide():
-        stage.layout("data bars", "unrolled bars", "unrolled side", widths=(1.7, 1), heights=(1, 0.45, 1.25))
-    else:
-        stage.layout("data data", "unrolled unrolled", "bars side", widths=(1.75, 1), heights=(1, 1.4, 1.6))
-    weights, now = _weights(demo), done.time(study.size.times)
-    chosen = next((k for k in range(len(weights)) if k == stage.display.get("weight")), None)
-
-    p, clock = study.run.signals["p1"][:, 0], Clock(study.size.times, now, 1)
-    lanes = Axis("", -0.75, 2.55, ticks={2: "RTRL $𝐉$", 1: "$𝐚¹$", 0: "BPTT $𝛅$"})
-    data = Strip(stage, "data", "Unrolled in time", clock, ("", *extent(p, study.targets, least=1.6)), below=True)
-    unrolled = Strip(stage, "unrolled", "", clock, lanes, above=True)
-    data.sequence(study.a[: done.forward], OUTPUT, stems=False, given=True, pin=True)
-    for name, values, color, shape, shift in (
-        ("inputs", p, INPUT, "circle", -0.2),
-        ("targets", study.targets, TARGET, "cross", 0.2),
-    ):
-        data.sequence(values, color, shape=shape, hollow=name == "inputs", shift=shift, given=True, name=name[:-1])
-        edit_values(data, name[:-1], clock.times + shift, values, partial(_assign, name), snap=0.05, sweep=False)
-    data.key("output $a²$", OUTPUT, "circle")
-    _unrolled(unrolled, study, done)
-    _bars(stage, study, done, weights, chosen)
-    if chosen is None:
-        draw_counters(stage, study, done)
-    else:
-        _terms(stage, demo, study, done, weights[chosen], chosen)
-
-
-def _assign(name: str, values: Array) -> Changes:
-    return {name: values}
-
-
-def _unrolled(plot: Strip, study: Study, done: Progress) -> None:
-    """What a method no longer needs to keep is faded."""
-    _, delays, _, q = study.size
-    now, half = done.time(q), min(0.36, 45 / plot.pitch)
-    plot.background(
-        "step",
-        place=lambda at: {
-            STEP: 2 * q + 1 - min(max(round(at[0]), 1), q) if at[1] < 0.5 else min(max(round(at[0]), 0), q)
-        },
-    )
-    a, narrow = study.run.signals["a1"], min(half, 22 / plot.pitch)
-    j, delta = (np.array([term.carried["a1"] for term in terms]) for terms in (study.rtrl, study.bptt))
-    for y, values, width, color, reached, way in (
-        (2, j, half, RTRL, range(1, done.forward + 1), 1),
-        (1, a[..., None], narrow, "muted", range(1, done.forward + 1), 1),
-        (0, delta[..., None], narrow, BPTT, range(q + 1 - done.backward, q + 1), -1),
-    ):
-        shades = np.cbrt(np.nan_to_num(values))  # so that small entries still show
-        reach = float(np.abs(shades).max()) or 1.0
-        for t in range(1, q + 1):
-            corners = (t - width, y - 0.38), (t + width, y + 0.38)
-            needed = y == 1 or done.backward == q or (bool(done.backward) == (y == 0) and abs(now - t) <= delays)
-            if t in reached:
-                plot.image(shades[t - 1], *corners, "signed", (-reach, reach), alpha=1 if needed else 0.35)
-            plot.box(*corners, outline=color if t in reached else "edge", width=1, radius=0)
-        starts = np.array([t - way for t in reached if delays and t - way in reached])
-        plot.arrows(pairs(starts + way * (width + 0.02), y), pairs(starts + way * (0.98 - width), y), color, 1.6)
-
-
-def _bars(stage: Stage, study: Study, done: Progress, weights: list[Weight], chosen: int | None) -> None:
-    xs, groups = np.arange(len(weights)), np.array([weight.group for weight in weights])
-    if len(xs) >= 30:  # only the wide groups have room for a name of their own
-        groups = np.array([group if group[0] == "l" else "iw" if group[0] == "i" else "b, w²" for group in groups])
-    marks = {xs[groups == group].mean(): f"${group}$" for group in dict.fromkeys(groups.tolist())}
+def draw_gradient_bars(stage: Stage, study: Study, done: Progress, numeric: Array | None) -> None:
+    """Both sums for every weight, with the `numeric` gradient as a check. A click on a bar follows that weight."""
+    xs = np.arange(len(study.weights))
+    groups = np.array([weight.group for weight in study.weights])
+    if len(xs) >= MOST_NAMED_BARS:  # only the wide groups have room for a name of their own
+        groups = np.array([{"l": group, "i": "iw"}.get(group[0], "b, w²") for group in groups])
     sums = [np.cumsum([term.gradient for term in terms], axis=0) for terms in (study.rtrl, study.bptt[::-1])]
-    plot = stage.plot(
-        "bars", "Gradient $∂F/∂𝐱$", Axis("", -0.6, len(xs) - 0.4, ticks=marks), ("", *span(*sums, least=(-0.1, 0.1)))
-    )
+    x = Axis("", -0.6, len(xs) - 0.4, ticks=_group_ticks(groups))
+    y = Axis("$∂F/∂𝐱$", *span(*sums, least=(-0.1, 0.1)))
+    plot = stage.plot("bars", _("The methods agree for every weight"), x, y)
     edges = np.flatnonzero(groups[1:] != groups[:-1]) + 0.5
-    plot.segments(pairs(edges, plot.bottom), pairs(edges, plot.top), "faint")
-    if chosen is not None:
-        plot.boxes((chosen - 0.5, plot.bottom), (chosen + 0.5, plot.top), "accent", 0.14)
-    for gradient, (name, color), shift in zip(study.gradients(done), METHODS, (-0.2, 0.2), strict=True):
-        plot.bars(xs + shift, gradient, color, 0.38, name=name)
-    plot.segments(pairs(xs - 0.46, study.numeric), pairs(xs + 0.46, study.numeric), "ink", 1.6, name="numerical")
-    names = [weight.symbol for weight in weights]
-    corners = pairs(xs - 0.5, plot.bottom), pairs(xs + 0.5, plot.top)
-    plot.grip_areas("bar", *corners, labels=names, click=lambda k, _: {"@weight": None if k == chosen else k})
+    plot.segments(pairs(edges, plot.bottom), pairs(edges, plot.top), color="faint")
+    chosen = study.chosen(stage.display)
+    plot.boxes((chosen - 0.5, plot.bottom), (chosen + 0.5, plot.top), color="accent", alpha=0.14)
+    gradients = study.gradients(done)
+    for gradient, (name, color), shift in zip(gradients, METHODS, (-0.2, 0.2), strict=True):
+        plot.bars(xs + shift, gradient, color=color, width=0.38, name=name)
+    if numeric is not None:
+        starts, ends = pairs(xs - 0.46, numeric), pairs(xs + 0.46, numeric)
+        plot.segments(starts, ends, color="ink", width=1.6, name=_("numerical check"))
+    names = [weight.symbol for weight in study.weights]
+    corners, opposite = pairs(xs - 0.5, plot.bottom), pairs(xs + 0.5, plot.top)
+    plot.grip_areas("bar", corners, opposite, labels=names, click=lambda k, _point: {CHOSEN: k})
     if (k := stage.lit("bar")) is not None and k < len(xs):
-        text, left = f"${names[k]}$: {num(study.numeric[k])}", k > len(xs) / 2
-        plot.label((k + 0.5 - left, plot.top), text, side="below left" if left else "below right")
-
-
-def draw_counters(stage: Stage, study: Study, done: Progress) -> None:
-    canvas = stage.canvas("side", "", 220, 136, stretch=True)
-    for top, title, counts, most in (
-        (126, "Multiplications so far", np.multiply(done, study.costs), study.size.times * max(study.costs)),
-        (56, "Numbers stored", study.memories, max(study.memories)),
-    ):
-        canvas.text((0, top), title, size=0.9, side="right", bold=True)
-        for y, (name, color), number in zip((top - 22, top - 43), METHODS, counts, strict=True):
-            end = 48 + 120 * number / most
-            canvas.text((0, y), name, color, side="right")
-            canvas.boxes((48, y - 7), (end, y + 7), color)
-            canvas.text((end, y), str(number), color, side="right")
-
-
-def _terms(stage: Stage, demo: Demo[Any], study: Study, done: Progress, weight: Weight, k: int) -> None:
-    """One weight's term at every time under both methods, and the weight itself to change."""
-    (name, index, _, symbol), q = weight, study.size.times
-
-    def row(i: int) -> list[Any]:
-        if i == q:
-            return ["sum", *(gradient[k] for gradient in study.gradients(done))]
-        return [
-            str(i + 1),
-            study.rtrl[i].gradient[k] if i < done.forward else "",
-            study.bptt[i].gradient[k] if i >= q - done.backward else "",
-        ]
-
-    page = stage.table(
-        "side",
-        "Terms",
-        ["$t$", "RTRL", "BPTT"],
-        q + 1,
-        row,
-        current=q if done.backward == q else done.time(q) - 1,
-        shares=(1, 2, 2),
-    )
-    values, y = np.asarray(demo.values[name]), page.area.y - 13 * page.scale
-    weight_chip(page, symbol, (page.area.x + 0.52 * page.area.w, y), float(values[index]), entry(name, values, index))
-    page.button("close the terms", (page.area.right - 12 * page.scale, y), "×", {"@weight": None}, "muted")
+        plot.label((k, plot.top), f"${names[k]}$: {num(gradients[0][k])}", side="below")

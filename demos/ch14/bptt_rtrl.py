@@ -1,10 +1,9 @@
 """One gradient, two ways.
 
-Real-time recurrent learning works forward, backpropagation through time backward. The gradient is the same; RTRL pays
-in arithmetic, BPTT in storage that grows with the sequence.
+Real-time recurrent learning (RTRL) works forward and backpropagation through time (BPTT) backward, to the same
+gradient.
 
-Do: Play: J moves right, then δ moves left. Click a bar to list that weight's terms and to change it. Drag the
-inputs and targets. Resize the network under “Network and cost”.
+Do: Press play to see both methods at work. Make the sequence longer until BPTT stores more numbers than RTRL.
 Book: pp. 14-11 to 14-30
 Topics: RTRL, BPTT, real-time recurrent learning, backpropagation through time, unrolled network, P14.5
 Order: 5
@@ -14,15 +13,48 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded, stream
-from nndgui.engine.dynamic import DynamicNetwork, Layer, Link, Simulation, bptt, central_differences, rtrl
-from nndgui.model.demo import Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import col, count, num, par
-from nndgui.model.parameters import Choice, Number, Numbers, Seed
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.demo import (
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Choice,
+    Demo,
+    Figure,
+    Moment,
+    Number,
+    Numbers,
+    Seed,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    action,
+    derived,
+    edit_values,
+    extent,
+    ngettext,
+    num,
+    stream,
+)
+from nndgui.engine.arrays import padded
+from nndgui.engine.dynamics.layered_delays import (
+    DynamicLayer,
+    DynamicNetwork,
+    Link,
+    Simulation,
+    bptt,
+    central_differences,
+    rtrl,
+)
+from nndgui.picture.diagrams.delays import INPUT, OUTPUT, entry
+from nndgui.picture.diagrams.sequences import Clock, Strip
 
-from ._two_ways_view import WEIGHTS, Progress, Size, Study, draw_gradients
+from ._two_ways_cost_view import draw_growth, draw_multiplications, draw_network, draw_sizes, draw_storage
+from ._two_ways_study import SYMBOLS, Progress, Size, Study, named_weights
+from ._two_ways_view import Unrolled, draw_gradient_bars
+from ._two_ways_working import cost_working, gradient_working, response_working
 
 SMALL = {"b1": [0], "w2": [1], "inputs": [1, 2, -1], "targets": [1, 0, 1]}
 COSTLY = {
@@ -38,37 +70,55 @@ COSTLY = {
 }
 """Random weights, written out so that opening the demo does not have to load the generator."""
 NEURONS = (1, 4)
+TARGET = "green"
+VIEWS = {"response": _("Response"), "gradients": _("Gradients"), "cost": _("Network and cost")}
 
 
-def drawn(seed: int, taps: int, delays: int, neurons: int) -> dict[str, Array]:
-    """Random weights of a network of this size."""
-    rng, shapes = stream(seed, "weights"), [[taps, neurons], [delays, neurons, neurons], [neurons], [neurons], []]
-    return {name: np.round(rng.uniform(-0.7, 0.7, shape), 2) for name, shape in zip(WEIGHTS, shapes, strict=True)}
+def random_weights(seed: int, size: Size) -> dict[str, Array]:
+    rng = stream(seed, "weights")
+    taps, delays, neurons, _times = size
+    shapes = [(taps, neurons), (delays, neurons, neurons), (neurons,), (neurons,), ()]
+    return {name: np.round(rng.uniform(-0.7, 0.7, shape), 2) for name, shape in zip(SYMBOLS, shapes, strict=True)}
 
 
 class TwoWays(Demo[Progress]):
-    transfer = Choice("tansig", "transfer function f", ("tansig", "purelin"))
-    iw = Numbers([[0.8, -0.4], [0.3, 0.6]], "input weights iw", -2, 2, shape=[(1, 3), NEURONS], help="A row per delay.")
+    transfer = Choice("tansig", _("transfer function $f$"), ("tansig", "purelin"))
+    iw = Numbers(
+        [[0.8, -0.4], [0.3, 0.6]],
+        _("input weights $iw$"),
+        -2,
+        2,
+        shape=[(1, 3), NEURONS],
+        group="More",
+        help=_("There is one row for each delay."),
+    )
     lw = Numbers(
         [[[0.5, -0.3], [0.4, 0.2]]],
-        "feedback weights lw",
+        _("feedback weights $lw$"),
         -2,
         2,
         shape=[(0, 3), NEURONS, NEURONS],
         group="More",
-        help="A matrix per delay.",
+        help=_("There is one matrix for each delay."),
     )
-    b1 = Numbers([0.1, -0.1], "biases b¹", -2, 2, shape=[NEURONS])
-    w2 = Numbers([1, -0.5], "output weights w²", -2, 2, shape=[NEURONS])
-    b2 = Number(0, "output bias b²", -2, 2)
+    b1 = Numbers([0.1, -0.1], _("biases $𝐛¹$"), -2, 2, shape=[NEURONS], group="More")
+    w2 = Numbers([1, -0.5], _("output weights $𝐰²$"), -2, 2, shape=[NEURONS])
+    b2 = Number(0, _("output bias $b²$"), -2, 2, group="More")
     initial_outputs = Numbers(
-        [], "initial outputs", -2, 2, shape=[(0, 3), NEURONS], group="More", help="a¹(0), a¹(−1), … Missing ones are 0."
+        [],
+        _("initial outputs"),
+        -2,
+        2,
+        shape=[(0, 3), NEURONS],
+        group="More",
+        help=_("These are a¹(0), a¹(−1) and so on. Missing values are 0."),
     )
-    inputs = Numbers([1, 1, -1, -1, 1, 0.5], "inputs p", -2, 2, shape=[(1, 20)], beside=["targets"], group="More")
-    targets = Numbers([0, 1, 1, -1, -1, 1], "targets", -2, 2, shape=[(1, 20)], place="none")
-    seed = Seed(group="More", help="For added weights and Random.")
-    view = Choice("gradients", "view", {"gradients": "Gradients", "cost": "Network and cost"}, place="stage")
+    inputs = Numbers([1, 1, -1, -1, 1, 0.5], _("inputs $p$"), -2, 2, shape=[(1, 20)], beside=["targets"], group="More")
+    targets = Numbers([0, 1, 1, -1, -1, 1], _("targets"), -2, 2, shape=[(1, 20)], place="none")
+    seed = Seed(group="More", help=_("It chooses the weights that are added, and those of the Random button."))
+    view = Choice("gradients", _("view"), VIEWS, place="stage")
 
+    first = ("transfer", "w2")
     pace = 1.2
     presets = {
         "Figure 14.2": SMALL | {"transfer": "purelin", "iw": [[1 / 3]] * 3, "lw": []},
@@ -78,12 +128,12 @@ class TwoWays(Demo[Progress]):
     }
     challenges = (
         Challenge(
-            "Make RTRL do over 20 times the arithmetic of BPTT.",
+            _("Make RTRL need more than 20 times as many multiplications as BPTT."),
             lambda d, r: d.study.costs[0] > 20 * d.study.costs[1],
             COSTLY,
         ),
         Challenge(
-            "Make BPTT store more numbers than RTRL, and keep the feedback.",
+            _("Keep the feedback, and make BPTT store more numbers than RTRL."),
             lambda d, r: r["bptt_memory"] > r["rtrl_memory"] > 0,
             {"inputs": [1] * 14, "targets": [0] * 14},
         ),
@@ -95,100 +145,150 @@ class TwoWays(Demo[Progress]):
 
     def check(self) -> None:
         s = len(self.b1)
-        for name, shape in (("iw", (s,)), ("lw", (s, s)), ("w2", ()), ("initial_outputs", (s,))):
-            value = self.read(name)
-            if len(value) and value.shape != ((len(value), *shape) if shape else (s,)):
-                raise ValueError(f"{name} does not fit the {count(s, 'neuron')} that b1 has")
+        shapes = {
+            "iw": (len(self.iw), s),
+            "lw": (len(self.lw), s, s),
+            "w2": (s,),
+            "initial_outputs": (len(self.initial_outputs), s),
+        }
+        for name, shape in shapes.items():
+            if len(self.read(name)) and self.read(name).shape != shape:
+                message = ngettext(
+                    "{name} does not fit the {count} neuron that b1 has",
+                    "{name} does not fit the {count} neurons that b1 has",
+                    s,
+                )
+                raise ValueError(message.format(name=name, count=s))
         if len(self.targets) != len(self.inputs):
-            raise ValueError(f"targets has {len(self.targets)} values, but inputs has {len(self.inputs)}")
+            message = _("targets has {targets} values, but inputs has {inputs}")
+            raise ValueError(message.format(targets=len(self.targets), inputs=len(self.inputs)))
 
     def resized(self, size: Size) -> Changes:
         """The weights that there are stay, and new ones are random."""
-        weights = drawn(self.seed, *size[:3])
-        for name in WEIGHTS[:-1]:
+        weights = random_weights(self.seed, size)
+        for name in ("iw", "lw", "b1", "w2"):
             common = tuple(map(slice, np.minimum(weights[name].shape, self.read(name).shape)))
             weights[name][common] = self.read(name)[common]
         sequences = {name: padded(self.read(name), size.times) for name in ("inputs", "targets")}
         return weights | sequences | {"b2": self.b2, "initial_outputs": padded(self.initial_outputs.T, size.neurons).T}
 
-    @action("Random")
+    @action(_("Random"))
     def random(self, at: Moment[Progress]) -> Changes:
-        """Draw all weights afresh."""
-        return {"seed": self.seed + 1, **drawn(self.seed + 1, *self.size[:3])}
+        """Choose new random weights."""
+        return {"seed": self.seed + 1, **random_weights(self.seed + 1, self.size)}
+
+    @derived
+    def simulation(self) -> Simulation:
+        links = [Link("p1", "a1", w[:, None], delay) for delay, w in enumerate(self.iw)]
+        links += [Link("a1", "a1", w, delay) for delay, w in enumerate(self.lw, 1)]
+        links.append(Link("a1", "a2", self.w2[None]))
+        layers = [DynamicLayer(self.transfer, self.b1), DynamicLayer("purelin", np.array([self.b2]))]
+        network = DynamicNetwork(layers, links)
+        return Simulation(network, {"p1": self.inputs[:, None]}, {"a1": self.initial_outputs}).run()
 
     @derived
     def study(self) -> Study:
-        links = [Link("p1", "a1", w[:, None], d) for d, w in enumerate(self.iw)]
-        links += [Link("a1", "a1", w, d) for d, w in enumerate(self.lw, 1)] + [Link("a1", "a2", self.w2[None])]
-        network = DynamicNetwork([Layer(self.transfer, self.b1), Layer("purelin", np.array([self.b2]))], links)
-        inputs, targets, before = (
-            {"p1": self.inputs[:, None]},
-            {"a2": self.targets[:, None]},
-            {"a1": self.initial_outputs},
-        )
-        run = Simulation(network, inputs, before).run()
-        numeric = central_differences(network, inputs, targets, before)
-        return Study(self.size, run, self.targets, list(rtrl(run, targets)), list(bptt(run, targets))[::-1], numeric)
+        run, targets = self.simulation, {"a2": self.targets[:, None]}
+        weights = named_weights({name: self.read(name) for name in SYMBOLS})
+        return Study(self.size, run, self.targets, list(rtrl(run, targets)), list(bptt(run, targets))[::-1], weights)
+
+    @derived
+    def numeric_gradient(self) -> Array:
+        run = self.simulation
+        return central_differences(run.network, {"p1": run.signals["p1"]}, {"a2": self.targets[:, None]}, run.before)
 
     def steps(self) -> Steps[Progress]:
         q = len(self.inputs)
-        yield from (Progress(min(k, q), max(k - q, 0)) for k in range(2 * q + 1))
-        return "finished"
+        last = q if self.view == "response" else 2 * q
+        yield from (Progress(min(k, q), max(k - q, 0)) for k in range(last + 1))
+        return Status.FINISHED
 
     def results(self, at: Moment[Progress]) -> dict[str, Any]:
         study, (forward, backward) = self.study, at.step
-        first, second = study.gradients(at.step)
+        by_rtrl, by_bptt = study.gradients(at.step)
         return {
             "a": study.a[:forward],
+            "a1": study.run.signals["a1"][:forward],
             "f": np.square(self.targets - study.a)[:forward].sum(),
-            "rtrl_gradient": first,
-            "bptt_gradient": second,
-            "difference": np.abs(first - second).max(),
-            "numeric_gradient": study.numeric,
+            "rtrl_gradient": by_rtrl,
+            "bptt_gradient": by_bptt,
+            "difference": np.abs(by_rtrl - by_bptt).max(),
+            "numeric_gradient": lambda: self.numeric_gradient,
             "rtrl_cost": forward * study.costs[0],
             "bptt_cost": backward * study.costs[1],
+            "rtrl_order": forward * study.orders[0],
+            "bptt_order": backward * study.orders[1],
             "rtrl_memory": study.memories[0],
             "bptt_memory": study.memories[1],
         }
 
     def verdict(self, at: Moment[Progress]) -> Verdict:
-        (forward, backward), q, costs = at.step, len(self.inputs), self.study.costs
-        if not np.isfinite(self.study.gradients(at.step)).all():
-            return Verdict("The numbers have grown too large to compute with.", "bad")
+        study, q = self.study, len(self.inputs)
+        forward, backward = at.step
+        gradients = study.gradients(at.step)
+        if not np.isfinite(gradients).all():
+            return Verdict(_("The numbers have become too large to compute with."), "bad")
+        if self.view == "response":
+            return Verdict(_("Both methods begin with the response: layer 1 reads its own earlier outputs."))
         if not forward:
-            return Verdict("Both gradients start at zero. Step forward: RTRL goes first.")
+            return Verdict(_("Both sums start at 0. RTRL goes first."), hint=_("Press play, or step forward."))
         if backward == q:
-            return Verdict(
-                f"Both reach the same gradient, but RTRL needs {num(costs[0] / costs[1], 2)} times the arithmetic.",
-                "good",
+            text = _(
+                "Both methods find the same derivative, {value}. RTRL needs {ratio} times as many multiplications."
             )
+            value = num(gradients[0][study.chosen(at.display)], digits=3)
+            return Verdict(text.format(value=value, ratio=num(study.costs[0] / study.costs[1], digits=2)), "good")
         if backward:
-            return Verdict(f"Backward, $t = {q + 1 - backward}$: BPTT passes $𝛅$ back through the stored outputs.")
-        if forward == q:
-            return Verdict("RTRL has finished with the sequence. Only now can BPTT begin.")
-        return Verdict(
-            f"Forward, $t = {forward}$: RTRL carries $𝐉 = ∂𝐚¹/∂𝐱$ along, while BPTT only stores the outputs."
-        )
+            text = _("BPTT goes backward through the outputs that it has stored. It has reached $t = {t}$.")
+        elif forward == q:
+            text = _("RTRL has its result at the end of the sequence. BPTT can begin only now.")
+        else:
+            text = _("RTRL adds a term as each input arrives, while BPTT only stores the outputs. Now $t = {t}$.")
+        return Verdict(text.format(t=at.step.time(q)))
 
     def draw(self, stage: Stage, at: Moment[Progress]) -> None:
-        if self.view == "cost":
-            from ._two_ways_cost_view import draw_network_and_cost
+        study = self.study
+        gradients = [
+            Figure("unrolled", _("Forward and backward"), self.draw_unrolled),
+            Figure("side", _("Multiplications"), lambda stage, at: draw_multiplications(stage, study, at.step)),
+            Figure("storage", _("Storage"), lambda stage, at: draw_storage(stage, study, self.resized), weight=1.3),
+        ]
+        network = Figure("diagram", _("Network"), lambda stage, at: draw_network(stage, study, at.step), weight=2.6)
+        cost = [
+            Figure(
+                "cost", _("Growth of the cost"), lambda stage, at: draw_growth(stage, study.size, named=not at.asking)
+            ),
+            network,
+            Figure("size", _("Size"), lambda stage, at: draw_sizes(stage, study.size, self.resized)),
+        ]
+        bars = Figure("bars", _("All weights"), self.draw_bars)
+        data = Figure("data", _("Inputs and targets"), self.draw_data)
+        shown = {"response": [data, network], "gradients": gradients, "cost": cost}[self.view]
+        stage.show(*shown, more=[one for one in (bars, data, *gradients, *cost) if one not in shown], below=True)
 
-            draw_network_and_cost(stage, self.study, at.step, self.resized)
-        else:
-            draw_gradients(stage, self, self.study, at.step)
+    def draw_unrolled(self, stage: Stage, at: Moment[Progress]) -> None:
+        weight = self.study.weights[self.study.chosen(at.display)]
+        values = np.asarray(self.read(weight.parameter))
+        change = entry(weight.parameter, values, weight.place)
+        Unrolled(stage, self.study, at.step).draw(float(values[weight.place]), change)
+
+    def draw_bars(self, stage: Stage, at: Moment[Progress]) -> None:
+        draw_gradient_bars(stage, self.study, at.step, None if at.asking else self.numeric_gradient)
+
+    def draw_data(self, stage: Stage, at: Moment[Progress]) -> None:
+        clock = Clock(len(self.inputs), at.step.forward, 1)
+        y = Axis("", *extent(self.inputs, self.targets, least=1.6))
+        has_targets = self.view != "response"
+        title = _("The error is the target minus the output") if has_targets else _("The output follows the input")
+        plot = Strip(stage, "data", title, clock, y)
+        plot.sequence(self.inputs, INPUT, hollow=True, shift=-0.2, given=True, name=_("input"))
+        plot.sequence(self.study.a, OUTPUT, stems=False, name=_("output $a²$"), pin=True)
+        edit_values(plot, "input", clock.times - 0.2, self.inputs, lambda p: {"inputs": p}, snap=0.05, sweep=False)
+        if has_targets:
+            times = clock.times + 0.2
+            plot.sequence(self.targets, TARGET, shape="diamond", shift=0.2, given=True, name=_("target"))
+            edit_values(plot, "target", times, self.targets, lambda t: {"targets": t}, snap=0.05, sweep=False)
 
     def working(self, at: Moment[Progress]) -> list[str]:
-        study, t = self.study, at.step.time(len(self.inputs))
-        if at.step.backward:
-            lines = [
-                "$𝛅(t) = \\dot{𝐅}(t)[−2e(t)𝐰² + Σ𝐋𝐖(d)ᵀ𝛅(t+d)]$",
-                f"$𝛅({t}) = {col(study.bptt[t - 1].carried['a1'])}$",
-                "BPTT adds $𝐄(t)ᵀ𝛅(t) − 2e(t)𝐳(t)$",
-            ]
-        else:
-            lines = ["$𝐉(t) = \\dot{𝐅}(t)[𝐄(t) + Σ𝐋𝐖(d)𝐉(t−d)]$", "RTRL adds $−2e(t)[𝐉(t)ᵀ𝐰² + 𝐳(t)]$"]
-        if t:
-            target, a = self.targets[t - 1], study.a[t - 1]
-            lines += [f"$e({t}) = {num(target)} − {par(a)} = {num(target - a)}$"]
-        return [*lines, "$𝐄$ and $𝐳$ are the explicit derivatives of $𝐧¹$ and $a²$."]
+        explain = {"response": response_working, "gradients": gradient_working, "cost": cost_working}[self.view]
+        return explain(self.study, at)

@@ -1,33 +1,52 @@
 """Dynamic derivatives.
 
-In a recurrent network a weight acts directly and again through earlier outputs; ordinary backpropagation sees only the
-first part.
+In a recurrent network a weight changes the output directly, and also indirectly through the earlier outputs.
 
-Do: Change lw and watch the shaded gap, which is the indirect effect. Switch on the predictions and change Δ. Draw the
-input, or drag the time cursor.
+Do: Move the feedback weight, and watch the orange part of the bars. Switch on the predictions to test both derivatives.
 Book: p. 14-10
 Topics: recurrent network, total derivative, static derivative, RTRL, exploding gradient
 Order: 3
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.linear_filter import Filter
-from nndgui.model.demo import Challenge, Verdict, derived
-from nndgui.model.notation import frac, num, par, tint
-from nndgui.model.parameters import Number, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
-from nndgui.picture.delays import OUTPUT
-from nndgui.picture.sequences import Clock, Strip
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Moment,
+    Number,
+    Stage,
+    Switch,
+    Verdict,
+    _,
+    answer,
+    derived,
+    frac,
+    num,
+    par,
+    tint,
+)
+from nndgui.engine.dynamics.linear_filter import Filter
+from nndgui.model.changes import FIGURES
+from nndgui.picture.diagrams.delays import FEEDBACK, OUTPUT, brief
+from nndgui.picture.diagrams.sequences import Strip
 
-from ._driven import FeedbackNeuron, steady
-from ._timed import Tick
+from ..families.timed import Tick, Timed
+from ._input_sequence import PERIOD_NEEDS, InputSequence
+from ._linear_neuron import FeedbackLoop, TimeScale, draw_response, with_random_settings
 
-TOTAL, STATIC, CHANGED = "purple", "green", "second"
+TOTAL, STATIC, CHANGED = "purple", "teal", "gold"
+MULTIPLIED = {"iw": "p(t)", "lw": "a(t−1)"}
+"""The signal that each weight multiplies, which is its static derivative."""
 
 
 class Effect(NamedTuple):
@@ -37,102 +56,147 @@ class Effect(NamedTuple):
     total: Array
 
 
-class DynamicDerivatives(FeedbackNeuron):
-    delta = Number(0.1, "change Δ", -0.5, 0.5, help="Added to one weight at a time.")
-    predict_total = Switch(False, "Total prediction", place="stage", help="Mark a + Δ·(total derivative).")
-    predict_static = Switch(False, "Static prediction", place="stage", help="Mark a + Δ·(static derivative).")
-    subtract = Switch(False, "Minus a", place="stage", help="Take the original response off, to magnify the change.")
+class DynamicDerivatives(Timed):
+    loop = FeedbackLoop()
+    delta = Number(0.1, _("change $Δ$"), -0.5, 0.5, help=_("It is added to one weight at a time."))
+    sequence = InputSequence()
+    predict_total = Switch(
+        False, _("Total prediction"), place="stage", help=_("Mark the change that the total derivative predicts.")
+    )
+    predict_static = Switch(
+        False, _("Static prediction"), place="stage", help=_("Mark the change that the static derivative predicts.")
+    )
+    subtract = Switch(False, _("Only the change"), place="stage", help=_("Subtract the original output."))
+    scale = TimeScale()
 
-    first = ("iw", "lw", "delta", "a0")
+    first_time = 1
+    first = ("lw", "iw", "delta")
+    opens_at = 16
+    needs = PERIOD_NEEDS
     presets = {
-        "Figures 14.6 and 14.7": {},
+        "Figures 14.6 and 14.7": {STEP: END, FIGURES: ["diw", "iw", "dlw", "lw"]},
         "No feedback": {"lw": 0},
         "Long memory": {"lw": 0.9, "delta": 0.02},
-        "Exploding derivative": {"lw": 1.2},
+        "Exploding derivative": {"lw": 1.2, STEP: END},
     }
     challenges = (
         Challenge(
-            "Make the static derivatives tell the whole truth.",
+            _("Make the static derivative equal to the total derivative."),
             lambda d, r: len(r["a"]) > 1 and abs(d.lw) < 0.02,
             {"lw": 0},
         ),
         Challenge(
-            "Keep the network stable, but make a total derivative exceed 5.",
+            _("Keep the network stable, but make a total derivative larger than 5."),
             lambda d, r: abs(d.lw) < 1 and np.abs([r["da_diw"], r["da_dlw"]]).max(initial=0) > 5,
             {"lw": 0.95},
         ),
     )
 
+    @property
+    def length(self) -> int:
+        return len(self.sequence.p)
+
     @derived
     def effects(self) -> dict[str, Effect]:
         """The total derivative is the static one sent round the same feedback loop."""
-        loop = Filter(np.ones(1), np.array([self.lw]))
-        return {name: Effect(static, loop.respond(static)) for name, static in (("iw", self.p), ("lw", self.a[:-1]))}
+        feedback = Filter(np.ones(1), np.array([self.loop.lw]))
+        statics = {"iw": self.sequence.p, "lw": self.loop.a[:-1]}
+        return {name: Effect(static, feedback.respond(static)) for name, static in statics.items()}
 
     @derived
     def nudged(self) -> dict[str, Array]:
-        return {"iw": self.response(self.iw + self.delta, self.lw), "lw": self.response(self.iw, self.lw + self.delta)}
+        """The output when Δ is added to each weight."""
+        loop = self.loop
+        return {"iw": loop.response(loop.iw + self.delta, loop.lw), "lw": loop.response(loop.iw, loop.lw + self.delta)}
+
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        return super().follow(with_random_settings(changes, {"iw": (), "lw": ()}))
 
     def results(self, at: Moment[Tick]) -> dict[str, Any]:
-        found = {"a": self.output}
+        found = {"a": self.loop.output}
         for name, (static, total) in self.effects.items():
             found |= {f"da_d{name}": total, f"static_{name}": static, f"a_{name}": self.nudged[name]}
         return {name: values[: at.k] for name, values in found.items()}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if not self.lw:
-            return Verdict("Without feedback there is no indirect effect: total and static derivatives agree.", "good")
-        if abs(self.lw) > 1:
-            return Verdict("With $|lw| > 1$ the indirect effect feeds on itself, and the derivatives explode.", "bad")
-        if abs(self.lw) == 1:
-            return Verdict(
-                "With $|lw| = 1$ the indirect effect never fades: every earlier step counts in full.", "warn"
-            )
-        if self.predict_total:
-            return Verdict("The total derivative predicts the crosses: exactly for $iw$, and for $lw$ if $Δ$ is small.")
-        return Verdict("The static derivative misses the shaded part: the effect that comes back through the delay.")
+        if not at.k:
+            return Verdict(_("No input has arrived yet, so both derivatives are 0."))
+        if not self.loop.lw:
+            return Verdict(_("Without feedback there is no indirect effect, so the two derivatives are equal."))
+        static, total = (num(values[at.k - 1], digits=3) for values in self.effects["iw"])
+        if abs(self.loop.lw) > 1 and not at.asking:
+            text = _("With $|lw| > 1$ the indirect effect grows at every step. The total derivative is now {total}.")
+            return Verdict(text.format(total=total), "bad")
+        text = _("Ordinary backpropagation finds only the direct effect, {static}. The total derivative is {total}.")
+        return Verdict(text.format(static=static, total=total))
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("diagram input", "diw iw", "dlw lw", heights=(1, 1.3, 1.3))
-        clock = self.clock(at)
-        self.draw_diagram(stage, at)
-        self.draw_input(Strip(stage, "input", "Input $p$", clock, ("", *steady(self.p, 1.7)), indent=44), "")
-        for name, (static, total) in self.effects.items():
-            y = ("", *self.scale(static, total, least=2.2))
-            plot = Strip(stage, f"d{name}", f"$∂a/∂{name}$", clock, y, indent=44)
-            plot.bars(clock.times, total, TOTAL, 0.7, base=static, alpha=0.2, name="indirect")
-            plot.sequence(static, STATIC, shape="square", hollow=True, stems=False, name="static")
-            plot.sequence(total, TOTAL, shape="diamond", stems=False, name="total", pin=True)
-            self.draw_change(stage, clock, name)
+        stage.show(
+            Figure("diw", _("Derivative for iw"), partial(self.draw_derivative, "iw")),
+            Figure("diagram", _("Network"), self.loop.draw_diagram),
+            Figure("iw", _("Changing iw"), partial(self.draw_change, "iw"), weight=1.2),
+            more=[
+                Figure("dlw", _("Derivative for lw"), partial(self.draw_derivative, "lw")),
+                Figure("lw", _("Changing lw"), partial(self.draw_change, "lw")),
+                Figure("input", _("Input and output"), self.draw_input),
+            ],
+            share=0.56,
+            below=True,
+        )
 
-    def draw_change(self, stage: Stage, clock: Clock, name: str) -> None:
-        (static, total), a, changed = self.effects[name], self.output, self.nudged[name]
+    def draw_derivative(self, name: str, stage: Stage, at: Moment[Tick]) -> None:
+        static, total = self.effects[name]
+        title = _("{derivative} has a direct and an indirect part")
+        y = Axis("", *self.scale.limits(static, total, least=2.6))
+        plot = Strip(stage, f"d{name}", title.format(derivative=f"$∂a(t)/∂{name}$"), self.clock(at), y, indent=44)
+        plot.parts([(static, STATIC, _("direct (static)")), (total - static, FEEDBACK, _("indirect"))])
+        plot.sequence(total, TOTAL, shape="diamond", stems=False, name=_("total"), pin=True)
+        if at.k:
+            now = total[at.k - 1]
+            plot.call_out(now, _("total {value}").format(value=brief(now)), TOTAL, side="above" if now > 0 else "below")
+
+    def draw_change(self, name: str, stage: Stage, at: Moment[Tick]) -> None:
+        static, total = self.effects[name]
+        original = np.zeros(self.length) if self.subtract else self.loop.output
+        changed = self.nudged[name] - self.loop.output + original
         if self.subtract:
-            base, changed, prefix = 0 * a, changed - a, "Δ"
-            limits = self.scale(changed, self.delta * static, self.delta * total, least=2.2 * abs(self.delta) or 0.1)
-            plot = Strip(stage, name, "Change of $a$", clock, ("", *limits), indent=44)
+            least = 2.2 * abs(self.delta) or 0.1
+            limits = self.scale.limits(changed, self.delta * static, self.delta * total, least=least)
         else:
-            base, prefix = a, "a + Δ"
-            plot = Strip(stage, name, f"Changing ${name}$", clock, ("", *self.scale(a, changed)), indent=44)
-            plot.sequence(a, OUTPUT, stems=False, name="$a$")
-        for shown, slope, color, shape, word in (
-            (self.predict_static, static, STATIC, "square", "static"),
-            (self.predict_total, total, TOTAL, "diamond", "total"),
+            limits = self.scale.limits(original, changed)
+        title = _("Adding {delta} to {weight} changes the output").format(delta=num(self.delta), weight=f"${name}$")
+        plot = Strip(stage, name, title, self.clock(at), Axis("", *limits), indent=44)
+        if not self.subtract:
+            plot.trace(original, OUTPUT, name=_("before"))
+        plot.trace(changed, CHANGED, name=_("change") if self.subtract else _("after"), pin=True)
+        for shown, slope, color, shape, label in (
+            (self.predict_static, static, STATIC, "square", _("static prediction")),
+            (self.predict_total, total, TOTAL, "diamond", _("total prediction")),
         ):
             if shown:
-                predicted, label = base + self.delta * slope, f"${prefix}$·{word}"
+                predicted = original + self.delta * slope
                 plot.sequence(predicted, color, shape=shape, hollow=True, stems=False, size=1.25, name=label)
-        plot.sequence(changed, CHANGED, shape="cross", stems=False, name=f"${name} + Δ$", pin=True)
+
+    def draw_input(self, stage: Stage, at: Moment[Tick]) -> None:
+        y = Axis("", *self.scale.limits(self.sequence.p, self.loop.output))
+        plot = Strip(stage, "input", _("The output follows the input"), self.clock(at), y, indent=44)
+        draw_response(plot, self.sequence, self.loop.output)
 
     def working(self, at: Moment[Tick]) -> list[str]:
-        k, lines = at.k, ["# Total = direct + indirect"]
-        for (name, (static, total)), direct in zip(self.effects.items(), ("p(t)", "a(t−1)"), strict=True):
-            if not k:
-                lines += [f"${frac('∂a(t)', '∂' + name)} = {direct} + lw·{frac('∂a(t−1)', '∂' + name)}$"]
-                continue
-            parts = f"{tint(STATIC, num(static[k - 1], 3))} + {par(self.lw, 3)}·{par(total[k - 2] if k > 1 else 0, 3)}"
-            lines += [f"${frac(f'∂a({k})', '∂' + name)} = {parts} = {tint(TOTAL, num(total[k - 1]))}$"]
-        if k:
-            moved, predicted = self.nudged["lw"][k - 1] - self.a[k], self.delta * self.effects["lw"].total[k - 1]
-            lines += [f"$lw + Δ$ moves $a({k})$ by {num(moved, 3)}; the total derivative predicts {num(predicted, 3)}."]
-        return lines
+        return [*map(Featured, self.derivation("iw", at.k)), *self.derivation("lw", at.k)]
+
+    def derivation(self, name: str, t: int) -> list[str]:
+        """The rule for one weight's total derivative, and its numbers at time t."""
+
+        def derivative(time: object) -> str:
+            return frac(f"∂a({time})", f"∂{name}")
+
+        indirect = f"lw·{derivative('t−1')}"
+        rule = f"${derivative('t')} = {tint(STATIC, MULTIPLIED[name])} + {tint(FEEDBACK, indirect)}$"
+        if not t:
+            return [rule, f"${derivative(0)} = 0$"]
+        static, total = self.effects[name]
+        before = total[t - 2] if t > 1 else 0
+        direct = tint(STATIC, num(static[t - 1], digits=3))
+        indirect = tint(FEEDBACK, f"{par(self.loop.lw, digits=3)}·{par(before, digits=3)}")
+        return [rule, f"${derivative(t)} = {direct} + {indirect} = {answer(num(total[t - 1]))}$"]

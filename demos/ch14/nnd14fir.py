@@ -1,9 +1,8 @@
 """Finite impulse response network.
 
-A delay line on the input gives a memory of fixed length: once the input is steady, the output soon is too.
+Delays on the input give a memory of fixed length: the output is a weighted sum of the last few inputs.
 
-Do: Drag a stem of the impulse response, or a weight in the diagram. Sweep across the time plot to draw your own
-input, then play it through the delays.
+Do: Drag a weight of the impulse response. Drag across the large plot to draw your own input.
 Book: p. 14-6
 Topics: FIR filter, tapped delay line, moving average, frequency response, dynamic network
 Order: 1
@@ -13,78 +12,107 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.linear_filter import Filter, delay_line
-from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import count, num
-from nndgui.model.parameters import Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
-from nndgui.picture.delays import OUTPUT, Tap, delay_diagram, earlier, entry
-from nndgui.picture.editing import edit_values
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Moment,
+    Numbers,
+    Stage,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    edit_values,
+    extent,
+    ngettext,
+    num,
+)
+from nndgui.engine.dynamics.linear_filter import Filter, delay_line
+from nndgui.picture.diagrams.delay_neuron import Tap, delay_diagram, filter_equation
+from nndgui.picture.diagrams.delays import OUTPUT, earlier, entry
+from nndgui.picture.diagrams.sequences import Strip
 
-from ._driven import LinearNeuron
-from ._timed import Tick, latest, products
+from ..families.timed import PREDICT, Tick, Timed, latest, products
+from ._input_sequence import InputSequence
+from ._linear_neuron import TIME_MARGIN, TimeScale, draw_gain, draw_response, with_random_settings
 
 MOST_TAPS = 9
+MOST_TAPS_BELOW = 4
+"""A longer delay line is too tall to stand below the response."""
 NAMES = [f"iw({d})" for d in range(MOST_TAPS)]
 
 
-class FiniteImpulseResponse(LinearNeuron):
-    iw = Numbers([1 / 3] * 3, "weights iw", -2, 2, shape=[(1, MOST_TAPS)], names=NAMES, sliders=True)
+class FiniteImpulseResponse(Timed):
+    iw = Numbers([1 / 3] * 3, _("weights $iw$"), -2, 2, shape=[(1, MOST_TAPS)], names=NAMES, sliders=True)
+    sequence = InputSequence()
     initial_inputs = Numbers(
         [],
-        "initial inputs",
+        _("initial inputs"),
         -2,
         2,
         shape=[(0, MOST_TAPS - 1)],
-        names=[f"p({-d})".replace("-", "−") for d in range(MOST_TAPS)],
+        names=[f"p({num(-d)})" for d in range(MOST_TAPS)],
         group="More",
-        help="p(0), p(−1), … Missing ones are 0.",
+        help=_("These are p(0), p(−1) and so on. Missing values are 0."),
     )
+    scale = TimeScale()
 
+    first_time = 1
+    time_margin = TIME_MARGIN
+    first = ("iw", "waveform", "period")
+    opens_at = 14
     presets = {
-        "Figure 14.3": {},
-        "Edge detector": {"iw": [1, -1]},
+        "Figure 14.3": {STEP: END},
+        "Edge detector": {"iw": [1, -1], STEP: 13},
         "Pure delay": {"iw": [0, 0, 1]},
         "A frequency it cannot see": {"waveform": "sine", "period": 3},
-        "Impulse": {"waveform": "impulse"},
+        "Impulse": {"waveform": "impulse", STEP: 3},
     }
     challenges = (
         Challenge(
-            "Make the output answer only when the input changes.",
+            _("Make the output 0 except when the input changes."),
             lambda d, r: abs(r["dc_gain"]) < 0.02 and np.abs(d.iw).max() > 0.2,
             {"iw": [1, -1, 0]},
         ),
         Challenge(
-            "Silence a sine of period 4, but let a steady input through at full size.",
+            _("Remove a sine wave of period 4, but keep a constant input at its full size."),
             lambda d, r: d.period == 4 and r["gain"] < 0.05 and abs(r["dc_gain"] - 1) < 0.05,
             {"iw": [0.5, 0, 0.5], "period": 4, "waveform": "sine"},
         ),
     )
 
     @property
-    def filter(self) -> Filter:
-        return Filter(self.iw)
+    def length(self) -> int:
+        return len(self.sequence.p)
 
     @derived
     def a(self) -> Array:
-        return self.filter.respond(self.p, self.initial_inputs)
+        return Filter(self.iw).respond(self.sequence.p, self.initial_inputs)
 
     @property
-    def output(self) -> Array:
-        return self.a
+    def gain(self) -> float:
+        return float(Filter(self.iw).gain(1 / self.sequence.period))
 
     def held(self, at: Moment[Tick]) -> Array:
         """p(t), p(t−1), … Before the first step, the delays already hold the initial inputs."""
-        return delay_line(self.p, max(at.k, 1), len(self.iw), self.initial_inputs)
+        return delay_line(self.sequence.p, max(at.k, 1), len(self.iw), self.initial_inputs)
 
-    @action("Add tap", enabled=lambda demo: len(demo.iw) < MOST_TAPS)
+    def follow(self, changes: dict[str, Any]) -> Changes:
+        return super().follow(with_random_settings(changes, {"iw": self.iw.shape}))
+
+    @action(_("Add a delay"), enabled=lambda demo: len(demo.iw) < MOST_TAPS)
     def add_tap(self, at: Moment[Tick]) -> Changes:
         """Lengthen the delay line, with a weight of 0."""
         return {"iw": np.append(self.iw, 0)}
 
-    @action("Remove tap", enabled=lambda demo: len(demo.iw) > 1)
+    @action(_("Remove a delay"), enabled=lambda demo: len(demo.iw) > 1)
     def remove_tap(self, at: Moment[Tick]) -> Changes:
         """Shorten the delay line."""
         return {"iw": self.iw[:-1]}
@@ -93,51 +121,80 @@ class FiniteImpulseResponse(LinearNeuron):
         return {"a": self.a[: at.k], "gain": self.gain, "dc_gain": self.iw.sum()}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
+        if self.is_predicting(at):
+            return PREDICT
         used = np.flatnonzero(self.iw).tolist()
         if not used:
-            return Verdict("Every weight is 0, so nothing gets through.", "warn")
-        if self.waveform == "sine" and not len(self.inputs) and self.gain < 1e-9:
-            return Verdict(
-                f"The taps cancel at period {num(self.period)}: once the line is full, the output is 0.", "warn"
-            )
-        if not used[-1]:
-            return Verdict("Without a delay there is no memory: the output is the present input, scaled.")
-        lag = count(used[-1], "step")
+            return Verdict(_("Every weight is 0, so the output is always 0."), "warn")
+        if self.sequence.is_waveform("sine") and self.gain < 1e-9:
+            text = _("At period {period} the weighted inputs cancel, so the output is 0 once the delays are full.")
+            return Verdict(text.format(period=num(self.sequence.period)), "warn")
+        lag = used[-1]
+        if not lag:
+            return Verdict(_("Without a delay there is no memory: the output is the present input times its weight."))
         if len(used) == 1:
-            return Verdict(f"Only one tap counts: the output is the input, scaled and {lag} late.")
-        if self.waveform == "impulse" and not len(self.inputs) and not self.initial_inputs.any():
-            return Verdict(f"An impulse reads out the weights one by one, and leaves no trace beyond a delay of {lag}.")
-        if abs(self.iw.sum()) < 1e-9:
-            return Verdict("The weights add up to 0, so the output answers only when the input changes.")
-        return Verdict(f"The memory reaches {lag} back, so the output settles {lag} after the input does.")
+            text = ngettext(
+                "Only one weight is not 0, so the output is a scaled copy of the input, {lag} step later.",
+                "Only one weight is not 0, so the output is a scaled copy of the input, {lag} steps later.",
+                lag,
+            )
+        elif self.sequence.is_waveform("impulse") and not self.initial_inputs.any():
+            text = _("After an impulse the output shows the weights one by one, and then it stays 0.")
+        elif abs(self.iw.sum()) < 1e-9:
+            text = _("The weights add up to 0, so the output responds only when the input changes.")
+        else:
+            text = ngettext(
+                "The network remembers {lag} earlier input, so the output settles {lag} step after each jump.",
+                "The network remembers {lag} earlier inputs, so the output settles {lag} steps after each jump.",
+                lag,
+            )
+        return Verdict(text.format(lag=lag))
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        if stage.is_wide():
-            stage.layout("diagram impulse", "time gain", widths=(2.2, 1), heights=(1, 1.3))
-        else:
-            stage.layout("diagram diagram", "time time", "impulse gain", heights=(1, 1.45, 1.15))
-        iw, held = self.iw, self.held(at)
-        taps = [
-            Tap(earlier("p", d), held[d] if at.k or d else None, NAMES[d], w, entry("iw", iw, d))
-            for d, w in enumerate(iw.tolist())
-        ]
-        delay_diagram(stage, "diagram", taps, [], latest(self.a, at))
-
-        plot = self.response_plot(stage, at, self.scale(self.p, self.a))
-        plot.shade(at.k - len(iw) + 1, at.k, "second", 0.13 * bool(at.k), "in the delay line")
-        if len(self.initial_inputs):
-            plot.dots((0, self.initial_inputs[0]), "muted", plot.size, hollow=True)
-        self.draw_input(plot)
-        self.draw_output(plot, at)
-
-        impulse = self.impulse_plot(stage, iw)
-        edit_values(
-            impulse, "weight", np.arange(len(iw)), iw, lambda w: {"iw": w}, snap=0.05, sweep=False, color=OUTPUT
+        stage.show(
+            Figure("time", _("Response"), self.draw_time),
+            Figure("diagram", _("Network"), self.draw_diagram, weight=1.5),
+            Figure("impulse", _("Impulse response"), self.draw_impulse_response),
+            more=[Figure("gain", _("Gain"), self.draw_gain)],
+            share=0.54,
+            below=len(self.iw) <= MOST_TAPS_BELOW,
         )
-        self.draw_gain(stage)
+
+    def draw_time(self, stage: Stage, at: Moment[Tick]) -> None:
+        title = _("The output depends only on the inputs in the shaded window")
+        y = Axis("", *self.scale.limits(self.sequence.p, self.a))
+        plot = Strip(stage, "time", title, self.clock(at), y, indent=44)
+        if at.k:
+            plot.shade(at.k - len(self.iw) + 1, at.k, "paint_yellow", 0.28)
+        if len(self.initial_inputs):
+            plot.dots((0, self.initial_inputs[0]), color="muted", size=plot.size, hollow=True)
+        draw_response(plot, self.sequence, self.a)
+
+    def draw_diagram(self, stage: Stage, at: Moment[Tick]) -> None:
+        held = self.held(at)
+        taps = [
+            Tap(earlier("p", d), held[d] if at.k or d else None, NAMES[d], w, entry("iw", self.iw, d))
+            for d, w in enumerate(self.iw.tolist())
+        ]
+        title = _("Each delay D holds one earlier input")
+        equation = filter_equation(len(taps), 0)
+        delay_diagram(stage, "diagram", title, taps, [], latest(self.a, at), equation=equation)
+
+    def draw_impulse_response(self, stage: Stage, at: Moment[Tick]) -> None:
+        h = np.pad(self.iw, (0, 3))
+        x = Axis(_("steps after an impulse"), -0.5, len(h) - 0.5, whole=True)
+        y = Axis("", *extent(h, least=1.2))
+        plot = stage.plot("impulse", _("The impulse response ends at the last delay"), x, y)
+        plot.stems(np.arange(len(h)), h, color=OUTPUT, size=10)
+        delays = np.arange(len(self.iw))
+        edit_values(plot, "weight", delays, self.iw, lambda w: {"iw": w}, snap=0.05, sweep=False, color=OUTPUT)
+        plot.prompt((delays[-1], self.iw[-1]), _("Drag a weight"), side="above right")
+
+    def draw_gain(self, stage: Stage, at: Moment[Tick]) -> None:
+        draw_gain(stage, Filter(self.iw), self.sequence.period)
 
     def working(self, at: Moment[Tick]) -> list[str]:
-        lines = ["$a(t) = Σ iw(d)·p(t−d)$"]
-        if at.k:
-            lines += [f"$a({at.k}) = {products(self.iw, self.held(at))} = {num(self.a[at.k - 1])}$"]
-        return [*lines, f"Steady gain: $Σ iw(d) = {num(self.iw.sum())}$"]
+        rule = Featured(f"$a(t) = \\sum_{{d=0}}^{{{len(self.iw) - 1}}} iw(d)·p(t−d)$")
+        if not at.k:
+            return [rule, _("The first input arrives at $t = 1$.")]
+        return [rule, Featured(f"$a({at.k}) = {products(self.iw, self.held(at))} = {answer(num(self.a[at.k - 1]))}$")]

@@ -1,215 +1,181 @@
-"""What the conditioning demos share: a sequence of fruit, two scanners, and the strip that edits the sequence."""
+"""The family of demos in which fruit passes two scanners on a belt, and a network learns from each one."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.associative import Association
-from nndgui.model.demo import END, PLAY, STEP, Changes, Demo, Steps, action
-from nndgui.model.notation import num
-from nndgui.model.numbers import nearest, quoted
-from nndgui.model.parameters import LARGEST, Data, Numbers, Seed
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
-from nndgui.picture.conveyor import BINNED, SCANNED, Bin, Conveyor
-from nndgui.picture.fruit import FRUIT, draw_fruit
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    END,
+    PLAY,
+    STEP,
+    Array,
+    Changes,
+    Demo,
+    DisplayState,
+    Moment,
+    Numbers,
+    Plot,
+    Seed,
+    Stage,
+    _,
+    action,
+    num,
+    stream,
+)
+from nndgui.engine.unsupervised.associative import Association
+from nndgui.model.parameters import LARGEST, Data
+from nndgui.picture.diagrams.conveyor import BINNED, SCANNED, Bin, Conveyor
+from nndgui.picture.diagrams.fruit import FRUIT, SENSORS
 
-MOST_FRUIT = 200
+from ._sequence import MOST_FRUIT, NAMES, SIGHT, draw_fruit_row, entries, read_sequence
+
 SIGNED = (-LARGEST, LARGEST)
 """The limits of a weight whose slider starts at 0."""
-Entries = Sequence[tuple[str, int]]
+SENSES = tuple(_(name) for name, _low, _high in SENSORS)
 MEASUREMENTS = Numbers(
     list(FRUIT.values()),
-    "measurements",
+    _("measurements"),
     -1,
     1,
     shape=[4, 3],
-    names=["shape", "texture", "weight"],
-    help="Shape, texture and weight of the orange, the apple, the banana and the pineapple, a row each.",
+    names=SENSES,
+    help=_("The rows hold the shape, texture and weight of the orange, the apple, the banana and the pineapple."),
     group="More",
 )
+LONGEST_QUEUE = 8
 
-
-def entries(text: str) -> list[tuple[str, int]]:
-    """`banana- apple+` as a sequence: + where the first scanner works."""
-    return [(word[:-1], int(word[-1] == "+")) for word in text.split()]
-
-
-def read_sequence(value: Any) -> Entries:
-    if not isinstance(value, list) or not all(isinstance(entry, list) and len(entry) == 2 for entry in value):
-        raise ValueError('must be a list of [fruit, scanner] pairs, such as [["banana", 1]]')
-    if len(value) > MOST_FRUIT:
-        raise ValueError(f"can hold {MOST_FRUIT} fruit, not {len(value)}")
-    for fruit, scanner in value:
-        if not isinstance(fruit, str) or fruit not in FRUIT:
-            raise ValueError(f"{quoted(fruit)} is not one of {', '.join(FRUIT)}; {nearest(fruit, FRUIT)}")
-        if scanner not in (0, 1):
-            raise ValueError(f"the scanner must be 1 (works) or 0 (off), not {quoted(scanner)}")
-    return tuple((fruit, int(scanner)) for fruit, scanner in value)
+SCANNER_OFF = DisplayState("scanner off", False)
+"""Whether the next fruit that is sent finds the first scanner off."""
+SWITCHED_AT: DisplayState[list[int]] = DisplayState("switched at", [])
+"""The step and the number of fruit when the scanner was last switched."""
 
 
 def has_room(demo: Conditioning) -> bool:
-    return len(demo.sequence) < MOST_FRUIT
+    return demo.uses_belt and len(demo.sequence) < MOST_FRUIT
 
 
-def sender(fruit: str) -> Any:
-    def send(self: Conditioning, at: Moment[Association]) -> Changes:
-        return self.sent(fruit, at)
+def outputs(at: Moment[Association]) -> list[int]:
+    return [step.a for step in at.steps[1 : at.k + 1]]
 
-    send.__name__, send.__doc__ = f"send_{fruit}", f"Send one more {fruit} down the belt."
-    return action(fruit.title(), has_room)(send)
+
+def shown_weights(at: Moment[Association]) -> Any:
+    """The weights on screen change once the fruit has passed the scanners."""
+    return at.step.w if BINNED * at.phase >= SCANNED else at.previous.w
 
 
 class Conditioning(Demo[Association]):
-    sequence = Data([], "fruit sent", read_sequence, examples=[[], entries("pineapple- orange+ " * 20)], group="More")
+    sequence = Data(
+        [], _("fruit sent"), read_sequence, examples=[[], entries("pineapple- orange+ " * 20)], group="More"
+    )
     seed = Seed(group="More")
 
     pace = 0.55
-    own = ""
+    own: ClassVar[str]
     """The fruit that the network is to learn."""
-    scanners = ("", "")
+    scanner = SIGHT
+    second_scanner: ClassVar[str]
 
-    def rule(self) -> Iterator[Association]:
-        raise NotImplementedError
-
-    def steps(self) -> Steps[Association]:
-        yield from self.rule()
-        return "finished"
+    @property
+    def uses_belt(self) -> bool:
+        """Whether the inputs are fruit."""
+        return True
 
     def look(self, fruit: str) -> Array:
-        if "measurements" in self.parameters:
-            return self.read("measurements")[list(FRUIT).index(fruit)]
+        """The shape, texture and weight of a fruit."""
         return np.array(FRUIT[fruit])
 
-    def outputs(self, at: Moment[Association]) -> list[int]:
-        return [step.a for step in at.steps[1 : at.k + 1]]
-
-    def learning(self, at: Moment[Association]) -> Any:
-        """The weights on screen. They change once the fruit has passed the scanners."""
-        return at.step.w if BINNED * at.phase >= SCANNED else at.previous.w
-
-    # Editing
-
     def sent(self, fruit: str, at: Moment[Association]) -> Changes:
-        entry = fruit, int("scanner off" not in at.display)
-        return {"sequence": [*self.sequence, entry], STEP: len(self.sequence), PLAY: END}
+        works = int(not SCANNER_OFF.of(at.display))
+        return {"sequence": [*self.sequence, (fruit, works)], STEP: len(self.sequence), PLAY: END}
 
-    send_orange, send_apple, send_banana, send_pineapple = map(sender, FRUIT)
+    @action(_("Orange"), has_room)
+    def send_orange(self, at: Moment[Association]) -> Changes:
+        """Put one more orange on the belt."""
+        return self.sent("orange", at)
 
-    @action("Random fruit", has_room)
+    @action(_("Apple"), has_room)
+    def send_apple(self, at: Moment[Association]) -> Changes:
+        """Put one more apple on the belt."""
+        return self.sent("apple", at)
+
+    @action(_("Banana"), has_room)
+    def send_banana(self, at: Moment[Association]) -> Changes:
+        """Put one more banana on the belt."""
+        return self.sent("banana", at)
+
+    @action(_("Pineapple"), has_room)
+    def send_pineapple(self, at: Moment[Association]) -> Changes:
+        """Put one more pineapple on the belt."""
+        return self.sent("pineapple", at)
+
+    @action(_("Random fruit"), has_room)
     def send_random(self, at: Moment[Association]) -> Changes:
-        """Seven times out of ten, the fruit that is to be learned."""
+        """Put a random fruit on the belt. Seven times out of ten, it is the fruit to be learned."""
         chances = [0.7 if fruit == self.own else 0.1 for fruit in FRUIT]
-        return self.sent(str(stream(self.seed, "fruit", len(self.sequence)).choice(list(FRUIT), p=chances)), at)
+        rng = stream(self.seed, "fruit", len(self.sequence))
+        return self.sent(str(rng.choice(list(FRUIT), p=chances)), at)
 
-    @action("Empty the belt", lambda demo: len(demo.sequence))
+    @action(_("Empty the belt"), lambda demo: demo.uses_belt and len(demo.sequence))
     def empty(self, at: Moment[Association]) -> Changes:
         """Start again with no fruit."""
         return {"sequence": []}
 
-    def spliced(self, q: int, *new: tuple[str, int]) -> Changes:
-        return {"sequence": [*self.sequence[:q], *new, *self.sequence[q + 1 :]]}
+    # What the belt shows. A network that does not sort fruit into two bins overrides these.
 
-    def moved(self, q: int, to: int) -> Changes:
-        rest = list(self.sequence)
-        rest.insert(min(max(to, 0), len(rest) - 1), rest.pop(q))
-        return {"sequence": rest}
-
-    # The picture
-
-    def exits(self) -> Sequence[tuple[str, str]]:
-        return (self.own.title(), "accent"), ("Other", "muted")
+    def exits(self) -> Sequence[Bin]:
+        return Bin(NAMES[self.own], "accent"), Bin(_("other"), "muted")
 
     def exit_of(self, fruit: str, step: Association) -> tuple[int, str]:
-        """Which exit a fruit takes, and its mark: `tick`, `cross` or none."""
-        return 1 - step.a, "tick" if step.a == (fruit == self.own) else "cross"
+        """Which bin a fruit goes to, and its mark: `tick`, `cross` or none."""
+        is_right = step.a == (fruit == self.own)
+        return 1 - step.a, "tick" if is_right else "cross"
 
-    def says(self, step: Association) -> str:
-        return f"$a = {step.a}$, {self.own if step.a else 'not ' + self.own}"
+    def response(self, step: Association) -> str:
+        return _("fires, $a = 1$") if step.a else _("silent, $a = 0$")
 
     def readings(self, step: Association) -> tuple[str, str]:
-        return num(step.p0), num(step.p)
+        return f"$p⁰ = {num(step.p0)}$", f"$p = {num(step.p)}$"
+
+    def draw_row(self, plot: Plot, at: Moment[Association]) -> None:
+        draw_fruit_row(plot, at, self.sequence, self.look, self.scanner)
 
     def draw_belt(self, stage: Stage, at: Moment[Association]) -> Conveyor:
-        k, sequence = at.k, self.sequence
-        fates = [self.exit_of(fruit, step) for (fruit, _), step in zip(sequence[:k], at.steps[1:], strict=False)]
-        progress, bins = BINNED * at.phase, []
-        for i, (name, color) in enumerate(self.exits()):
-            inside = [self.look(sequence[q][0]) for q, fate in enumerate(fates[:-1]) if fate[0] == i]
-            bins.append(Bin(name, color, inside, (fates if at.phase >= 1 else fates[:-1]).count((i, "cross"))))
-        belt = Conveyor(stage, "belt", bins, progress, fates[-1][0] if k else None, scanners=2)
-
-        # The scanner is drawn as the current fruit finds it, unless it has been switched since.
-        off, now = "scanner off" in at.display, [k, len(sequence)]
-        dead = off if not k or at.display.get("switched at") == now else not sequence[k - 1][1]
-        switch = {"@scanner off": None if off else True, "@switched at": now}
-        canvas = belt.canvas
-        canvas.grip_areas("first scanner", *belt.scanner(self.scanners[0], 1, dead=dead), click=lambda *_: switch)
-        belt.scanner(self.scanners[1])
-        words = canvas.text((24, 20), f"send the next fruit with {self.scanners[0]}", "muted", 0.92, "right")
-        canvas.button(
-            "switch",
-            canvas.offset((24, 20), words.w / canvas.scale + 26, 0),
-            "off" if off else "on",
-            switch,
-            "teal",
-            on=not off,
-        )
-        values = self.readings(at.step) if k and progress >= SCANNED else ("", "")
-        for y, sense, symbol, value in zip((66, 45), self.scanners, ("p⁰", "p"), values, strict=True):
-            canvas.text((24, y), sense, "ink", 0.95, "right")
-            if value:
-                symbol = symbol.replace("p", "𝐩") if "[" in value else symbol
-                canvas.text((140, y), f"${symbol} = {value}$", "teal", 1.05, "right", fit=belt.split - 165)
-        belt.brain("network", self.says(at.step) if k else "")
-        waiting = [self.look(fruit) for fruit, _ in sequence[k : k + 8]]
-        belt.ride(self.look(sequence[k - 1][0]) if k else None, waiting, mark=fates[-1][1] if k else "")
+        passed = [fruit for fruit, _works in self.sequence[: at.k]]
+        fates = [self.exit_of(fruit, step) for fruit, step in zip(passed, at.steps[1:], strict=False)]
+        landed = fates if at.phase >= 1 else fates[:-1]
+        bins = []
+        for i, empty in enumerate(self.exits()):
+            inside = [self.look(passed[q]) for q, (exit_, _mark) in enumerate(fates[:-1]) if exit_ == i]
+            bins.append(empty._replace(fruit=inside, wrong=landed.count((i, "cross"))))
+        chosen, mark = fates[-1] if fates else (None, "")
+        title = _("The network responds to each fruit, and then learns")
+        belt = Conveyor(stage, "belt", bins, BINNED * at.phase, chosen, scanners=2, title=title)
+        self.draw_scanners(belt, at)
+        belt.brain(_("network"), self.response(at.step) if at.k else "")
+        queue = self.sequence[at.k : at.k + (1 if at.asking else LONGEST_QUEUE)]
+        belt.ride(self.look(passed[-1]) if passed else None, [self.look(fruit) for fruit, _works in queue], mark=mark)
         return belt
 
-    def draw_strip(self, stage: Stage, at: Moment[Association]) -> None:
-        """The part of the sequence around the current fruit, each over the switch of its scanner."""
-        across, up = stage.room("strip")
-        canvas = stage.canvas("strip", "", width := max(50 * across / max(up + 24, 1), 300), 50)
-        if not (total := len(self.sequence)):
-            canvas.note("The belt is empty. Send some fruit with the buttons above.")
-            return
-        pitch = min(max((width - 40) / total, 30), 46)
-        shown = min(int((width - 40) / pitch + 1e-6), total)
-        first = min(max(at.k - 1 - (at.k - 1) % (shown // 2 or 1) - shown // 4, 0), total - shown)
-        part, xs = self.sequence[first : first + shown], 20 + pitch * (np.arange(shown) + 0.5)
-        for x, (fruit, _) in zip(xs.tolist(), part, strict=True):
-            draw_fruit(canvas, (x, 17), self.look(fruit), min(0.33 * pitch, 11.5))
-        works = np.array([scanner for _, scanner in part], dtype=bool)
-        canvas.dots(pairs(xs[works], 8), "teal", 9)
-        canvas.dots(pairs(xs[~works], 8), "muted", 9, shape="cross")
-        if xs[-1] < width - 150:
-            canvas.dots((width - 106, 33), "teal", 9)
-            canvas.dots((width - 106, 16), "muted", 9, shape="cross")
-            for y, state in ((33, "on"), (16, "off")):
-                canvas.text((width - 100, y), f"{self.scanners[0]} {state}", "muted", 0.88, "right")
-        for x, hidden in ((11, first), (width - 11, total - first - shown)):
-            canvas.text((x, 8), f"+{hidden}" if hidden else "", "muted", 0.85, fit=20)
-        if at.k:
-            x = xs[at.k - 1 - first]
-            canvas.box((x - pitch / 2, 1), (x + pitch / 2, 49), outline="accent", radius=6)
-        canvas.grip_areas(
-            "scanner of fruit",
-            pairs(xs - pitch / 2, 0),
-            pairs(xs + pitch / 2, 15),
-            click=lambda i, _: self.spliced(first + i, (part[i][0], 1 - part[i][1])),
-        )
-        canvas.handles(
-            "fruit",
-            pairs(xs, 31),
-            lambda i, to: self.moved(first + i, first + round((to[0] - xs[0]) / pitch)),
-            None,
-            axis="x",
-            key_step=pitch,
-            click=lambda i, _: {STEP: first + i, PLAY: first + i + 1},
-            remove=lambda i, _: self.spliced(first + i),
-        )
+    def draw_scanners(self, belt: Conveyor, at: Moment[Association]) -> None:
+        """The first scanner is drawn as the current fruit finds it, unless it has been switched since."""
+        canvas = belt.canvas
+        off = SCANNER_OFF.of(at.display)
+        now = [at.k, len(self.sequence)]
+        shows_switch = not at.k or SWITCHED_AT.of(at.display) == now
+        dead = off if shows_switch else not self.sequence[at.k - 1][1]
+        switch: Changes = {SCANNER_OFF: None if off else True, SWITCHED_AT: now}
+        corner, opposite = belt.scanner(self.scanner.name, back=1, dead=dead)
+        canvas.grip_areas("first scanner", corner, opposite, click=lambda *_where: switch)
+        belt.scanner(self.second_scanner)
+        if not canvas.stage.on_paper:
+            words = canvas.text((24, 18), self.scanner.switch, color="muted", size=0.95, side="right")
+            after_words = canvas.offset((24, 18), words.w / canvas.scale + 26, 0)
+            canvas.button("switch", after_words, _("off") if off else _("on"), switch, color="teal", on=not off)
+        if at.k and belt.progress >= SCANNED:
+            senses = self.scanner.name, self.second_scanner
+            for y, sense, reading in zip((66, 44), senses, self.readings(at.step), strict=True):
+                canvas.text((24, y), sense, size=1.05, side="right")
+                canvas.text((100, y), reading, color="teal", size=1.15, side="right", fit=belt.split - 125)

@@ -1,51 +1,79 @@
 """Outstar.
 
-An outstar learns to recall a whole vector, the pineapple's measurements, from one signal.
+An outstar learns the three measurements of a pineapple. Then it recalls all of them from sight alone.
 
-Do: Send pineapples, then click the sensors to switch them off and send another. Drag the initial weights to plant
-a false memory.
+Do: Send pineapples with the button. Click under a fruit to switch its sensors off or on.
 Book: p. 15-20
 Also: nnd13os
-Topics: associative learning, outstar rule, pattern recall, pineapple recaller, satlins, conveyor
+Topics: associative learning, outstar rule, pattern recall, pineapple recaller, satlins, hardlims, conveyor
 Order: 6
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.associative import Association, outstar
-from nndgui.engine.transfer import satlins
-from nndgui.model.demo import Challenge, Verdict
-from nndgui.model.notation import col, num, tup
-from nndgui.model.parameters import Number, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, extent
-from nndgui.picture.fruit import SENSORS, draw_fruit
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Choice,
+    Featured,
+    Figure,
+    Moment,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    answer,
+    col,
+    hardlim,
+    hardlims,
+    num,
+    satlins,
+    tup,
+)
+from nndgui.engine.unsupervised.associative import Association, outstar
+from nndgui.picture.diagrams.conveyor import Bin
+from nndgui.picture.diagrams.fruit import FRUIT
 
-from ._belt import MEASUREMENTS, Conditioning, entries
-from ._diagram import outstar_diagram
-from ._plots import ELEMENT_COLORS, draw_elements
+from ._belt import MEASUREMENTS, Conditioning
+from ._diagram import draw_outstar
+from ._layer import OWN_LAYER, OwnLayer
+from ._plots import draw_elements
+from ._recall_view import draw_recall
+from ._sequence import NAMES, SIGHT, Scanner, entries
 
-SENSES = [name for name, *_ in SENSORS]
-
-
-def source(step: Association) -> str:
-    """Where an output comes from."""
-    return "no response" if step.a is None or not step.a.any() else "measured" if step.p0.any() else "recalled"
+CLOSE = 0.25
+"""A recalled measurement may be this far from the true one and still count as right."""
+TRANSFERS = {"satlins": satlins, "hardlim": hardlim, "hardlims": hardlims}
+LAYER_RULE = "$𝐰_j(q) = 𝐰_j(q − 1) + α(𝐚 − 𝐰_j(q − 1))p_j$"
 
 
 class Outstar(Conditioning):
-    learning_rate = Number(0.5, "learning rate α", 0, 1, limits=(0, 2))
-    w = Numbers([0, 0, 0], "initial weights w", -1, 1, shape=[3])
+    learning_rate = Number(0.5, _("learning rate $α$"), 0, 1, limits=(0, 2))
+    w = Numbers([0, 0, 0], _("initial weights $𝐰$"), -1, 1, shape=[3])
     measurements = MEASUREMENTS.but()
     sequence = Conditioning.sequence.but(
         entries("pineapple- pineapple+ " * 2 + "orange+ pineapple+ apple- pineapple+ pineapple-")
     )
+    layer = OwnLayer()
+    transfer = Choice(
+        "satlins",
+        _("transfer function"),
+        list(TRANSFERS),
+        help=_("Choose hardlim for outputs of 0 and 1, and hardlims for outputs of −1 and 1."),
+        group=OWN_LAYER,
+    )
 
     own = "pineapple"
-    scanners = ("sensors", "sight")
+    scanner = Scanner(_("sensors"), _("no sensors"), _("Use the sensors for the next fruit:"))
+    second_scanner = SIGHT.name
+    first = ("learning_rate",)
     presets = {
         "Book example, Eqs. (15.57) to (15.64)": {
             "learning_rate": 1,
@@ -56,76 +84,97 @@ class Outstar(Conditioning):
     }
     challenges = (
         Challenge(
-            "Get every recalled measurement within 0.01 of the truth.",
-            lambda d, r: np.abs(r["recall"] - d.measurements[3]).max() < 0.01,
+            _("Make every recalled measurement correct to within 0.01."),
+            lambda d, r: d.uses_belt and np.abs(r["recall"] - d.look("pineapple")).max() < 0.01,
             {"learning_rate": 0.8},
         ),
-        Challenge("Set a pineapple measurement to 0.5. Why is it recalled as 1?"),
+        Challenge(_("Set one measurement of the pineapple to 0.5. Why is it recalled as 1?")),
     )
 
-    def rule(self) -> Iterator[Association]:
-        stimuli = [(scanner * self.look(fruit), int(fruit == self.own)) for fruit, scanner in self.sequence]
-        return outstar(self.w, stimuli, self.learning_rate)
+    @property
+    def uses_belt(self) -> bool:
+        return not self.layer.in_use
+
+    def look(self, fruit: str) -> Array:
+        return self.measurements[list(FRUIT).index(fruit)]
+
+    def steps(self) -> Steps[Association]:
+        if (layer := self.layer).in_use:
+            yield from outstar(layer.start, layer.stimuli(), self.learning_rate, layer.b, TRANSFERS[self.transfer])
+            return Status.FINISHED
+        stimuli = [(works * self.look(fruit), int(fruit == self.own)) for fruit, works in self.sequence]
+        yield from outstar(self.w, stimuli, self.learning_rate)
+        return Status.FINISHED
 
     def results(self, at: Moment[Association]) -> dict[str, Any]:
+        if self.layer.in_use:
+            return self.layer.results(at) | {"recall": None}
         return {"w": at.step.w, "n": at.step.n, "a": at.step.a, "recall": satlins(at.step.w)}
 
     def verdict(self, at: Moment[Association]) -> Verdict:
+        if self.layer.in_use:
+            return self.layer.verdict(at)
         step = at.step
         if not at.k:
-            return Verdict(f"The sight of a pineapple would now recall ${tup(satlins(step.w), 3)}$.")
+            said = _("Before learning, the sight of a pineapple would recall {a}.")
+            return Verdict(said.format(a=f"${tup(satlins(step.w), digits=3)}$"))
         if not step.p:
-            return Verdict("No pineapple in sight, so $p = 0$ and the weights stay as they are.")
+            return Verdict(_("This is not a pineapple, so $p = 0$ and the weights do not change."))
         if step.p0.any():
-            return Verdict(f"Seen and measured together: the weights move toward the output, to ${tup(step.w, 3)}$.")
+            said = _("The pineapple is seen and measured, so the weights move toward the output. They are now {w}.")
+            return Verdict(said.format(w=f"${tup(step.w, digits=3)}$"))
         if not step.a.any():
-            return Verdict("A pineapple is seen but not measured, and there is nothing to recall yet.", "warn")
-        if np.abs(step.a - self.look(self.own)).max() <= 0.25:
-            return Verdict(f"\\bold{{Recalled from sight alone:}} ${tup(step.a, 3)}$.", "good")
-        return Verdict(f"Sight alone recalls ${tup(step.a, 3)}$, which is not yet the pineapple.", "warn")
+            return Verdict(_("The pineapple is seen but not measured, and there is nothing to recall yet."), "warn")
+        a = f"${tup(step.a, digits=3)}$"
+        if np.abs(step.a - self.look(self.own)).max() <= CLOSE:
+            said = _("\\bold{{The outstar recalls the measurements from sight alone.}} Its output is {a}.")
+            return Verdict(said.format(a=a), "good")
+        return Verdict(_("What the outstar recalls is not yet a pineapple. Its output is {a}.").format(a=a), "warn")
 
-    def exits(self) -> Sequence[tuple[str, str]]:
-        return [("Out", "accent")]
+    def exits(self) -> Sequence[Bin]:
+        return [Bin(_("all fruit"), "muted")]
 
     def exit_of(self, fruit: str, step: Association) -> tuple[int, str]:
         return 0, ""
 
-    def says(self, step: Association) -> str:
-        return f"$𝐚 = {tup(step.a, 2)}$"
+    def response(self, step: Association) -> str:
+        return f"$𝐚 = {tup(step.a, digits=2)}$"
 
     def readings(self, step: Association) -> tuple[str, str]:
-        return tup(step.p0, 2), num(step.p)
+        return f"$𝐩⁰ = {tup(step.p0, digits=2)}$", f"$p = {num(step.p)}$"
 
     def draw(self, stage: Stage, at: Moment[Association]) -> None:
-        rows = "network weights output", "belt belt belt", "strip strip strip"
-        stage.layout(*rows, widths=(1.72, 1.3, 1.08), heights=(3.75, 2.8, 0.95))
-        step = at.step
-        outstar_diagram(stage, SENSES, step.p0, step.p, at.previous.w, self.learning(at), step.n, step.a)
-        draw_elements(stage, at, self.look(self.own), self.own)
+        if self.layer.in_use:
+            self.layer.draw(stage, at, self.transfer)
+            return
+        stage.show(
+            Figure("output", _("Recall"), self.draw_output),
+            Figure("weights", _("Weights"), self.draw_weights),
+            more=[Figure("belt", _("Belt"), self.draw_belt), Figure("network", _("Network"), draw_outstar)],
+            share=0.52,
+            below=True,
+        )
 
-        truth = self.look(self.sequence[at.k - 1][0] if at.k else self.own)
-        names = Axis("", -0.55, 2.55, ticks=dict(enumerate(SENSES)))
-        plot = stage.plot("output", f"$𝐚$: {source(step)}", names, Axis("", *extent(truth, least=1.15), ticks={}))
-        plot.hline(0, dash="")
-        plot.bars(np.arange(3) + 0.22, truth, "faint", 0.3, name="true")
-        if at.k:
-            plot.bars(np.arange(3) - 0.14, step.a, ELEMENT_COLORS, 0.4)
-            for x, a in enumerate(step.a):
-                plot.text((x, 0), num(a, 2), ELEMENT_COLORS[x], 1.05, "above" if a < 0 else "below", plate=True)
-        belt = self.draw_belt(stage, at)
-        if source(step) == "recalled" and at.phase > 0.5:
-            draw_fruit(belt.canvas, (belt.split - 50, 24), step.a, 19)
-            belt.canvas.text((belt.split - 80, 45), "recalled:", "accent", 0.92, "left")
-        self.draw_strip(stage, at)
+    def draw_weights(self, stage: Stage, at: Moment[Association]) -> None:
+        title = _("The weights store the measurements of the pineapple")
+        draw_elements(stage, at, title, self.look(self.own), NAMES[self.own], partial(self.draw_row, at=at))
+
+    def draw_output(self, stage: Stage, at: Moment[Association]) -> None:
+        draw_recall(stage, at, self.look(self.sequence[at.k - 1][0] if at.k else self.own))
 
     def working(self, at: Moment[Association]) -> list[str]:
-        step, old, q = at.step, at.previous.w, at.k
+        if self.layer.in_use:
+            return self.layer.working(at, self.transfer, LAYER_RULE if self.learning_rate else "")
+        step, q = at.step, at.k
+        respond = ["# " + _("The outstar responds"), Featured("$𝐚 = satlins(𝐩⁰ + 𝐰p)$")]
+        learn = ["# " + _("The weights learn"), Featured("$𝐰(q) = 𝐰(q − 1) + α(𝐚 − 𝐰(q − 1))p$")]
         if not q:
-            return ["$𝐚 = satlins(𝐩⁰ + 𝐰p)$", "$𝐰 ← 𝐰 + α(𝐚 − 𝐰)p$"]
+            return [*respond, *learn, f"$𝐰(0) = {col(step.w)}$"]
+        old = col(at.previous.w, digits=3)
         return [
-            f"$𝐧 = 𝐩⁰ + 𝐰p = {col(step.p0, 3)} + {col(old)}·{step.p}$",
-            f"$𝐚({q}) = satlins(𝐧) = {col(step.a)}$",
-            f"$𝐰({q}) = 𝐰({q - 1}) + α(𝐚 − 𝐰({q - 1}))p$",
-            f"$= {col(old)} + {num(self.learning_rate)}{col(step.a - old)}·{step.p}$",
-            f"$= {tup(step.w)}ᵀ$",
+            *respond,
+            f"$= satlins({col(step.p0, digits=3)} + {old}·{step.p})$",
+            f"$𝐚({q}) = {answer(tup(step.a, digits=3) + 'ᵀ')}$",
+            *learn,
+            Featured(f"$𝐰({q}) = {answer(tup(step.w, digits=3) + 'ᵀ')}$"),
         ]

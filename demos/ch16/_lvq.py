@@ -6,28 +6,71 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, diverged, replaced
-from nndgui.engine.competitive import Lesson, lvq, net_inputs, winner
-from nndgui.model.demo import VIEW, Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import count, tint, tup
-from nndgui.model.parameters import Choice, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, extent, series, shape_of
-from nndgui.picture.grips import REACH
-from nndgui.picture.history import Trace, history
-from nndgui.picture.sketch import SIDES
+from nndgui.demo import (
+    STEP,
+    Array,
+    Changes,
+    Choice,
+    Demo,
+    DisplayState,
+    Featured,
+    Figure,
+    Moment,
+    Numbers,
+    Plot,
+    Stage,
+    Status,
+    Steps,
+    Trace,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    diverged,
+    extent,
+    history,
+    mat,
+    ngettext,
+    sentences,
+    series,
+    tup,
+)
+from nndgui.engine.arrays import arrival, padded, replaced
+from nndgui.engine.unsupervised.competitive import LvqStep, lvq, net_inputs, winner
 
-from ._presenting import Presenting, fresh, kohonen_lines, symbol
-from ._regions import adds_prototypes, palette, shade_winners
+from ..families.input_space import Room
+from ._lvq_view import draw_classes, knob_places, plane
+from ._presenting import (
+    CHOSEN,
+    SEED_NEEDS_SHUFFLE,
+    Presentation,
+    choose,
+    fresh,
+    kohonen_numbers,
+    kohonen_rule,
+    mark_next_input,
+    offer_to_present,
+    play_on,
+    row_vector,
+    symbol,
+    winner_line,
+)
+from ._regions import adds_prototypes, palette
+from ._room import ELEMENTS, Frame, check_elements, frame_of, spots, with_equal_elements
 
 CLASSES = 4
+SMALL_DATA = 1.7
+"""Inputs and prototypes within this distance of both axes get a smaller plane."""
 BOOK_EXAMPLE = {
     "points": [[-1, -1], [1, 1], [1, -1], [-1, 1]],
     "targets": [0, 0, 1, 1],
     "w1": [[-0.543, 0.840], [-0.969, -0.249], [0.997, 0.094], [0.456, 0.954]],
     "order": [2, 0, 3, 1] * 8,
-    VIEW: {"plane": (-1.7, 1.7, -1.7, 1.7)},
+    STEP: 1,
 }
+NEW_CLASS = DisplayState("class", 0)
+"""The class of the next input or prototype that a click adds."""
 
 
 def second_layer(classes: Any) -> Array:
@@ -35,116 +78,151 @@ def second_layer(classes: Any) -> Array:
     return np.eye(max(np.max(classes, initial=0) + 1, 2), dtype=int)[:, classes]
 
 
-def knob_places(plot: Plot, starts: Array, points: Array) -> Array:
-    """A knob that would cover a point stands aside, so that both can be grabbed."""
-    knobs, taken, reach = starts.astype(float), plot.px(points), REACH * max(plot.scale, 1)
-    ways = [1.8 * reach * np.divide(way, np.hypot(*way)) for way in SIDES.values() if any(way)]
-    for i, xy in enumerate(plot.px(starts)):
-        if (np.linalg.norm(taken - xy, axis=1) <= reach).any():
-            free = (
-                to
-                for to in xy + ways[::-1]
-                if plot.area.holds(*to) and (np.linalg.norm(taken - to, axis=1) > reach).all()
-            )
-            knobs[i] = plot.locate(*next(free, xy))
-    return knobs
-
-
-class Quantizer(Presenting[Lesson]):
-    rule = Choice("lvq1", "rule", {"lvq1": "LVQ1", "lvq2": "LVQ2"})
-    p = Numbers([1, 0], "probe p", -3, 3, shape=[2], help="An input that is classified but never learned.")
-    points = Numbers(
-        [[-1.5, 2], [-2, 1.5], [2, 2], [1.5, 2], [2, -2], [2, -1.5], [-2, -2], [-1.5, -2]],
-        "inputs p",
+class Quantizer(Demo[LvqStep]):
+    rule = Choice("lvq1", _("rule"), {"lvq1": "LVQ1", "lvq2": "LVQ2"})
+    p = Numbers(
+        [1, 0],
+        _("test input $𝐩$"),
         -3,
         3,
-        shape=[(0, 200), 2],
+        shape=[ELEMENTS],
+        help=_("This input is classified but not learned."),
+        group="More",
+    )
+    points = Numbers(
+        [[-1.5, 2], [-2, 1.5], [2, 2], [1.5, 2], [2, -2], [2, -1.5], [-2, -2], [-1.5, -2]],
+        _("inputs $𝐩$"),
+        -3,
+        3,
+        shape=[(0, 200), ELEMENTS],
         beside=["targets"],
         group="More",
     )
-    targets = Numbers([0, 0, 1, 1, 0, 0, 1, 1], "class t", 0, CLASSES - 1, shape=[(0, 200)], whole=True, place="none")
+    targets = Numbers(
+        [0, 0, 1, 1, 0, 0, 1, 1], _("class $t$"), 0, CLASSES - 1, shape=[(0, 200)], whole=True, place="none"
+    )
     w1 = Numbers(
         [[0.5, 1], [0.5, -0.5], [1, 0], [-1, 0]],
-        "initial prototypes W¹",
+        _("initial prototypes $𝐖¹$"),
         -3,
         3,
-        shape=[(1, 12), 2],
+        shape=[(1, 12), ELEMENTS],
         symbol="w",
         group="More",
     )
     w2 = Numbers(
         [[1, 1, 0, 0], [0, 0, 1, 1]],
-        "their classes W²",
+        _("classes of the prototypes $𝐖²$"),
         0,
         1,
         shape=[(1, CLASSES), (1, 12)],
         among=[0, 1],
         whole=True,
-        help="A column for each prototype, with a 1 in the row of its class.",
+        help=_("Each prototype has a column, with a 1 in the row of its class."),
         group="More",
     )
+    presentation = Presentation()
 
     first = ("learning_rate", "rule")
+    needs = (SEED_NEEDS_SHUFFLE,)
 
     def check(self) -> None:
-        super().check()
+        check_elements("points", self.points, self.w1)
+        check_elements("p", self.test_input, self.w1)
+        self.presentation.check_order(len(self.points))
         if len(self.targets) != len(self.points):
-            raise ValueError(f"targets: there are {len(self.targets)} for {len(self.points)} points")
+            message = _("targets: needs one class for each point, which is {needed} and not {given}")
+            raise ValueError(message.format(needed=len(self.points), given=len(self.targets)))
         if self.w2.shape[1] != len(self.w1):
-            raise ValueError(f"w2: needs {count(len(self.w1), 'column')}, one for each row of w1")
+            raise ValueError(
+                _("w2: needs one column for each row of w1, which is {needed}").format(needed=len(self.w1))
+            )
         if (self.w2.sum(axis=0) != 1).any():
-            raise ValueError("w2: each column needs exactly one 1")
+            raise ValueError(_("w2: each column needs exactly one 1"))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         if np.ndim(changes.get("w1", ())) == 2 and len(changes["w1"]) != len(self.w1):
             changes.setdefault("w2", second_layer(np.resize(self.classes, len(changes["w1"]))))
-        return super().follow(changes)
+        vectors = {"w1": self.w1, "points": self.inputs, "p": self.test_input}
+        return super().follow(with_equal_elements(changes, vectors, self.w1.shape[1]))
+
+    @property
+    def inputs(self) -> Array:
+        """The points, with as many columns as W¹ even if there are none."""
+        return self.points.reshape(-1, self.w1.shape[1])
+
+    @property
+    def test_input(self) -> Array:
+        """Until it is moved, it suits prototypes with any number of elements."""
+        return padded(self.p, self.w1.shape[1]) if np.array_equal(self.p, Quantizer.p.default) else self.p
 
     @derived
     def classes(self) -> Array:
         return self.w2.argmax(axis=0)
 
-    def steps(self) -> Steps[Lesson]:
-        order = self.schedule.tolist()
-        run = lvq(self.w1, self.classes, self.points, self.targets, order, self.learning_rate, self.rule == "lvq2")
-        for lesson in run:
-            yield lesson
-            if lesson.correct is False and diverged(lesson.w):
-                return "diverged"
-        return self.ending
+    @derived
+    def schedule(self) -> Array:
+        return self.presentation.schedule(len(self.points))
 
-    def results(self, at: Moment[Lesson]) -> dict[str, Any]:
-        step, i = at.step, int(winner(net_inputs(at.step.w, self.p)))
+    def steps(self) -> Steps[LvqStep]:
+        order, alpha = self.schedule.tolist(), self.presentation.learning_rate
+        for step in lvq(self.w1, self.classes, self.inputs, self.targets, order, alpha, lvq2=self.rule == "lvq2"):
+            yield step
+            if step.correct is False and diverged(step.w):
+                return Status.DIVERGED
+        return self.presentation.ending(len(self.points))
+
+    def results(self, at: Moment[LvqStep]) -> dict[str, Any]:
+        step = at.step
+        subclass = int(winner(net_inputs(step.w, self.test_input)))
         named = {name: getattr(step, name) for name in ("winner", "correct", "second", "errors")}
-        return {"w1": step.w, "n1": step.n, **named, "subclass": i, "category": int(self.classes[i])}
+        return {"w1": step.w, "n1": step.n, **named, "subclass": subclass, "category": int(self.classes[subclass])}
 
-    @action("Random prototypes")
-    def scatter(self, at: Moment[Lesson]) -> Changes:
+    @action(_("Random prototypes"))
+    def scatter(self, at: Moment[LvqStep]) -> Changes:
         """Start the prototypes anywhere within ±1.25."""
-        rng, counted = fresh(self.seed, at)
+        rng, counted = fresh(self.presentation.seed, at)
         return {"w1": rng.uniform(-1.25, 1.25, self.w1.shape).round(2), **counted}
 
-    def verdict(self, at: Moment[Lesson]) -> Verdict:
+    @action(_("Play 5"), enabled=lambda demo: len(demo.schedule))
+    def play_some(self, at: Moment[LvqStep]) -> Changes:
+        """Play five steps. After the last step, start again."""
+        return play_on(at, 5)
+
+    def verdict(self, at: Moment[LvqStep]) -> Verdict:
         step, total = at.step, len(self.points)
-        wrong = f"{step.errors} of {total} wrong."
         if orphans := sorted(set(self.targets.tolist()) - set(self.classes.tolist())):
-            does = "have pushed one past a million" if at.status == "diverged" else "can only push the others away"
-            return Verdict(f"\\bold{{Class {orphans[0] + 1} has no prototype,}} so its points {does}.", "bad")
-        if at.status == "diverged":
-            return Verdict(f"\\bold{{Diverged at step {at.k}:}} a prototype has been pushed past a million.", "bad")
+            said = _(
+                "\\bold{{Class {number} has no prototype,}} so its inputs can only push the other prototypes away."
+            )
+            return Verdict(said.format(number=orphans[0] + 1), "bad")
+        if at.status == Status.DIVERGED:
+            said = _("\\bold{{Learning diverged at step {k}.}} A prototype was pushed farther than one million.")
+            return Verdict(said.format(k=at.k), "bad")
         if not total:
-            return Verdict("Each prototype claims the inputs nearest to it for its class. Drag the probe around.")
+            return Verdict(_("An input gets the class of its nearest prototype."), hint=_("Drag the test input."))
+        score = ngettext("{count} of {total} inputs is wrong.", "{count} of {total} inputs are wrong.", step.errors)
+        score = score.format(count=step.errors, total=total) if step.errors else ""
         if step.winner is None:
-            return Verdict(f"Before learning, {wrong} Each point goes to the class of its nearest prototype.")
-        if at.status != "running" and step.errors:
-            return Verdict(f"\\bold{{{wrong}}} Each ringed point is nearest to a prototype of another class.", "warn")
-        if at.status != "running":
-            return Verdict(f"\\bold{{All {total} right}} after {count(at.k, 'step')}.", "good")
-        name = f"${symbol(step.winner, '¹')}$"
+            return Verdict(sentences(_("An input gets the class of its nearest prototype."), score))
+        if at.status == Status.RUNNING:
+            return Verdict(sentences(self.move_sentence(step, step.winner), score))
+        if step.errors:
+            return Verdict(sentences(_("\\bold{The prototypes do not separate the classes.}"), score), "warn")
+        said = _("\\bold{{All inputs are classified correctly}} from step {step} on.")
+        return Verdict(said.format(step=arrival(at.series("errors") == 0)), "good")
+
+    def move_sentence(self, step: LvqStep, winner: int) -> str:
+        if not self.presentation.learning_rate:
+            said = _("The winner is {name}, so the network puts the input in class {number}.")
+            return said.format(name=f"${symbol(winner, '¹')}$", number=self.classes[winner] + 1)
         if step.correct:
-            return Verdict(f"{name} wins and has the right class, so it is pulled in. {wrong}")
-        also = "" if step.second is None else f", and ${symbol(step.second, '¹')}$ is pulled in"
-        return Verdict(f"{name} wins but has the wrong class, so it is pushed away{also}. {wrong}", "warn")
+            said = _("The winner {name} has the class of the input, so it is pulled toward the input.")
+        elif step.second is None:
+            said = _("The winner {name} has the wrong class, so it is pushed away.")
+        else:
+            said = _("The winner {name} has the wrong class, so it is pushed away. LVQ2 also pulls {second} closer.")
+        return said.format(name=f"${symbol(winner, '¹')}$", second=f"${symbol(step.second or 0, '¹')}$")
 
     # The picture
 
@@ -152,131 +230,152 @@ class Quantizer(Presenting[Lesson]):
     def colors(self) -> list[str]:
         return [series(c) for c in self.classes]
 
-    def draw(self, stage: Stage, at: Moment[Lesson]) -> None:
-        self.draw_alone(stage, at, [])
+    def figures(self) -> list[Figure]:
+        """The regions, the wrong inputs and the test input."""
+        return [
+            Figure("plane", _("Class regions"), self.draw_regions),
+            Figure("errors", _("Wrong inputs"), self.draw_errors),
+            Figure("probe", _("Test input"), self.draw_probe),
+        ]
 
-    def draw_alone(self, stage: Stage, at: Moment[Lesson], rivals: list[Trace]) -> None:
-        height = stage.room("")[1]
-        table = min(max(85 + 21 * len(self.w1), 0.3 * height), 0.6 * height)
-        rows = "plane errors" if len(self.points) else "plane probe", "plane probe"
-        stage.layout(*rows, widths=(2.1, 1), heights=(max(height - table, 1), max(table, 1)))
-        self.draw_hands_on(stage, at, self.draw_plane(stage, "plane", "", at, self.reach(at)), rivals)
-
-    def reach(self, *moments: Moment[Lesson]) -> float:
-        """How far a plane must extend to hold these runs so far. A prototype that runs away is pointed at instead."""
-        near = extent(1.05 * self.points, 1.05 * self.w1, self.p, least=3)[1]
-        return min(extent(*(at.series("w")[: at.k + 1] for at in moments), least=near)[1], 1.5 * near)
-
-    def draw_plane(self, stage: Stage, name: str, title: str, at: Moment[Lesson], reach: float) -> Plot:
-        """The class regions, the points, and the prototypes with their trails and their latest move."""
-        w, trails, colors = at.glide("w"), at.series("w"), self.colors
-        up = ("$p₂$", -reach, 1.2 * reach)  # with room for the buttons
-        plot = stage.plot(name, title, ("$p₁$", -reach, reach), up, equal=True, link="plane")
-        shade_winners(plot, w, "distance", colors)
-        for i, color in enumerate(colors):
-            trail = np.vstack([trails[: at.k, i], w[i]])
-            plot.line(trail, color, 2 if at.k < 60 else 1 / plot.scale, alpha=0.6, pin=True)
-        wrong = self.classes[winner(net_inputs(w, self.points))] != self.targets
-        plot.dots(self.points[wrong], "bad", 24, shape="ring")
-        for c in range(CLASSES):
-            plot.dots(self.points[self.targets == c], series(c), 12, shape=shape_of(c))
-        plot.dots(w, colors, 25, shape="plus")
-        for i, color in enumerate(colors):
-            if not plot.pointer_to(w[i], color, f"${symbol(i, '¹')}$"):
-                plot.label(w[i], f"${symbol(i, '¹')}$", color, 1.15, "below right", gap=17)
-        self.draw_move(plot, at, w)
-        return plot
-
-    def draw_move(self, plot: Plot, at: Moment[Lesson], w: Array) -> None:
-        step, old = at.step, at.previous.w
+    def draw(self, stage: Stage, at: Moment[LvqStep]) -> None:
+        main, errors, probe = self.figures()
         if len(self.points):
-            plot.key("pull", "good", "")
-            plot.key("push", "bad", "dash")
-        if step.q is None:
-            return
-        p = self.points[step.q]
-        plot.dots(p, "ink", 32, alpha=0.15)
-        for i, pulled in ((step.winner, step.correct), (step.second, True)):
-            if i is not None:
-                plot.line([old[i], p], "muted", 1.2, dash="dot")
-                plot.arrow(old[i], w[i], "good" if pulled else "bad", 3.5, dash="" if pulled else "dash")
+            stage.show(main, errors, more=[probe], share=0.76, below=not stage.is_wide(1.6))
+        else:
+            stage.show(main, probe, share=0.68)
 
-    def draw_hands_on(self, stage: Stage, at: Moment[Lesson], plot: Plot, rivals: list[Trace]) -> None:
-        """The grips and the probe on this rule's plane, the error count, and the probe's table."""
-        colors = self.colors
-        self.grips(plot, at, colors)
-        if len(self.points):
-            traces = [*rivals, Trace(at.series("errors"), "ink", self.rule.upper() if rivals else "")]
-            history(stage, at, "errors", "Points wrong", traces, limits=(-0.3, len(self.points) + 0.3), whole=True)
+    def frame(self, *moments: Moment[LvqStep]) -> Frame:
+        """What holds these runs so far. A prototype that runs away is pointed at instead."""
+        given = np.vstack([self.inputs, self.w1, self.test_input])
+        middle, near = frame_of(1.05 * given, least=3 if np.abs(given).max() > SMALL_DATA else SMALL_DATA)
+        runs = (at.series("w")[: at.k + 1] - middle for at in moments)
+        return Frame(middle, min(extent(*runs, least=near)[1], 1.5 * near))
 
-        n = net_inputs(at.step.w, self.p)
-        i = int(winner(n))
-        plot.line([self.p, at.glide("w")[i]], "muted", 1.3, dash="dot")
-        plot.handle("probe", self.p, lambda p: {"p": p}, "ink", label="probe", shape="diamond", size=13)
+    def draw_regions(self, stage: Stage, at: Moment[LvqStep]) -> None:
+        room = plane(stage, "plane", _("One class can have several separate regions"), self.frame(at))
+        self.draw_own_run(room, at)
+
+    def draw_own_run(self, room: Room, at: Moment[LvqStep], *, focused: bool = False) -> None:
+        """The network with its handles. The test input is there only along with its table."""
+        draw_classes(room, at, self.classes, self.inputs, self.targets, focused=focused)
+        mark_next_input(room, at, self.inputs, self.schedule)
+        probing, p = "probe" in room.stage.shown_figures, self.test_input
+        self.draw_handles(room, at, np.vstack([self.inputs, p]) if probing else self.inputs)
+        if probing:
+            nearest, spot = spots(room, np.array([at.glide("w")[winner(net_inputs(at.step.w, p))], p]))
+            room.line([spot, nearest], color="muted", width=1.3, dash="dot")
+            room.handle(
+                "probe", spot, lambda to: {"p": to[: len(p)]}, color="ink", label=_("test input"), shape="square"
+            )
+
+    def error_traces(self, at: Moment[LvqStep]) -> list[Trace]:
+        return [Trace(at.series("errors"), "ink")]
+
+    def draw_errors(self, stage: Stage, at: Moment[LvqStep]) -> Plot:
+        title, label = _("How many inputs are wrong?"), _("wrong inputs")
+        limits = (-0.3, len(self.points) + 0.3)
+        return history(stage, at, "errors", title, self.error_traces(at), label=label, limits=limits, whole=True)
+
+    def draw_probe(self, stage: Stage, at: Moment[LvqStep]) -> None:
+        n = net_inputs(at.step.w, self.test_input)
+        nearest = int(winner(n))
         stage.table(
             "probe",
-            f"Probe: $𝐚² = {tint(colors[i], tup(self.w2[:, i]))}$",
-            ["$i$", "class", "$n¹$", "$a¹$"],
+            _("The test input is in class {number}").format(number=self.classes[nearest] + 1),
+            ["$i$", _("class"), "$n¹$", "$a¹$"],
             len(n),
-            lambda j: [str(j + 1), str(self.classes[j] + 1), n[j], str(int(j == i))],
-            current=i,
-            colors=colors.__getitem__,
+            lambda i: [str(i + 1), str(self.classes[i] + 1), n[i], str(int(i == nearest))],
+            current=nearest,
+            colors=self.colors.__getitem__,
             shares=[1, 2, 2.6, 1.3],
             digits=3,
         )
 
-    def grips(self, plot: Plot, at: Moment[Lesson], colors: list[str]) -> None:
-        points, targets, w1, classes = self.points, self.targets, self.w1, self.classes
-        prototype = adds_prototypes(plot, at.display)
-        new = palette(plot, at.display, "class", [(str(c + 1), series(c)) for c in range(CLASSES)], 180, 23)
-        in_use = max(targets.max(initial=1), classes.max(), new) + 1
+    def draw_handles(self, room: Room, at: Moment[LvqStep], taken: Array) -> None:
+        """The handles of the initial prototypes keep clear of the `taken` points."""
+        points, targets, w1, classes = self.inputs, self.targets, self.w1, self.classes
+        elements = w1.shape[1]
+        in_use = max(targets.max(initial=1), classes.max(), NEW_CLASS.of(at.display) % CLASSES) + 1
 
-        def without(q: int, _: Array) -> Changes:
-            return self.keeping(np.arange(len(points)) != q) | {"targets": np.delete(targets, q)}
+        def without(q: int, _point: Array) -> Changes:
+            kept = np.arange(len(points)) != q
+            return self.presentation.keeping(points, kept) | {"targets": targets[kept]}
 
-        def relabelled(labels: Array, i: int) -> Array:
+        def relabeled(labels: Array, i: int) -> Array:
             return replaced(labels, i, (labels[i] + 1) % in_use).astype(int)
 
-        def added(p: Array) -> Changes:
-            if prototype:
-                return {"w1": [*w1, p], "w2": second_layer([*classes, new])}
-            return {"points": [*points, p], "targets": [*targets, new]}
-
-        plot.handles(
+        room.handles(
             "point",
-            points,
-            lambda q, p: {"points": replaced(points, q, p)},
-            None,
-            click=lambda q, _: self.choose(q, at),
-            double=lambda q, _: {"targets": relabelled(targets, q), "@chosen": None},
+            spots(room, points),
+            lambda q, p: {"points": replaced(points, q, p[:elements])},
+            color=None,
+            click=lambda q, _point: choose(q, at),
+            double=lambda q, _point: {"targets": relabeled(targets, q), CHOSEN: None},
             remove=without,
         )
-        knobs = knob_places(plot, w1, np.vstack([plot.rows(points), self.p]))
-        for i in np.flatnonzero((knobs != w1).any(axis=1)):
-            plot.line([w1[i], knobs[i]], colors[i], 1.6)
-        plot.handles(
+        starts = spots(room, w1)
+        knobs = knob_places(room, starts, spots(room, taken))
+        for i in np.flatnonzero((knobs != starts).any(axis=1)):
+            room.line([starts[i], knobs[i]], color=self.colors[i], width=1.6)
+        room.handles(
             "initial prototype",
             knobs,
-            lambda i, p: {"w1": replaced(w1, i, p)},
-            colors,
+            lambda i, p: {"w1": replaced(w1, i, p[:elements])},
+            color=self.colors,
             size=12,
-            double=lambda i, _: {"w2": second_layer(relabelled(classes, i))},
-            remove=lambda i, _: {"w1": np.delete(w1, i, axis=0), "w2": np.delete(self.w2, i, axis=1)},
+            double=lambda i, _point: {"w2": second_layer(relabeled(classes, i))},
+            remove=lambda i, _point: {"w1": np.delete(w1, i, axis=0), "w2": np.delete(self.w2, i, axis=1)},
         )
-        plot.background("add", click=added)
-        self.offer_to_present(plot, at)
+        room.prompt(knobs[min(1, len(knobs) - 1)], _("Drag a start"))
+        if isinstance(room, Plot):
+            self.offer_to_add(room)
+            offer_to_present(room, at, points, self.schedule)
 
-    def working(self, at: Moment[Lesson]) -> list[str]:
-        step, old, alpha = at.step, at.previous.w, self.learning_rate
-        if step.q is None or (i := step.winner) is None:
-            return ["$n¹_i = −‖ᵢ𝐰¹ − 𝐩‖$", "$𝐚¹ = compet(𝐧¹)$", "$𝐚² = 𝐖²𝐚¹$"]
-        p, j = self.points[step.q], step.second
-        lines = [
-            f"$𝐧¹ = {tup(step.n, 3)}ᵀ$",
-            f"# Neuron {i + 1} says class {self.classes[i] + 1}: " + ("right, pull" if step.correct else "wrong, push"),
-            *kohonen_lines(symbol(i, "¹"), old[i], p, alpha, step.w[i], "+" if step.correct else "−"),
-        ]
-        if j is not None:
-            lines += [f"# Pull the nearest of class {self.classes[j] + 1}"]
-            lines += kohonen_lines(symbol(j, "¹"), old[j], p, alpha, step.w[j])
+    def offer_to_add(self, plot: Plot) -> None:
+        adds_prototype = adds_prototypes(plot)
+        new = palette(plot, NEW_CLASS, [(str(c + 1), series(c)) for c in range(CLASSES)], start=(16, 40), pitch=23)
+
+        def added(spot: Array) -> Changes:
+            p = spot[: self.w1.shape[1]]
+            if adds_prototype:
+                return {"w1": [*self.w1, p], "w2": second_layer([*self.classes, new])}
+            return {"points": [*self.inputs, p], "targets": [*self.targets, new]}
+
+        plot.background("add", click=added)
+
+    def response_lines(self, n: Array) -> list[str]:
+        i = int(winner(n))
+        output = f"$𝐚² = 𝐖²compet(𝐧¹) = {answer(row_vector(self.w2[:, i]))}$"
+        return [f"$𝐧¹ = {answer(tup(n, digits=3) + 'ᵀ')}$", winner_line(i), output]
+
+    def working(self, at: Moment[LvqStep]) -> list[str]:
+        step, old, alpha = at.step, at.previous.w, self.presentation.learning_rate
+        rule = "$n¹_i = −‖ᵢ𝐰¹ − 𝐩‖$"
+        lines = ["# " + _("The neurons compete"), rule if alpha and len(self.points) else Featured(rule)]
+        if not len(self.points):
+            p = self.test_input
+            return [*lines, f"$𝐩 = {row_vector(p)}$", *self.response_lines(net_inputs(step.w, p))]
+        either_way = ["# " + _("Pull (+) or push (−) the winner"), kohonen_rule("ᵢ𝐰¹", "±")]
+        if step.q is None or step.winner is None:
+            return [*lines, "$𝐚² = 𝐖²compet(𝐧¹)$", *either_way, f"$𝐖¹(0) = {mat(step.w, digits=3)}$"]
+        p, i, j = self.points[step.q], step.winner, step.second
+        given = _("{p} is in class {number}.").format(p=f"$𝐩 = {row_vector(p)}$", number=self.targets[step.q] + 1)
+        lines += [given, f"$𝐖¹ = {mat(old, digits=3, most=12)}$"] if at.asking else [given]
+        lines += self.response_lines(net_inputs(old, p))
+        if not alpha:
+            return lines
+        if at.asking:
+            lines += either_way
+        elif step.correct:
+            lines += ["# " + _("Its class is right, so pull it"), kohonen_rule("ᵢ𝐰¹")]
+        else:
+            lines += ["# " + _("Its class is wrong, so push it"), kohonen_rule("ᵢ𝐰¹", "−")]
+        moved = "ᵢ𝐰¹" if at.asking else symbol(i, "¹")
+        lines += kohonen_numbers(at, moved, old[i], (alpha if step.correct else -alpha, p), step.w[i])
+        if j is not None and not at.asking:
+            lines.append("# " + _("Pull the nearest of the right class"))
+            name = symbol(j, "¹")
+            lines.append(f"${name}({at.k}) = {name}({at.k - 1}) + α(𝐩 − {name}({at.k - 1}))$")
+            lines += kohonen_numbers(at, name, old[j], (alpha, p), step.w[j])
         return lines

@@ -1,27 +1,69 @@
-"""What the learning demos of chapter 16 share: which input each step presents."""
+"""What the learning demos of chapter 16 share: which input each step presents, and the Kohonen rule in writing."""
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.competitive import shuffled_passes
-from nndgui.model.demo import END, PLAY, STEP, Adjust, Changes, Demo, action, derived
-from nndgui.model.notation import col, num, sub, tup
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed
-from nndgui.model.run import Moment
-from nndgui.picture import Plot
+from nndgui.demo import (
+    EMPTY,
+    END,
+    PLAY,
+    STEP,
+    Array,
+    Changes,
+    Choice,
+    Component,
+    DisplayState,
+    Featured,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Plot,
+    Seed,
+    Status,
+    Switch,
+    _,
+    action,
+    answer,
+    col,
+    num,
+    stream,
+    sub,
+    tup,
+)
+from nndgui.engine.unsupervised.competitive import shuffled_passes
 
-S = TypeVar("S")
+from ..families.input_space import Room
+from ._room import spots
+
 MOST_STEPS = 10_000
 NET_INPUT = Choice(
     "inner",
-    "net input",
-    {"inner": "inner product", "distance": "−distance"},
-    help="The inner product finds the nearest prototype only if all prototypes have the same length.",
+    _("net input"),
+    {"inner": _("inner product"), "distance": _("negative distance")},
+    help=_("The inner product finds the nearest prototype only if all prototypes have the same length."),
 )
+RANGES = Numbers(
+    [],
+    _("ranges of random inputs"),
+    -3,
+    3,
+    shape=[(1, 3), 2],
+    optional=True,
+    names=(_("lowest"), _("highest")),
+    help=_("Give a row for each element of an input. The inputs are then drawn uniformly from these ranges."),
+    group="More",
+)
+SEED_NEEDS_SHUFFLE = Needs("seed", "shuffle", True, implied=True)
+
+CHOSEN: DisplayState[int | None] = DisplayState("chosen", None)
+"""The row of the point that was clicked."""
+PRESSES = DisplayState("presses", 0)
+"""How often random prototypes have been drawn."""
 
 
 def symbol(i: int, layer: str = "") -> str:
@@ -29,92 +71,120 @@ def symbol(i: int, layer: str = "") -> str:
     return f"{sub(i + 1)}𝐰{layer}"
 
 
-def kohonen_lines(name: str, old: Array, p: Array, alpha: float, new: Array, sign: str = "+") -> list[str]:
-    """The rule, its numbers and its result."""
-    return [
-        f"${name} ← {name} {sign} α(𝐩 − {name})$",
-        f"$= {col(old.round(4))} {sign} {num(alpha, 3)}{col((p - old).round(4))}$",
-        f"$= {tup(new.round(4))}ᵀ$",
-    ]
+def row_vector(values: Array) -> str:
+    return tup(values.round(4), digits=3) + "ᵀ"
+
+
+def winner_line(i: int) -> str:
+    return _("The winner is neuron {i}.").format(i=f"$i = {answer(i + 1)}$")
+
+
+def mean_distance_sentence(error: float | None) -> str:
+    return _("The mean distance from an input to its prototype is {error}.").format(error=num(error, digits=2))
+
+
+def kohonen_rule(name: str, sign: str = "+") -> Featured:
+    return Featured(f"${name}(q) = {name}(q − 1) {sign} α(𝐩 − {name}(q − 1))$")
+
+
+def kohonen_numbers(at: Moment[Any], name: str, old: Array, move: tuple[float, Array], new: Array) -> list[str]:
+    """The rule with its numbers, for a `move` of α toward p. Ask leaves them out, since they tell who has won."""
+    result = Featured(f"${name}({at.k}) = {answer(tup(new.round(4)) + 'ᵀ')}$")
+    if at.asking:
+        return [result]
+    alpha, p = move
+    sign = "−" if alpha < 0 else "+"
+    return [f"$= {col(old.round(4))} {sign} {num(abs(alpha), digits=3)}{col((p - old).round(4))}$", result]
 
 
 def fresh(seed: int, at: Moment[Any]) -> tuple[np.random.Generator, Changes]:
     """Random numbers that differ at each press of a button, and the change that counts the press."""
-    presses = at.display.get("presses", 0)
-    return stream(seed, "prototypes", presses), {"@presses": presses + 1}
+    presses = PRESSES.of(at.display)
+    return stream(seed, "prototypes", presses), {PRESSES: presses + 1}
 
 
-class Presenting(Demo[S]):
-    learning_rate = Number(0.5, "learning rate α", 0, 1, limits=(0, 2))
-    max_steps = Integer(40, "steps", 1, 1000, limits=(1, MOST_STEPS), group="More")
+def play_on(at: Moment[Any], steps: int) -> Changes:
+    """Play so many steps, from the start if the run has ended."""
+    k = at.k if at.status == Status.RUNNING else 0
+    return {STEP: k, PLAY: k + steps}
+
+
+def choose(q: int, at: Moment[Any]) -> Changes:
+    return {CHOSEN: None if CHOSEN.of(at.display) == q else q}
+
+
+def offer_to_present(plot: Plot, at: Moment[Any], inputs: Array, schedule: Array) -> None:
+    """A button beside the point that was clicked."""
+    q = CHOSEN.of(at.display)
+    if q is None or q >= len(inputs):
+        return
+    p = spots(plot, inputs[q])
+    plot.dots(p, color="accent", size=26, alpha=0.3)
+    middle = (plot.left + plot.right) / 2, (plot.bottom + plot.top) / 2
+    across, up = np.where(p > middle, -1, 1) * (45, 30)
+    changes: Changes = {"order": [*schedule[: at.k].tolist(), q], STEP: at.k, PLAY: END, CHOSEN: None}
+    plot.button("present", plot.offset(p, across, up), _("Present this input"), changes, on=True)
+
+
+def mark_next_input(room: Room, at: Moment[Any], inputs: Array, schedule: Array) -> None:
+    """While Ask is on, show the input that the class needs for the next step."""
+    if at.asking and at.k < len(schedule):
+        p = inputs[schedule[at.k]]
+        room.dots(spots(room, p), color="ink", size=30, shape="ring")
+        room.label(spots(room, p), _("next input: {p}").format(p=f"${row_vector(p)}$"), size=1.1, gap=18, bold=True)
+
+
+class Presentation(Component):
+    """The learning rate, and the order in which a demo's `points` are presented."""
+
+    learning_rate = Number(0.5, _("learning rate $α$"), 0, 1, limits=(0, 2))
+    max_steps = Integer(40, _("steps"), 1, 1000, limits=(1, MOST_STEPS), group="More")
     order = Numbers(
         [],
-        "order of presentation",
+        _("order of presentation"),
         0,
         7,
         shape=[(0, MOST_STEPS)],
         whole=True,
         limits=(0, 10**6),
         sliders=False,
-        help="Rows of points, counted from 0. While there are none, each pass is shuffled.",
+        help=_("List the inputs by their rows, counted from 0. If the list is empty, all are presented repeatedly."),
         group="More",
+    )
+    shuffle = Switch(
+        False, _("shuffle each pass"), group="More", help=_("Otherwise the inputs are presented in their own order.")
     )
     seed = Seed(group="More")
 
-    stride = 5
+    needs = (Needs("max_steps shuffle", "order", EMPTY),)
 
-    @property
-    def inputs(self) -> Array:
-        return self.read("points")
-
-    @derived
-    def schedule(self) -> Array:
-        """The row that each step presents."""
-        if len(self.order):
+    def schedule(self, inputs: int) -> Array:
+        """The row that each step presents, among so many inputs."""
+        if len(self.order) or not inputs:
             return self.order
-        return shuffled_passes(len(self.inputs), self.max_steps, stream(self.seed, "order"))
+        if self.shuffle:
+            return shuffled_passes(inputs, self.max_steps, stream(self.seed, "order"))
+        return np.arange(self.max_steps) % inputs
 
-    @property
-    def ending(self) -> str:
-        return "max_steps" if len(self.inputs) and not len(self.order) else "finished"
+    def ending(self, inputs: int) -> Status:
+        return Status.MAX_STEPS if inputs and not len(self.order) else Status.FINISHED
 
-    def check(self) -> None:
-        if len(self.order) and self.order.max() >= (total := len(self.inputs)):
-            raise ValueError(f"order: lists row {self.order.max()}, but there are {total} points, counted from 0")
+    def check_order(self, inputs: int) -> None:
+        if len(self.order) and self.order.max() >= inputs:
+            message = _("order: lists row {row}, but the rows count from 0 and the number of points is {count}")
+            raise ValueError(message.format(row=self.order.max(), count=inputs))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         if "points" in changes and "order" not in changes and np.ndim(changes["points"]):
             changes["order"] = self.order[self.order < len(changes["points"])]
         return changes
 
-    def adjust(self) -> dict[str, Adjust]:
-        return {"max_steps": Adjust(enabled=not len(self.order))}
+    def keeping(self, inputs: Array, kept: Array) -> dict[str, Any]:
+        """The changes that leave only the inputs of a mask, in the order too."""
+        new_rows = np.cumsum(kept) - 1
+        return {"points": inputs[kept], "order": new_rows[self.order[kept[self.order]]], CHOSEN: None}
 
-    def keeping(self, kept: Array) -> dict[str, Any]:
-        """The changes that leave only the points of a mask, in the order too."""
-        order = (np.cumsum(kept) - 1)[self.order[kept[self.order]]]
-        return {"points": self.inputs[kept], "order": order, "@chosen": None}
-
-    @action("Play 5", enabled=lambda demo: len(demo.schedule))
-    def play_some(self, at: Moment[S]) -> Changes:
-        """Play a few steps. After the last, start again."""
-        k = at.k if at.status == "running" else 0
-        return {STEP: k, PLAY: k + self.stride}
-
-    @action("Shuffle", enabled=lambda demo: len(demo.order))
-    def shuffle(self, at: Moment[S]) -> Changes:
-        """Give up the fixed order, and present the points at random again."""
-        return {"order": [], STEP: END}
-
-    def choose(self, q: int, at: Moment[S]) -> Changes:
-        return {"@chosen": None if at.display.get("chosen") == q else q}
-
-    def offer_to_present(self, plot: Plot, at: Moment[S]) -> None:
-        """A button beside the point that was clicked."""
-        if (q := at.display.get("chosen")) is None or q >= len(self.inputs):
-            return
-        p = self.inputs[q, :2]
-        plot.dots(p, "accent", 26, alpha=0.3)
-        across, up = np.where(p > ((plot.left + plot.right) / 2, (plot.bottom + plot.top) / 2), -1, 1) * (45, 30)
-        changes = {"order": [*self.schedule[: at.k].tolist(), q], STEP: at.k, PLAY: END, "@chosen": None}
-        plot.button("present", plot.offset(p, across, up), "Present this one", changes, on=True)
+    @action(_("Shuffle"), enabled=lambda held: len(held.order) or not held.shuffle)
+    def present_at_random(self, at: Moment[Any]) -> Changes:
+        """Present the inputs in random order."""
+        return {"order": [], "shuffle": True, STEP: END}

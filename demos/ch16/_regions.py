@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm
-from nndgui.engine.competitive import TIE
-from nndgui.picture import Plot, Space
+from nndgui.demo import Array, DisplayState, Plot, Space, _, norm, pairs
+from nndgui.engine.unsupervised.competitive import TIE
 from nndgui.picture.clipping import clip_to_side
-from nndgui.picture.sketch import pairs
+
+ADDS = DisplayState("add", 0)
+"""What a click in empty space adds: 0 for an input and 1 for a prototype."""
 
 
 def on_circle(degrees: Any) -> Array:
@@ -21,22 +22,27 @@ def on_circle(degrees: Any) -> Array:
 
 def biases(w: Array, kind: str) -> Array:
     """The b with which Wp + b ranks the neurons as this kind of net input does. So each one's region is convex."""
-    return -(w * w).sum(axis=1) / 2 * (kind == "distance") - TIE * np.arange(len(w))
+    first_wins_a_tie = -TIE * np.arange(len(w))
+    return first_wins_a_tie - (w * w).sum(axis=1) / 2 if kind == "distance" else first_wins_a_tie
 
 
 def draw_walls(cube: Space, w: Array, kind: str) -> None:
     """The part of each plane between two neurons on which no third one beats them."""
 
     def walls() -> None:
-        b, eye = biases(w, kind), np.eye(3)
+        b = biases(w, kind)
+        faces = [*zip(np.eye(3), TIE - cube.lo, strict=True), *zip(-np.eye(3), TIE + cube.hi, strict=True)]
         for i, j in combinations(range(len(w)), 2):
-            if length := norm(normal := w[i] - w[j]):
-                u, v = np.linalg.svd(normal[None])[2][1:] * norm(cube.hi - cube.lo)
-                wall = (b[j] - b[i]) / length * normal / length + np.array([u + v, v - u, -u - v, u - v])
-                rivals = [(w[i] - w[k], b[i] - b[k]) for k in range(len(w)) if k not in (i, j)]
-                for side in (*zip(eye, TIE - cube.lo, strict=True), *zip(-eye, TIE + cube.hi, strict=True), *rivals):
-                    wall = clip_to_side(wall, *side)
-                cube.polygon(wall, "muted", 0.12, outline="muted", width=1)
+            normal = w[i] - w[j]
+            if not (length := norm(normal)):
+                continue
+            u, v = np.linalg.svd(normal[None]).Vh[1:] * norm(cube.hi - cube.lo)
+            middle = (b[j] - b[i]) / length * normal / length
+            wall = middle + np.array([u + v, v - u, -u - v, u - v])
+            rivals = [(w[i] - w[k], b[i] - b[k]) for k in range(len(w)) if k not in (i, j)]
+            for side in (*faces, *rivals):
+                wall = clip_to_side(wall, *side)
+            cube.polygon(wall, color="muted", alpha=0.12, outline="muted", width=1)
 
     cube.backdrop(("walls", w.tobytes(), kind, cube.camera), walls)
 
@@ -50,24 +56,24 @@ def shade_winners(plot: Plot, w: Array, kind: str, colors: Sequence[str]) -> Non
             cell = box
             for normal, offset in zip(w[i] - w, b[i] - b, strict=True):
                 cell = clip_to_side(cell, normal, offset)
-            plot.polygon(cell, color, 0.12)
+            plot.polygon(cell, color=color, alpha=0.12)
             borders += [cell, cell[:1], [(np.nan, np.nan)]]
-        plot.line(np.vstack(borders), "faint", 1 / plot.scale)
+        plot.line(np.vstack(borders), color="faint", width=1 / plot.scale)
 
     plot.backdrop(("winners", w.tobytes(), kind, tuple(colors)), shade)
 
 
 def palette(
-    plot: Plot, display: Mapping[str, Any], name: str, options: Sequence[tuple[str, str]], x: float, pitch: float
+    plot: Plot, state: DisplayState[int], options: Sequence[tuple[str, str]], start: tuple[float, float], pitch: float
 ) -> int:
-    """A row of (text, color) buttons at the top left, of which one is on. Returns its index."""
-    chosen = display.get(name, 0) % len(options)
+    """A row of (text, color) buttons at the bottom left, of which one is on. Returns its index."""
+    chosen = state.of(plot.stage.display) % len(options)
     for k, (text, color) in enumerate(options):
-        at = plot.offset((plot.left, plot.top), x + pitch * k, -16)
-        plot.button(f"{name} {text}", at, text, {f"@{name}": k}, color, on=k == chosen)
+        at = plot.offset((plot.left, plot.bottom), start[0] + pitch * k, start[1])
+        plot.button(f"{state.name} {text}", at, text, {state: k}, color=color, on=k == chosen)
     return chosen
 
 
-def adds_prototypes(plot: Plot, display: Mapping[str, Any]) -> bool:
-    """The buttons that say what a click in empty space adds."""
-    return bool(palette(plot, display, "add", [("+ point", "muted"), ("+ prototype", "muted")], 37, 81))
+def adds_prototypes(plot: Plot) -> bool:
+    """Draw the buttons that say what a click in empty space adds. Returns whether it is a prototype."""
+    return bool(palette(plot, ADDS, [(_("+ input"), "muted"), (_("+ prototype"), "muted")], start=(37, 16), pitch=81))

@@ -1,9 +1,8 @@
 """LVQ2.
 
-Under LVQ1 a prototype can be stranded behind the wrong class; LVQ2 pulls it across.
+When a prototype of the wrong class wins, LVQ1 only pushes it away. LVQ2 also pulls the nearest one of the right class.
 
-Do: Play, and compare the two rules. In the left plane, drag the knobs where the prototypes start. Click to add;
-double-click to relabel; right-click to remove.
+Do: Press play, and compare the two rules. In the left plot, drag the start of a prototype.
 Book: p. 16-21
 Also: nnd14lv2
 Topics: learning vector quantization, prototypes, dead neuron, supervised competitive learning
@@ -12,89 +11,112 @@ Order: 6
 
 from collections.abc import Iterator
 
-from nndgui.engine.competitive import Lesson
-from nndgui.model.demo import Challenge, Verdict, derived
-from nndgui.model.parameters import Switch
-from nndgui.model.run import Moment, Run
-from nndgui.picture import Stage
-from nndgui.picture.history import Trace
+from nndgui.demo import END, STEP, Challenge, Moment, Plot, Stage, Status, Switch, Trace, Verdict, _, derived
+from nndgui.engine.unsupervised.competitive import LvqStep
+from nndgui.model.run import Run
 
 from ._lvq import BOOK_EXAMPLE, Quantizer
+from ._lvq_view import draw_classes, plane
 
 AT_ONCE = 60
 """The other rule is run along with the picture if it has no more steps than this, and otherwise in the background."""
+TITLES = {"lvq1": _("LVQ1 moves only the winner"), "lvq2": _("LVQ2 can also pull a second prototype")}
+COLORS = {"lvq1": "rose", "lvq2": "ink"}
+SHARED = ("w1", "w2", "points", "targets", "learning_rate", "order", "max_steps", "shuffle", "seed")
+"""The parameters that both runs read."""
 
 
 class Lvq2(Quantizer):
     rule = Quantizer.rule.but("lvq2")
     w1 = Quantizer.w1.but([[2, 2.5], [-2.5, 0.5], [2.5, -2], [-2, -2]])
-    ghosts = Switch(True, "Other rule", place="stage", help="Show the other rule beside this one, and as ghosts in it.")
+    ghosts = Switch(True, _("Other rule"), place="stage", help=_("Show the other rule beside this one."))
 
+    opens_at = 4
     presets = {
-        "Stranded": {},
-        "Stranded under LVQ1": {"rule": "lvq1"},
-        "Easy start": {"w1": Quantizer.w1.default},
+        "Stranded": {STEP: END},
+        "Stranded under LVQ1": {"rule": "lvq1", STEP: END},
+        "Easy start": {"w1": Quantizer.w1.default, STEP: END},
         "Book example": BOOK_EXAMPLE,
     }
     challenges = (
         Challenge(
-            "Switch to LVQ1, and move the starts until it too gets every point right.",
+            _("Choose LVQ1, and move the starts until it also classifies all inputs correctly."),
             lambda d, r: d.rule == "lvq1" and len(d.points) and not r["errors"],
             {"rule": "lvq1", "w1": Quantizer.w1.default},
         ),
-        Challenge("Why can pushing alone never take a prototype across the other class?"),
+        Challenge(_("Why can LVQ1 not move a prototype past the inputs of another class?")),
     )
 
     @property
     def other_rule(self) -> str:
         return "lvq1" if self.rule == "lvq2" else "lvq2"
 
-    def other_run(self) -> Iterator[Run[Lesson] | None]:
+    def other_run(self) -> Iterator[Run[LvqStep] | None]:
         """The other rule on the same presentations."""
-        names = "w1", "w2", "points", "targets", "learning_rate", "order", "max_steps", "seed"
-        run = Run(Lvq2({name: self.read(name) for name in names} | {"rule": self.other_rule}))
+        run = Run(Lvq2({name: self.read(name) for name in SHARED} | {"rule": self.other_rule}))
         while run.status is None:
             run.reach(len(run.steps) + 10)
             yield None
         yield run
 
     @derived
-    def short_other_run(self) -> Run[Lesson] | None:
-        return list(self.other_run())[-1]
+    def short_other_run(self) -> Run[LvqStep] | None:
+        *_pauses, run = self.other_run()
+        return run
 
-    def rival(self, at: Moment[Lesson]) -> Moment[Lesson] | None:
+    def rival(self, at: Moment[LvqStep]) -> Moment[LvqStep] | None:
         """The same moment under the other rule, once that is computed."""
-        run = self.short_other_run if len(self.schedule) <= AT_ONCE else at.later(self.other_run)
-        return None if run is None else Moment(run, at.k, at.phase if at.k < len(run.steps) else 1.0)
+        run = self.short_other_run if len(self.schedule) <= AT_ONCE else at.side_result(self.other_run)
+        if run is None:
+            return None
+        phase = at.phase if at.k < len(run.steps) else 1.0
+        return Moment(run, at.k, phase, at.display, horizon=at.k if at.asking else END)
 
-    def score(self, errors: int) -> str:
-        return f"{errors} of {len(self.points)} wrong" if errors else f"all {len(self.points)} right"
-
-    def verdict(self, at: Moment[Lesson]) -> Verdict:
+    def verdict(self, at: Moment[LvqStep]) -> Verdict:
         alone, rival = super().verdict(at), self.rival(at)
-        if at.status == "running" or alone.tone == "bad" or not at.k or not rival:
+        if at.status == Status.RUNNING or alone.tone == "bad" or not at.k or not rival:
             return alone
-        own = f"\\bold{{{self.rule.upper()} gets {self.score(at.step.errors)}.}}"
-        other = f"{self.other_rule.upper()} gets {self.score(rival.step.errors)}"
-        return Verdict(f"{own} From the same start and the same presentations, {other}.", alone.tone)
+        said = _(
+            "\\bold{{{rule} classifies {right} of {total} inputs correctly.}} With {other}, the number is {others}."
+        )
+        total = len(self.points)
+        own = {"rule": self.rule.upper(), "right": total - at.step.errors, "total": total}
+        return Verdict(said.format(other=self.other_rule.upper(), others=total - rival.step.errors, **own), alone.tone)
 
-    def draw(self, stage: Stage, at: Moment[Lesson]) -> None:
-        rival = self.rival(at)
-        traces = [Trace(rival.series("errors"), "purple", self.other_rule.upper(), "dash")] if rival else []
+    def draw(self, stage: Stage, at: Moment[LvqStep]) -> None:
+        if self.ghosts and len(self.points):
+            main, errors, probe = self.figures()
+            stage.show(main, more=[errors, probe])
+        else:
+            super().draw(stage, at)
+
+    def draw_regions(self, stage: Stage, at: Moment[LvqStep]) -> None:
         if not (self.ghosts and len(self.points)):
-            self.draw_alone(stage, at, traces)
+            super().draw_regions(stage, at)
             return
-        if stage.is_wide():
-            stage.layout("plane rival errors", "plane rival probe", widths=(1.6, 1.6, 1))
-        else:
-            stage.layout("plane rival", "probe errors", heights=(2.35, 1))
-        reach = self.reach(at, rival or at)
-        plot = self.draw_plane(stage, "plane", f"{self.rule.upper()}: {self.score(at.step.errors)}", at, reach)
+        stage.layout("plane rival")
+        rival = self.rival(at)
+        frame = self.frame(at, rival or at)
+        self.draw_own_run(plane(stage, "plane", TITLES[self.rule], frame), at, focused=True)
+        plot = plane(stage, "rival", TITLES[self.other_rule], frame)
         if rival:
-            other = self.other_rule.upper()
-            plot.dots(rival.glide("w"), self.colors, 21, shape="plus", alpha=0.35)
-            plot.key(other, "muted", "plus", 0.45)
-            self.draw_plane(stage, "rival", f"{other}: {self.score(rival.step.errors)}", rival, reach)
+            draw_classes(plot, rival, self.classes, self.inputs, self.targets, focused=True)
         else:
-            stage.canvas("rival", self.other_rule.upper(), 300, 300).note("Computing…")
-        self.draw_hands_on(stage, at, plot, traces)
+            plot.note(_("Computing…"))
+
+    def error_traces(self, at: Moment[LvqStep]) -> list[Trace]:
+        traces = [Trace(at.series("errors"), COLORS[self.rule], self.rule.upper())]
+        if rival := self.rival(at):
+            traces.insert(0, Trace(rival.series("errors"), COLORS[self.other_rule], self.other_rule.upper()))
+        return traces
+
+    def draw_errors(self, stage: Stage, at: Moment[LvqStep]) -> Plot:
+        plot = super().draw_errors(stage, at)
+        traces = self.error_traces(at)
+        ends_apart = abs(traces[0].values[-1] - traces[-1].values[-1]) > len(self.points) / 3
+        for trace in traces:
+            plot.curve(range(len(trace.values)), trace.values, color=trace.color, width=2.4, alpha=0.6)
+            if ends_apart and plot.area.h > 200 * plot.scale:
+                end = len(trace.values) - 1, trace.values[-1]
+                plot.label(end, trace.name, color=trace.color, size=1.15, side="above left", bold=True)
+        return plot

@@ -2,143 +2,177 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
-from nndgui.engine.kmeans import nearest_centre
-from nndgui.engine.radial import HALF_HEIGHT, Radial
-from nndgui.model.demo import Changes
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, ramp, series, span
-from nndgui.picture.editing import edit_points
-from nndgui.picture.flat import CIRCLE
+from nndgui.demo import Array, Axis, Changes, DisplayState, Plot, Stage, _, edit_points, pairs, series, span
+from nndgui.engine.arrays import replaced
+from nndgui.engine.supervised.radial_basis import HALF_HEIGHT, Radial
+from nndgui.engine.unsupervised.kmeans import nearest_centre
+from nndgui.picture import ramp
 from nndgui.picture.panel import Constraint
-from nndgui.picture.sketch import pairs, points_at, travelled
+from nndgui.picture.plot import Function
+from nndgui.picture.sketch import points_at, travelled
 
-from ..ch13._data import Sampled
-from ._response_view import colors_of, draw_journeys, draw_response, journey_plot, response_plot, strip_plot
+from ..families.samples import Examples
+from ._response_view import colors_of, draw_hills, hills_axis, input_axis
 
+CENTER = DisplayState("center", 0)
+"""The index of the center whose bias is worked out."""
 BRUSH = 12
-"""Pixels between painted points."""
+"""Nominal pixels between painted points."""
+WIDE_GAP = 0.2
+"""Of the width of a plot."""
+INPUTS_ROW, STARTS_ROW, LOWEST = -0.13, -0.42, -0.54
+"""Heights below the hills."""
 
 
-def snug(values: Array) -> tuple[float, float]:
-    """A range just beyond the values, in hundredths."""
-    room = 0.03 * float(np.ptp(values)) + 0.01
-    return round(float(values.min()) - room, 2), round(float(values.max()) + room, 2)
+class Clusters(NamedTuple):
+    """The data and the network at one step."""
 
-
-def select(i: int, _: Array) -> Changes:
-    return {"@center": i}
-
-
-class ClusterView(NamedTuple):
-    demo: Sampled[Any]
-    stage: Stage
-    at: Moment[Any]
+    data: Examples
     net: Radial
+    trails: Array
+    """The centers at each step so far."""
+    nearest: Array
+    """The index of each point's nearest center."""
     selected: int
     neighbors: Array
-    clusters: Array
-    """The index of each point's nearest center."""
+    """The indices of the points that set the width of the selected center."""
 
-    def draw_line(self) -> None:
-        stage, at, net, data = self.stage, self.at, self.net, self.demo.data
-        stage.layout("response sse", "hills shares", "trails shares", widths=(2.6, 1), heights=(3.1, 1.1, 1.6))
-        trails, colors = at.series("net.w1")[:, :, 0], colors_of(net)
-        plot = response_plot(stage, data, trails[0])
-        strip, below = strip_plot(stage, plot), journey_plot(stage, at, "trails", plot, "pass", "Centers")
-        order = np.argsort(net.w1[:, 0], kind="stable")
-        edges = [plot.left, *(net.w1[order[1:], 0] + net.w1[order[:-1], 0]) / 2, plot.right]
-        for i, left, right in zip(order, edges, edges[1:], strict=False):
-            plot.boxes((left, plot.bottom), (right, plot.top), colors[i], 0.09)
-            inputs = data.p[self.clusters == i, 0]
-            below.segments(pairs(inputs, below.bottom), pairs(inputs, below.top), colors[i], alpha=0.22)
-        below.key("inputs", "faint", "")
-        below.key("starts: drag them", "ink", "triangle")
-        self.demo.draw_truth(plot)
-        draw_response(plot, net, strip, tinted=strip)
-        self.draw_points(plot)
-        draw_journeys(below, at, trails, colors)
-        self.draw_centers(strip, pairs(net.w1[:, 0], 1))
-        self.draw_starts(below, pairs(trails[0], below.y.log))
-        self.draw_shares(order)
+    @property
+    def across(self) -> Axis:
+        return input_axis(self.data, self.trails[0])
 
-    def draw_shares(self, order: Array) -> None:
-        """Where the error is: a bar for each cluster, from left to right."""
-        (p, t), places, colors = self.demo.data, np.arange(len(order)), colors_of(self.net)
-        errors = np.bincount(self.clusters, (t - self.net.a2(p)) ** 2, len(order))[order]
-        across = Axis("clusters", -0.6, len(order) - 0.4, ticks={})
-        plot = self.stage.plot("shares", "Where the error is", across, ("", *span(errors, least=(0, 1e-3))))
-        plot.bars(places, errors, [colors[i] for i in order], 0.8)
-        corners = pairs(places - 0.5, plot.bottom), pairs(places + 0.5, plot.top)
-        plot.grip_areas("cluster", *corners, click=lambda place, _: {"@center": int(order[place])})
+    @property
+    def point_colors(self) -> list[str]:
+        return [series(i) for i in self.nearest]
 
-    def draw_plane(self) -> None:
-        stage, at, net, data = self.stage, self.at, self.net, self.demo.data
-        stage.layout("plane plane target", "plane plane output", "sse sse output", heights=(3.1, 1.2, 1.9))
-        trails, colors, key = at.series("net.w1"), colors_of(net), net.x.tobytes()
-        across, up = (snug(np.append(data.p[:, r], trails[0, :, r])) for r in range(2))
-        plot = stage.plot("plane", "", ("$p₁$", *across), ("$p₂$", *up), equal=True)
-        plot.field(lambda p: nearest_centre(p, net.w1), colors, alpha=0.13, cells=130, key=("cells", key))
-        for trail, bias, color in zip(trails[: at.k + 1].swapaxes(0, 1), net.b1, colors, strict=True):
-            plot.line(trail[-1] + HALF_HEIGHT / bias * CIRCLE[::2], color, 1, alpha=0.45)
-            plot.line(trail, color, 1.8)
-        self.draw_points(plot)
-        self.draw_centers(plot, net.w1)
-        self.draw_starts(plot, trails[0])
-        for name, title, function, same in (
-            ("target", "Target", self.demo.truth, "target"),
-            ("output", "Output", net.a2, key),
-        ):
-            heat = stage.plot(name, title, Axis("", *across, ticks={}), Axis("", *up, ticks={}), square=True)
-            size = max(float(np.abs(data.t).max()), 1.0)
-            if name == "output" or self.demo.show_truth:
-                heat.field(function, "signed", (-size, size), cells=36, key=same)
-            else:
-                heat.dots(data.p, [ramp("signed", (t / size + 1) / 2) for t in data.t.round(1)], 8)
+    def snug_axis(self, r: int) -> Axis:
+        """An axis just beyond input r of the points and the starting centers."""
+        values = np.append(self.data.p[:, r], self.trails[0, :, r])
+        room = 0.03 * float(np.ptp(values)) + 0.01
+        return Axis(("$p₁$", "$p₂$")[r], round(float(values.min()) - room, 2), round(float(values.max()) + room, 2))
 
-    def draw_points(self, plot: Plot) -> None:
-        """The data in the colors of their nearest centers. A drag through empty space paints more."""
-        demo, rows = self.demo, self.demo.data.rows
 
-        def painted(stroke: Array) -> Changes | None:
-            way = travelled(plot.px(stroke))
-            stops = np.arange(0, way[-1] + 1, BRUSH * plot.scale)
-            new = points_at(stops, way, stroke).round(3)
-            new = new[plot.area.mask(plot.px(new))]
-            return demo.edited(
-                np.vstack([rows, new if rows.shape[1] == 2 else np.column_stack([new, demo.truth(new)])])
-            )
+def draw_line(stage: Stage, clusters: Clusters) -> None:
+    """The hills over the inputs, and an arrow from where each center started."""
+    net, colors = clusters.net, colors_of(clusters.net)
+    plot = stage.plot("hills", _("Each hill moves to a cluster of inputs"), clusters.across, hills_axis(LOWEST))
+    draw_hills(plot, net, width=2.6)
+    peaks, starts = pairs(net.w1[:, 0], 1), pairs(clusters.trails[0, :, 0], STARTS_ROW)
+    for start, center, color in zip(starts, net.w1[:, 0], colors, strict=True):
+        plot.line([(center, INPUTS_ROW), (center, 1)], color=color, width=1.4, dash="dot")
+        plot.arrow(start, (center, INPUTS_ROW - 0.06), color=color, width=2)
+    inputs = pairs(clusters.data.p[:, 0], INPUTS_ROW)
+    _draw_neighbors(plot, clusters, inputs)
+    plot.dots(inputs, color=clusters.point_colors, size=10)
+    plot.key(_("inputs"), "ink", style="circle")
+    _draw_centers(plot, clusters, peaks)
+    _draw_starts(plot, clusters, starts)
 
-        size = 8.5 if len(rows) <= 100 else 6.5
-        plot.dots(
-            rows[self.neighbors, :2],
-            series(self.selected),
-            size + 9,
-            alpha=0.25,
-            name=f"neighbors of center {self.selected + 1}",
-        )
-        plot.dots(rows[:, :2], [series(i) for i in self.clusters], size)
-        edit_points(plot, "point", rows, demo.edited, new=None)
-        plot.background("paint points", stroke=painted)
 
-    def draw_centers(self, plot: Plot, now: Array) -> None:
-        colors = colors_of(self.net)
-        plot.dots(now[self.selected], colors[self.selected], 21, shape="ring")
-        plot.dots(now, colors, 13, shape="diamond")
-        for i in np.setdiff1d(np.arange(len(now)), self.clusters):
-            plot.dots(now[i], "bad", 15, shape="cross")
-            plot.label(now[i], "wins nothing", "bad", side="right", gap=12)
-        plot.handles("center", now, None, None, click=select)
+def shade_gap(plot: Plot, inputs: Array) -> None:
+    """Shade the widest stretch between two inputs, if it is so wide that the fit there is only a guess."""
+    ordered = np.sort(inputs)
+    gaps = np.diff(ordered)
+    if gaps.max(initial=0) > WIDE_GAP * (plot.right - plot.left):
+        left, right = ordered[gaps.argmax() :][:2]
+        plot.boxes((left, plot.bottom), (right, plot.top), color="faint", alpha=0.18)
+        plot.text(((left + right) / 2, plot.top), _("no inputs here"), color="muted", side="below", gap=5)
 
-    def draw_starts(self, plot: Plot, starts: Array) -> None:
-        w1 = self.at.run.steps[0].net.w1
 
-        def moved(i: int, to: Array) -> Changes:
-            return {"w1": replaced(w1, i, to[: w1.shape[1]]), "@center": i}
+def draw_plane(stage: Stage, clusters: Clusters) -> Plot:
+    """The region of each center, with the trail from its start. The caller adds the points."""
+    net, colors = clusters.net, colors_of(clusters.net)
+    title = _("Each center moves to a cluster of inputs")
+    plot = stage.plot("plane", title, clusters.snug_axis(0), clusters.snug_axis(1), equal=True)
+    plot.field(lambda p: nearest_centre(p, net.w1), colors=colors, alpha=0.13, cells=130, key=net.w1.tobytes())
+    for trail, color in zip(clusters.trails.swapaxes(0, 1), colors, strict=True):
+        plot.line(trail, color=color, width=1.8)
+    i = clusters.selected
+    plot.circle(net.w1[i], HALF_HEIGHT / net.b1[i], color=colors[i], dash="dash", name=_("half height"))
+    _draw_neighbors(plot, clusters, clusters.data.p)
+    _draw_centers(plot, clusters, net.w1)
+    _draw_starts(plot, clusters, clusters.trails[0])
+    return plot
 
-        axis: Constraint = "x" if w1.shape[1] == 1 else ""
-        plot.handles("start", starts, moved, colors_of(self.net), shape="triangle", size=13, axis=axis, click=select)
+
+def draw_heat_maps(stage: Stage, clusters: Clusters, truth: Function | None) -> None:
+    """The target above the output. Without the `truth`, only the targets of the points are known."""
+    stage.layout("target", "output")
+    (p, t), net = clusters.data, clusters.net
+    across, up = (clusters.snug_axis(r)._replace(label="", ticks={}) for r in range(2))
+    size = max(float(np.abs(t).max()), 1.0)
+    target = stage.plot("target", _("The target"), across, up, square=True, bar=("shade", -size, size))
+    if truth:
+        target.field(truth, colors="shade", limits=(-size, size), cells=36, key="target")
+    else:
+        target.dots(p, color=[ramp("shade", (value / size + 1) / 2) for value in t.round(1)], size=8)
+    output = stage.plot("output", _("The network's output"), across, up, square=True, bar=("shade", -size, size))
+    output.field(net.a2, colors="shade", limits=(-size, size), cells=36, key=net.x.tobytes())
+
+
+def draw_shares(stage: Stage, clusters: Clusters) -> None:
+    """A bar for the error in each cluster, from left to right."""
+    (p, t), net = clusters.data, clusters.net
+    order = np.argsort(net.w1[:, 0], kind="stable")
+    places = np.arange(len(order))
+    errors = np.bincount(clusters.nearest, (t - net.a2(p)) ** 2, len(order))[order]
+    across = Axis(_("clusters, from left to right"), -0.6, len(order) - 0.4, ticks={})
+    plot = stage.plot("shares", _("The error in each cluster"), across, ("", *span(errors, least=(0, 1e-3))))
+    plot.bars(places, errors, color=[series(i) for i in order], width=0.8)
+    corners = pairs(places - 0.5, plot.bottom), pairs(places + 0.5, plot.top)
+    plot.grip_areas("cluster", *corners, click=lambda place, point: {CENTER: int(order[place])})
+
+
+def paint_points(plot: Plot, clusters: Clusters, truth: Function, change: Callable[[Array], Changes | None]) -> None:
+    """The data in the colors of their nearest centers. A drag through empty space paints more."""
+    rows = clusters.data.rows
+
+    def painted(stroke: Array) -> Changes | None:
+        way = travelled(plot.px(stroke))
+        new = points_at(np.arange(0, way[-1] + 1, BRUSH * plot.scale), way, stroke).round(3)
+        new = new[plot.area.mask(plot.px(new))]
+        if rows.shape[1] > 2:  # the plane has no axis for the target
+            new = np.column_stack([new, truth(new)])
+        return change(np.vstack([rows, new]))
+
+    plot.dots(rows[:, :2], color=clusters.point_colors, size=9 if len(rows) <= 100 else 6.5)
+    edit_points(plot, "point", rows, change, new=None)
+    plot.background("paint points", stroke=painted)
+
+
+def _select(i: int, point: Array) -> Changes:
+    return {CENTER: i}
+
+
+def _draw_neighbors(plot: Plot, clusters: Clusters, points: Array) -> None:
+    """They are shown once the user has chosen a center."""
+    if CENTER.name in plot.stage.display:
+        name = _("neighbors of center {number}").format(number=clusters.selected + 1)
+        plot.dots(points[clusters.neighbors], color=series(clusters.selected), size=20, alpha=0.25, name=name)
+
+
+def _draw_centers(plot: Plot, clusters: Clusters, places: Array) -> None:
+    for i, (place, color) in enumerate(zip(places, colors_of(clusters.net), strict=True)):
+        plot.badge(place, text=str(i + 1), size=22, color=color, fill=color)
+    for i in np.setdiff1d(np.arange(len(places)), clusters.nearest):
+        plot.label(places[i], _("no inputs"), color="bad", side="right", gap=14)
+    plot.handles("center", places, None, color=None, click=_select)
+
+
+def _draw_starts(plot: Plot, clusters: Clusters, places: Array) -> None:
+    w1 = clusters.trails[0]
+
+    def moved(i: int, to: Array) -> Changes:
+        return {"w1": replaced(w1, i, to[: w1.shape[1]]), CENTER: i}
+
+    axis: Constraint = "x" if w1.shape[1] == 1 else ""
+    plot.handles(
+        "start", places, moved, color=colors_of(clusters.net), shape="triangle", size=15, axis=axis, click=_select
+    )
+    plot.key(_("where a center started"), "ink", style="triangle")
+    plot.prompt(places[np.argmin(np.abs(w1[:, 0]))], _("Drag a start"), side="left")

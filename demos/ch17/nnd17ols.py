@@ -1,9 +1,8 @@
 """Orthogonal least squares.
 
-The network grows one neuron at a time, always by the candidate that explains most of what is left.
+The network grows by one hill at each step. It always takes the hill that removes most of the remaining error.
 
-Do: Add neurons one by one. Point at a bar to preview that candidate. Drag the line δ, and drag, add or right-click
-points.
+Do: Press Add neuron. Point at a bar to see what that candidate would do.
 Book: p. 17-23
 Topics: RBF, subset selection, forward selection, Gram-Schmidt, error reduction
 Order: 4
@@ -14,22 +13,62 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.least_squares import Selection, least_squares, orthogonal_least_squares, with_ones
-from nndgui.engine.radial import Radial, hills
-from nndgui.model.demo import END, STEP, Adjust, Challenge, Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import count, frac, num, sub
-from nndgui.model.parameters import Integer, Number, Numbers, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, series
-from nndgui.picture.history import Trace, history
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    EMPTY,
+    END,
+    STEP,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Trace,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    frac,
+    history,
+    norm,
+    num,
+    pgettext,
+    sentences,
+    sub,
+)
+from nndgui.engine.algebra.least_squares import Selection, least_squares, orthogonal_least_squares, with_ones
+from nndgui.engine.supervised.radial_basis import Radial, hills, lowe_bias
+from nndgui.picture.colors import legible
 
-from ..ch13._data import FAR, MOST_POINTS, check_pairs
+from ..families.checks import check_lengths
+from ..families.samples import FAR, MOST_POINTS, Examples, draw_editable_targets
+from ._fitted import Fitted, SineWave
 from ._matrix_view import draw_regressors
-from ._radial import SineFit
-from ._response_view import NODES, aligned, draw_response, response_plot, samples, strip_plot
+from ._normal_equations import NOISE, error_line, is_small, product_lines, without_noise
+from ._response_view import input_axis, response_plot
+from ._selection_view import (
+    CHOSEN,
+    Preview,
+    color_of,
+    draw_candidates,
+    draw_outputs,
+    draw_remainder,
+    draw_weighted_hills,
+)
 
+LEAST_SHOWN = 1e-7
+MOST_CANDIDATES_BY_HAND = 6
 P17_1 = {"points": [[-1], [-0.5], [0], [0.5], [1]], "targets": [-1, 0, 1, 0, -1], "tolerance": 0, "show_truth": False}
 
 
@@ -37,13 +76,41 @@ def unexplained(step: Selection) -> float:
     return max(1 - sum(step.reductions), 0.0)
 
 
-class OrthogonalLeastSquares(SineFit[Selection]):
-    bias = Number(1, "bias b¹", 0.1, 10, log=True, limits=(0, 1000), help="Of every hill. Larger is narrower.")
-    tolerance = Number(0.001, "tolerance δ", 1e-6, 0.5, log=True, limits=(0, 1), help="The share left unexplained.")
-    output_bias = Switch(True, "the constant is a candidate", group="More")
+def candidate_line(step: Selection, column: int, subscript: str) -> str:
+    h, o = (step.h[column], step.o[column]) if step.o[column] > NOISE**2 else (0, 0)
+    return f"$h{subscript} = {answer(num(h))}$,  $o{subscript} = {answer(num(o))}$"
+
+
+class OrthogonalLeastSquares(Fitted[Selection]):
+    bias = Number(
+        1,
+        _("bias $b¹$"),
+        0.1,
+        10,
+        log=True,
+        limits=(0, 1000),
+        help=_("All hills have this bias. A larger one makes them narrower."),
+    )
+    bias_rule = Choice(
+        "manual",
+        _("bias rule"),
+        {"manual": _("by hand"), "lowe": _("Eq. (17.9)")},
+        group="More",
+        help=_("Eq. (17.9) is applied to all the candidate centers."),
+    )
+    tolerance = Number(
+        0.001,
+        _("tolerance $δ$"),
+        1e-6,
+        0.5,
+        log=True,
+        limits=(0, 1),
+        help=_("The run ends when the unexplained share is below this."),
+    )
+    output_bias = Switch(True, _("the output bias is a candidate"), group="More")
     regressors = Numbers(
         [],
-        "own matrix U",
+        _("your own matrix $𝐔$"),
         -2,
         2,
         shape=[(0, MOST_POINTS), (1, 40)],
@@ -51,14 +118,22 @@ class OrthogonalLeastSquares(SineFit[Selection]):
         symbol="u",
         beside=["targets"],
         group="More",
-        help="Candidates as columns, with a row per target, in place of the hills.",
+        help=_("Its columns replace the hills as candidates. It needs a row for each target."),
     )
-    max_steps = Integer(21, "most steps", 1, 21, limits=(0, MOST_POINTS + 1), group="More")
+    max_steps = Integer(21, _("maximum steps"), 1, 21, limits=(0, MOST_POINTS + 1), group="More")
+    wave = SineWave()
 
-    first = ("bias", "samples", "noise", "tolerance")
-    opens_at, pace = 3, 1.0
+    first = ("bias", "tolerance", "noise")
+    opens_at = 2
+    pace = 1.0
+    needs = (
+        Needs("bias bias_rule output_bias", "regressors", EMPTY),
+        Needs("bias", "bias_rule", "manual", implied=True),
+        Needs("frequency phase", "regressors", EMPTY, unless=lambda demo: not len(demo.targets)),
+        Needs("points", "regressors", EMPTY, implied=True),
+    )
     presets = {
-        "Problem P17.1": P17_1,
+        "Problem P17.1": P17_1 | {STEP: 0},
         "P17.1's printed order": P17_1 | {"output_bias": False, STEP: END},
         "Stop before the noise": {"samples": 20, "noise": 0.3, "bias": 2, "tolerance": 0.03, STEP: END},
         "A typed matrix": {
@@ -69,62 +144,67 @@ class OrthogonalLeastSquares(SineFit[Selection]):
     }
     challenges = (
         Challenge(
-            "Keep δ at 0.001, and find a bias that gets there in at most six steps.",
-            lambda d, r: r["status"] == "converged" and d.tolerance <= 0.001 and len(r["x"]) <= 6,
+            _("Keep δ at 0.001. Find a bias with which the run needs at most six steps."),
+            lambda d, r: r["status"] == Status.CONVERGED and d.tolerance <= 0.001 and len(r["x"]) <= 6,
             {"bias": 1.6},
         ),
-        Challenge("Make the hills very narrow. Which candidate is chosen first, and why?"),
+        Challenge(_("Make the hills very narrow. Which candidate is chosen first, and why?")),
     )
 
     def check(self) -> None:
         if not len(self.regressors):
             super().check()
         elif len(self.regressors) != len(self.t):
-            check_pairs(self, "regressors")
+            check_lengths(self, "regressors", "targets")
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """The targets belong either to own points or to an own matrix."""
-        return {"points": [], "regressors": []} | changes if changes.keys() & {"points", "regressors"} else changes
+        if changes.keys() & {"points", "regressors"}:
+            changes = {"points": [], "regressors": []} | changes
+        return super().follow(changes)
 
-    def adjust(self) -> dict[str, Adjust]:
-        unused = ("bias", "output_bias", "frequency", "phase") if len(self.regressors) else ()
-        return super().adjust() | {name: Adjust(enabled=False) for name in unused}
+    def generate(self) -> Examples:
+        return self.wave.generate()
 
     @property
     def t(self) -> Array:
         return self.targets if len(self.targets) or len(self.points) else self.data.t
 
     @derived
+    def b1(self) -> float:
+        return self.bias if self.bias_rule == "manual" else lowe_bias(self.data.p)
+
+    @derived
     def u(self) -> Array:
         if len(self.regressors):
             return self.regressors
-        a1 = hills(self.data.p, self.data.p, self.bias)
+        a1 = hills(self.data.p, self.data.p, self.b1)
         return with_ones(a1) if self.output_bias else a1
 
     def steps(self) -> Steps[Selection]:
         for k, step in enumerate(orthogonal_least_squares(self.u, self.t)):
             yield step
             if unexplained(step) < self.tolerance or not self.t @ self.t:
-                return "converged"
+                return Status.CONVERGED
             if k >= self.max_steps and step.winner is not None:
-                return "max_steps"
-        return "finished"
+                return Status.MAX_STEPS
+        return Status.FINISHED
 
-    @action("Add neuron")
+    @action(_("Add neuron"))
     def add_neuron(self, at: Moment[Selection]) -> Changes:
         """Take the candidate that explains most."""
-        if at.status != "running":
-            raise ValueError(f"No neuron is added: {self.why_ended(at)}.")
+        if at.status != Status.RUNNING:
+            raise ValueError(sentences(_("No neuron is added."), self.why_ended(at)))
         return {STEP: at.k + 1}
 
     def why_ended(self, at: Moment[Selection]) -> str:
         if not self.t @ self.t:
-            return "every target is 0"
+            return _("Every target is 0, so there is nothing to explain.")
         if at.step.winner is None:
-            return "no independent candidate is left"
-        if at.status == "converged":
-            return "the unexplained share is below δ. Lower δ to go on"
-        return "the limit of steps is reached. Raise “most steps” to go on"
+            return _("No independent candidate is left.")
+        if at.status == Status.CONVERGED:
+            return _("The unexplained share is below the tolerance δ.")
+        return _("The maximum number of steps is reached.")
 
     def weights(self, selected: Sequence[int]) -> Array:
         return least_squares(self.u[:, list(selected)], self.t)
@@ -132,7 +212,7 @@ class OrthogonalLeastSquares(SineFit[Selection]):
     def network(self, selected: Sequence[int]) -> Radial:
         columns, x = np.array(selected, dtype=int), self.weights(selected)
         hill = columns < len(self.t)
-        return Radial(self.data.p[columns[hill]], np.full(hill.sum(), self.bias), x[hill], float(x[~hill].sum()))
+        return Radial(self.data.p[columns[hill]], np.full(hill.sum(), self.b1), x[hill], float(x[~hill].sum()))
 
     def results(self, at: Moment[Selection]) -> dict[str, Any]:
         step, x = at.step, self.weights(at.step.selected)
@@ -153,103 +233,125 @@ class OrthogonalLeastSquares(SineFit[Selection]):
 
     def named(self, column: int) -> str:
         if len(self.regressors):
-            return f"column {column + 1}"
-        return f"the hill on point {column + 1}" if column < len(self.t) else "the constant"
+            return _("column {number}").format(number=column + 1)
+        return _("hill {number}").format(number=column + 1) if column < len(self.t) else _("the output bias")
+
+    def upcoming(self, at: Moment[Selection]) -> int | None:
+        """The column that the next step takes, if the run goes on. Ask keeps it secret."""
+        return at.step.winner if at.status == Status.RUNNING and not at.asking else None
 
     def verdict(self, at: Moment[Selection]) -> Verdict:
-        step = at.step
         if not self.t @ self.t:
-            return Verdict("Every target is 0, so there is nothing to explain.")
-        said = f"After {count(at.k, 'choice')}, \\bold{{{num(100 * unexplained(step), 3)}%}} is unexplained."
-        said = said if at.k else "Nothing is chosen, so all is unexplained."
-        if at.status == "converged":
-            return Verdict(f"{said} That is below $δ$: done.", "good")
-        if step.winner is None:
-            return Verdict(f"{said} No independent candidate is left.")
-        if at.status == "max_steps":
-            return Verdict(f"{said} The limit of steps is reached.", "warn")
-        return Verdict(f"{said} Next: {self.named(step.winner)}, worth {num(100 * step.o[step.winner], 3)}%.")
+            return Verdict(self.why_ended(at))
+        left = num(100 * unexplained(at.step), digits=3)
+        said = _("The network leaves {left}% of the targets unexplained.").format(left=left)
+        if at.asking and at.status == Status.RUNNING:
+            return Verdict(sentences(said, _("Which candidate explains most?")))
+        if (column := self.upcoming(at)) is None:
+            if at.status == Status.CONVERGED:
+                return Verdict(sentences(said, _("That is below the tolerance, so it is finished.")), "good")
+            return Verdict(sentences(said, self.why_ended(at)), "warn" if at.status == Status.MAX_STEPS else "plain")
+        then = _("Next it adds {candidate}, which explains {share}%.")
+        return Verdict(
+            sentences(said, then.format(candidate=self.named(column), share=num(100 * at.step.o[column], digits=3)))
+        )
 
     def draw(self, stage: Stage, at: Moment[Selection]) -> None:
-        step, scale = at.step, Axis("$oᵢ$", 0, 1.5, ticks={0: "0"})
+        candidates = Figure("candidates", _("The candidates"), self.draw_candidates)
+        left = Figure("left", _("The unexplained share"), self.draw_unexplained)
+        matrix = Figure("u", _("The matrix U"), self.draw_matrix)
+        choices = Figure("choices", _("Table of the choices"), self.draw_choices)
         if len(self.regressors):
-            stage.layout("u left", "candidates choices", widths=(1.8, 1), heights=(1.2, 1))
-            columns = np.arange(self.u.shape[1])
-            draw_regressors(stage, self.u, [self.color(step, i) for i in columns.tolist()])
-            across = Axis("column", 0.5, len(columns) + 0.5, whole=True)
-            self.draw_candidates(stage.plot("candidates", "", across, scale), step, columns + 1.0)
+            stage.show(matrix, candidates, left, more=[choices], share=0.55)
         else:
-            rows = "response left", "response choices", "hills choices", "candidates choices"
-            stage.layout(*rows, widths=(1.8, 1), heights=(2.8, 0.3, 0.9, 1.2))
-            plot = self.draw_fit(stage, step)
-            places = np.append(self.data.p, plot.right - 0.05 * (plot.right - plot.left))[: len(step.o)]
-            self.draw_candidates(aligned(stage, "candidates", plot, scale), step, places)
+            remainder = Figure("remainder", _("The error that is left"), self.draw_remainder)
+            fit = Figure("response", _("The fit"), self.draw_fit)
+            stage.show(fit, candidates, more=[remainder, left, choices, matrix], share=0.64)
 
-        left = np.maximum([unexplained(one) for one in at.steps], 1e-7)
-        least = (max(0.5 * self.tolerance, 1e-7), 1)
-        plot = history(stage, at, "left", "Unexplained, $1 − Σo$", [Trace(left)], log=True, least=least)
+    def previewed(self, stage: Stage, at: Moment[Selection]) -> int | None:
+        """The candidate under the pointer if it would help, and otherwise the next one."""
+        column = None if at.asking else stage.hovered("candidate")
+        return column if column is not None and column < len(at.step.o) and at.step.o[column] else self.upcoming(at)
+
+    def preview(self, stage: Stage, at: Moment[Selection]) -> Preview | None:
+        if (column := self.previewed(stage, at)) is None:
+            return None
+        return Preview(self.named(column), self.network([*at.step.selected, column]))
+
+    def draw_fit(self, stage: Stage, at: Moment[Selection]) -> None:
+        net = self.network(at.step.selected)
+        stage.layout("response", "hills", heights=(2.4, 1))
+        plot = response_plot(stage, "response", _("Each new hill improves the fit"), input_axis(self.data), self.data)
+        self.source.draw_truth(plot, self.wave.truth)
+        draw_editable_targets(plot, self.data)
+        preview = self.preview(stage, at)
+        draw_outputs(plot, net, preview)
+        columns = [*at.step.selected, self.previewed(stage, at)]
+        numbers = [column + 1 for column in columns if column is not None and column < len(self.t)]
+        draw_weighted_hills(stage, plot, net, preview, numbers)
+
+    def draw_remainder(self, stage: Stage, at: Moment[Selection]) -> None:
+        draw_remainder(stage, self.data, self.network(at.step.selected), self.preview(stage, at))
+
+    def draw_candidates(self, stage: Stage, at: Moment[Selection]) -> None:
+        has_constant = not len(self.regressors) and self.output_bias
+        draw_candidates(stage, at.step, self.previewed(stage, at), has_constant=has_constant, hidden=at.asking)
+
+    def draw_matrix(self, stage: Stage, at: Moment[Selection]) -> None:
+        colors = [legible(color_of(at.step, i, self.upcoming(at))) for i in range(self.u.shape[1])]
+        draw_regressors(stage, _("Each column of $𝐔$ is a candidate"), self.u, colors)
+
+    def draw_unexplained(self, stage: Stage, at: Moment[Selection]) -> None:
+        left = Trace(np.maximum([unexplained(step) for step in at.steps], LEAST_SHOWN), color=CHOSEN)
+        least = (max(0.5 * self.tolerance, LEAST_SHOWN), 1)
+        plot = history(stage, at, "left", _("The unexplained share must fall below $δ$"), [left], log=True, least=least)
         delta = max(self.tolerance, plot.bottom)
-        plot.level("tolerance", delta, lambda y: {"tolerance": float(f"{y:.2g}")}, "second", label="$δ$")
-        x = self.weights(step.selected)
+        plot.level("tolerance", delta, lambda y: {"tolerance": float(f"{y:.2g}")}, color="muted", label="$δ$")
+
+    def draw_choices(self, stage: Stage, at: Moment[Selection]) -> None:
+        step, x = at.step, self.weights(at.step.selected)
         table = stage.table(
             "choices",
-            "",
-            ["$k$", "column", "$o$", "weight"],
+            _("The choices so far"),
+            [_("step"), _("choice"), "$o$", pgettext("of a neuron", "weight")],
             at.k,
-            lambda k: [str(k + 1), self.named(step.selected[k]).split()[-1], round(step.reductions[k], 4), x[k]],
+            lambda k: [str(k + 1), self.named(step.selected[k]), round(step.reductions[k], 4), x[k]],
             current=at.k - 1 if at.k else None,
-            colors=lambda k: self.color(step, step.selected[k]),
-            shares=[1, 2.8, 2.5, 2.8],
+            shares=[1.4, 4, 2.2, 2.4],
         )
         if not at.k:
-            table.note("Nothing is chosen yet.")
-
-    def color(self, step: Selection, column: int) -> str:
-        return series(step.selected.index(column)) if column in step.selected else "muted"
-
-    def draw_fit(self, stage: Stage, step: Selection) -> Plot:
-        plot = response_plot(stage, self.data, more=0.12 * self.output_bias)
-        strip, inputs = strip_plot(stage, plot), self.data.p
-        self.draw_truth(plot)
-        self.draw_data(plot)
-        n = np.append(NODES[3:-3], np.nan)
-        others = np.delete(inputs, [i for i in step.selected if i < len(inputs)], axis=0)
-        strip.line(pairs(others + n / max(self.bias, 1e-4), np.exp(-(n**2))), "faint", 1 / strip.scale, alpha=0.6)
-        chosen = [(k, i) for k, i in enumerate(step.selected) if i < len(inputs)]
-        draw_response(plot, self.network(step.selected), strip, [series(k) for k, _ in chosen])
-        for k, i in chosen:
-            strip.badge((inputs[i, 0], 0.92), str(k + 1), 19, series(k))
-        if (j := stage.hovered("candidate")) is not None and j < len(step.o) and step.o[j]:
-            p = samples(plot, preview := self.network([*step.selected, j]))
-            plot.curve(p, preview.a2(p[:, None]), "second", 2.4, dash="dash")
-            plot.note(f"with {self.named(j)}: $o$ = {num(step.o[j], 3)}", "second", "above left")
-        return plot
-
-    def draw_candidates(self, plot: Plot, step: Selection, places: Array) -> None:
-        """Bars relative to the highest, which carries its number."""
-        width = (plot.right - plot.left) / max(len(places) + 3, 8 if len(self.regressors) else 17)
-        heights = step.o / (step.o.max() or 1.0)
-        colors = ["second" if i == step.winner else "faint" for i in range(len(places))]
-        plot.bars(places, heights, colors, 0.7 * width)
-        plot.grip_areas("candidate", pairs(places - width / 2, 0), pairs(places + width / 2, plot.top))
-        if step.winner is None:
-            plot.note("No usable candidate is left.")
-        else:
-            plot.label((places[step.winner], 1), num(step.o[step.winner], 3), "second", side="above", gap=1)
-        if self.output_bias and not len(self.regressors):
-            color = "paper" if step.winner == len(places) - 1 else "ink"
-            plot.text((places[-1], 0), "$b²$", color, 0.92, "above")
+            table.note(_("Nothing is chosen yet."))
 
     def working(self, at: Moment[Selection]) -> list[str]:
-        step = at.step
-        lines = [f"$1 − Σo = 1 − {num(sum(step.reductions))} = {num(unexplained(step))}$"]
-        if (i := step.winner) is None or at.status != "running":
-            return [*lines, f"$δ = {num(self.tolerance)}$"]
-        m = f"𝐦{sub(i + 1)}"
-        return [
-            *lines,
-            f"# Next: {self.named(i)}",
-            f"${m}$: what the chosen columns leave of $𝐮{sub(i + 1)}$",
-            f"$h = {frac(f'{m}ᵀ𝐭', f'{m}ᵀ{m}')} = {num(step.h[i])}$",
-            f"$o = {frac(f'h² {m}ᵀ{m}', '𝐭ᵀ𝐭')} = {num(step.o[i])}$",
+        h_rule, o_rule = frac("𝐦ᵢᵀ𝐭", "𝐦ᵢᵀ𝐦ᵢ"), frac("hᵢ²𝐦ᵢᵀ𝐦ᵢ", "𝐭ᵀ𝐭")
+        lines = [
+            _("$𝐦ᵢ$ is the part of column $𝐮ᵢ$ that is orthogonal to the columns chosen before."),
+            Featured(f"$hᵢ = {h_rule}$,  $oᵢ = {o_rule}$"),
+            f"$𝐭ᵀ𝐭 = {num(self.t @ self.t)}$",
         ]
+        if self.bias_rule == "lowe" and not len(self.regressors):
+            lines.insert(0, "$b¹ = \\frac{\\sqrt{S¹}}{d_{max}} = " + num(self.b1) + "$")
+        if not at.k:
+            return lines
+        *earlier, column = at.step.selected
+        number = answer(str(column + 1))
+        if self.u.shape[1] <= MOST_CANDIDATES_BY_HAND:
+            lines += [candidate_line(at.previous, i, sub(i + 1)) for i in range(self.u.shape[1]) if i not in earlier]
+        chosen = _("Step {step} took column {number}, whose $oᵢ$ was largest.")
+        lines.append(Featured(chosen.format(step=at.k, number=f"${number}$")))
+        lines.append(Featured(candidate_line(at.previous, column, "")))
+        before, after = without_noise([unexplained(at.previous), unexplained(at.step)], 1)
+        left = f"{num(before)} − o = {answer(num(after))}"
+        lines.append(_("The unexplained share is ${left}$.").format(left=left))
+        return [*lines, *self.weight_lines(at.step.selected)]
+
+    def weight_lines(self, selected: Sequence[int]) -> list[str]:
+        """Linear least squares with the chosen columns, in their order in U."""
+        columns = sorted(selected)
+        u, x = self.u[:, columns], self.weights(columns)
+        error = error_line(self.t, u @ x)
+        if not is_small(u):
+            return [error]
+        products = product_lines(u, self.t) if len(columns) > 1 else []
+        weights = f"$𝐱 = [𝐔ᵀ𝐔]⁻¹𝐔ᵀ𝐭 = {answer(col(without_noise(x, norm(x))))}$"
+        return ["# " + _("The weights, with only the chosen columns in $𝐔$"), *products, weights, error]

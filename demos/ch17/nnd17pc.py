@@ -1,9 +1,8 @@
 """Radial basis pattern classification.
 
-Radial neurons draw round decision regions, so two of them solve XOR.
+Each radial basis neuron makes a round decision region. Two of them are enough to solve the XOR problem.
 
-Do: Drag the centers, their rings, the patterns or the probe. Click to add a pattern; double-click or right-click one to
-relabel or remove it. Turn the surface.
+Do: Drag a center, or the diamond on its ring. Click to add a pattern, and double-click a pattern to change its class.
 Book: p. 17-9
 Topics: RBF, XOR, decision region, Gaussian, local
 Order: 2
@@ -13,23 +12,45 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, replaced
-from nndgui.engine.radial import HALF_HEIGHT
-from nndgui.model.demo import VIEW, Challenge, Changes, Verdict, derived
-from nndgui.model.parameters import Choice, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Space, Stage, span
+from nndgui.demo import (
+    CAMERA,
+    VIEW,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Choice,
+    Figure,
+    Moment,
+    Numbers,
+    Plot,
+    Stage,
+    Verdict,
+    _,
+    derived,
+    edit_points,
+    extent,
+    ngettext,
+    norm,
+    sentences,
+    span,
+)
+from nndgui.engine.arrays import replaced
+from nndgui.engine.supervised.radial_basis import HALF_HEIGHT
 from nndgui.picture.contours import grid
-from nndgui.picture.editing import edit_points
 from nndgui.picture.plot import Function
+from nndgui.picture.space import Sheet
 
-from ..ch13._data import FAR, MOST_POINTS
-from ._diagram_view import diagram_share
-from ._radial import NEURONS, ByHand
-from ._response_view import bias_for, colors_of, without
+from ..families.samples import FAR, MOST_POINTS
+from ._by_hand import NEURONS, ByHand
+from ._response_view import bias_for, without
 
+NEURON_COLORS = ("green", "purple", "gold", "rose", "olive", "brown")
+"""Blue and orange are left out, because here they mean the two classes."""
+STALK = (-20, 20)
+"""Nominal pixels from a center to its handle."""
 ROWS = (0, MOST_POINTS)
-CLASSES = ((1, "positive", "circle", "class +1"), (-1, "negative", "square", "class −1"))
+CLASSES = ((1, "positive", "circle", _("class +1")), (-1, "negative", "square", _("class −1")))
 P17_2 = {
     "w1": [[1, 1], [2.5, 2.5]],
     "b1": [1, 2],
@@ -37,51 +58,32 @@ P17_2 = {
     + [[0, 0], [2, 0], [0, 2], [2, 2], [3, 2], [2, 3], [3, 3]],
     "targets": [1] * 5 + [-1] * 7,
     VIEW: {"plane": [-0.5, 3.5, -0.5, 3.5]},
-    "@camera": {"surface": [30, 26]},
+    CAMERA: {"surface": [30, 26]},
 }
-
-
-def draw_cut_surface(box: Space, function: Function) -> None:
-    """The part of the surface behind the plane a² = 0, the plane, and the part on the viewer's side of it."""
-
-    def draw_part(side: float) -> None:
-        def part(p: Array) -> Array:
-            a = side * function(p)
-            there = np.zeros(np.add(a.shape, 2), dtype=bool)
-            there[1:-1, 1:-1] = a > 0
-            rows = there[:-2] | there[1:-1] | there[2:]
-            return np.where(rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:], side * np.maximum(a, 0), np.nan)
-
-        box.surface(part, cells=18, key=(function, side))
-
-    front = 1.0 if box.toward[2] >= 0 else -1.0
-    draw_part(-front)
-    box.plane(np.array([0.0, 0.0, 1.0]), 0.0, "faint", 0.3)
-    draw_part(front)
 
 
 class RadialClassification(ByHand):
     b1 = ByHand.b1.but([1, 1], hi=4)
     w2 = ByHand.w2.but([2, 2])
     b2 = ByHand.b2.but(-1)
-    w1 = Numbers([[-1, 1], [1, -1]], "centers W¹", -4, 4, shape=[NEURONS, 2], limits=FAR, symbol="w¹")
-    p = Numbers([0, 0], "input p", -3, 3, shape=[2], limits=FAR, group="More")
+    w1 = Numbers([[-1, 1], [1, -1]], _("centers $𝐖¹$"), -4, 4, shape=[NEURONS, 2], limits=FAR, symbol="w¹")
+    p = Numbers([0, 0], _("input $𝐩$"), -3, 3, shape=[2], limits=FAR, group="More")
     points = Numbers(
-        [[-1, -1], [-1, 1], [1, -1], [1, 1]], "patterns p", -3, 3, shape=[ROWS, 2], limits=FAR, beside=["targets"]
+        [[-1, -1], [-1, 1], [1, -1], [1, 1]], _("patterns $𝐩$"), -3, 3, shape=[ROWS, 2], limits=FAR, beside=["targets"]
     )
-    targets = Numbers([-1, 1, 1, -1], "classes t", -1, 1, shape=[ROWS], among=[-1, 1], whole=True, place="none")
-    adds = Choice(1, "a click adds", {1: "Add ● +1", -1: "Add ■ −1"}, place="stage")
+    targets = Numbers([-1, 1, 1, -1], _("classes $t$"), -1, 1, shape=[ROWS], among=[-1, 1], whole=True, place="none")
+    adds = Choice(1, _("a click adds"), {1: _("Add ● +1"), -1: _("Add ■ −1")}, place="stage")
 
     first = ("b1", "b2", "w2")
     presets = {"Figure 17.6": {}, "Problem P17.2": P17_2, "Hills merge": {"b1": [0.5, 0.5]}}
     challenges = (
         Challenge(
-            "Widen the hills until the two regions join, with every pattern still right.",
+            _("Widen the hills until the two regions join. Keep every pattern in its correct class."),
             lambda d, r: len(d.w1) == 2 and d.net.a2(d.w1.mean(axis=0)) > 0 and not r["errors"],
             {"b1": [0.7, 0.7]},
         ),
         Challenge(
-            "Solve XOR the other way round, with two valleys.",
+            _("Solve XOR with two valleys in place of the two hills."),
             lambda d, r: (d.w2 < 0).all() and len(d.points) and not r["errors"],
             {"w1": [[-1, -1], [1, 1]], "w2": [-2, -2], "b2": 1},
         ),
@@ -99,57 +101,96 @@ class RadialClassification(ByHand):
         return super().results(at) | {"classes": self.classes, "errors": int((self.classes != self.targets).sum())}
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        errors, total = (self.classes != self.targets).sum(), len(self.targets)
-        rule = "The class is +1 wherever the surface rises above $a²$ = 0."
+        errors, total = int((self.classes != self.targets).sum()), len(self.targets)
+        rule = _("The network gives class +1 where its output $a²$ is above 0.")
         if not total:
-            return Verdict(f"No patterns yet: click in the plane to add some. {rule}")
+            return Verdict(rule, hint=_("Click in the plane to add a pattern."))
         if errors:
-            return Verdict(f"\\bold{{{errors} of {total} wrong.}} {rule}", "warn")
-        return Verdict(f"\\bold{{All {total} right.}} {rule}", "good")
+            said = ngettext(
+                "{errors} of {total} is in the wrong class.", "{errors} of {total} are in the wrong class.", errors
+            )
+            return Verdict(sentences(said.format(errors=errors, total=total), rule), "warn")
+        return Verdict(sentences(_("Every pattern is in its correct class."), rule), "good")
+
+    @property
+    def colors(self) -> tuple[str, ...]:
+        return NEURON_COLORS[: len(self.w1)]
+
+    @derived
+    def limits(self) -> tuple[float, float]:
+        """The range of both inputs in the picture."""
+        return span(self.points, self.w1, self.p, least=(-2.4, 2.4), pad=0.1)
+
+    @derived
+    def extremes(self) -> tuple[float, float]:
+        """About the lowest and the highest output within the limits."""
+        side = np.linspace(*self.limits, 13)
+        outputs = np.append(self.response(grid(side, side)), self.response(self.w1))
+        return float(outputs.min()), float(outputs.max())
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("plane surface", "network network", heights=(1, 0.9 * diagram_share(self.net)))
-        lo, hi = span(self.points, self.w1, self.p, least=(-2.99, 2.99))
-        lo, hi = min(lo, -3), max(hi, 3)
-        plot = stage.plot("plane", "", ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
-        plot.field(self.response, "soft", (-2.5, 2.5), cells=56)
-        plot.contours(self.response, [0.0], "ink", 2, fill=("", "positive"), alpha=0.15, cells=56, pin=True)
-        levels = self.response(grid(*[np.linspace(lo, hi, 13)] * 2))
-        peaks = np.append(levels, self.response(self.w1))
-        if peaks.min() > 0 or peaks.max() <= 0:
-            plot.note(f"No boundary: all is class {'+1' if peaks.min() > 0 else '−1'}.", side="below")
+        stage.show(
+            Figure("plane", _("The decision regions"), self.draw_plane),
+            Figure("surface", _("The output as a surface"), self.draw_surface),
+            more=[
+                Figure(
+                    "network", _("The network"), lambda stage, at: self.draw_network(stage, at, self.colors), weight=1.2
+                )
+            ],
+            share=0.54,
+        )
+
+    def draw_plane(self, stage: Stage, at: Moment[None]) -> None:
+        title = _("Each neuron makes one round region")
+        plot = stage.plot("plane", title, ("$p₁$", *self.limits), ("$p₂$", *self.limits), equal=True)
+        plot.contours(
+            self.response,
+            levels=[0.0],
+            color="ink",
+            width=2.5,
+            fill=("negative", "positive"),
+            alpha=0.18,
+            cells=56,
+            pin=True,
+        )
+        lowest, highest = self.extremes
+        if lowest > 0 or highest <= 0:
+            said = _("There is no boundary: every input is in class {sign}.")
+            plot.note(said.format(sign="+1" if lowest > 0 else "−1"), side="below")
         self.draw_patterns(plot)
         self.draw_centers(plot)
-        plot.handle("probe", self.p, lambda p: {"p": p}, "ink", shape="diamond", size=11, label="$𝐩$")
+        plot.handle("probe", self.p, lambda p: {"p": p}, color="ink", size=13, label=_("input $𝐩$"))
 
-        left, right, bottom, top = (plot.left, plot.right, plot.bottom, plot.top) if plot.zoomed else (lo, hi, lo, hi)
-        height = ("$a²$", *span(peaks, least=(-2, 1.01)))
-        box = stage.space("surface", "", ("$p₁$", left, right), ("$p₂$", bottom, top), height)
-        draw_cut_surface(box, self.response)
-        self.draw_network(stage)
+    def draw_surface(self, stage: Stage, at: Moment[None]) -> None:
+        """Its box is as deep as it is high, which puts a² = 0 in the middle of the colors."""
+        zoom = VIEW.of(at.display).get("plane") or (*self.limits, *self.limits)
+        across, back = Axis("$p₁$", *zoom[:2]), Axis("$p₂$", *zoom[2:])
+        height = Axis("$a²$", *extent(self.extremes, least=1.2))
+        box = stage.space("surface", _("The output: blue is above 0, orange is below 0"), across, back, height)
+        box.surface(Sheet(self.response, "signed"), cells=20, cut=0.0)
 
     def draw_patterns(self, plot: Plot) -> None:
         for target, color, shape, name in CLASSES:
-            plot.dots(self.points[self.targets == target], color, 12, shape=shape, name=name)
-        plot.dots(self.points[self.classes != self.targets], "bad", 24, shape="ring", name="wrong")
+            plot.dots(self.points[self.targets == target], color=color, size=20, shape=shape, name=name)
+        if len(wrong := self.points[self.classes != self.targets]):
+            plot.dots(wrong, color="bad", size=34, shape="ring", name=_("wrong class"))
         edit_points(
             plot,
             "pattern",
             self.data.rows,
             lambda rows: {"points": rows[:, :2], "targets": rows[:, 2]},
             new=(self.adds,),
-            double=lambda q, _: {"targets": replaced(self.targets, q, -self.targets[q])},
+            double=lambda q, point: {"targets": replaced(self.targets, q, -self.targets[q])},
         )
 
     def draw_centers(self, plot: Plot) -> None:
         """Each center is moved by a grip on a short stalk, since a pattern often lies right on it."""
-        net, colors = self.net, colors_of(self.net)
+        net, colors = self.net, self.colors
         radii = HALF_HEIGHT / np.maximum(np.abs(net.b1), 1e-6)
-        stalk = plot.offset((0, 0), -15, 15)
+        stalk = plot.offset((0, 0), *STALK)
         for center, radius, color in zip(net.w1, radii, colors, strict=True):
-            plot.circle(center, radius, color, 1.4, dash="dash")
-            plot.line([center, center + stalk], color, 1.6)
-        plot.dots(net.w1, "ink", 7, shape="plus")
+            plot.circle(center, radius, color=color, width=1.4, dash="dash")
+            plot.line([center, center + stalk], color=color, width=1.6)
 
         def moved(i: int, to: Array) -> Changes:
             return {"w1": replaced(net.w1, i, np.round(to - stalk, 1))}
@@ -157,8 +198,11 @@ class RadialClassification(ByHand):
         def widened(i: int, to: Array) -> Changes:
             return {"b1": replaced(net.b1, i, bias_for(norm(to - net.w1[i]), net.b1[i]))}
 
-        def removed(i: int, _: Array) -> Changes | None:
+        def removed(i: int, point: Array) -> Changes | None:
             return without(net, i).weights if len(radii) > 1 else None
 
-        plot.handles("ring", net.w1 + np.outer(radii, (1, 0)), widened, colors, shape="diamond", size=10, key_step=0.05)
-        plot.handles("center", net.w1 + stalk, moved, colors, size=13, key_step=0.1, remove=removed)
+        plot.handles(
+            "ring", net.w1 + np.outer(radii, (1, 0)), widened, color=colors, shape="diamond", size=12, key_step=0.05
+        )
+        plot.handles("center", net.w1 + stalk, moved, color=colors, size=16, key_step=0.1, remove=removed)
+        plot.prompt(plot.offset(net.w1[0] + stalk, 0, 4), _("Drag"), side="above")

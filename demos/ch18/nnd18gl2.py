@@ -1,10 +1,8 @@
 """Grossberg layer 2.
 
-Feedback sharpens the contrast between neurons and holds the result after the input is gone; the transfer function
-decides what is held.
+Feedback in layer 2 increases the contrast between the neurons, and stores the result after the input ends.
 
-Do: Drag the bars of a¹, the outlines of n(0) and the line where the input ends. Then try each transfer function on the
-stored pattern.
+Do: Drag the line where the input ends. Then choose the preset “Stored pattern”, and try each feedback function.
 Book: p. 18-22
 Also: nnd15gl2
 Topics: contrast enhancement, short-term memory, competition, winner-take-all, feedback
@@ -15,43 +13,99 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded
-from nndgui.engine.grossberg import Competition, feedback
-from nndgui.model.demo import Adjust, Challenge, Changes, Verdict, action
-from nndgui.model.notation import col, count, frac, num
-from nndgui.model.parameters import Choice, Number, Numbers
-from nndgui.picture import Axis, Stage, span
-from nndgui.picture.editing import edit_values
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Figure,
+    Needs,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    edit_values,
+    frac,
+    ngettext,
+    num,
+    pairs,
+    span,
+)
+from nndgui.engine.arrays import padded
+from nndgui.engine.dynamics.grossberg import Competition, feedback
 
-from ._flow import B_MINUS, B_PLUS, EPSILON, INPUT_OFF, Flow, Now, draw_input_off, draw_levels, now, roomy, states
-from ._layer import COMPETITION, MOST_NAMED, bar_plot, colors_of, draw_responses, input_levels
+from ..families.flow import (
+    B_MINUS,
+    B_PLUS,
+    EPSILON,
+    INPUT_OFF,
+    Flow,
+    Now,
+    draw_input_off,
+    draw_levels,
+    now,
+    roomy,
+    states,
+)
+from ..families.shunting import COMPETITION, MOST_NAMED, bar_plot, colors_of, draw_responses, input_levels
+from ._connections import draw_competition
 
 MOST = 12
-KINDS = {"sigmoid": "sigmoid", "linear": "linear", "faster": "faster than linear", "slower": "slower than linear"}
+KINDS = {
+    "sigmoid": _("sigmoid"),
+    "linear": _("linear"),
+    "faster": _("faster than linear"),
+    "slower": _("slower than linear"),
+}
 FORMULAS = {"sigmoid": frac("{c}n²", "{knee} + n²"), "linear": "{c}n", "faster": "{c}n²", "slower": "{c}(1 − e^{−n})"}
 STORED = {"w": np.eye(10), "a1": [0] * 10, "n0": [0.02, 0.05, 0.1, 0.05, 0.02, 0.03, 0.1, 0.15, 0.12, 0.03]}
 
 
 def contrast(values: Array) -> float | None:
+    """The largest value divided by the smallest, if that is above zero."""
     return float(values.max() / values.min()) if values.min() >= 1e-6 else None
 
 
 class GrossbergLayer2(Flow):
-    a1 = Numbers([0.2, 0.8], "output of layer 1, a¹", 0, 10, shape=[(1, MOST)], symbol="a")
-    transfer = Choice("sigmoid", "feedback f", KINDS)
-    gain = Number(10, "gain c", 0, 20)
-    knee = Number(1, "knee", 0.05, 1, limits=(1e-6, None), help="Where the sigmoid reaches half its height.")
+    a1 = Numbers([0.2, 0.8], _("output of layer 1, $𝐚¹$"), 0, 10, shape=[(1, MOST)], symbol="a")
+    transfer = Choice("sigmoid", _("feedback $f$"), KINDS)
+    gain = Number(10, _("gain $c$"), 0, 20)
+    knee = Number(
+        1,
+        _("half-height point of $f$"),
+        0.05,
+        1,
+        limits=(1e-6, None),
+        help=_("The sigmoid reaches half its height at this value of n."),
+    )
     input_off = INPUT_OFF.but(0.25, hi=0.5)
-    w = Numbers([[0.9, 0.45], [0.45, 0.9]], "weights W²", 0, 1, shape=[(2, MOST), (1, MOST)], symbol="w")
-    n0 = Numbers([], "start n(0)", 0, 1, shape=[(0, MOST)], symbol="n", group="More", help="Empty means zeros.")
+    w = Numbers([[0.9, 0.45], [0.45, 0.9]], _("weights $𝐖²$"), 0, 1, shape=[(2, MOST), (1, MOST)], symbol="w")
+    n0 = Numbers(
+        [],
+        _("start $𝐧(0)$"),
+        0,
+        1,
+        shape=[(0, MOST)],
+        symbol="n",
+        group="More",
+        help=_("If it is empty, every neuron starts at 0."),
+    )
     b_plus = B_PLUS.but(hi=3, group="More")
     b_minus = B_MINUS.but(hi=3, group="More")
     epsilon = EPSILON.but(0.1, lo=0.05, hi=1, group="More")
     duration = Flow.duration.but(0.5, lo=0.1, hi=10)
 
-    first = ("transfer", "gain", "input_off", "knee")
+    first = ("transfer", "gain", "input_off")
     chance = {"a1": (0, 1)}
+    needs = (Needs("knee", "transfer", "sigmoid"),)
     presets = {
         "Figure 18.17": {},
         "Stored pattern (Figure 18.19)": STORED | {"knee": 0.1, "duration": 2},
@@ -67,22 +121,26 @@ class GrossbergLayer2(Flow):
     }
     challenges = (
         Challenge(
-            "Make the layer forget once the input is gone.",
-            lambda d, r: r["status"] == "finished" and r["inputs"].any() and r["n"].max() < 0.05,
+            _("Make the layer forget its pattern after the input ends."),
+            lambda d, r: r["status"] == Status.FINISHED and r["inputs"].any() and r["n"].max() < 0.05,
             {"gain": 0.5},
         ),
         Challenge(
-            "Hold two different values, each above 0.1, after the input is gone.",
+            _("Store two different values, each above 0.1, after the input ends."),
             lambda d, r: r["t"] >= d.off + 2 * d.epsilon and r["n"].min() > 0.1 and r["contrast"] > 1.1,
             {"transfer": "linear"},
         ),
     )
 
     def check(self) -> None:
-        if len(self.a1) != self.w.shape[1]:
-            raise ValueError(f"a1: needs {count(self.w.shape[1], 'number')}, one for each column of w")
-        if len(self.n0) not in (0, len(self.w)):
-            raise ValueError(f"n0: needs {len(self.w)} numbers, one for each row of w, or none")
+        rows, columns = self.w.shape
+        if len(self.a1) != columns:
+            text = ngettext(
+                "needs {count} number, as w has one column", "needs {count} numbers, one for each column of w", columns
+            )
+            raise ValueError("a1: " + text.format(count=columns))
+        if len(self.n0) not in (0, rows):
+            raise ValueError("n0: " + _("needs {count} numbers, one for each row of w, or none").format(count=rows))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """W, a¹ and n(0) keep fitting each other when one of them is resized."""
@@ -91,20 +149,20 @@ class GrossbergLayer2(Flow):
         return changes | {
             "w": padded(padded(w, rows).T, columns).T,
             "a1": padded(a1, columns),
-            "n0": padded(n0, rows * bool(len(n0))),
+            "n0": padded(n0, rows if len(n0) else 0),
         }
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"input_off": Adjust(range=(0, self.duration)), "knee": Adjust(enabled=self.transfer == "sigmoid")}
+        return {"input_off": Adjust(range=(0, self.duration))}
 
-    @action("Add neuron", enabled=lambda demo: len(demo.w) < MOST)
+    @action(_("Add neuron"), enabled=lambda demo: len(demo.w) < MOST)
     def add_neuron(self, at: Now) -> Changes:
-        """One more row of W, the mean of the others."""
+        """Add a row to W that is the mean of the other rows."""
         return {"w": np.vstack([self.w, self.w.mean(axis=0).round(3)])}
 
-    @action("Remove neuron", enabled=lambda demo: len(demo.w) > 2)
+    @action(_("Remove neuron"), enabled=lambda demo: len(demo.w) > 2)
     def remove_neuron(self, at: Now) -> Changes:
-        """Drop the last row of W."""
+        """Remove the last row of W."""
         return {"w": self.w[:-1]}
 
     @property
@@ -125,84 +183,138 @@ class GrossbergLayer2(Flow):
         t, n = now(at)
         return {"t": t, "n": n, "inputs": self.w @ self.a1, "total": n.sum(), "contrast": contrast(n)}
 
+    @property
+    def is_driven(self) -> bool:
+        """Whether the layer gets any input."""
+        return bool(self.off > 0 and (self.w @ self.a1).any())
+
     def verdict(self, at: Now) -> Verdict:
-        (t, n), u = now(at), self.w @ self.a1
+        t, n = now(at)
+        if t > self.off or not self.is_driven:
+            return self.storage_verdict(at)
+        before, after = contrast(self.w @ self.a1), contrast(n)
+        if before and after:
+            text = _(
+                "The input is on. The ratio of the largest value to the smallest has changed from {before} to {after}."
+            )
+            return Verdict(text.format(before=num(before, digits=3), after=num(after, digits=3)))
+        return Verdict(_("The input is on. Each neuron excites itself and inhibits the others."))
+
+    def storage_verdict(self, at: Now) -> Verdict:
+        """What the feedback does with the pattern while there is no input."""
+        n = now(at)[1]
         held = np.flatnonzero(n > max(0.05 * n.max(), 0.01))
-        if t <= self.off and self.off > 0 and u.any():
-            if contrast(u) and contrast(n):
-                return Verdict(
-                    f"The input is on. Its contrast of {num(contrast(u), 3)} has become {num(contrast(n), 3)}."
-                )
-            return Verdict("The input is on, and each neuron excites itself and inhibits the others.")
         if not len(held):
-            return Verdict("There is no input, and the feedback holds nothing.", "warn")
+            return Verdict(_("There is no input, and the layer stores nothing."), "warn")
         if not at.k:
-            return Verdict("There is no input. Press play to see what the feedback makes of this pattern.")
-        if (np.abs(n) < 0.97 * np.abs(at.step.y[max(at.k - 25, 0)]))[held].all():
-            return Verdict("There is no input, and the whole pattern is fading.")
+            return Verdict(_("There is no input, so only the feedback changes this pattern."), hint=_("Press play."))
+        earlier = at.step.y[max(at.k - 25, 0)]
+        if (np.abs(n) < 0.97 * np.abs(earlier))[held].all():
+            return Verdict(_("There is no input, and the whole pattern is fading."))
         if len(held) == 1:
-            return Verdict(f"With no input, neuron {held[0] + 1} alone stays on, at {num(n.max(), 3)}.", "good")
-        how = "at one level" if np.ptp(n[held]) < 0.02 * n.max() else "at different levels"
-        which = f"{len(held)} of {len(n)}" if len(held) < len(n) else "both" if len(n) == 2 else f"all {len(n)}"
-        return Verdict(f"With no input, {which} neurons stay on, {how}.", "good")
+            text = _("The layer stores the winner: with no input, only neuron {number} stays on, at {n}.")
+            return Verdict(text.format(number=held[0] + 1, n=num(n.max(), digits=3)))
+        if np.ptp(n[held]) < 0.02 * n.max():
+            text = _("With no input, {held} neurons stay on, at the same level.")
+        else:
+            text = _("With no input, {held} neurons stay on, at different levels.")
+        return Verdict(text.format(held=len(held)))
 
     def draw(self, stage: Stage, at: Now) -> None:
-        y, n, n0, u = states(at), now(at)[1], self.start(), self.w @ self.a1
-        colors, until = colors_of(len(n)), min(self.off, self.duration)
-        if len(n) > MOST_NAMED:  # a pattern of many neurons is read from its bars
-            stage.layout("state state transfer", "response input contrast", widths=(1.4, 1, 1.1), heights=(1.2, 1))
+        response = Figure("response", _("Response in time"), self.draw_response)
+        state = Figure("state", _("Start and response"), self.draw_state)
+        comparison = Figure("contrast", _("Contrast"), self.draw_contrast)
+        diagram = Figure("diagram", _("Connections"), self.draw_diagram)
+        transfer = Figure("transfer", _("Feedback function"), self.draw_transfer)
+        layer_1 = Figure("input", _("Output of layer 1"), self.draw_input)
+        if len(self.w) > MOST_NAMED:  # a pattern of many neurons is read from its bars
+            stage.show(state, response, transfer, more=[comparison, diagram, layer_1])
         else:
-            stage.layout("response response contrast", "input state transfer", widths=(1, 1.2, 1), heights=(1.35, 1))
-        limits, driven = span(y.round(6), n0, least=(0, 1)), until > 0 and u.any()
-        levels, name = input_levels(u, limits[1])
-        plot = self.time_plot(stage, "response", "", "$n$", span(y.sum(axis=1).round(6), levels * driven, least=limits))
-        plot.boxes((0, plot.bottom), (until * driven, plot.top), "second", 0.07)
-        draw_input_off(plot, self.input_off, self.duration)
-        if driven:
-            draw_levels(plot, levels, colors, name, until)
-        draw_responses(plot, at, total=True)
+            stage.show(response, comparison, diagram, more=[state, transfer, layer_1], share=0.65)
 
+    def draw_response(self, stage: Stage, at: Now) -> None:
+        limits = span(states(at).round(6), least=(0, 1 if self.is_driven else 0.2))
+        levels, name = input_levels(self.w @ self.a1, max(self.b_plus, 1))
+        if self.is_driven:
+            limits = span(levels, least=limits)
+        title = _("The feedback keeps working without input")
+        plot = self.time_plot(stage, "response", title, "$n$", (limits[0] - 0.08 * limits[1], limits[1]))
+        if self.is_driven:
+            until = min(self.off, self.duration)
+            plot.boxes((0, plot.bottom), (until, plot.top), color="faint", alpha=0.14)
+            draw_levels(plot, levels, colors_of(len(levels)), name=name, until=until)
+            plot.prompt(plot.offset((until, plot.bottom), 0, 12), _("Drag this line"), side="left")
+        if (self.w @ self.a1).any():
+            draw_input_off(plot, self.input_off, self.duration)
+        draw_responses(plot, at)
+
+    def draw_input(self, stage: Stage, at: Now) -> None:
         top = roomy(self.a1, least=(0, 1))[1]
-        plot = bar_plot(stage, "input", "From layer 1: $𝐚¹$", self.a1, (-0.05 * top, 1.05 * top), "faint")
+        title = _("Layer 1 sends the pattern $𝐚¹$")
+        plot = bar_plot(stage, "input", title, self.a1, (-0.05 * top, 1.05 * top), color="faint", label=_("element"))
         places = np.arange(len(self.a1)) + 1
-        plot.dots(pairs(places, self.a1), "ink", 9, hollow=True)
-        edit_values(plot, "a1", places, self.a1, lambda new: {"a1": new}, limits=(0, np.inf), snap=0.01)
+        edit_values(plot, "a1", places, self.a1, lambda a1: {"a1": a1}, limits=(0, np.inf), snap=0.01, color="ink")
 
-        top = min(max(1.4 * y.max(), 0.2), limits[1])
-        plot = bar_plot(stage, "state", "$𝐧$ now", n, span([limits[0] - 0.05 * top, top], pad=0))
-        places = np.arange(len(n)) + 1
+    def draw_state(self, stage: Stage, at: Now) -> None:
+        y, n0 = states(at), self.start()
+        top = max(1.2 * y.max(), 0.2)
+        limits = span([min(y.min(), 0) - 0.05 * top, top], pad=0)
+        plot = bar_plot(stage, "state", _("Compare the response with the start"), y[at.k], limits)
+        places = np.arange(len(n0)) + 1
         outline = pairs(places[:, None] + (-0.42, -0.42, 0.42, 0.42, np.nan), n0[:, None] * (0, 1, 1, 0, 0))
-        plot.line(outline, "ink", 1.3, name="$𝐧(0)$")
-        plot.dots(pairs(places, n0), "ink", 9, hollow=True)
-        edit_values(plot, "start", places, n0, lambda new: {"n0": new}, limits=(0, np.inf), snap=0.01)
+        plot.line(outline, color="ink", width=1.6, name=_("start $𝐧(0)$"))
+        edit_values(plot, "start", places, n0, lambda new: {"n0": new}, limits=(0, np.inf), snap=0.01, color="ink")
 
-        f, x = self.layer.f, np.append(limits[0], limits[1] * np.linspace(0, 1, 33) ** 2)
-        heights = list(map(f, x.tolist()))
-        plot = stage.plot("transfer", "Feedback $f(n)$", ("$n$", *limits), ("", *roomy(heights, least=(0, 1))))
-        plot.curve(x, heights, "muted", 2.0)
-        plot.dots(pairs(n, list(map(f, n.tolist()))), colors, 10)
-        self.draw_contrast(stage, *(("input $𝐮$", u) if driven else ("$𝐧(0)$", n0)), n)
+    def draw_transfer(self, stage: Stage, at: Now) -> None:
+        f, n = np.vectorize(self.layer.f, otypes=[float]), now(at)[1]
+        lo, hi = span(states(at).round(6), least=(0, 1))
+        x = np.append(lo, hi * np.linspace(0, 1, 33) ** 2)
+        heights = f(x)
+        title = _("The shape of $f$ decides what is stored")
+        plot = stage.plot("transfer", title, ("$n$", lo, hi), ("$f(n)$", *roomy(heights, least=(0, 1))))
+        plot.curve(x, heights, color="muted", width=2.4)
+        plot.dots(pairs(n, f(n)), color=colors_of(len(n)), size=11)
 
-    def draw_contrast(self, stage: Stage, name: str, source: Array, n: Array) -> None:
-        """Both patterns scaled to their largest element."""
-        ticks = {0.0: name, 1.0: "$𝐧$ now"}
-        plot = stage.plot(
-            "contrast", "Contrast: largest ÷ smallest", Axis("", -0.55, 1.55, ticks=ticks), Axis("", 0, 1.2, ticks={})
-        )
-        for place, values in enumerate((source, n)):
-            width, largest = 0.8 / len(values), values.max()
-            shares = np.maximum(values, 0) / largest if largest >= 1e-6 else 0 * values
-            plot.bars(
-                place - 0.4 + width * (np.arange(len(values)) + 0.5), shares, colors_of(len(values)), 0.88 * width
-            )
-            ratio = contrast(values)
-            plot.text((place, 1.1), num(ratio, 3) if ratio else "∞" if largest >= 1e-6 else "–", bold=True)
+    def draw_contrast(self, stage: Stage, at: Now) -> None:
+        """The pattern that the layer was given, beside its present response. Each is scaled to its largest element."""
+        name, given = (_("input $𝐮$"), self.w @ self.a1) if self.is_driven else (_("start $𝐧(0)$"), self.start())
+        groups = Axis("", -0.55, 1.55, ticks={0.0: name, 1.0: _("response $𝐧$")})
+        plot = stage.plot("contrast", _("The contrast before and after"), groups, Axis("", 0, 1.25, ticks={}))
+        width = 0.8 / len(given)
+        for group, values in enumerate((given, now(at)[1])):
+            heights = np.maximum(values, 0) / max(values.max(), 0.01)
+            places = group - 0.4 + width * (np.arange(len(values)) + 0.5)
+            plot.bars(places, heights, color=colors_of(len(values)), width=0.88 * width)
+            if len(values) <= MOST_NAMED:
+                for place, height, value in zip(places, heights, values, strict=True):
+                    text = num(round(value, 2), digits=3)
+                    plot.text((place, height), text, size=1.1, side="above", fit=width * plot.area.w / plot.scale / 2.2)
+
+    def draw_diagram(self, stage: Stage, at: Now) -> None:
+        draw_competition(stage, len(self.w))
 
     def working(self, at: Now) -> list[str]:
+        t, n = now(at)
         factor = "" if self.gain == 1 else num(self.gain)
         formula = FORMULAS[self.transfer].replace("{c}", factor).replace("{knee}", num(self.knee**2))
+        u = f"$𝐮 = 𝐖²𝐚¹ = {col(self.w @ self.a1, most=4)}$"
         return [
-            COMPETITION,
-            f"$f(n) = {formula}$",
-            f"$𝐮 = 𝐖²𝐚¹ = {col(self.w @ self.a1, most=4)}$   $𝐧 = {col(now(at)[1].round(4), most=4)}$",
+            Featured(COMPETITION),
+            Featured(f"$f(n) = {formula}$"),
+            u if t <= self.off else _("The input is off, so $𝐮 = 0$."),
+            f"$𝐧({num(t)}) = {answer(col(n.round(4), most=4))}$",
+            *(() if self.is_driven else self.storage_working(n)),
+        ]
+
+    def storage_working(self, n: Array) -> list[str]:
+        """The total output of a layer without input, and where a linear feedback takes it (P18.6)."""
+        lines = [rf"$N = \sum_{{i=1}}^{{{len(n)}}}n_i = {answer(num(round(n.sum(), 4)))}$"]
+        if self.transfer != "linear" or self.b_minus or not self.start().any():
+            return lines
+        surplus = self.b_plus * self.gain - 1
+        steady = surplus / self.gain if surplus > 0 else 0
+        return [
+            *lines,
+            r"$ε\dot{N} = (b⁺c − 1 − cN)N$",
+            f"$N(∞) = max(0, {frac('b⁺c − 1', 'c')}) = {answer(num(steady))}$",
         ]

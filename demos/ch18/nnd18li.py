@@ -1,8 +1,8 @@
 """Leaky integrator.
 
-The input sets where the response ends, and the time constant sets only how fast it gets there.
+The input $p$ sets where the response ends. The time constant $ε$ sets only how fast it gets there.
 
-Do: Drag the input level, the start value or the 63% mark. Pull the orange line in from the right edge to end the input.
+Do: Drag the 63% mark or the input. To end the input, drag the line at the right edge to the left.
 Book: p. 18-10
 Also: nnd15li
 Topics: leaky integrator, time constant, differential equation, Euler step, continuous time
@@ -14,58 +14,84 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.grossberg import difference_equation, leaky_integrator
-from nndgui.model.demo import Adjust, Challenge, Verdict
-from nndgui.model.notation import frac, num, par, signed
-from nndgui.model.parameters import Number
-from nndgui.picture import Plot, Stage, span
-from nndgui.picture.blocks import block, wire
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    END,
+    STEP,
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Number,
+    Plot,
+    Stage,
+    Verdict,
+    _,
+    answer,
+    frac,
+    num,
+    pairs,
+    par,
+    signed,
+    span,
+)
+from nndgui.engine.dynamics.grossberg import difference_equation, leaky_integrator
+from nndgui.picture.diagrams.blocks import block, wire
 
-from ._flow import (
+from ..families.flow import (
     EPSILON,
     INPUT_OFF,
+    STEPS,
     Flow,
     Now,
     draw_cursor,
     draw_curves,
     draw_input_off,
-    moment_of,
+    hides_end,
     now,
     roomy,
     states,
+    time_text,
 )
+from ..families.shunting import settling
 
 MOST_CIRCLES = 250
 
 
 class LeakyIntegrator(Flow):
-    p = Number(1, "input p", 0, 10, limits=(-1e9, None))
+    p = Number(1, _("input $p$"), 0, 10, limits=(-1e9, None))
     epsilon = EPSILON.but()
-    n0 = Number(0, "start n(0)", 0, 10, limits=(-1e9, None))
+    n0 = Number(0, _("start $n(0)$"), 0, 10, limits=(-1e9, None))
     input_off = INPUT_OFF.but()
     euler_step = Number(
-        0, "Euler step Δ", 0, 1, step=0.01, help="Compare a difference equation with this step; 0 hides it."
+        0,
+        _("Euler step $Δ$"),
+        0,
+        1,
+        step=0.01,
+        help=_("Circles show the difference equation with this step. At 0 they are hidden."),
     )
 
+    first = ("p", "epsilon", "n0")
+    opens_at = 100
     chance = {"p": (0.5, 5), "epsilon": (0.2, 2.5)}
     presets = {
         "Figure 18.10": {},
-        "Fast (P18.1)": {"epsilon": 0.125, "duration": 2},
-        "Difference equation (P18.2)": {"euler_step": 0.1, "duration": 1},
-        "Leaking away": {"input_off": 2.5},
+        "Fast (P18.1)": {"epsilon": 0.125, "duration": 2, STEP: 31},
+        "Difference equation (P18.2)": {"euler_step": 0.1, "duration": 1, STEP: END},
+        "Leaking away": {"input_off": 2.5, STEP: 350},
         "Exercise E18.1 i": {"n0": 1, "p": 0.5},
-        "Steps too long": {"epsilon": 0.2, "euler_step": 0.42},
+        "Steps too long": {"epsilon": 0.2, "euler_step": 0.42, STEP: END},
     }
     challenges = (
         Challenge(
-            "Make the response equal 2 at t = 1, to within 0.05.",
+            _("Make the response equal 2 at t = 1, to within 0.05."),
             lambda d, r: abs(d.response(1.0) - 2) < 0.05,
             {"p": 3.16},
         ),
         Challenge(
-            "Choose ε and an Euler step Δ that make the circles blow up.",
+            _("Choose ε and an Euler step Δ that make the circles diverge."),
             lambda d, r: d.circles_diverge,
             {"epsilon": 0.2, "euler_step": 0.5},
         ),
@@ -73,7 +99,7 @@ class LeakyIntegrator(Flow):
 
     def check(self) -> None:
         if 0 < self.euler_step < 1e-6:
-            raise ValueError("euler_step: must be 0 or at least 1e-6")
+            raise ValueError("euler_step: " + _("must be 0 or at least 1e-6"))
 
     def adjust(self) -> dict[str, Adjust]:
         return {"input_off": Adjust(range=(0, self.duration))}
@@ -104,96 +130,111 @@ class LeakyIntegrator(Flow):
 
     def verdict(self, at: Now) -> Verdict:
         t, (n,) = now(at)
-        if self.circles_diverge:
-            return Verdict(
-                "With $Δ > 2ε$ each step overshoots more: the circles diverge, the true response does not.", "bad"
-            )
+        if self.circles_diverge and not hides_end(at):
+            return Verdict(_("The difference equation diverges, because $Δ > 2ε$. The true response does not."), "bad")
         if t >= self.off:
-            return Verdict(f"{moment_of(at)} the input is gone, and $n = {num(n, 3)}$ leaks away toward 0.")
+            text = _("The input has ended, so the response decays toward 0. At $t = {t}$ it is {n}.")
+            return Verdict(text.format(t=time_text(at), n=num(n, digits=3)))
         if self.n0 == self.p:
-            return Verdict("The response starts at the input level, so it has nowhere to go.")
-        return Verdict(
-            f"{moment_of(at)} the response has covered {-math.expm1(-t / self.epsilon):.0%} of the way to $p$."
-        )
+            return Verdict(_("The response starts at the level of the input, so it does not change."))
+        text = _("The response moves toward the input. At $t = {t}$ it has covered {share} of the distance.")
+        return Verdict(text.format(t=time_text(at), share=f"{-math.expm1(-t / self.epsilon):.0%}"))
 
     def draw(self, stage: Stage, at: Now) -> None:
-        p, n0, epsilon, end = self.p, self.n0, self.epsilon, self.duration
-        stage.layout("diagram", "response", heights=(1, 3.2))
-        self.draw_diagram(stage, at)
-        lo, hi = roomy([1.05 * p, 1.05 * n0], least=(0, 1.25))
-        circles = np.empty((0, 2))
-        if self.euler_step:
-            last = math.floor((end + 1e-9) / self.euler_step)
-            j = np.arange(0.0, last + 1, 2 * (last // (2 * MOST_CIRCLES)) + 1)
-            circles = pairs(j * self.euler_step, np.clip(self.euler(j), -1e15, 1e15))
-            lo, hi = span(np.clip(circles[:, 1], lo - 2 * (hi - lo), hi + 2 * (hi - lo)), least=(lo, hi))
-        plot = self.time_plot(stage, "response", "", "$n$", (lo - 0.04 * (hi - lo), hi))
-        draw_input_off(plot, self.input_off, end)
-        self.draw_input(plot)
-        if self.off > 0:
-            plot.line([(0, n0), (epsilon, p)], "muted", 1.0, name="tangent at the start")
-        draw_curves(plot, at, states(at), ["accent"], ["response $n$"])
+        response = Figure("response", _("Response"), self.draw_response)
+        stage.show(response, Figure("diagram", _("Diagram"), self.draw_diagram), share=0.72, below=True)
+
+    def circles(self, until: float) -> Array:
+        """The points (t, n) of the difference equation. Very many are thinned by an odd stride, to keep a zigzag."""
+        if not self.euler_step:
+            return np.empty((0, 2))
+        last = math.floor((until + 1e-9) / self.euler_step)
+        j = np.arange(0.0, last + 1, 2 * (last // (2 * MOST_CIRCLES)) + 1)
+        return pairs(j * self.euler_step, np.clip(self.euler(j), -1e15, 1e15))
+
+    def draw_response(self, stage: Stage, at: Now) -> None:
+        circles = self.circles(at.step.t[at.count - 1])
+        lo, hi = roomy([1.05 * self.p, 1.05 * self.n0], least=(0, 1.25))
         if len(circles):
-            plot.line(circles, "purple", 1.0, alpha=0.5)
-            plot.dots(circles, "purple", 8 if len(circles) < 80 else 5, hollow=True, name="difference equation")
-        if epsilon <= self.off:
-            mark = (epsilon, float(self.response(epsilon)))
-            plot.line([(epsilon, plot.bottom), mark], "green", 1.0, dash="dot")
-            plot.handle(
-                "63% mark", mark, lambda q: {"epsilon": max(q[0], end / 500)}, "green", shape="diamond", axis="x"
-            )
-            plot.label(mark, "63% at $t = ε$", "green", side="below right" if p >= n0 else "above right", gap=11)
-        plot.handle("start", (0, n0), lambda q: {"n0": q[1]}, axis="y")
+            lo, hi = span(np.clip(circles[:, 1], lo - 2 * (hi - lo), hi + 2 * (hi - lo)), least=(lo, hi))
+        title = _("In each time constant $ε$, the response covers 63% of the remaining distance")
+        plot = self.time_plot(stage, "response", title, "$n$", (lo - 0.04 * (hi - lo), hi))
+        draw_input_off(plot, self.input_off, self.duration)
+        self.draw_input(plot)
+        draw_curves(plot, at, states(at), ["accent"], names=[_("response $n$")])
+        if len(circles):
+            plot.line(circles, color="purple", width=1.2, alpha=0.6)
+            size = 9 if len(circles) < 80 else 5
+            plot.dots(circles, color="purple", size=size, hollow=True, name=_("difference equation"))
+        if self.epsilon <= (min(self.off, now(at)[0]) if hides_end(at) else self.off):
+            self.draw_time_constant(plot)
+        plot.handle("start", (0, self.n0), lambda point: {"n0": point[1]}, axis="y")
         draw_cursor(plot, at, now(at)[1], "accent")
 
+    def draw_time_constant(self, plot: Plot) -> None:
+        def move(point: Array) -> Changes:
+            return {"epsilon": max(point[0], self.duration / STEPS)}
+
+        mark = (self.epsilon, float(self.response(self.epsilon)))
+        plot.line([(self.epsilon, plot.bottom), mark], color="ink", width=1.4, dash="dot")
+        plot.handle("63% mark", mark, move, color="ink", shape="diamond", size=18, axis="x")
+        plot.label(mark, _("63% at $t = ε$"), size=1.1, side="above left", gap=11)
+        plot.prompt(mark, _("Drag to change $ε$"))
+
     def draw_input(self, plot: Plot) -> None:
+        def move(point: Array) -> Changes:
+            return {"p": point[1]}
+
         p, until = self.p, min(self.off, self.duration)
         drop = [(until, 0), (self.duration, 0)] if until < self.duration else []
-        plot.line([(0, p), (until, p), *drop], "second", 1.6, dash="dash", name="input $p$")
-        plot.grip_line("input line", (0, p), (until, p), lambda q: {"p": q[1]}, "second", axis="y")
-        plot.handle("input", (0.6 * until, p), lambda q: {"p": q[1]}, "second", axis="y")
+        plot.line([(0, p), (until, p), *drop], color="second", width=2.2, dash="dash")
+        plot.grip_line("input line", (0, p), (until, p), move, color="second", axis="y")
+        plot.handle("input", (0.6 * until, p), move, color="second", axis="y", label=_("input $p$"))
 
     def draw_diagram(self, stage: Stage, at: Now) -> None:
-        """Figure 18.9."""
+        """Figure 18.9, with the present value of each signal."""
         t, (n,) = now(at)
-        p = self.p if t < self.off else 0.0
-        canvas = stage.canvas("diagram", "", 660, 96)
-        wire(canvas, [(90, 64), (155, 64)], "+", "second")
-        wire(canvas, [(185, 64), (285, 64)])
+        is_on = t < self.off
+        gap = (self.p if is_on else 0.0) - n
+        canvas = stage.canvas("diagram", _("The response changes in proportion to $p − n$"), 660, 96)
+        wire(canvas, [(90, 64), (155, 64)], "+", color="second")
+        wire(canvas, [(185, 64), (285, 64)], num(round(gap, 4), digits=3))
         wire(canvas, [(345, 64), (455, 64)])
         wire(canvas, [(505, 64), (650, 64)], color="accent")
-        wire(canvas, [(545, 64), (545, 14), (170, 14), (170, 49)], "the leak", "accent")
-        canvas.text((158, 34), "−", "accent")
+        wire(canvas, [(545, 64), (545, 14), (170, 14), (170, 49)], _("leak"), color="accent")
+        canvas.text((158, 34), "−", color="accent")
         canvas.badge((170, 64), "Σ")
-        block(canvas, (315, 64), "$1/ε$", (60, 38))
-        block(canvas, (480, 64), "∫", (50, 38))
-        canvas.number(
-            "p",
-            (52, 64),
-            self.p,
-            lambda v: {"p": v},
-            "second",
-            text=f"$p = {num(self.p, 3)}$" if p == self.p else "$p$ is off",
-        )
-        canvas.text((232, 64), num(round(p - n, 4), 3), "ink", 0.95, "above")
-        canvas.text(
-            (398, 64), f"$\\dot{{n}} = {num(round((p - n) / self.epsilon, 4), 3)}$", "ink", 0.95, "above", fit=104
-        )
-        canvas.text((596, 64), f"$n = {num(n, 3)}$", "accent", 1.05, "above", fit=110)
+        block(canvas, (315, 64), "$1/ε$", size=(60, 38))
+        block(canvas, (480, 64), "∫", size=(50, 38))
+        shown = f"$p = {num(self.p, digits=3)}$" if is_on else _("$p$ is off")
+        canvas.number("p", (52, 64), self.p, lambda p: {"p": p}, color="second", text=shown)
+        rate = num(round(gap / self.epsilon, 4), digits=3)
+        canvas.text((398, 64), rf"$\dot{{n}} = {rate}$", size=0.95, side="above", fit=104)
+        canvas.text((596, 64), f"$n = {num(n, digits=3)}$", color="accent", size=1.05, side="above", fit=110)
 
     def working(self, at: Now) -> list[str]:
         t, (n,) = now(at)
-        lines = [f"$ε{frac('dn', 'dt')} = −n + p$"]
+        lines: list[str] = [Featured(f"$ε{frac('dn', 'dt')} = −n + p$")]
         if t < self.off:
+            solution = answer(settling(self.n0, self.p, 1 / self.epsilon))
+            lines.append(f"$n(t) = p + (n(0) − p)e^{{−t/ε}} = {solution}$")
             put_in = f"{num(self.p)} {signed(self.n0 - self.p)}·e^{{{num(-t / self.epsilon)}}}"
-            lines += [f"$n(t) = p + (n(0) − p)e^{{−t/ε}} = {put_in} = {num(n)}$"]
         else:
+            lines.append(_("The input ended at $T = {t}$.").format(t=num(self.off)))
+            lines.append("$n(t) = n(T)e^{−(t−T)/ε}$")
             put_in = f"{par(self.response(self.off))}·e^{{{num((self.off - t) / self.epsilon)}}}"
-            lines += [
-                f"The input ended at $T = {num(self.off)}$.",
-                f"$n(t) = n(T)e^{{−(t−T)/ε}} = {put_in} = {num(n)}$",
-            ]
-        if self.euler_step:
-            lines += [f"$n(t + Δ) = n(t) + {num(self.euler_step / self.epsilon)}(p − n(t))$"]
-            lines += [f"The circles have reached {num(self.results(at)['n_euler'])}."]
-        return lines
+        lines.append(Featured(f"$n({num(t)}) = {put_in} = {answer(num(n))}$"))
+        return lines + self.euler_working(t) if self.euler_step else lines
+
+    def euler_working(self, t: float) -> list[str]:
+        """The step of the difference equation in which the time t lies."""
+        delta = self.euler_step
+        j = max(np.ceil(t / delta - 1e-9), 1)
+        share = delta / self.epsilon
+        p = self.p if j - 1 < self.off / delta - 1e-9 else 0
+        put_in = f"{par(1 - share)}·{par(self.euler(j - 1))} + {par(share)}·{par(p)}"
+        return [
+            "# " + _("Difference equation"),
+            f"$n(t + Δ) = (1 − {frac('Δ', 'ε')})n(t) + {frac('Δ', 'ε')}p$",
+            f"$n({num(j * delta)}) = {put_in} = {answer(num(self.euler(j)))}$",
+        ]

@@ -3,45 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes
-from nndgui.model.notation import num
-from nndgui.picture import Canvas, Stage
-from nndgui.picture.blocks import block, wire
-from nndgui.picture.pixels import pixel_grid
+from nndgui.demo import Array, Canvas, Changes, Stage, _, num
+from nndgui.engine.transfer import ON_BOUNDARY
+from nndgui.picture.diagrams.blocks import block, wire
+from nndgui.picture.diagrams.pixels import pixel_grid
 
-from ..ch18._flow import EPSILON, Flow
+from ..families.flow import EPSILON, Flow
 
+LAYER_1, LAYER_2, ORIENTING = _("Layer 1"), _("Layer 2"), _("Orienting subsystem")
 BINARY: Any = {"among": (0, 1), "whole": True}
+RESET, RESONANCE = "purple", "green"
+"""The colours of the two outcomes. A reset is a normal part of the search, so it is not red."""
+FAST_EPSILON = EPSILON.but(0.1, lo=0.01, hi=1, group="More")
+SHORT_DURATION = Flow.duration.but(0.2, lo=0.01, hi=1)
 
 
-class Part(Flow):
-    epsilon = EPSILON.but(0.1, lo=0.01, hi=1, group="More")
-    duration = Flow.duration.but(0.2, lo=0.01, hi=1)
-
-
-def draw_architecture(stage: Stage, *lit: str, title: str = "ART1", color: str = "accent") -> None:
+def draw_architecture(stage: Stage, *lit: str, color: str = "accent") -> None:
     """Figure 19.1, with some parts lit."""
-    canvas = stage.canvas("architecture", title, 260, 166)
-    wire(canvas, [(2, 100), (42, 100)], "$𝐩$", "muted", 1.3)
-    wire(canvas, [(108, 100), (186, 100)], "$𝐚¹$", "muted", 1.3, side="below")
-    wire(canvas, [(220, 116), (220, 132), (88, 132), (88, 116)], "", "muted", 1.3)
-    canvas.text((148, 132), "expectation", "muted", 0.95, "below", gap=1)
-    wire(canvas, [(238, 116), (238, 147), (62, 147), (62, 116)], "", "muted", 1.3, dash="dash")
-    canvas.text((148, 147), "gain control", "muted", 0.95, "above", gap=2)
-    wire(canvas, [(16, 100), (16, 22), (88, 22)], "", "muted", 1.3)
-    wire(canvas, [(126, 100), (126, 41)], "", "muted", 1.3)
-    wire(canvas, [(178, 22), (220, 22), (220, 84)], "reset", "muted", 1.3, side="right")
+    canvas = stage.canvas("architecture", _("The colored part of ART1 is at work"), 260, 166)
+    thin_wire = partial(wire, canvas, color="muted", width=1.3)
+    thin_wire([(2, 100), (42, 100)], "$𝐩$")
+    thin_wire([(108, 100), (186, 100)], "$𝐚¹$", side="below")
+    thin_wire([(220, 116), (220, 132), (88, 132), (88, 116)])
+    canvas.text((148, 132), _("expectation"), color="muted", size=0.95, side="below", gap=1)
+    thin_wire([(238, 116), (238, 147), (62, 147), (62, 116)], dash="dash")
+    canvas.text((148, 147), _("gain control"), color="muted", size=0.95, side="above", gap=2)
+    thin_wire([(16, 100), (16, 22), (88, 22)])
+    thin_wire([(126, 100), (126, 41)])
+    thin_wire([(178, 22), (220, 22), (220, 84)], _("reset"), side="right")
     for name, at, size in (
-        ("Layer 1", (75, 100), (66, 32)),
-        ("Layer 2", (220, 100), (66, 32)),
-        ("Orienting subsystem", (133, 22), (90, 38)),
+        (LAYER_1, (75, 100), (66, 32)),
+        (LAYER_2, (220, 100), (66, 32)),
+        (ORIENTING, (133, 22), (90, 38)),
     ):
-        block(canvas, at, name, size, color if name in lit else "muted", lit=name in lit)
+        block(canvas, at, name, size=size, color=color if name in lit else "muted", lit=name in lit)
 
 
 def cell_row(
@@ -51,23 +51,21 @@ def cell_row(
     values: Array,
     at: tuple[float, float],
     side: float,
-    change: Callable[[Array], Changes] | None = None,
-    wide: float = 0.0,
+    change: Callable[[Array], Changes],
+    *,
+    cell_width: float = 0.0,
 ) -> None:
-    """Zeros and ones from the left edge `at`, with their label before them. With `change` they can be clicked."""
-    (x, y), width = at, (wide or side) * len(values)
+    """Zeros and ones to click, from the left edge `at`, with their label before them."""
+    x, y = at
+    corner, opposite = (x, y - side / 2), (x + (cell_width or side) * len(values), y + side / 2)
     canvas.text(at, label, side="left", gap=7)
-    corners = (x, y - side / 2), (x + width, y + side / 2)
-    if change:
-        pixel_grid(canvas, name, values[None], *corners, lambda new: change(new[0]), (0, 1), digits=1)
-    else:
-        canvas.cells(values[None], *corners, "amount", (0, 1), digits=1)
+    pixel_grid(canvas, name, values[None], corner, opposite, change=lambda new: change(new[0]), levels=(0, 1), digits=1)
 
 
-def lamp(canvas: Canvas, at: Any, on: bool, color: str, size: float = 26, text: str = "") -> None:
+def lamp(canvas: Canvas, at: Any, on: bool, color: str, *, size: float = 26, text: str = "") -> None:
     if on:
-        canvas.dots(at, color, 1.5 * size, alpha=0.22)
-    canvas.badge(at, text, size, color if on else "faint", color if on else "paper")
+        canvas.dots(at, color=color, size=1.5 * size, alpha=0.22)
+    canvas.badge(at, text, size=size, color=color if on else "faint", fill=color if on else "paper")
 
 
 def gauge(
@@ -77,42 +75,46 @@ def gauge(
     match: float | None,
     rho: float,
     change: Callable[[float], Changes],
+    *,
     threshold: float | None = None,
     decided: bool = True,
-) -> None:
-    """The match as a bar from 0 to 1, against the vigilance, which is dragged. Below `threshold` there is a reset."""
+) -> tuple[float, float]:
+    """The match as a bar from 0 to 1, against the vigilance. Below `threshold`, which is usually ρ, there is a reset.
+
+    Returns the place of the handle that sets the vigilance.
+    """
     x, y = start
-    bar = rho if threshold is None else threshold
+    limit = rho if threshold is None else threshold
 
     def place(share: float) -> float:
         return x + width * min(share, 1)
 
-    canvas.boxes((x, y - 11), (place(bar), y + 11), "bad", 0.14)
-    canvas.boxes((place(bar), y - 11), (x + width, y + 11), "good", 0.14)
+    def move(point: Array) -> Changes:
+        return change(float(np.clip(round((point[0] - x) / width, 2), 0, 1)))
+
+    canvas.boxes((x, y - 11), (place(limit), y + 11), color=RESET, alpha=0.16)
+    canvas.boxes((place(limit), y - 11), (x + width, y + 11), color=RESONANCE, alpha=0.16)
     if match is not None:
-        color = "accent" if not decided else "bad" if match < bar - 1e-9 else "good"
-        canvas.boxes((x, y - 6), (place(match), y + 6), color)
-        canvas.label((place(match), y - 11), f"match {num(match, 2)}", color, side="below", gap=3)
-    canvas.text((x, y), "0", "muted", 0.85, "left", gap=9)
-    canvas.text((x + width, y), "1", "muted", 0.85, "right", gap=9)
-    canvas.line([(place(rho), y - 11), (place(rho), y + 16)], "ink", 2.0)
-    canvas.handle(
-        "vigilance",
-        (place(rho), y + 19),
-        lambda q: change(float(np.clip(round((q[0] - x) / width, 2), 0, 1))),
-        "ink",
-        shape="down",
-        size=13,
-        axis="x",
-    )
-    canvas.label((place(rho), y + 19), f"$ρ = {num(rho, 3)}$", "ink", 1.0, "right" if rho < 0.8 else "left", gap=12)
-    if bar != rho:
-        canvas.line([(place(bar), y - 14), (place(bar), y + 36)], "bad", 1.6, dash="dash")
-        canvas.label((place(bar), y + 36), f"$ρb⁺/b⁻ = {num(bar, 3)}$", "bad", side="above", gap=1)
+        outcome = RESET if match < limit - ON_BOUNDARY else RESONANCE
+        color = outcome if decided else "accent"
+        canvas.boxes((x, y - 6), (place(match), y + 6), color=color)
+        text = _("match {match}").format(match=num(match, digits=2))
+        canvas.label((place(match), y - 11), text, color=color, size=1.0, side="below", gap=3)
+    canvas.text((x, y), "0", color="muted", size=1.0, side="left", gap=9)
+    canvas.text((x + width, y), "1", color="muted", size=1.0, side="right", gap=9)
+    handle = (place(rho), y + 19)
+    canvas.line([(place(rho), y - 11), (place(rho), y + 16)], width=2.0)
+    canvas.handle("vigilance", handle, move, color="ink", shape="down", size=13, axis="x")
+    text = _("vigilance $ρ = {rho}$").format(rho=num(rho, digits=3))
+    canvas.label(handle, text, size=1.0, side="right" if rho < 0.4 else "left", gap=12)
+    if limit != rho:
+        canvas.line([(place(limit), y - 14), (place(limit), y + 36)], color=RESET, width=1.6, dash="dash")
+        canvas.label((place(limit), y + 36), f"$ρb⁺/b⁻ = {num(limit, digits=3)}$", color=RESET, side="above", gap=1)
+    return handle
 
 
 def resizer(canvas: Canvas, noun: str, at: tuple[float, float], less: Changes | None, more: Changes | None) -> None:
     """A − and a + button, each while it has something to do."""
     for verb, sign, shift, changes in (("remove", "−", -14, less), ("add", "+", 14, more)):
         if changes:
-            canvas.button(f"{verb} {noun}", (at[0] + shift, at[1]), sign, changes, "muted")
+            canvas.button(f"{verb} {noun}", (at[0] + shift, at[1]), sign, changes, color="muted")

@@ -1,9 +1,9 @@
 """ART1 layer 1.
 
-With the right biases layer 1 computes input AND expectation, and it passes the input unchanged while layer 2 is silent.
+With suitable limits $b⁺$ and $b⁻$, a neuron of layer 1 turns on only if its input and its expectation are both 1.
 
-Do: Click cells of the input and the expectations. Click a column's head to make it the winner, and again to silence
-layer 2. Drag the point out of the AND wedge.
+Do: Click a cell to change it. Click the number of the active neuron to turn layer 2 off. Drag the point out of the AND
+region.
 Book: p. 19-9
 Also: nnd16al1
 Topics: adaptive resonance, ART1, expectation, gain control, two-thirds rule, AND
@@ -14,36 +14,61 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded
-from nndgui.engine.art import hardlim_plus
-from nndgui.engine.grossberg import Shunting
-from nndgui.model.demo import Challenge, Changes, Verdict
-from nndgui.model.notation import col, count, frac, num, sub
-from nndgui.model.parameters import Numbers, OptionalInteger
-from nndgui.picture import Stage, span
-from nndgui.picture.pixels import pixel_grid
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Numbers,
+    Stage,
+    Verdict,
+    _,
+    answer,
+    col,
+    frac,
+    span,
+    sub,
+)
+from nndgui.engine.arrays import padded
+from nndgui.engine.dynamics.grossberg import Shunting
+from nndgui.engine.unsupervised.art import hardlim_plus
+from nndgui.model.parameters import OptionalInteger
 
-from ..ch18._flow import B_MINUS, B_PLUS, Now, draw_levels, now, roomy
-from ..ch18._layer import colors_of, draw_responses
-from ._parts import BINARY, Part, cell_row, draw_architecture, resizer
+from ..families.flow import B_MINUS, B_PLUS, Flow, Now, asking_verdict, hides_end, now, roomy
+from ..families.shunting import draw_responses, solved_equations
+from ._and_view import CELLS_SIZE, MOST_ELEMENTS, MOST_NEURONS, draw_expectations, draw_input, draw_output
+from ._parts import BINARY, FAST_EPSILON, LAYER_1, SHORT_DURATION, draw_architecture
+
+REGIONS = (
+    (_("OR"), [(0, 0), (1, 0), (1, 1)], (0.7, 0.27), "gold", 0.1),
+    (_("AND"), [(0, 0), (1, 1), (0.5, 1)], (0.64, 0.86), "green", 0.35),
+    (_("always off"), [(0, 0), (0.5, 1), (0, 1)], (0.19, 0.85), "muted", 0.1),
+)
+"""What layer 1 computes in each part of the plane of b⁺ and b⁻: its name, corners, name's place, color and opacity."""
 
 
-class Art1Layer1(Part):
+class Art1Layer1(Flow):
     b_plus = B_PLUS.but()
-    b_minus = B_MINUS.but(1.5)
-    p = Numbers([0, 1], "input p", 0, 1, shape=[(2, 8)], **BINARY)
+    b_minus = B_MINUS.but(1.5, label=_("size of the lower limit $b⁻$"))
+    p = Numbers([0, 1], _("input $𝐩$"), 0, 1, shape=[(2, MOST_ELEMENTS)], **BINARY)
     w21 = Numbers(
         [[1, 1], [0, 1]],
-        "expectations W²:¹",
+        _("expectations $𝐖^{2:1}$"),
         0,
         1,
-        shape=[(2, 8), (1, 4)],
+        shape=[(2, MOST_ELEMENTS), (1, MOST_NEURONS)],
         symbol="w",
-        help="An expectation in each column.",
+        help=_("Each column is the expectation of one neuron of layer 2."),
         **BINARY,
     )
-    winner = OptionalInteger(1, "active neuron", 0, 3, place="none", help="Its index, or none while layer 2 is silent.")
+    winner = OptionalInteger(
+        1, _("active neuron"), 0, 3, place="none", help=_("Its index from 0. It is empty while layer 2 is off.")
+    )
+    epsilon = FAST_EPSILON.but()
+    duration = SHORT_DURATION.but()
 
+    first = ("b_plus", "b_minus")
     chance = {"p": (0, 1), "w21": (0, 1), "b_plus": (0.5, 3), "b_minus": (0.5, 5)}
     presets = {
         "Figure 19.3": {},
@@ -60,24 +85,21 @@ class Art1Layer1(Part):
         "OR by mistake": {"b_minus": 0.5},
     }
     challenges = (
+        Challenge(_("Turn on a neuron whose input is 0."), lambda d, r: (r["a"] > d.p).any(), {"b_minus": 0.5}),
         Challenge(
-            "Turn on a neuron whose input is 0.",
-            lambda d, r: (r["a"] > d.p).any(),
-            {"b_minus": 0.5},
-        ),
-        Challenge(
-            "Keep a neuron off although its input and its expectation are both 1.",
+            _("Keep a neuron off although its input and its expectation are both 1."),
             lambda d, r: r["t"] > 0 and d.winner is not None and (r["a"] < d.wanted).any(),
             {"b_minus": 3},
         ),
     )
 
     def check(self) -> None:
-        if len(self.w21) != len(self.p):
-            raise ValueError(f"w21: needs {len(self.p)} rows, one for each element of p")
-        if self.winner is not None and self.winner >= self.w21.shape[1]:
+        elements, neurons = self.w21.shape
+        if elements != len(self.p):
+            raise ValueError("w21: " + _("needs {count} rows, one for each element of p").format(count=len(self.p)))
+        if self.winner is not None and self.winner >= neurons:
             raise ValueError(
-                f"winner: must be below {self.w21.shape[1]}, as w21 has {count(self.w21.shape[1], 'column')}"
+                "winner: " + _("must be below {count}, the number of columns of w21").format(count=neurons)
             )
 
     def follow(self, changes: dict[str, Any]) -> Changes:
@@ -105,86 +127,67 @@ class Art1Layer1(Part):
         return {"t": t, "n": n, "steady": self.layer.steady, "a": hardlim_plus(n), "biases_ok": ok}
 
     def verdict(self, at: Now) -> Verdict:
+        if hides_end(at):
+            return asking_verdict(at)
         if not self.b_plus:
-            return Verdict("With $b⁺ = 0$ no neuron can turn on.", "bad")
+            return Verdict(_("With $b⁺ = 0$ no neuron can turn on."), "bad")
         if self.winner is None:
-            return Verdict("Layer 2 is silent, so there is no gain control and the input passes unchanged.")
+            return Verdict(_("Layer 2 is off, so there is no gain control, and the output equals the input."))
         if self.b_minus < self.b_plus:
-            return Verdict("With $b⁻ < b⁺$ one signal is enough to turn a neuron on: this is OR, not AND.", "bad")
+            return Verdict(_("The layer computes OR, not AND: with $b⁻ < b⁺$ one signal turns a neuron on."), "bad")
         if self.b_minus >= 2 * self.b_plus:
-            return Verdict("With $b⁻ ≥ 2b⁺$ even input and expectation together cannot turn a neuron on.", "bad")
+            return Verdict(_("No neuron can turn on: with $b⁻ ≥ 2b⁺$ even both signals together are too weak."), "bad")
         if self.b_minus == self.b_plus:
-            return Verdict(
-                "On the edge: a neuron with only one signal stays at exactly 0, which counts as off.", "warn"
-            )
-        return Verdict(
-            "With $b⁺ < b⁻ < 2b⁺$ a neuron turns on only if both its input and its expectation are 1.", "good"
-        )
+            return Verdict(_("With $b⁻ = b⁺$ a neuron with only one signal stays at exactly 0, which is off."), "warn")
+        return Verdict(_("The layer computes AND, because $b⁺ < b⁻ < 2b⁺$."), "good")
 
     def draw(self, stage: Stage, at: Now) -> None:
-        steady = self.layer.steady
-        stage.layout("cells response response", "cells biases architecture", widths=(1.1, 1, 1.15))
-        self.draw_cells(stage, hardlim_plus(now(at)[1]), at.k > 0)
-        plot = self.time_plot(stage, "response", "", "$n¹$", roomy(1.05 * steady, least=(-0.2, 0.2)))
-        plot.hline(0, "ink", 1.4, dash="")
-        draw_levels(plot, steady, colors_of(len(steady)), "steady")
-        draw_responses(plot, at, "n¹")
+        cells = Figure("cells", _("Input and output"), self.draw_cells)
+        response = Figure("response", _("Response in time"), self.draw_response)
+        biases = Figure("biases", _("Choice of the limits"), self.draw_biases)
+        architecture = Figure("architecture", _("Place in ART1"), lambda stage, at: draw_architecture(stage, LAYER_1))
+        helper, other = (response, biases) if at.asking else (biases, response)
+        stage.show(cells, helper, more=[other, architecture], share=0.65)
 
+    def draw_cells(self, stage: Stage, at: Now) -> None:
+        title = (
+            _("The output should equal the input")
+            if self.winner is None
+            else _("The output should be the expectation AND the input")
+        )
+        canvas = stage.canvas("cells", title, *CELLS_SIZE)
+        draw_expectations(canvas, self.w21, self.winner)
+        draw_input(canvas, self.p, is_compared=self.winner is not None)
+        a = hardlim_plus(now(at)[1])
+        signals = None if self.winner is None else self.layer.excitation
+        draw_output(canvas, a, wanted=self.wanted if at.k else a, signals=signals)
+
+    def draw_response(self, stage: Stage, at: Now) -> None:
+        limits = roomy(1.05 * self.layer.steady, least=(-0.25, 0.2))
+        plot = self.time_plot(stage, "response", _("A neuron is on while it is above 0"), "$n¹$", limits)
+        plot.hline(0, color="ink", width=1.4, dash="")
+        draw_responses(plot, at)
+
+    def draw_biases(self, stage: Stage, at: Now) -> None:
         top = span([self.b_plus, self.b_minus], least=(0, 5))[1]
-        plot = stage.plot("biases", "", ("$b⁺$", 0, top), ("$b⁻$", 0, top))
-        for name, corners, spot, color in (
-            ("OR", [(1, 0), (1, 1)], (0.7, 0.27), "warn"),
-            ("AND", [(1, 1), (0.5, 1)], (0.6, 0.83), "good"),
-            ("always off", [(0.5, 1), (0, 1)], (0.19, 0.85), "muted"),
-        ):
-            plot.polygon(top * np.array([(0, 0), *corners]), color, 0.16)
-            plot.text(top * np.array(spot), name, color, 0.95, bold=True, wrap=56)
-        plot.handle("biases", (self.b_plus, self.b_minus), place_biases, snap=top / 100)
+        plot = stage.plot("biases", _("AND needs $b⁺ < b⁻ < 2b⁺$"), ("$b⁺$", 0, top), ("$b⁻$", 0, top))
+        for name, corners, spot, color, alpha in REGIONS:
+            plot.polygon(top * np.array(corners), color=color, alpha=alpha)
+            plot.text(top * np.array(spot), name, size=1.3, bold=True, wrap=90)
+        plot.handle("biases", (self.b_plus, self.b_minus), place_biases, color="ink", size=20, snap=top / 100)
         plot.background("place the biases", place=place_biases, snap=top / 100)
-        draw_architecture(stage, "Layer 1")
-
-    def draw_cells(self, stage: Stage, a: Array, started: bool) -> None:
-        p, w21, winner = self.p, self.w21, self.winner
-        (size, neurons), x = w21.shape, 86
-        side, cell = min(36, 168 / size), min(36, 152 / size)
-        width, left, bottom = x + 12 + max(side * size, 36 * neurons), x, 266
-        top = bottom + cell * size
-        canvas = stage.canvas("cells", "", width, top + 60)
-        canvas.text((width / 2, top + 50), "Layer 2: click a neuron", "muted", 0.92)
-        canvas.text((left, (top + bottom) / 2), "$𝐖^{2:1}$", size=1.1, side="left", gap=12)
-        corners = (left, bottom), (left + 36 * neurons, top)
-        pixel_grid(canvas, "expectations", w21, *corners, lambda new: {"w21": new}, (0, 1), digits=1)
-        for j in range(neurons):
-            head = (left + 36 * j + 18, top + 22)
-            canvas.button(f"neuron {j + 1}", head, str(j + 1), {"winner": None if j == winner else j}, on=j == winner)
-            if j == winner:
-                canvas.box((head[0] - 18, bottom), (head[0] + 18, top), outline="accent", width=3.5, radius=1)
-        fewer, more = {"w21": w21[:, :-1]}, {"w21": np.column_stack([w21, np.ones(size)])}
-        resizer(canvas, "neuron", (left - 40, top + 22), fewer if neurons > 1 else None, more if neurons < 4 else None)
-        canvas.line([(5, 252), (width - 5, 252)], "edge", 1.0)
-        cell_row(canvas, "input", "input $𝐩$", p, (x, 226), side, lambda new: {"p": new})
-        expected = 0 * p if winner is None else w21[:, winner]
-        cell_row(canvas, "", "silent" if winner is None else f"$𝐰^{{2:1}}{sub(winner + 1)}$", expected, (x, 184), side)
-        cell_row(canvas, "", "output $𝐚¹$", a, (x, 126), side)
-        cell_row(canvas, "", "should be" if winner is None else "true AND", self.wanted, (x, 66), side)
-        for i, color in enumerate(colors_of(size)):
-            middle = x + (i + 0.5) * side
-            canvas.text((middle, 154), str(i + 1), color, 0.85, bold=True)
-            if started:
-                canvas.text((middle, 96), *(("=", "good") if a[i] == self.wanted[i] else ("≠", "bad")), 1.2, bold=True)
-        shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
-        canvas.text((x, 22), "length", "muted", 0.9, "left", gap=7)
-        resizer(canvas, "element", (x + 28, 22), shorter if size > 2 else None, longer if size < 8 else None)
 
     def working(self, at: Now) -> list[str]:
         layer = self.layer
         formula = frac("b⁺E − b⁻I", "1 + E + I")
         signals = "𝐩" if self.winner is None else f"𝐩 + 𝐰^{{2:1}}{sub(self.winner + 1)}"
         return [
-            "$ε\\dot{n} = −n + (b⁺\u00a0−\u00a0n)E −\u00a0(n\u00a0+\u00a0b⁻)I$",
-            f"$E = {signals} = {col(layer.excitation, most=4)}$,  $I = {layer.inhibition}$",
-            f"$𝐧¹(∞) = {formula} = {col(layer.steady, most=4)}$",
-            f"AND needs ${num(self.b_plus)} < b⁻ < {num(2 * self.b_plus)}$.",
+            r"$ε\dot{n} = −n + (b⁺ − n)E − (n + b⁻)I$",
+            _("The excitation is {value}").format(value=f"$E = {signals} = {col(layer.excitation, most=4)}$"),
+            _("The inhibition is $I = {value}$.").format(value=layer.inhibition),
+            Featured(f"$𝐧¹(∞) = {formula} = {answer(col(layer.steady, most=4))}$"),
+            *solved_equations(at, layer),
+            f"$𝐚¹ = hardlim⁺(𝐧¹(∞)) = {answer(col(hardlim_plus(layer.steady), most=4))}$",
         ]
 
 

@@ -1,8 +1,8 @@
 """Orienting subsystem.
 
-A reset fires when the share of the input that survives the expectation falls below the vigilance.
+The orienting subsystem sends a reset when the match between the input and the expectation is below the vigilance $ρ$.
 
-Do: Click cells of p and a¹, or make the patterns longer. Drag ρ along the gauge until the lamp changes.
+Do: Drag the vigilance until the lamp changes. Click a cell to change the match.
 Book: p. 19-16
 Also: nnd16os
 Topics: adaptive resonance, ART1, vigilance, reset, match
@@ -13,28 +13,72 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded
-from nndgui.engine.art import hardlim_plus
-from nndgui.engine.grossberg import Shunting
-from nndgui.model.demo import Challenge, Changes, Verdict
-from nndgui.model.notation import frac, num
-from nndgui.model.parameters import Number, Numbers
-from nndgui.picture import Axis, Stage
+from nndgui.demo import (
+    Array,
+    Axis,
+    Canvas,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Number,
+    Numbers,
+    Stage,
+    Verdict,
+    _,
+    answer,
+    frac,
+    num,
+    sentences,
+)
+from nndgui.engine.arrays import padded
+from nndgui.engine.dynamics.grossberg import Shunting
+from nndgui.engine.unsupervised.art import hardlim_plus
 
-from ..ch18._flow import B_MINUS, B_PLUS, POSITIVE, Now, draw_cursor, draw_curves, now, roomy, states
-from ._parts import BINARY, Part, cell_row, draw_architecture, gauge, lamp, resizer
+from ..families.flow import (
+    B_MINUS,
+    B_PLUS,
+    POSITIVE,
+    Flow,
+    Now,
+    asking_verdict,
+    draw_cursor,
+    draw_curves,
+    hides_end,
+    now,
+    roomy,
+    states,
+)
+from ..families.shunting import solved_equations
+from ._parts import (
+    BINARY,
+    FAST_EPSILON,
+    ORIENTING,
+    RESET,
+    RESONANCE,
+    SHORT_DURATION,
+    cell_row,
+    draw_architecture,
+    gauge,
+    lamp,
+    resizer,
+)
 
 MOST = 12
+LAMP = (572, 140)
 
 
-class OrientingSubsystem(Part):
-    alpha = Number(3, "excitatory weight α", 0.1, 5)
-    beta = Number(4, "inhibitory weight β", 0.1, 5, **POSITIVE)
+class OrientingSubsystem(Flow):
+    alpha = Number(3, _("excitatory weight $α$"), 0.1, 5)
+    beta = Number(4, _("inhibitory weight $β$"), 0.1, 5, **POSITIVE)
     b_plus = B_PLUS.but(hi=3)
     b_minus = B_MINUS.but(1, hi=3)
-    p = Numbers([1, 1], "input p", 0, 1, shape=[(2, MOST)], group="More", **BINARY)
-    a1 = Numbers([1, 0], "output of layer 1, a¹", 0, 1, shape=[(2, MOST)], symbol="a", group="More", **BINARY)
+    p = Numbers([1, 1], _("input $𝐩$"), 0, 1, shape=[(2, MOST)], group="More", **BINARY)
+    a1 = Numbers([1, 0], _("output of layer 1, $𝐚¹$"), 0, 1, shape=[(2, MOST)], symbol="a", group="More", **BINARY)
+    epsilon = FAST_EPSILON.but()
+    duration = SHORT_DURATION.but()
 
+    first = ("alpha", "beta")
     chance = {"alpha": (0.1, 5), "beta": (0.1, 5)}
     presets = {
         "Reset (Figure 19.7)": {},
@@ -44,12 +88,12 @@ class OrientingSubsystem(Part):
     }
     challenges = (
         Challenge(
-            "Get resonance from an imperfect match at ρ = 0.75 or more.",
+            _("Get resonance from an imperfect match at ρ = 0.75 or more."),
             lambda d, r: r["t"] > 0 and not r["reset"] and 0.75 <= r["vigilance"] <= (r["match"] or 0) < 1,
             {"p": [1, 1, 1, 1], "a1": [1, 1, 1, 0]},
         ),
         Challenge(
-            "Make even a perfect match fire a reset.",
+            _("Make even a perfect match cause a reset."),
             lambda d, r: r["reset"] and r["match"] == 1,
             {"a1": [1, 1], "alpha": 5},
         ),
@@ -57,7 +101,7 @@ class OrientingSubsystem(Part):
 
     def check(self) -> None:
         if len(self.a1) != len(self.p):
-            raise ValueError(f"a1: needs {len(self.p)} numbers, as many as p")
+            raise ValueError("a1: " + _("needs {count} numbers, as many as p").format(count=len(self.p)))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         p, a1 = (self.parameters[name].clean(changes.get(name, self.values[name])) for name in ("p", "a1"))
@@ -77,71 +121,113 @@ class OrientingSubsystem(Part):
 
     def results(self, at: Now) -> dict[str, Any]:
         t, (n,) = now(at)
-        reset, rho = bool(hardlim_plus(n)), self.alpha / self.beta
-        return {"t": t, "n": n, "steady": self.neuron.steady, "reset": reset, "vigilance": rho, "match": self.match}
+        decision = {"reset": bool(hardlim_plus(n)), "vigilance": self.vigilance, "match": self.match}
+        return {"t": t, "n": n, "steady": self.neuron.steady, **decision}
+
+    @property
+    def vigilance(self) -> float:
+        return self.alpha / self.beta
+
+    @property
+    def threshold(self) -> float:
+        """The match below which there is a reset. With equal limits it is the vigilance."""
+        if self.b_minus:
+            return self.vigilance * (self.b_plus / self.b_minus)
+        return np.inf if self.b_plus else 0.0
 
     def verdict(self, at: Now) -> Verdict:
-        rho, fires = self.alpha / self.beta, hardlim_plus(self.neuron.steady)
+        if hides_end(at):
+            return asking_verdict(at)
         if self.match is None:
-            return Verdict("With no input there is nothing to match, and no reset.")
+            return Verdict(_("With no input there is nothing to match, so there is no reset."))
         if not self.b_plus:
-            return Verdict("With $b⁺ = 0$ the neuron cannot rise above zero, so no reset can ever fire.", "warn")
-        bar = f"$ρ = {num(rho, 3)}$" if self.b_plus == self.b_minus else "the threshold $ρb⁺/b⁻$"
-        relation = "is below" if fires else "exceeds" if self.neuron.steady < -1e-9 else "just reaches"
-        said = f"{'Reset' if fires else 'Resonance'}: the match of {num(self.match, 3)} {relation} {bar}."
+            return Verdict(_("With $b⁺ = 0$ the neuron cannot rise above zero, so there is never a reset."), "warn")
+        if hardlim_plus(self.neuron.steady):
+            text = _("There is a reset, because the match {match} is below {limit}.")
+        else:
+            text = _("There is resonance, because the match {match} is not below {limit}.")
+        symbol = "ρ" if self.b_plus == self.b_minus else "ρb⁺/b⁻"
+        said = text.format(match=num(self.match, digits=3), limit=f"${symbol} = {num(self.threshold, digits=3)}$")
         if (self.a1 > self.p).any():
-            return Verdict(f"{said} But layer 1 cannot give a 1 where $𝐩$ has a 0.", "warn")
-        if rho > 1 and self.b_plus == self.b_minus:
-            return Verdict(f"{said} With $ρ > 1$ not even a perfect match would do.", "warn")
-        return Verdict(said, "bad" if fires else "good")
+            return Verdict(sentences(said, _("But layer 1 cannot give a 1 where $𝐩$ has a 0.")), "warn")
+        if self.threshold > 1:
+            return Verdict(sentences(said, _("Even a perfect match would cause a reset.")), "warn")
+        return Verdict(said)
 
     def draw(self, stage: Stage, at: Now) -> None:
-        neuron, n = self.neuron, now(at)[1]
-        stage.layout(
-            "gauge architecture", "response forces", widths=(1.9, 1), heights=(1, 1 if stage.is_wide() else 1.3)
+        stage.show(
+            Figure("gauge", _("Match and vigilance"), self.draw_gauge),
+            Figure("response", _("Response in time"), self.draw_response),
+            more=[
+                Figure("forces", _("Excitation and inhibition"), self.draw_forces),
+                Figure("architecture", _("Place in ART1"), lambda stage, at: draw_architecture(stage, ORIENTING)),
+            ],
+            below=True,
         )
-        self.draw_gauge(stage, bool(hardlim_plus(n[0])), at.k > 0)
-        draw_architecture(stage, "Orienting subsystem")
-        plot = self.time_plot(stage, "response", "", "$n⁰$", roomy([1.05 * neuron.steady], least=(-0.2, 0.2)))
-        plot.boxes((plot.left, 0), (plot.right, plot.top), "bad", 0.09)
-        plot.label((plot.right, plot.top / 2), "reset", "bad", 1.0, "left", bold=True)
-        plot.hline(0, "ink", 1.4, dash="")
-        plot.hline(neuron.steady, "accent", 1.0, name="steady")
-        draw_curves(plot, at, states(at), ["accent"], ["$n⁰$"])
-        draw_cursor(plot, at, n, "accent")
 
-        forces = [neuron.excitation, neuron.inhibition]
+    def draw_response(self, stage: Stage, at: Now) -> None:
+        limits = roomy([1.05 * self.neuron.steady], least=(-0.2, 0.2))
+        plot = self.time_plot(stage, "response", _("The neuron sends a reset while it is above 0"), "$n⁰$", limits)
+        for edge, name, color in ((plot.top, _("reset"), RESET), (plot.bottom, _("resonance"), RESONANCE)):
+            plot.boxes((plot.left, 0), (plot.right, edge), color=color, alpha=0.1)
+            plot.label((plot.right, edge / 2), name, color=color, size=1.1, side="left", gap=14, bold=True)
+        plot.hline(0, color="ink", width=1.4, dash="")
+        draw_curves(plot, at, states(at), ["accent"])
+        draw_cursor(plot, at, now(at)[1], "accent")
+
+    def draw_forces(self, stage: Stage, at: Now) -> None:
+        forces = np.array([self.neuron.excitation, self.neuron.inhibition])
         sides = Axis("", -0.6, 1.6, ticks={0: "$E = α‖𝐩‖²$", 1: "$I = β‖𝐚¹‖²$"})
-        plot = stage.plot(
-            "forces", "For and against a reset", sides, ("", *roomy(1.15 * np.array(forces), least=(0, 10)))
-        )
-        plot.bars([0, 1], forces, ["bad", "good"], 0.6)
+        heights = ("", *roomy(1.15 * forces, least=(0, 10)))
+        plot = stage.plot("forces", _("The input excites, and $𝐚¹$ inhibits"), sides, heights)
+        plot.bars([0, 1], forces, color=[RESET, RESONANCE], width=0.6)
         for place, force in enumerate(forces):
-            plot.text((place, force), num(force, 3), side="above")
+            plot.text((place, force), num(force, digits=3), side="above")
 
-    def draw_gauge(self, stage: Stage, reset: bool, started: bool) -> None:
-        p, a1, rho = self.p, self.a1, self.alpha / self.beta
-        canvas, side = stage.canvas("gauge", "", 470, 200), min(36, 228 / len(p))
-        cell_row(canvas, "input", "$𝐩$", p, (34, 176), side, lambda new: {"p": new})
-        cell_row(canvas, "a1", "$𝐚¹$", a1, (34, 134), side, lambda new: {"a1": new})
-        for symbol, cells, y in (("𝐩", p, 176), ("𝐚¹", a1, 134)):
-            canvas.text((34 + side * len(p), y), f"$‖{symbol}‖² = {cells.sum()}$", "muted", side="right", gap=8)
-        shorter, longer = {"p": p[:-1]}, {"p": [*p, 1]}
-        middle = 140 + side * len(p) - 8 * (len(p) > 6)
-        resizer(canvas, "element", (middle, 152), shorter if len(p) > 2 else None, longer if len(p) < MOST else None)
-        canvas.text((middle + 14 * (len(p) == 2), 128), "length", "muted", 0.9)
-        color = "bad" if reset else "good"
-        lamp(canvas, (428, 165), started, color, 42)
-        canvas.text((428, 120), ("reset" if reset else "resonance") * started, color, 1.05, bold=True)
-        threshold = rho * (self.b_plus / self.b_minus) if self.b_minus else np.inf if self.b_plus else 0.0
-        gauge(canvas, (34, 42), 400, self.match, rho, lambda new: {"alpha": round(new * self.beta, 10)}, threshold)
+    def draw_gauge(self, stage: Stage, at: Now) -> None:
+        canvas = stage.canvas("gauge", _("The match is the share of the 1s of the input that remain in $𝐚¹$"), 620, 190)
+        self.draw_patterns(canvas)
+        if at.k:
+            name, color = (_("reset"), RESET) if hardlim_plus(now(at)[1][0]) else (_("resonance"), RESONANCE)
+            lamp(canvas, LAMP, True, color, size=42)
+            canvas.text(LAMP, name, color=color, size=1.2, side="below", gap=36, bold=True)
+        else:
+            lamp(canvas, LAMP, False, "faint", size=42)
+
+        def set_vigilance(rho: float) -> Changes:
+            return {"alpha": round(rho * self.beta, 10)}
+
+        handle = gauge(
+            canvas, (34, 36), 400, self.match, self.vigilance, set_vigilance, threshold=self.threshold, decided=at.k > 0
+        )
+        canvas.prompt(handle, _("Drag the vigilance"), side="right")
+
+    def draw_patterns(self, canvas: Canvas) -> None:
+        p, a1 = self.p, self.a1
+        left, side = 170, min(38, 216 / len(p))
+        right = left + side * len(p)
+        cell_row(canvas, "input", _("input $𝐩$"), p, (left, 168), side, lambda new: {"p": new})
+        cell_row(canvas, "a1", _("output of layer 1, $𝐚¹$"), a1, (left, 124), side, lambda new: {"a1": new})
+        for symbol, cells, y in (("𝐩", p, 168), ("𝐚¹", a1, 124)):
+            canvas.text((right, y), f"$‖{symbol}‖² = {cells.sum()}$", side="right", gap=8)
+        if not canvas.stage.on_paper:
+            shorter = {"p": p[:-1]} if len(p) > 2 else None
+            longer = {"p": [*p, 1]} if len(p) < MOST else None
+            canvas.text((right + 118, 168), _("length"), color="muted", size=0.9)
+            resizer(canvas, "element", (right + 118, 144), shorter, longer)
 
     def working(self, at: Now) -> list[str]:
         neuron = self.neuron
         pull = num(self.b_plus * neuron.excitation - self.b_minus * neuron.inhibition)
         put_in = frac(pull, num(1 + neuron.excitation + neuron.inhibition))
+        match = f"${frac('‖𝐚¹‖²', '‖𝐩‖²')} = {frac(self.a1.sum(), self.p.sum())}$"
         return [
-            f"$ρ = {frac('α', 'β')} = {num(self.alpha / self.beta)}$",
-            f"match $= {frac('‖𝐚¹‖²', '‖𝐩‖²')} = {frac(self.a1.sum(), self.p.sum())}$",
-            f"$n⁰(∞) = {frac('b⁺E − b⁻I', '1 + E + I')} = {put_in} = {num(neuron.steady)}$",
+            Featured(f"$ρ = {frac('α', 'β')} = {num(self.vigilance)}$"),
+            _("The match is {match}").format(match=match),
+            r"$ε\dot{n} = −n + (b⁺ − n)E − (n + b⁻)I$",
+            f"$E = α‖𝐩‖² = {num(neuron.excitation)}$",
+            f"$I = β‖𝐚¹‖² = {num(neuron.inhibition)}$",
+            Featured(f"$n⁰(∞) = {frac('b⁺E − b⁻I', '1 + E + I')} = {put_in} = {answer(num(neuron.steady))}$"),
+            *solved_equations(at, neuron),
+            f"$a⁰ = hardlim⁺(n⁰(∞)) = {answer(hardlim_plus(neuron.steady))}$",
         ]

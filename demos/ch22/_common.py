@@ -1,23 +1,32 @@
 """Names, colours and small helpers that the workbench's pictures share."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.model.notation import literal
-from nndgui.model.parameters import Choice
-from nndgui.picture import Axis, Panel, Stage, span
+from nndgui.demo import Array, Axis, Choice, DisplayState, Panel, Stage, _, literal, span
+from nndgui.model.changes import Display
 
 SETS = ("training", "validation", "test", "all")
-BRIEF_SETS = ("train", "val.", "test")
+"""Their names in files. `SET_LABELS` are for the screen."""
+ALL = 3
+"""Stands for the rows of all three sets together."""
+SET_LABELS = (_("training"), _("validation"), _("test"), _("all"))
 SET_COLORS = ("blue", "green", "orange", "ink")
 SET_SHAPES = ("circle", "triangle", "square")
-SUBSET = Choice(
-    "test", "rows analyzed", {"train": "training", "validation": "validation", "test": "test", "all": "all"}
-)
+SUBSET = Choice("test", _("rows to analyze"), dict(zip(("train", *SETS[1:]), SET_LABELS, strict=True)))
 SELECTED = "purple"
+DATA = "More: data"
+NETWORK = "More: network"
+TRAINING = "More: training"
+STOPPING = "More: stopping"
+
+ROWS: DisplayState[list[int]] = DisplayState("rows", [])
+"""The selected rows of the table."""
+COLUMN: DisplayState[int | None] = DisplayState("column", None)
+PAGE = DisplayState("page", 0)
+"""Which of many inputs have a plot."""
+TARGET = DisplayState("target", 0)
 
 
 def percent(share: float) -> str:
@@ -35,19 +44,19 @@ def thinned(values: Array, most: int = 500) -> Array:
     return values[:: max(-(-len(values) // most), 1)]
 
 
-def place(display: Mapping[str, Any], name: str, count: int) -> int:
+def place(display: Display, state: DisplayState[Any], count: int) -> int:
     """Which of `count` pages or items the display state has chosen."""
-    value = display.get(name, 0)
+    value = state.of(display)
     return value % max(count, 1) if isinstance(value, int) else 0
 
 
-def chosen_target(display: Mapping[str, Any], count: int) -> int:
-    return place(display, "target", count)
+def chosen_target(display: Display, count: int) -> int:
+    return place(display, TARGET, count)
 
 
 def selection(stage: Stage, length: int) -> Array:
     """The selected rows of the table, which every picture shows alike."""
-    rows = stage.display.get("rows") or ()
+    rows = ROWS.of(stage.display) or ()
 
     def read() -> tuple[Any, Array]:
         numbers = np.array([row for row in rows if type(row) is int and 0 <= row < length], dtype=int)
@@ -57,7 +66,7 @@ def selection(stage: Stage, length: int) -> Array:
 
 
 def select(rows: Array) -> dict[str, Any]:
-    return {"@rows": np.ravel(rows).tolist() or None}
+    return {ROWS: np.ravel(rows).tolist() or None}
 
 
 def ring(panel: Panel, xy: Array, rows: Array, length: int) -> None:
@@ -65,17 +74,18 @@ def ring(panel: Panel, xy: Array, rows: Array, length: int) -> None:
     if len(chosen := selection(panel.stage, length)):
         mask = np.zeros(length, dtype=bool)
         mask[chosen] = True
-        panel.dots(thinned(xy[mask[rows]], 300), SELECTED, 12, shape="ring")
+        panel.dots(thinned(xy[mask[rows]], 300), color=SELECTED, size=12, shape="ring")
 
 
 def pickable(panel: Panel, name: str, xy: Array, rows: Array) -> None:
     """A click on a point selects its row."""
-    panel.handles(name, xy, None, None, click=lambda i, _: select(rows[i]))
+    panel.handles(name, xy, None, color=None, click=lambda i, _point: select(rows[i]))
 
 
 def plane_axes(xy: Array) -> tuple[Axis, Axis]:
-    """For rows on the first two principal components."""
-    return Axis("component 1", *span(xy[:, 0]), ticks={}), Axis("component 2", *span(xy[:, 1]), ticks={})
+    """Axes for rows on the first two principal components."""
+    across = Axis(_("first principal component"), *span(xy[:, 0]), ticks={})
+    return across, Axis(_("second component"), *span(xy[:, 1]), ticks={})
 
 
 def corner(panel: Panel, across: float, down: float) -> Array:

@@ -1,68 +1,98 @@
 """Tables on the stage: the rows of the data, and the Apply stage with a network's answers."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes, Verdict
-from nndgui.model.notation import count, literal, num, tint
-from nndgui.model.run import Moment
-from nndgui.model.table import MOST_ROWS, Table
-from nndgui.picture import Stage
-from nndgui.picture.table import Page
+from nndgui.demo import (
+    Array,
+    Changes,
+    DisplayState,
+    Figure,
+    Moment,
+    Stage,
+    Verdict,
+    _,
+    literal,
+    ngettext,
+    num,
+    sentences,
+    tint,
+)
+from nndgui.model.changes import SCROLL
+from nndgui.model.data.table import MOST_ROWS, Table
+from nndgui.picture.listing import Listing
 
-from ._common import SET_COLORS, corner, place, select, selection, short
+from ._common import ROWS, SET_COLORS, corner, place, select, selection, short
+from ._sheet import OnTable
 
-if TYPE_CHECKING:
-    from ._sheet import OnTable
-
-    Demo = OnTable[Any]
-
+FROM_TOP = DisplayState("from row 1", False)
+COLUMN_PAGES = {"rows": DisplayState("page of rows", 0), "answers": DisplayState("page of answers", 0)}
 PREVIEW = 300
 """The Apply stage shows the answers for so many rows; all are saved."""
 ROW_NUMBERS = 45
 """The width of a table's first column."""
+ANSWER_HEADINGS = {
+    "extrapolating": _("extrapolating"),
+    "winner": _("winner"),
+    "map_row": _("map row"),
+    "map_column": _("map column"),
+    "distance": _("distance"),
+}
+ANSWER_TEMPLATES = {"predicted": _("predicted {name}"), "output": _("output {name}"), "forecast": _("forecast {name}")}
+"""For the columns whose saved name is such a word, an underscore, and the name of a target or a class."""
+WARNINGS = {"no": _("no"), "yes": _("yes")}
 
 
-def _width(name: str) -> int:
+def _width(heading: str) -> int:
     """The nominal pixels that a column needs for its heading and its numbers."""
-    return 14 + 7 * min(max(len(name), 8), 22)
+    letters = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in heading)
+    return 14 + 7 * min(max(letters, 8), 22)
 
 
-def _columns_in_view(stage: Stage, name: str, names: list[str]) -> tuple[list[str], int]:
+def _columns_in_view(stage: Stage, name: str, headings: Mapping[str, str]) -> tuple[list[str], int]:
     """The columns of a wide table that there is room for, and how many such pages there are."""
-    room, pages, used = stage.room(name)[0] - ROW_NUMBERS, [list[str]()], 0
-    for one in names:
-        if pages[-1] and used + _width(one) > room:
-            pages, used = [*pages, []], 0
+    room = stage.room(name)[0] - ROW_NUMBERS
+    pages = [list[str]()]
+    used = 0
+    for one, heading in headings.items():
+        if pages[-1] and used + _width(heading) > room:
+            pages = [*pages, []]
+            used = 0
         pages[-1].append(one)
-        used += _width(one)
-    return pages[place(stage.display, f"page of {name}", len(pages))], len(pages)
+        used += _width(heading)
+    return pages[place(stage.display, COLUMN_PAGES[name], len(pages))], len(pages)
 
 
-def _turn_pages(page: Page, pages: int) -> None:
-    now = place(page.stage.display, f"page of {page.name}", pages)
+def _room_of_page_buttons(pages: int) -> int:
+    return 56 if pages > 1 else 0
+
+
+def _turn_pages(page: Listing, pages: int) -> None:
+    now = place(page.stage.display, COLUMN_PAGES[page.name], pages)
     for by, text, across in ((-1, "‹", 44), (1, "›", 20)) if pages > 1 else ():
         name = f"{'later' if by > 0 else 'earlier'} columns of {page.name}"
-        page.button(name, corner(page, across, 16), text, {f"@page of {page.name}": (now + by) % pages}, "muted")
+        page.button(name, corner(page, across, 16), text, {COLUMN_PAGES[page.name]: (now + by) % pages}, color="muted")
 
 
-def draw_rows(demo: Demo, stage: Stage, name: str, *, all_rows: bool = False) -> None:
+def draw_rows(demo: OnTable[Any], stage: Stage, *, all_rows: bool = False) -> None:
     """The selected rows, or else all, in the colours of their sets. Numbers can be typed over."""
-    sheet, data = demo.sheet, demo.data
+    sheet = demo.sheet
+    data = demo.data
     chosen = selection(stage, sheet.length)
     listed = chosen if len(chosen) > all_rows else np.arange(sheet.length)
     targets = list(demo.roles.targets)
-    names, pages = _columns_in_view(stage, name, targets + [n for n in sheet.names if n not in targets])
+    headings = {name: demo.shown(name) for name in (*targets, *sheet.names)}
+    names, pages = _columns_in_view(stage, "rows", headings)
     columns = [sheet[n] for n in names]
 
     def row(i: int) -> list[Any]:
         cells = [column.cells(listed[i : i + 1])[0] for column in columns]
-        return [str(listed[i] + 1), *("" if c is None else short(c) if isinstance(c, str) else c for c in cells)]
+        shown = ("" if c is None else short(demo.shown(c)) if isinstance(c, str) else c for c in cells)
+        return [str(listed[i] + 1), *shown]
 
     def color(i: int) -> str:
         k = min(int(np.searchsorted(data.rows, listed[i])), len(data.rows) - 1)
@@ -71,44 +101,72 @@ def draw_rows(demo: Demo, stage: Stage, name: str, *, all_rows: bool = False) ->
     def change(column: str, i: int, value: float) -> Changes:
         return {"table": sheet.edited(int(listed[i]), {column: value})}
 
+    title = _("The rows, colored by set")
+    if listed is chosen:
+        title = ngettext("{n} selected row", "{n} selected rows", len(chosen)).format(n=len(chosen))
     page = stage.table(
-        name,
-        count(len(chosen), "selected row" if pages == 1 or stage.room(name)[0] > 330 else "row")
-        if listed is chosen
-        else "Rows",
-        ["row", *map(short, names)],
+        "rows",
+        title,
+        [_("row"), *(short(headings[name]) for name in names)],
         len(listed),
         row,
         current=int(chosen[0]) if len(chosen) and listed is not chosen else None,
         click=lambda i: select(listed[i]),
         edit={j + 1: partial(change, column.name) for j, column in enumerate(columns) if column.numeric},
         colors=color,
-        shares=[ROW_NUMBERS, *map(_width, names)],
+        shares=[ROW_NUMBERS, *(_width(headings[name]) for name in names)],
     )
     for grip in page.grips:
         grip.values = [0.0 if isinstance(value, str) else value for value in grip.values]
     _turn_pages(page, pages)
     if len(chosen):
 
-        def delete(_: Array) -> Changes:
-            return {"table": sheet.select(np.delete(np.arange(sheet.length), chosen)), "@rows": None}
+        def delete(_point: Array) -> Changes:
+            return {"table": sheet.select(np.delete(np.arange(sheet.length), chosen)), ROWS: None}
 
-        left = 56 * (pages > 1)
-        page.button("delete the selected rows", corner(page, left + 104, 16), "Delete", delete, "bad")
-        page.button("clear the selection", corner(page, left + 40, 16), "Deselect", {"@rows": None}, "muted")
+        left = _room_of_page_buttons(pages)
+        page.button("delete the selected rows", corner(page, left + 104, 16), _("Delete"), delete, color="bad")
+        page.button("clear the selection", corner(page, left + 40, 16), _("Deselect"), {ROWS: None}, color="muted")
 
 
-def apply_verdict(demo: Demo) -> Verdict:
+def show_with_rows(
+    demo: OnTable[Any], stage: Stage, main: Figure, *helpers: Figure, more: Sequence[Figure], share: float = 0.6
+) -> None:
+    """Like `stage.show`. While rows are selected, their list takes the place of the second helper."""
+    rows = Figure("rows", _("Rows"), lambda stage, at: draw_rows(demo, stage))
+    if len(selection(stage, demo.sheet.length)):
+        stage.show(main, *helpers[:1], rows, more=[*helpers[1:], *more], share=share)
+    else:
+        stage.show(main, *helpers, more=[*more, rows], share=share)
+
+
+def apply_verdict(demo: OnTable[Any]) -> Verdict:
     if not demo.apply_to:
-        return Verdict("Drop a second table with the same input columns here, or save the answers for this one.")
-    text = f"The network has answered {count(demo.apply_to.length, 'row')}. Press “Save answers…” to keep them."
-    news = demo.notes[len(demo.roles.notes) :]
-    return Verdict(f"{text} {literal(news[0])}", "warn") if news else Verdict(text, "good")
+        hint = _("Drop a second table with the same input columns here, or save these answers.")
+        return Verdict(_("These are the answers for the first table."), hint=hint)
+    rows = demo.apply_to.length
+    text = ngettext("The network has answered {n} row.", "The network has answered {n} rows.", rows).format(n=rows)
+    hint = _("Press “Save answers…” to keep the answers.")
+    if notes := demo.notes_on_second_table():
+        return Verdict(sentences(text, literal(notes[0])), "warn", hint)
+    return Verdict(text, "good", hint)
 
 
-def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
-    source: Table = demo.apply_to or demo.sheet
-    from_top = bool(stage.display.get("from row 1"))
+def _answer_heading(demo: OnTable[Any], name: str, source: Table) -> str:
+    """The heading on the screen of a column that the answers add to `source`."""
+    if (taken := name.removesuffix("_new")) != name and taken in source.names:
+        return _("{heading} (new)").format(heading=_answer_heading(demo, taken, source))
+    if name in ANSWER_HEADINGS:
+        return ANSWER_HEADINGS[name]
+    if name == "predicted_class" and "class" not in demo.roles.targets:
+        return _("predicted class")
+    kind, _underscore, subject = name.partition("_")
+    return ANSWER_TEMPLATES[kind].format(name=demo.shown(subject))
+
+
+def _draw_answers(demo: OnTable[Any], stage: Stage, at: Moment[Any]) -> None:
+    source: Table = demo.second or demo.sheet
+    from_top = bool(FROM_TOP.of(stage.display))
     first = 0 if from_top else demo.first_of_interest
     most = PREVIEW if source.length > 10 * PREVIEW else MOST_ROWS
 
@@ -117,25 +175,39 @@ def draw_applied(demo: Demo, stage: Stage, at: Moment[Any]) -> None:
 
     table = stage.keep(("answers", id(at.step), id(demo.values), first), answer)[1]
     added = table.names[len(source.names) :]
-    names, pages = _columns_in_view(stage, "answers", added + source.names)
+    as_in_source: Callable[[str], str] = str if demo.second else demo.shown
+    headings = {name: _answer_heading(demo, name, source) for name in added}
+    headings |= {name: as_in_source(name) for name in source.names}
+    names, pages = _columns_in_view(stage, "answers", headings)
 
     def text(name: str, cell: Any) -> str:
-        if isinstance(cell, str | None):
-            return short(cell or "")
-        return f"{cell:z.3f}".replace("-", "−") if name in added and name.startswith("output_") else num(cell, 5)
+        if cell is None:
+            return ""
+        if isinstance(cell, str):
+            if name not in added:
+                return short(as_in_source(cell))
+            return WARNINGS[cell] if name.startswith("extrapolating") else short(demo.shown(cell))
+        return f"{cell:z.3f}".replace("-", "−") if name in added and name.startswith("output_") else num(cell, digits=5)
 
     def row(i: int) -> list[Any]:
         """The answers stand out from the table's own columns, and those that are extrapolated from the rest."""
         doubt = added[-1].startswith("extrapolating") and table[added[-1]].values[i] == 1
-        cells = {name: text(name, table[name].cells([i])[0]) for name in names}
+        cells = {name: text(name, table[name].as_written([i])[0]) for name in names}
         color = "warn" if doubt else "accent"
         return [str(first + i + 1), *(tint(color, c) if n in added else c for n, c in cells.items())]
 
-    title = f"Answers for {'the second table' if demo.apply_to else 'the table itself'}"
-    title += f": rows {first + 1:,} to {first + table.length:,}" * (first > 0 or table.length < source.length)
-    headings, shares = [short(name.replace("_", " "), 26) for name in names], [ROW_NUMBERS, *map(_width, names)]
-    page = stage.table("answers", title, ["row", *headings], table.length, row, shares=shares)
+    title = _("Answers for the second table") if demo.apply_to else _("Answers for the first table")
+    if first > 0 or table.length < source.length:
+        title = _("{title}: rows {first:,} to {last:,}").format(title=title, first=first + 1, last=first + table.length)
+    in_view = [short(headings[name].replace("_", " "), 26) for name in names]
+    shares = [ROW_NUMBERS, *(_width(headings[name]) for name in names)]
+    page = stage.table("answers", title, [_("row"), *in_view], table.length, row, shares=shares)
     _turn_pages(page, pages)
     if demo.first_of_interest:
-        where, changes = corner(page, 48 + 56 * (pages > 1), 16), {"@from row 1": not from_top, "@scroll answers": None}
-        page.button("show the first rows", where, "from row 1", changes, "muted", on=from_top)
+        where = corner(page, 48 + _room_of_page_buttons(pages), 16)
+        changes: Changes = {FROM_TOP: not from_top, SCROLL: None}
+        page.button("show the first rows", where, _("from row 1"), changes, color="muted", on=from_top)
+
+
+def draw_applied(demo: OnTable[Any], stage: Stage, at: Moment[Any]) -> None:
+    stage.show(Figure("answers", _("Answers"), partial(_draw_answers, demo)))

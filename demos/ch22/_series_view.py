@@ -1,49 +1,40 @@
 """The pictures of a predictor: the series and its forecast, the errors' correlations, the loop, and the magnet."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.assessment import regression
-from nndgui.engine.training import Epoch
-from nndgui.model.demo import Changes
-from nndgui.model.notation import count, num
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, extent, span
+from nndgui.demo import (
+    Array,
+    Axis,
+    Changes,
+    DisplayState,
+    Figure,
+    Moment,
+    Panel,
+    Plot,
+    Stage,
+    _,
+    extent,
+    num,
+    pairs,
+    span,
+)
+from nndgui.engine.workbench.assessment import regression
+from nndgui.engine.workbench.preprocessing import TEST
+from nndgui.engine.workbench.training import Epoch
 from nndgui.picture.axes import ticks
-from nndgui.picture.blocks import block, wire
-from nndgui.picture.flat import CIRCLE
-from nndgui.picture.sketch import pairs
 
-from ._common import SET_COLORS, SETS, pickable, ring, selection, short, thinned
+from ._common import pickable, ring, selection, thinned
 from ._fit_view import regression_plot, write_regression
-from ._narx import LONGEST
-from ._train_view import draw_weights
+from ._forecast import LONGEST, Correlation, Forecaster
+from ._loop_view import LOOP_COLORS, draw_magnet
 
-if TYPE_CHECKING:
-    from .predict import TimeSeriesPrediction as Predict
-
-COLORS = {"open": "teal", "closed": "rose"}
-CONTEXT = 60, 300
-"""So many rows before the forecast are in view at first: a fifth of the series, within these limits."""
-FIELD = np.multiply.outer((0.4, 0.7, 1.0), CIRCLE[2:47:4])
-
-
-class Clock(NamedTuple):
-    """The time axis: its label, the time of the first row, and the step between rows."""
-
-    label: str
-    first: float
-    step: float
-
-    def __call__(self, rows: Any) -> Any:
-        return self.first + self.step * rows
-
-    def row(self, time: float) -> int:
-        return round((time - self.first) / self.step)
+WHOLE_SERIES = DisplayState("whole series", False)
+CONTEXT = 60
+"""So many rows before the forecast are in view at first."""
+LOOP_NAMES = {"open": _("open loop: one step ahead"), "closed": _("closed loop: own predictions")}
 
 
 class Lane(NamedTuple):
@@ -60,178 +51,211 @@ class Lane(NamedTuple):
     def ticks(self, most: float) -> dict[float, str]:
         return {float(self(value)): text for value, text in ticks(self.lo, self.hi, most, False, False)}
 
-    def draw(self, plot: Plot, t: Array, values: Array, color: str, width: float = 1.0, name: str = "") -> None:
+    def draw(
+        self, plot: Plot, t: Array, values: Array, color: str, width: float, *, name: str = "", pin: bool = False
+    ) -> None:
         first, last = np.searchsorted(t, (plot.left, plot.right))
         shown = thinned(np.arange(max(first - 1, 0), min(last + 1, len(t))), 1500)
         width = width if len(shown) < 1000 else 1 / plot.scale
-        plot.curve(t[shown], self(values[shown]), color, width, name=name, pin=name == "closed loop")
+        plot.curve(t[shown], self(values[shown]), color=color, width=width, name=name, pin=pin)
 
     def name(self, plot: Plot, text: str) -> None:
         """Part the lane from the one above it, and say what it holds."""
-        plot.hline(self.top + 0.02, "muted", 1 / plot.scale, dash="")
+        plot.hline(self.top + 0.02, color="muted", width=1 / plot.scale, dash="")
         where = plot.offset((plot.left, self.top + 0.02), 10, 0)
-        plot.text(where, text, "ink", 0.92, "below right", bold=True, plate=True)
+        plot.text(where, text, color="ink", size=1.05, side="below right", bold=True, plate=True)
 
 
-def _shade_sets(demo: Predict, plot: Plot) -> None:
-    sets = demo.data.sets
-    cuts = np.flatnonzero(np.diff(sets, prepend=-1, append=-1))
-    for k, s in enumerate(sets[cuts[:-1]]) if len(cuts) < 10 else ():
-        a, b = demo.clock(demo.data.rows[0] - 0.5 + cuts[k : k + 2])
-        plot.boxes((a, 0), (b, 1), SET_COLORS[s], 0.06, name=SETS[s])
+def _shade_test_rows(forecaster: Forecaster, plot: Plot) -> None:
+    """Only where they are one block."""
+    data = forecaster.data
+    rows = data.rows[data.sets == TEST]
+    if len(rows) and rows[-1] - rows[0] < len(rows):
+        first, last = forecaster.clock(np.array([rows[0] - 0.5, rows[-1] + 0.5]))
+        plot.boxes((first, 0), (last, 1), color="faint", alpha=0.12, name=_("test rows"))
 
 
-def _draw_time(demo: Predict, stage: Stage, forecast: Array, ahead: Array, rows: Array) -> Plot:
-    y, free, inputs = demo.series, demo.forecast_rows, demo.roles.inputs
-    clock, closed = demo.clock, demo.loop == "closed"
-    t, future = clock(np.arange(len(y))), clock(np.arange(len(forecast)) + free.start)
-    measured = y[free.start :][: len(forecast)]
-    errors = {
-        "open": (t[rows], y[rows] - ahead),
-        "closed": (future[: len(measured)], measured - forecast[: len(measured)]),
-    }
-    size = min(extent(np.append(errors[demo.loop][1], 0), least=1e-9)[1], float(np.ptp(y)) or 1.0)
-    main, wrong = Lane(0.42 if inputs else 0.27, 0.99, *span(y)), Lane(0.01, 0.18 if inputs else 0.22, -size, size)
-    u = demo.sheet[inputs[0].name].values if inputs else y
-    drive = Lane(0.22, 0.37, *span(u))
-    whole, context = bool(stage.display.get("whole series")), int(np.clip(len(y) // 5, *CONTEXT))
-    late = max(min(free.start, int(0.85 * len(y))) - context, 0) * (len(y) > 200)
-    first, last = 0 if whole else late, max(len(y), free.stop)
-    reach = min(ticks(-0.9 * size, 0, 1, False, False))
-    marks = (
-        main.ticks(4) | {float(wrong(0)): "0", float(wrong(reach[0])): reach[1]} | (drive.ticks(1) if inputs else {})
-    )
-    across = Axis(short(clock.label), clock(first), clock(last + 0.02 * (last - first)), whole=clock.step == 1)
-    plot = stage.plot("series", short(demo.roles.targets[0]), across, Axis("", 0, 1, ticks=marks))
+def _late_start(forecaster: Forecaster) -> int:
+    """The row at which the plot of a long series starts, shortly before the forecast."""
+    length = forecaster.sheet.length
+    return max(min(forecaster.forecast_rows.start, int(0.85 * length)) - CONTEXT, 0) if length > 200 else 0
 
-    _shade_sets(demo, plot)
-    if inputs:
-        drive.draw(plot, t, u, "muted", 1.4)
-        drive.name(plot, short(inputs[0].name))
-    main.draw(plot, t, y, "faint", 4.0, "measured")
-    main.draw(plot, t[rows], ahead, COLORS["open"], 1.2 if closed else 2.0, "open loop")
-    wrong.draw(plot, *errors["open"], COLORS["open"], 1.2 if closed else 1.6)
-    if closed:
-        gap = thinned(np.arange(len(measured)), 200)
-        plot.band(future[gap], main(measured[gap]), main(np.nan_to_num(forecast[gap])), COLORS["closed"], 0.16)
-        main.draw(plot, future, forecast, COLORS["closed"], 2.4, "closed loop")
-        wrong.draw(plot, *errors["closed"], COLORS["closed"], 1.8)
-        if demo.runs_away(forecast):
-            plot.note("The forecast runs away and is cut off here.", "bad", "above")
-    if len(selection(stage, len(y))):
-        ring(plot, pairs(t, main(y)), np.arange(len(y)), len(y))
-    wrong.name(plot, "error")
+
+def _time_axis(forecaster: Forecaster, stage: Stage) -> Axis:
+    clock = forecaster.clock
+    first = 0 if WHOLE_SERIES.of(stage.display) else _late_start(forecaster)
+    last = max(forecaster.sheet.length, forecaster.forecast_rows.stop)
+    return Axis(forecaster.label(clock.label), clock(first), clock(last + 0.02 * (last - first)), whole=clock.step == 1)
+
+
+def _one_step(forecaster: Forecaster, at: Moment[Epoch]) -> tuple[Array, Array]:
+    """Rows of the table, and their predictions one step ahead."""
+    seen = forecaster.training.seen(at)
+    return forecaster.data.rows[seen.index], forecaster.narx.in_units(seen.a[:, 0])
+
+
+def _draw_handles(forecaster: Forecaster, plot: Plot) -> None:
+    clock = forecaster.clock
+    free = forecaster.forecast_rows
 
     def start(x: float) -> Changes:
-        return {"start": int(np.clip(clock.row(x), *demo.starts)), "loop": "closed"}
+        return {"start": int(np.clip(clock.row(x), *forecaster.starts)), "loop": "closed"}
 
     def end(x: float) -> Changes:
         return {"horizon": int(np.clip(clock.row(x) + 1 - free.start, 1, LONGEST)), "loop": "closed"}
 
-    color = COLORS["closed"] if closed else "muted"
-    plot.probe("start of the forecast", clock(free.start), start, color)
-    if closed and plot.left <= (x := clock(free.start)) <= plot.right:  # a label would dodge the flight's line
-        roomy = plot.area.right - plot.px((x, 1))[0, 0] > 130 * plot.scale
-        plot.text((x, plot.top), "on its own from here", color, 0.92, "below right" if roomy else "below left")
-    plot.probe("end of the forecast", clock(free.stop - 1), end, color)
-    if late:
-        where, changes = plot.offset((plot.left, plot.top), 34, -14), {"@whole series": not whole, **plot.zoom_to(None)}
-        plot.button("show the whole series", where, "all rows", changes, "muted", on=whole)
-    return plot
+    color = LOOP_COLORS["closed"] if forecaster.loop == "closed" else "muted"
+    plot.probe("start of the forecast", clock(free.start), start, color=color)
+    plot.probe("end of the forecast", clock(free.stop - 1), end, color=color)
+    plot.prompt((clock(free.start), plot.bottom + 0.02), _("Drag the start of the forecast"), side="above right")
+    if _late_start(forecaster):
+        whole = bool(WHOLE_SERIES.of(plot.stage.display))
+        changes = {WHOLE_SERIES: not whole, **plot.zoom_to(None)}
+        where = plot.offset((plot.left, plot.top), 34, -14)
+        plot.button("show the whole series", where, _("all rows"), changes, color="muted", on=whole)
 
 
-def _draw_correlation(stage: Stage, name: str, title: str, values: Array, first: int, bound: float) -> None:
-    lags, unit = np.arange(len(values)) + first, bound or 1.0
-    reach = max(float(np.nan_to_num(np.abs(values / unit)).max()), 1.4) * 1.4
-    low = -reach if first else min(float(np.nan_to_num(values / unit).min()), -1.4) * 1.12
-    up = Axis("", low, reach, ticks={})
-    plot = stage.plot(name, title, Axis("lag $τ$", first - 0.8, lags[-1] + 0.8, whole=True), up)
-    plot.boxes((plot.left, -1), (plot.right, 1), "good", 0.12)
+def _draw_series(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    """The series and its predictions in an upper lane, and their errors in a lower one."""
+    y = forecaster.narx.series
+    t = forecaster.clock(np.arange(len(y)))
+    closed = forecaster.loop == "closed"
+    rows, ahead = _one_step(forecaster, at)
+    forecast = forecaster.forecast_to_draw(at) if closed else np.zeros(0)
+    start = forecaster.forecast_rows.start
+    future = forecaster.clock(np.arange(len(forecast)) + start)
+    measured = y[start : start + len(forecast)]
+    open_errors = y[rows] - ahead
+    closed_errors = measured - forecast[: len(measured)]
+
+    errors = closed_errors if len(closed_errors) else open_errors
+    size = min(extent(errors, least=1e-9)[1], float(np.ptp(y)) or 1.0)
+    upper = Lane(0.42, 0.99, *span(y))
+    lower = Lane(0.01, 0.38, -size, size)
+    up = Axis("", 0, 1, ticks=upper.ticks(4) | lower.ticks(3))
+    title = _("Predictions of {name}").format(name=forecaster.label(forecaster.roles.targets[0]))
+    plot = stage.plot("series", title, _time_axis(forecaster, stage), up)
+
+    _shade_test_rows(forecaster, plot)
+    upper.draw(plot, t, y, "faint", 5.0, name=_("measured"))
+    upper.draw(plot, t[rows], ahead, LOOP_COLORS["open"], 1.2 if closed else 2.4, name=LOOP_NAMES["open"])
+    lower.draw(plot, t[rows], open_errors, LOOP_COLORS["open"], 2.4)
+    if closed:
+        upper.draw(plot, future, forecast, LOOP_COLORS["closed"], 2.4, name=LOOP_NAMES["closed"], pin=True)
+        lower.draw(plot, future[: len(measured)], closed_errors, LOOP_COLORS["closed"], 2.4)
+        if forecaster.runs_away(forecast):
+            plot.note(_("The forecast leaves the plot, and is cut off."), color="bad", side="above")
+    if len(selection(stage, len(y))):
+        ring(plot, pairs(t, upper(y)), np.arange(len(y)), len(y))
+    lower.name(plot, _("error"))
+    _draw_handles(forecaster, plot)
+    if "magnet" in stage.shown_figures:
+        row = _row_in_flight(forecaster, at, plot)
+        plot.vline(forecaster.clock(row), color="ink", width=1.0, dash="")
+
+
+def _draw_comparison(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    """The two errors of the headline. A forecast beyond the table's end has none."""
+    seen = forecaster.training.seen(at)
+    errors = {
+        "open": forecaster.step_error(seen, seen.which("test")),
+        "closed": forecaster.forecast_error(forecaster.forecast_to_draw(at)),
+    }
+    top = max((error for error in errors.values() if np.isfinite(error)), default=0.0) or 1.0
+    grows = errors["closed"] > 1.5 * errors["open"]
+    title = _("The closed loop has more error") if grows else _("The two errors compared")
+    across = Axis("", -0.6, 1.6, ticks={0: _("open loop"), 1: _("closed loop")})
+    plot = stage.plot("comparison", title, across, Axis(_("rms error"), 0, 1.2 * top, ticks={}))
+    for x, (loop, error) in enumerate(errors.items()):
+        height = min(float(np.nan_to_num(error)), top)
+        plot.bars([x], [height], color=LOOP_COLORS[loop])
+        text = "–" if np.isnan(error) else num(error, digits=3)
+        plot.text((x, height), text, color=LOOP_COLORS[loop], size=1.3, side="above", bold=True)
+
+
+def _draw_input(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    name = forecaster.roles.inputs[0].name
+    u = forecaster.sheet[name].values
+    lane = Lane(0, 1, *span(u))
+    title = _("The input {name}").format(name=forecaster.label(name))
+    plot = stage.plot("input", title, _time_axis(forecaster, stage), Axis("", 0, 1, ticks=lane.ticks(4)), link="series")
+    lane.draw(plot, forecaster.clock(np.arange(len(u))), u, "ink", 1.6)
+
+
+def _draw_correlation(stage: Stage, name: str, title: str, found: Correlation) -> None:
+    """In units of the bound, which so lies at ±1."""
+    lags = found.lags
+    values = found.values / (found.bound or 1.0)
+    finite = np.nan_to_num(values)
+    up = Axis("", 1.12 * min(float(finite.min()), -1.4), 1.4 * max(float(finite.max()), 1.4), ticks={})
+    plot = stage.plot(name, title, Axis(_("lag $τ$"), lags[0] - 0.8, lags[-1] + 0.8, whole=True), up)
+    plot.boxes((plot.left, -1), (plot.right, 1), color="faint", alpha=0.25)
     plot.hline(0, dash="")
-    for side in (-1, 1):
-        plot.hline(side, "muted", 1.2)
-    strays = (np.abs(values) > bound) & ((lags != 0) | bool(first))
-    for part, color, shape in ((~strays, "accent", "circle"), (strays, "bad", "diamond")):
-        plot.stems(lags[part], values[part] / unit, color, 5.5 if len(lags) < 30 else 4, shape=shape)
-    text, color = f"{strays.sum()} of {len(lags) - (not first)} beyond the bounds", "bad" if strays.any() else "good"
-    plot.text((plot.right, plot.top), text, color, 0.92, "below left", plate=True)
+    outside = found.outside
+    size = 6.5 if len(lags) < 30 else 4
+    plot.stems(lags[~outside], values[~outside], color="muted", size=size)
+    plot.stems(lags[outside], values[outside], color="warn", size=size, shape="diamond")
+    text = _("{n} of {lags} outside the bounds").format(n=outside.sum(), lags=found.tested.sum())
+    plot.text((plot.right, plot.top), text, color="ink", side="below left", plate=True)
 
 
-def _draw_magnet(demo: Predict, stage: Stage, row: int, predicted: float) -> None:
-    canvas, top = stage.canvas("magnet", f"Row {row + 1}", 90, 280), span(demo.series)[1]
-    strength = float(np.clip(abs(demo.sheet["current"].values[row]) / 4, 0, 1))
-    arcs = FIELD * (20, 60 * strength)  # the coil's field grows with the current
-    for x, y, color, name in (
-        (22, demo.series[row], "paint_steel", "real"),
-        (68, predicted, COLORS[demo.loop], "twin"),
-    ):
-        height = 48 + 205 * float(np.clip(np.nan_to_num(y / top), 0, 1))
-        canvas.line([(x, 40), (x, 275)], "edge", 3)
-        canvas.segments(arcs[:, :-1] + (x, 40), arcs[:, 1:] + (x, 40), "paint_orange", 1.4, alpha=0.7)
-        canvas.box((x - 19, 18), (x + 19, 40), "paint_brown")
-        canvas.box((x - 19, 18), (x + 19, 40), "paint_orange", strength)
-        canvas.segments(pairs(x - 19, [23, 29, 35]), pairs(x + 19, [23, 29, 35]), "paint_black", 1, alpha=0.4)
-        canvas.box((x - 18, height - 7), (x + 18, height + 7), color, radius=3)
-        canvas.text((x, height + 7), num(y, 3), "ink", 1.0, "above", plate=True, fit=42)
-        canvas.text((x, 7), name, "ink", 1.0)
+def _draw_autocorrelation(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    found = forecaster.autocorrelation(forecaster.training.seen(at))
+    _draw_correlation(stage, "auto", _("Autocorrelation of the errors"), found)
 
 
-def draw(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
-    seen, forecast, magnet = demo.seen(at), demo.forecast_to_draw(at), demo.table == "maglev"
-    second = "cross" if demo.roles.inputs else "auto"
-    top = f"series series series {'magnet' if magnet else 'series'}"
-    stage.layout(top, f"auto {second} line line", widths=(1, 1, 0.5, 0.5), heights=(2.1, 1))
-    rows, ahead, free = demo.data.rows[seen.index], demo.in_units(seen.a[:, 0]), demo.forecast_rows
-    plot = _draw_time(demo, stage, forecast, ahead, rows)
-    if magnet:
-        free = range(min(free.start, len(demo.series) - 1), min(free.stop, len(demo.series)))
-        pointer = plot.pointer if at.phase >= 1 else None
-        flown = at.phase * (len(free) - 1) if pointer is None else demo.clock.row(pointer[0]) - free.start
-        k = int(np.clip(flown, 0, len(free) - 1))
-        looped = forecast[k] if k < len(forecast) else np.nan
-        _draw_magnet(demo, stage, free[k], looped if demo.loop == "closed" else np.interp(free[k], rows, ahead))
-        plot.vline(demo.clock(free[k]), "ink", 1.0, dash="")
-
-    white, part = demo.whiteness(seen), seen.by_set[s := seen.which(demo.subset)]
-    _draw_correlation(stage, "auto", "Autocorrelation $R_e(τ)$", white.autocorrelation, 0, white.auto_bound)
-    if white.cross_correlation is not None and white.cross_bound is not None:
-        lags = len(white.cross_correlation) // 2
-        _draw_correlation(
-            stage, "cross", "With the input: $R_{ue}(τ)$", white.cross_correlation, -lags, white.cross_bound
-        )
-    xy, across = pairs(demo.series[rows[part]], ahead[part]), Axis("measured", *span(demo.series), ticks={})
-    fitted, shown = regression(*xy.T), thinned(xy, 250)
-    line = regression_plot(stage, "line", f"{SETS[s].capitalize()}, one step", across, "predicted", fitted)
-    line.dots(shown, COLORS["open"], 3.5, alpha=0.7)
-    ring(line, xy, rows[part], len(demo.series))
-    write_regression(line, fitted)
-    pickable(line, "example", shown, thinned(rows[part], 250))
+def _draw_cross_correlation(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    found = forecaster.cross_correlation(forecaster.training.seen(at))
+    _draw_correlation(stage, "cross", _("Correlation of input and errors"), found)
 
 
-def draw_network(demo: Predict, stage: Stage, at: Moment[Epoch]) -> None:
-    stage.layout("loop", "network", heights=(1, 1.25))
-    closed, driven = demo.loop == "closed", demo.driven
-    title = (
-        "Closed loop (parallel): on its own predictions" if closed else "Open loop (series-parallel): as it is trained"
+def _draw_regression(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    seen = forecaster.training.seen(at)
+    part = seen.by_set[seen.which(forecaster.subset)]
+    rows, ahead = _one_step(forecaster, at)
+    y = forecaster.narx.series
+    xy = pairs(y[rows[part]], ahead[part])
+    line = regression(*xy.T)
+    plot = regression_plot(
+        stage, "line", _("Predictions one step ahead"), Axis(_("measured"), *span(y)), _("predicted"), line
     )
-    canvas, color = stage.canvas("loop", title, 640, 170), COLORS[demo.loop]
-    if driven:
-        wire(canvas, [(40, 135), (215, 135)], "$u(t)$")
-        wire(canvas, [(325, 135), (390, 135)])
-        block(canvas, (270, 135), count(demo.input_delays, "delay"), (110, 36))
-    wire(canvas, [(500, 108), (620, 108)], "$\\hat{y}(t)$")
-    if demo.feedback_delays:
-        canvas.line([(40, 95), (130, 95)], "faint" if closed else color, 1.6)
-        canvas.text((75, 95), "measured $y(t)$", "muted" if closed else color, 0.92, "above")
-        canvas.line([(540, 108), (540, 18), (100, 18), (100, 59), (130, 59)], color if closed else "faint", 1.6)
-        canvas.line([(130, 59 if closed else 95), (175, 77)], color, 3)
-        canvas.dots([(130, 95), (130, 59), (175, 77), (540, 108)], "ink", 7)
-        wire(canvas, [(175, 77), (215, 77)])
-        wire(canvas, [(325, 77), (390, 77)])
-        block(canvas, (270, 77), count(demo.feedback_delays, "delay"), (110, 36))
-        canvas.text((165, 42), "click to flip", "muted", 0.82)
-        canvas.grip_areas(
-            "loop switch", (118, 50), (186, 104), click=lambda *_: {"loop": "open" if closed else "closed"}
-        )
-    block(canvas, (445, 108), f"{'-'.join(map(str, demo.network.sizes))} network", (110, 100), lit=True)
-    draw_weights(demo, stage, at, names=(demo.input_headings, demo.roles.targets))
+    shown = thinned(xy, 250)
+    plot.dots(shown, color=LOOP_COLORS["open"], size=4.5, alpha=0.7)
+    ring(plot, xy, rows[part], len(y))
+    write_regression(plot, line)
+    pickable(plot, "example", shown, thinned(rows[part], 250))
+
+
+def _row_in_flight(forecaster: Forecaster, at: Moment[Epoch], plot: Panel | None) -> int:
+    """The row of the forecast that the replay has reached, or else the one under the pointer in the series' plot."""
+    last = min(forecaster.forecast_rows.stop, forecaster.sheet.length) - 1
+    first = min(forecaster.forecast_rows.start, last)
+    if plot and at.phase >= 1 and (pointer := plot.pointer) is not None:
+        return int(np.clip(forecaster.clock.row(pointer[0]), first, last))
+    return first + int(at.phase * (last - first))
+
+
+def _draw_flight(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    row = _row_in_flight(forecaster, at, stage.panels.get("series"))
+    if forecaster.loop == "closed":
+        forecast = forecaster.forecast_to_draw(at)
+        k = row - forecaster.forecast_rows.start
+        predicted = forecast[k] if 0 <= k < len(forecast) else np.nan
+    else:
+        predicted = np.interp(row, *_one_step(forecaster, at))
+    draw_magnet(forecaster, stage, row, predicted)
+
+
+def draw(forecaster: Forecaster, stage: Stage, at: Moment[Epoch]) -> None:
+    """The magnet's errors are tiny, so their autocorrelation is in view only for other series."""
+    helpers = [Figure("comparison", _("Errors compared"), partial(_draw_comparison, forecaster))]
+    auto = Figure("auto", _("Autocorrelation"), partial(_draw_autocorrelation, forecaster))
+    more = [Figure("line", _("Regression"), partial(_draw_regression, forecaster))]
+    if forecaster.demo.table == "maglev":
+        more += [Figure("magnet", _("Magnet"), partial(_draw_flight, forecaster)), auto]
+    else:
+        helpers.insert(0, auto)
+    if forecaster.roles.inputs:
+        more.append(Figure("cross", _("Cross-correlation"), partial(_draw_cross_correlation, forecaster)))
+        more.append(Figure("input", _("Input"), partial(_draw_input, forecaster)))
+    stage.show(Figure("series", _("Series"), partial(_draw_series, forecaster)), *helpers, more=more, share=0.7)

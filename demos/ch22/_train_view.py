@@ -1,34 +1,60 @@
 """The Network and Train stages: the weights, the errors against the step, and why training stopped."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.methods import SECOND_ORDER
-from nndgui.engine.training import Epoch
-from nndgui.model.demo import Changes, Verdict
-from nndgui.model.notation import count, frac, literal, num
+from nndgui.demo import (
+    Changes,
+    DisplayState,
+    Featured,
+    Figure,
+    Moment,
+    Plot,
+    Stack,
+    Stage,
+    Status,
+    Trace,
+    Verdict,
+    _,
+    answer,
+    frac,
+    history,
+    literal,
+    network_diagram,
+    ngettext,
+    num,
+    pairs,
+    sentences,
+    series,
+)
+from nndgui.engine.workbench.methods import SECOND_ORDER
+from nndgui.engine.workbench.preprocessing import TEST, TRAIN, VALIDATION
+from nndgui.engine.workbench.training import Epoch, Stop
 from nndgui.model.parameters import plain
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, series
-from nndgui.picture.history import Trace, history
-from nndgui.picture.network import Stack, network_diagram
-from nndgui.picture.sketch import pairs
 
-from ._common import BRIEF_SETS, SET_COLORS, SETS, corner, short, thinned
+from . import _advice
+from ._common import SET_COLORS, SET_LABELS, corner, short, thinned
+from ._training import ALGORITHMS, Training
 
-if TYPE_CHECKING:
-    from ._trained import Trained
-
-MOST_RUNS, MOST_DRAWN = 6, 24
+MOST_RUNS = 6
+MOST_DRAWN = 24
+KEPT_RUNS: DisplayState[list[dict[str, Any]]] = DisplayState("runs", [])
+LOG_STEPS = DisplayState("log steps", False)
+_SUM = "\\sum_{i=1}^{N}"
+_DOUBLE_SUM = "\\sum_{q=1}^{Q}\\sum_{i=1}^{S}"
 _LOSS = {
-    "mse": frac("Σe²", "N"),
-    "minkowski": frac("Σ|e|^K", "N"),
-    "cross_entropy": "−" + frac("Σ t \\text{ln}(a/t)", "Q"),
+    "mse": f"{frac(1, 'N')}{_SUM} e_i^2",
+    "minkowski": f"{frac(1, 'N')}{_SUM} |e_i|^K",
+    "cross_entropy": f"−{frac(1, 'Q')}{_DOUBLE_SUM} t_{{i,q}} \\text{{ln}}{frac('a_{i,q}', 't_{i,q}')}",
 }
+_PENALTIES = (" + λ\\sum_{j=1}^{n} |w_j|", " + λ\\sum_{j=1}^{n} w_j^2")
+_GRADIENT = 3
+_METHOD_SETTING = 4
+_GAMMA = 5
+"""The columns of `Epoch.curves` that follow the three errors."""
 _UPDATE = {
     "sdbp": "Δ𝐱 = −α𝐠",
     "mobp": "Δ𝐱 ← γΔ𝐱 − (1 − γ)α𝐠",
@@ -41,162 +67,233 @@ _UPDATE = {
     "adam": "Δ𝐱 = −α\\hat{m}/(\\sqrt{\\hat{v}} + ε)",
 }
 _SETTING = {"vlbp": "α", "scg": "λ", "lm": "μ", "br": "μ"}
+_RUN_SHARES = (1.1, 2.4, 1, 0.7, 1.1, 1.3, 1.1)
+"""The widths of the columns in the table of runs."""
+_MAIN_RUN_COLUMNS = (0, 1, 6)
+"""A narrow table has only the run's name, its method and its test error."""
 
 
-def reason(demo: Trained, at: Moment[Epoch]) -> str:
+def _ending(training: Training, at: Moment[Epoch]) -> str:
     state = at.step.state
-    words = {
-        "running": f"Step {at.k}: the training F is {num(state.f[0], 3)}.",
-        "diverged": f"Diverged at step {state.k}: F passed 10¹². Try a smaller learning rate.",
-        "goal": f"Stopped at step {state.k}: F reached its goal.",
-        "gradient": f"Stopped at step {state.k}: the gradient has all but vanished.",
-        "change": f"Stopped at step {state.k}: F hardly changes any more.",
-        "mu": f"Stopped at step {state.k}: μ passed 10¹⁰, so no step lowers F any more.",
-        "validation": f"Stopped early at step {state.k}: no lower validation error for {count(demo.patience, 'step')}.",
-    }.get(at.status, f"Stopped after the {count(state.k, 'step')} allowed.")
-    back = at.status != "running" and state.reached and state.best_step < state.k
-    words = f"Network {at.step.member + 1} of {demo.restarts}. " * (demo.restarts > 1) + words
-    return words + (f" The weights of step {state.best_step} are kept." if back else "")
+    patience = training.patience
+    templates: dict[str, str] = {
+        Status.RUNNING: _("At step {now}, the training error $F$ is {f}."),
+        Status.DIVERGED: _("Training diverged at step {k}: $F$ passed 10¹²."),
+        Stop.GOAL: _("Training stopped at step {k}, because $F$ reached its goal."),
+        Stop.GRADIENT: _("Training stopped at step {k}, because the gradient is almost zero."),
+        Stop.CHANGE: _("Training stopped at step {k}, because $F$ changes very little."),
+        Stop.MU: _("Training stopped at step {k}, because no step lowers $F$, even with $μ = 10¹⁰$."),
+        Stop.VALIDATION: ngettext(
+            "Training stopped at step {k}, because the validation error did not fall for {patience} step.",
+            "Training stopped at step {k}, because the validation error did not fall for {patience} steps.",
+            patience,
+        ),
+    }
+    template = templates.get(at.status, _("Training stopped at step {k}, which is the maximum."))
+    return template.format(now=at.k, k=state.k, f=num(state.f[TRAIN], digits=3), patience=patience)
 
 
-def hint(demo: Trained, at: Moment[Epoch]) -> str:
-    """The diagnosis of p. 22-27, once training has ended, measured against a network that ignores its inputs."""
-    (training, validation, test), baseline = at.step.state.f, demo.baseline
-    if at.status == "running":
-        slow = demo.algorithm in SECOND_ORDER and demo.network.count > 1000
-        return "With over 1000 weights, scaled conjugate gradient is much faster." if slow else ""
-    if training > 0.4 * baseline:
-        return "All errors are high: try more neurons or steps, or better inputs."
-    if validation > 4 * training and validation > 0.15 * baseline:
-        return "The validation error is far above the training error: it overfits."
-    if test > 4 * np.fmax(training, validation) and test > 0.15 * baseline:
-        return f"Only the test error is high: it {'' if validation == validation else 'overfits or '}extrapolates."
-    return ""
+def reason(training: Training, at: Moment[Epoch]) -> str:
+    """How training stands, or why it has stopped."""
+    state = at.step.state
+    parts = []
+    if training.restarts > 1:
+        parts.append(_("This is network {i} of {n}.").format(i=at.step.member + 1, n=training.restarts))
+    if steps := training.warm_up_steps:
+        warm_up = ngettext("Adam takes the first {steps} step.", "Adam takes the first {steps} steps.", steps)
+        parts.append(warm_up.format(steps=steps))
+    parts.append(_ending(training, at))
+    if at.status == Status.DIVERGED:
+        parts.append(_advice.after_diverging(training, state.k))
+    if at.status != Status.RUNNING and state.reached and state.best_step < state.k:
+        parts.append(_("The weights of step {k} are kept.").format(k=state.best_step))
+    return sentences(*parts)
 
 
-def verdict(demo: Trained, at: Moment[Epoch]) -> Verdict:
-    if at.status == "diverged":
-        return Verdict(reason(demo, at), "bad")
-    said = hint(demo, at)
-    return Verdict(f"{reason(demo, at)} {said}", "warn" if said else "plain" if at.status == "running" else "good")
+def verdict(training: Training, at: Moment[Epoch]) -> Verdict:
+    if at.status == Status.DIVERGED:
+        return Verdict(reason(training, at), "bad")
+    if advice := _advice.hint(training, at):
+        return Verdict(sentences(reason(training, at), advice), "warn")
+    return Verdict(reason(training, at), "plain" if at.status == Status.RUNNING else "good")
 
 
-def network_verdict(demo: Trained) -> Verdict:
-    n, known = demo.network.count, int((demo.problem.sets == 0).sum()) * demo.network.sizes[-1]
-    shape = "-".join(map(str, demo.network.sizes))
-    text = f"This {shape} network has {n:,} weights and biases for {known:,} training target{'s' * (known > 1)}."
-    if n > 1000 and demo.algorithm in SECOND_ORDER:
-        return Verdict(f"{text} With so many, scaled conjugate gradient is much faster.", "warn")
-    return Verdict(text + " It needs early stopping or regularization." * (n > known))
+def network_verdict(training: Training) -> Verdict:
+    network = training.network
+    known = int((training.problem.sets == TRAIN).sum()) * network.sizes[-1]
+    text = ngettext(
+        "This {shape} network has {n:,} weights and biases for {known:,} training target.",
+        "This {shape} network has {n:,} weights and biases for {known:,} training targets.",
+        known,
+    ).format(shape="-".join(map(str, network.sizes)), n=network.count, known=known)
+    if network.count > 1000 and training.algorithm in SECOND_ORDER:
+        return Verdict(sentences(text, _("With so many, scaled conjugate gradient is much faster.")), "warn")
+    if network.count > known:
+        return Verdict(sentences(text, _("It needs early stopping or regularization.")))
+    return Verdict(text)
 
 
 def _equals(value: float) -> str:
     """Where `num` would show rounding noise as 0, the value is only small."""
-    return "< 10⁻¹³" if 0 < value < 1e-13 else f"= {num(value, 3)}"
+    return f"< {answer('10⁻¹³')}" if 0 < value < 1e-13 else f"= {answer(num(value, digits=3))}"
 
 
-def working(demo: Trained, at: Moment[Epoch], *, brief: bool = False) -> list[str]:
-    """F and the method's step, which a `brief` working leaves out."""
-    state, name = at.step.state, demo.algorithm
-    penalty = "" if name in SECOND_ORDER else " + λΣ|w|" * bool(demo.penalties[0]) + " + λΣw²" * bool(demo.penalties[1])
-    lines = [f"$F = {_LOSS[demo.loss_used]}{penalty} = {num(state.f[0])}$"]
+def working(training: Training, at: Moment[Epoch], *, brief: bool = False) -> list[str]:
+    """The method's rule and the error that it has reached. A `brief` working leaves the method out."""
+    state = at.step.state
+    method = "adam" if training.warm_up_steps and state.k <= training.warm_up_steps else training.algorithm
+    penalty = "".join(term for term, rate in zip(_PENALTIES, training.penalties_used, strict=True) if rate)
+    lines: list[str] = [] if brief else [f"${_UPDATE[method]}$"]
+    lines.append(Featured(f"$F = {_LOSS[training.loss_used]}{penalty} = {answer(num(state.f[TRAIN]))}$"))
     if not brief:
-        setting = f",  ${_SETTING[name]} {_equals(state.setting)}$" if name in _SETTING else ""
-        lines += [f"${_UPDATE[name]}$", f"$‖𝐠‖ {_equals(state.slope)}${setting}"]
-    if state.gamma == state.gamma:
-        lines += [f"$ρ = {num(state.rho, 3)}$"] * (not brief)
-        lines.append(f"$γ = {num(state.gamma, 3)}$ of {demo.network.count} weights in use")
+        lines.append(f"$‖𝐠‖ {_equals(state.slope)}$")
+        if method in _SETTING:
+            lines.append(f"${_SETTING[method]} {_equals(state.setting)}$")
+    if not np.isnan(state.gamma):
+        if not brief:
+            lines.append(f"$ρ {_equals(state.rho)}$")
+        in_use = _("The network uses {gamma} of its {n} weights.")
+        lines.append(in_use.format(gamma=f"$γ {_equals(state.gamma)}$", n=training.network.count))
     return lines
 
 
-def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False, names: Sequence[str] = ()) -> Plot:
-    """F of the three sets, with the best step ringed."""
-    curves, state = at.series("curves"), at.step.state
-    own, log_steps = curves[:, at.step.member], bool(full and stage.display.get("log steps"))
-    title, names = "$F$" if names else "Error $F$", names or (SETS if full else BRIEF_SETS)
-    traces = [Trace(own[:, s], SET_COLORS[s], names[s]) for s in (2, 1, 0) if own[0, s] == own[0, s]]
+def draw_progress(stage: Stage, at: Moment[Epoch], *, full: bool = False, names: Sequence[str] = SET_LABELS) -> Plot:
+    """F of the three sets, with the best step ringed. The `full` plot has room for the kept runs."""
+    curves = at.series("curves")
+    own = curves[:, at.step.member]
+    best = at.step.state.best_step
+    log_steps = bool(full and LOG_STEPS.of(stage.display))
+    traces = [
+        Trace(own[:, s], color=SET_COLORS[s], name=names[s])
+        for s in (TEST, VALIDATION, TRAIN)
+        if not np.isnan(own[0, s])
+    ]
     runs = kept_runs(stage.display) if full else []
     kept = np.concatenate([np.zeros(0), *(np.array(run["curve"], dtype=float)[:, 1] for run in runs)])
-    least = (kept[kept > 0].min(), kept[kept > 0].max()) if (kept > 0).any() else None
-    plot = history(
-        stage, at, "progress", title, traces, log=True, log_steps=log_steps, least=least,
-        step_label="step" * full,
-    )  # fmt: skip
+    kept = kept[kept > 0]
+    least = (kept.min(), kept.max()) if len(kept) else None
+    title = _("The error $F$ of each set during training") if full else _("Error $F$")
+    plot = history(stage, at, "progress", title, traces, log=True, log_steps=log_steps, least=least)
     steps = np.arange(at.k + 1) + log_steps
-    for member in range(curves.shape[1]) if curves.shape[1] > 1 else ():
-        plot.line(thinned(pairs(steps, curves[: at.k + 1, member, 0]), 200), SET_COLORS[0], 1, alpha=0.25)
-    if (lowest := own[state.best_step, 1]) == lowest:
-        plot.dots((state.best_step + log_steps, lowest), SET_COLORS[1], 16, shape="ring")
+    if curves.shape[1] > 1:
+        for member in curves[: at.k + 1, :, TRAIN].T:
+            plot.line(thinned(pairs(steps, member), 200), color=SET_COLORS[TRAIN], width=1, alpha=0.25)
+    if not np.isnan(own[best, VALIDATION]):
+        lowest = (best + log_steps, own[best, VALIDATION])
+        plot.dots(lowest, color=SET_COLORS[VALIDATION], size=16, shape="ring")
         if full:
-            plot.label((state.best_step + log_steps, lowest), f"best: step {state.best_step}", SET_COLORS[1], gap=11)
+            plot.label(lowest, _("lowest at step {k}").format(k=best), color=SET_COLORS[VALIDATION], gap=11)
     return plot
 
 
 def kept_runs(display: Any) -> list[dict[str, Any]]:
-    return list(display.get("runs") or ())
+    return list(KEPT_RUNS.of(display) or ())
 
 
-def _this_run(demo: Trained, at: Moment[Epoch]) -> list[Any]:
-    return [demo.algorithm, "-".join(map(str, demo.network.sizes)), at.step.state.k, *plain(at.step.state.f)]
+def _this_run(training: Training, at: Moment[Epoch]) -> list[Any]:
+    return [training.algorithm, "-".join(map(str, training.network.sizes)), at.step.state.k, *plain(at.step.state.f)]
 
 
-def kept_with(demo: Trained, at: Moment[Epoch]) -> Changes:
+def kept_with(training: Training, at: Moment[Epoch]) -> Changes:
     curve = pairs(np.arange(at.k + 1), at.series("curves")[: at.k + 1, at.step.member, 0])
-    run = {"row": _this_run(demo, at), "curve": plain(thinned(curve, 600))}
-    return {"@runs": [*(old for old in kept_runs(at.display) if old != run), run][-MOST_RUNS:]}
+    run = {"row": _this_run(training, at), "curve": plain(thinned(curve, 600))}
+    return {KEPT_RUNS: [*(old for old in kept_runs(at.display) if old != run), run][-MOST_RUNS:]}
 
 
-def draw_training(demo: Trained, stage: Stage, at: Moment[Epoch]) -> None:
-    runs = kept_runs(stage.display)
-    heights = (1, 1, 0.5 + 0.13 * len(runs))
-    stage.layout("progress gradient", "progress setting", "runs runs", widths=(1.7, 1), heights=heights)
-    plot, log_steps = draw_progress(stage, at, full=True), bool(stage.display.get("log steps"))
-    for i, run in enumerate(runs):
-        plot.line(np.array(run["curve"], dtype=float) + (log_steps, 0), series(i + 3), 1.8, dash="dash")
+def _draw_errors(stage: Stage, at: Moment[Epoch]) -> None:
+    plot = draw_progress(stage, at, full=True)
+    log_steps = bool(LOG_STEPS.of(stage.display))
+    for i, run in enumerate(kept_runs(stage.display)):
+        curve = np.array(run["curve"], dtype=float) + (log_steps, 0)
+        plot.line(curve, color=_run_color(i + 1), width=2.2, dash="dash", name=_run_name(i + 1))
     where = plot.offset((plot.right, plot.top), -36, -16)
-    plot.button("logarithmic steps", where, "log-log", {"@log steps": not log_steps}, "muted", on=log_steps)
+    plot.button("logarithmic steps", where, _("log-log"), {LOG_STEPS: not log_steps}, color="muted", on=log_steps)
 
+
+def _run_color(i: int) -> str:
+    """Run 0 is the present one. The kept ones avoid the colors of the three sets."""
+    return series(i + 2) if i else "ink"
+
+
+def _run_name(i: int) -> str:
+    return _("kept run {i}").format(i=i) if i else _("this run")
+
+
+def _draw_gradient(stage: Stage, at: Moment[Epoch]) -> None:
+    trace = Trace(at.series("curves")[:, at.step.member, _GRADIENT], color="purple")
+    history(stage, at, "gradient", _("Size of the gradient, $‖𝐠‖$"), [trace], log=True)
+
+
+def _draw_setting(training: Training, stage: Stage, at: Moment[Epoch]) -> None:
+    """What the method adjusts by itself. For the other methods it shows the weights."""
     own = at.series("curves")[:, at.step.member]
-    history(stage, at, "gradient", "Gradient $‖𝐠‖$", [Trace(own[:, 3], "purple")], log=True, step_label="")
-    if demo.algorithm == "br":
-        n = demo.network.count
-        title = f"Weights in use, $γ$ of {n}"
-        history(stage, at, "setting", title, [Trace(own[:, 5], "teal")], limits=(0, 1.08 * n), step_label="").hline(n)
-    elif demo.algorithm in _SETTING:
-        title = f"{'Learning rate' if demo.algorithm == 'vlbp' else 'Damping'} ${_SETTING[demo.algorithm]}$"
-        history(stage, at, "setting", title, [Trace(own[:, 4], "teal")], log=True, step_label="")
+    if training.algorithm == "br":
+        n = training.network.count
+        title = _("Weights in use, $γ$ of {n}").format(n=n)
+        history(stage, at, "setting", title, [Trace(own[:, _GAMMA], color="teal")], limits=(0, 1.08 * n)).hline(n)
+    elif symbol := _SETTING.get(training.algorithm):
+        title = _("Learning rate {symbol}") if training.algorithm == "vlbp" else _("Damping {symbol}")
+        trace = Trace(own[:, _METHOD_SETTING], color="teal")
+        history(stage, at, "setting", title.format(symbol=f"${symbol}$"), [trace], log=True)
     else:
-        draw_weights(demo, stage, at, "setting")
+        draw_weights(training, stage, at, name="setting")
 
-    rows = [_this_run(demo, at), *(run["row"] for run in runs)]
+
+def _draw_runs(training: Training, stage: Stage, at: Moment[Epoch]) -> None:
+    runs = kept_runs(stage.display)
+    rows = [_this_run(training, at), *(run["row"] for run in runs)]
+
+    columns = range(len(_RUN_SHARES)) if stage.room("runs")[0] > 500 else _MAIN_RUN_COLUMNS
+
+    def row(i: int) -> list[Any]:
+        cells = (literal(ALGORITHMS.get(cell, cell)) if isinstance(cell, str) else cell for cell in rows[i])
+        whole = [_run_name(i), *cells]
+        return [whole[j] for j in columns]
+
+    headings = ["", _("method"), _("network"), _("steps"), _("training $F$"), _("validation $F$"), _("test $F$")]
     page = stage.table(
         "runs",
-        "Runs" if runs else "Runs: press Keep run, then change the method or the network",
-        ["", "method", "network", "steps", "training F", "validation F", "test F"],
+        _("The runs compared"),
+        [headings[j] for j in columns],
         len(rows),
-        lambda i: [f"kept {i}" if i else "this run", *(literal(c) if isinstance(c, str) else c for c in rows[i])],
-        colors=lambda i: series(i + 2) if i else "ink",
+        row,
+        colors=_run_color,
         digits=3,
+        shares=[_RUN_SHARES[j] for j in columns],
     )
     if runs:
-        page.button("clear the kept runs", corner(page, 32, 16), "Clear", {"@runs": None}, "muted")
+        page.button("clear the kept runs", corner(page, 32, 16), _("Clear"), {KEPT_RUNS: None}, color="muted")
+
+
+def draw_training(training: Training, stage: Stage, at: Moment[Epoch]) -> None:
+    errors = Figure("progress", _("Errors"), _draw_errors)
+    gradient = Figure("gradient", _("Gradient"), _draw_gradient)
+    setting = Figure("setting", _("State of the method"), partial(_draw_setting, training))
+    runs = Figure("runs", _("Runs"), partial(_draw_runs, training))
+    if kept_runs(stage.display):
+        stage.show(errors, runs, more=[gradient, setting], below=True)
+    else:
+        stage.show(errors, gradient, more=[setting, runs], share=0.66)
 
 
 def draw_weights(
-    demo: Trained,
+    training: Training,
     stage: Stage,
     at: Moment[Epoch],
+    *,
     name: str = "network",
     names: tuple[Sequence[Any], Sequence[Any]] = ((), ()),
 ) -> None:
     """`names` are those of the inputs and the outputs."""
-    network = demo.network
+    network = training.network
     layers = zip(network.unpack(at.step.state.x), network.transfers, strict=True)
     stacks = [Stack(np.nan_to_num(w[:MOST_DRAWN, :MOST_DRAWN]), b[:MOST_DRAWN], f.name) for (w, b), f in layers]
-    title = f"Weights (first {MOST_DRAWN} of a layer)" if max(network.sizes) > MOST_DRAWN else "Weights"
+    title = _("The weights of the network")
+    if max(network.sizes) > MOST_DRAWN:
+        title = _("The weights of the first {n} neurons of each layer").format(n=MOST_DRAWN)
     inputs, outputs = ([short(one, 16) for one in part[:MOST_DRAWN]] for part in names)
     crowded = max(stack.w.size for stack in stacks) > (3 if stage.room(name)[1] > 330 else 2)
     canvas = network_diagram(stage, name, title, stacks, compact=crowded, names=(inputs, outputs))
     if name == "network":
-        canvas.key("positive", "positive", "")
-        canvas.key("negative", "negative", "")
+        canvas.key(_("positive"), "positive", style="")
+        canvas.key(_("negative"), "negative", style="")

@@ -1,255 +1,291 @@
 """Pattern recognition.
 
-One accuracy figure hides which mistakes are made. Softmax outputs estimate the probability of each class.
+The accuracy alone does not tell which mistakes a classifier makes. The confusion matrix shows each kind.
 
-Do: Drag the threshold along the ROC curve, and click a cell of the matrix to list its rows. Drop your own CSV or xlsx
-file on the window to train on it.
+Do: Drag the threshold along the ROC curve, and click a cell to list its rows. You can drop your own CSV or xlsx file on
+the window.
 Book: pp. 22-21 to 22-23, chapters 24 and 25
 Topics: classification, confusion matrix, ROC, softmax, own data, spreadsheet, CSV, case study, committee
 Order: 2
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.assessment import Roc, confusion, ratio, rms, roc, vote
-from nndgui.engine.preprocessing import TEST
-from nndgui.engine.training import Epoch
-from nndgui.model.demo import Adjust, Challenge, Verdict, derived
-from nndgui.model.notation import count, frac, literal, num
-from nndgui.model.numbers import quoted
-from nndgui.model.parameters import Choice, Number, Switch
-from nndgui.model.preparation import MOST_CATEGORIES
-from nndgui.model.run import Moment
-from nndgui.model.table import Column, Table, stray_text
-from nndgui.picture import Stage
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Choice,
+    Featured,
+    Moment,
+    Needs,
+    Stage,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    answer,
+    derived,
+    frac,
+    ngettext,
+    num,
+    sentences,
+    stream,
+)
+from nndgui.engine.workbench.assessment import ratio, rms
+from nndgui.engine.workbench.guessing import Lead, lead_in_classes
+from nndgui.engine.workbench.preprocessing import TRAIN, VALIDATION, Scaling, stratified_split
+from nndgui.engine.workbench.training import Epoch
+from nndgui.model.data.choosing import label_column, last_usable, unusable
+from nndgui.model.data.column import Column
+from nndgui.model.data.table import Table
 
-from . import _classify_view
-from ._common import SETS, SUBSET, percent, short
-from ._sheet import tables
-from ._supervised import VIEWS, Supervised
-from ._trained import LOSSES, NETWORK, TRAINING, Outputs, Problem
+from . import _advice, _classify_view, _repeats_view
+from ._advice import Adviser, Remedy
+from ._classifier import SPLITS, Classifier
+from ._common import NETWORK, TRAINING, percent
+from ._probe import Probe
+from ._score import Scoring
+from ._sheet import OnTable, tables
+from ._split import Split
+from ._stages import APPLY, PROBE_VIEWS, Stages
+from ._task import Outline, Outputs, Problem
+from ._training import LOSSES, Training
 
-SPLITS = 100
+SCORES = (
+    _("{right} of the {total} training rows are right ({share})."),
+    _("{right} of the {total} validation rows are right ({share})."),
+    _("{right} of the {total} test rows are right ({share})."),
+    _("{right} of all {total} rows are right ({share})."),
+)
+TANSIG_TARGET = 0.76
+"""Targets of ±1 would drive tansig outputs into saturation."""
 
 
-class Repeats(NamedTuple):
-    """Over several splits: the sum of the test matrices, each error rate, and how often a row was tested and wrong."""
-
-    matrix: Array
-    rates: tuple[float, ...]
-    tested: Array
-    wrong: Array
-
-
-class PatternRecognition(Supervised):
+class PatternRecognition(OnTable[Epoch]):
     table = tables("breast_cancer", "iris", "wine", "reactions")
-    view = Supervised.view.but(
-        options=VIEWS | {"probe": "Probe", "repeat": f"Repeat {SPLITS} splits", "apply": "Apply"}
+    view = Stages.view.but(options=PROBE_VIEWS | {"repeat": _("Repeat {n} splits").format(n=SPLITS)} | APPLY)
+    output = Choice("softmax", _("output layer"), ["softmax", "tansig"], group=NETWORK)
+    loss = Training.loss.but("cross_entropy", options=LOSSES)
+    balance = Switch(False, _("balance the classes"), group=TRAINING, help=_("Rows of a rare class count for more."))
+    split_mode = Split.split_mode.but(
+        "stratified",
+        options={"stratified": _("random in each class"), **Split.split_mode.options},
     )
-    threshold = Number(
-        0.5, "threshold", 0, 1, limits=(0, 1), catch=[0.5], help="The first of two classes wins from this output up."
+    classifier = Classifier()
+    probing = Probe()
+    stages = Stages()
+    training = Training()
+    splitting = Split()
+    scoring = Scoring()
+    adviser = Adviser()
+
+    first = ("threshold", "table", "target_columns", "hidden", "algorithm", "apply_to", "subset", "input_columns")
+    needs = (
+        Needs(
+            "threshold",
+            "target_columns",
+            unless=lambda demo: len(demo.output_names) == 2,
+            message=_("threshold has no effect while target_columns gives more than two classes"),
+        ),
     )
-    subset = SUBSET.but("test")
-    output = Choice("softmax", "output layer", ["softmax", "tansig"], group=NETWORK)
-    loss = Supervised.loss.but("cross_entropy", options=LOSSES)
-    balance = Switch(False, "balance the classes", group=TRAINING, help="Rows of a rare class count for more.")
-    first = (*Supervised.first, "threshold", "subset", "input_columns")
 
     presets = {
         "Diagnosis (chapter 25)": {"output": "tansig", "balance": True, "patience": 40},
         "Probabilities (chapter 24)": {"table": "reactions"},
         "A useless input (chapter 24)": {"table": "reactions", "view": "probe"},
         "Compressed: wine after PCA": {"table": "wine", "scaling": "zscore", "pca": 0.8},
-        "Voting: a committee of ten": {"table": "iris", "restarts": 10, "combine": "committee", "seed": 6},
+        "Voting: a committee of ten": {"table": "iris", "restarts": 10, "combine": "committee", "seed": 10},
     }
     challenges = (
         Challenge(
-            "Set the threshold so that no malignant tumor in the whole table is called benign. What does that cost?",
+            _("Set the threshold so that no malignant tumor in the whole table is called benign. Which mistake grows?"),
             lambda d, r: (
                 d.table == "breast_cancer" and d.subset == "all" and r["confusion"][0, 1] == 0 < r["recall"][0]
             ),
             {"subset": "all", "threshold": 0.999},
         ),
         Challenge(
-            "Tell the irises apart from a single input, with 93% of all rows right.",
+            _("Classify the irises with a single input, so that 93% of all rows are right."),
             lambda d, r: d.table == "iris" and len(d.roles.inputs) == 1 and r["accuracy"][3] >= 0.93,
             {"table": "iris", "input_columns": ["petal_width"]},
         ),
     )
 
     def choose_targets(self) -> list[str]:
-        if self.target_columns or self.table == "reactions":
+        if self.stages.target_columns or self.table == "reactions":
             return self.named("target_columns") or self.sheet.names[-3:]
-        taken, columns = self.named("input_columns"), self.sheet.columns.values()
-        if not (free := [c.name for c in columns if c.name not in taken and not c.dates and c.gaps < len(c.values)]):
-            raise ValueError("no column is left to be the target")
-        return free[-1:]
+        return [label_column(self.sheet, self.named("input_columns"))]
+
+    @staticmethod
+    def likely_target(table: Table) -> str:
+        usable = table.only(table.names[: table.names.index(last := last_usable(table)) + 1])
+        return last if usable.shares() or unusable(table[last], table) else label_column(table)
 
     def aimed_at(self, table: Table) -> dict[str, Any]:
         """A column of fractions brings along those before it with which it sums to 1."""
         return {"target_columns": shares} if (shares := table.shares()) else super().aimed_at(table)
 
-    @derived
-    def classes(self) -> tuple[list[Any], Array]:
-        """Their names, and each kept row's probability of each."""
-        rows, columns = self.roles.rows, [self.sheet[name] for name in self.roles.targets]
-        if len(columns) > 1:
-            if text := [column for column in columns if not column.numeric]:
-                raise ValueError(f"several targets must be probabilities, but {stray_text(text[0])}")
-            t = np.array([column.values[rows] for column in columns]).T
-            if (wrong := (t < 0).any(axis=1) | (np.nansum(t, axis=1) > 1.02) | (t.sum(axis=1) < 0.98)).any():
-                raise ValueError(
-                    f"several targets must be probabilities that sum to 1; row {rows[wrong][0] + 1}'s do not"
-                )
-            return list(self.roles.targets), t
-        (labels, index), name = columns[0].categories(), quoted(columns[0].name)
-        used = np.flatnonzero(np.bincount(index[rows]))
-        if len(used) < 2:
-            raise ValueError(f"the target column {name} has a single class, so there is nothing to tell apart")
-        if len(used) > MOST_CATEGORIES:
-            raise ValueError(
-                f"the target column {name} has {len(used):,} different values, but {MOST_CATEGORIES} classes are the "
-                "limit; choose another target, or for a quantity use the demo “fit”"
-            )
-        return [labels[i] for i in used], (1.0 * (index[rows] == used[:, None])).T
-
     @property
     def output_names(self) -> list[Any]:
-        return self.classes[0]
+        return self.classifier.classes[0]
+
+    def sets_of(self, rows: int) -> Array:
+        if self.split_mode != "stratified":
+            return self.splitting.sets_of(rows)
+        sets = stratified_split(self.classifier.labels, self.splitting.split, stream(self.seed, "split"))
+        return np.where(sets == VALIDATION, TRAIN, sets) if self.splitting.pools else sets
+
+    def lead(self, outputs: Outputs, rows: Array, target: int) -> Lead:
+        return lead_in_classes(self.classifier.decisions(outputs)[rows], self.classifier.labels[outputs.index[rows]])
 
     @derived
-    def labels(self) -> Array:
-        return np.nan_to_num(self.classes[1], nan=-1).argmax(axis=1)
-
-    @property
-    def last_transfer(self) -> str:
-        return self.output
+    def outline(self) -> Outline:
+        return Outline(len(self.roles.rows), self.roles.width(self.encoding), len(self.output_names), self.output)
 
     @derived
     def problem(self) -> Problem:
-        (names, t), data, emphasis = self.classes, self.data, None
+        names, t = self.classifier.classes
+        data = self.data
+        emphasis = None
         if self.balance:
-            sizes = np.bincount(self.labels[data.training], minlength=len(names))
-            emphasis = np.nan_to_num(ratio(sizes.sum() / len(names), sizes), nan=1.0)[self.labels]
-        return Problem(data.points, t if self.output == "softmax" else 0.76 * (2 * t - 1), data.sets, emphasis)
+            sizes = np.bincount(self.classifier.labels[data.training], minlength=len(names))
+            emphasis = np.nan_to_num(ratio(sizes.sum() / len(names), sizes), nan=1.0)[self.classifier.labels]
+        targets = t if self.output == "softmax" else TANSIG_TARGET * (2 * t - 1)
+        groups = self.classifier.labels if self.split_mode == "stratified" else None
+        return Problem(data.points, targets, data.sets, emphasis, groups)
 
-    def reported(self, a: Array) -> Array:
-        return a if self.output == "softmax" else (a + 1) / 2
-
-    def decide(self, each: Array) -> Array:
-        """The class of each row, by the vote of the networks whose reported outputs these are."""
-        classes = each.shape[-1]
-        return vote(1 * ~(each[..., 0] >= self.threshold) if classes == 2 else each.argmax(axis=-1), classes)
-
-    def decisions(self, outputs: Outputs) -> Array:
-        return outputs.keep(("decisions", self.threshold), lambda: self.decide(self.reported(outputs.each)))
-
-    def matrix(self, outputs: Outputs, s: int | None = None) -> Array:
-        rows = outputs.by_set[outputs.which(self.subset) if s is None else s]
-        return confusion(self.decisions(outputs)[rows], self.labels[outputs.index[rows]], len(self.output_names))
-
-    def curves(self, outputs: Outputs) -> list[Roc]:
-        rows = outputs.by_set[s := outputs.which(self.subset)]
-
-        def make() -> list[Roc]:
-            a, labels = np.nan_to_num(self.reported(outputs.a[rows])), self.labels[outputs.index[rows]]
-            return [roc(column, labels == c) for c, column in enumerate(a.T)]
-
-        return outputs.keep(("roc", s), make)
-
-    def repeats(self) -> Iterator[Repeats | None]:
-        """Train afresh on other random splits, as for Figs. 25.7 and 25.8."""
-        size, classes = len(self.labels), len(self.output_names)
-        total = Repeats(np.zeros((classes, classes)), (), np.zeros(size, dtype=int), np.zeros(size, dtype=int))
-        same = {"table": self.sheet, "target_columns": self.roles.targets, "split_mode": "random", "view": "analyse"}
-        for k in range(SPLITS):
-            other = self.but(seed=(self.seed + k) % 2**53, start_weights=None, start_biases=None, subset="test", **same)
-            x = np.empty(0)
-            for epoch in other.steps():
-                x = epoch.x if epoch else x
-                yield None
-            rows = np.flatnonzero(other.data.sets == TEST)
-            decided = self.decide(self.reported(other.respond(x, other.data.points[rows])))
-            wrong = rows[decided != self.labels[rows]]
-            total = Repeats(
-                total.matrix + confusion(decided, self.labels[rows], classes),
-                (*total.rates, len(wrong) / len(rows)),
-                total.tested + np.bincount(rows, minlength=size),
-                total.wrong + np.bincount(wrong, minlength=size),
-            )
-            yield total
-
-    def adjust(self) -> Mapping[str, Adjust]:
-        return {**super().adjust(), "threshold": Adjust(enabled=len(self.output_names) == 2)}
+    @property
+    def target_scaling(self) -> Scaling:
+        """Outputs of tansig are brought from −1…1 to 0…1."""
+        centre, spread = (0.0, 1.0) if self.output == "softmax" else (0.5, 0.5)
+        return Scaling(np.full(len(self.output_names), centre), np.full(len(self.output_names), spread))
 
     def answers(self, at: Moment[Epoch], table: Table) -> Table:
-        (each, beyond), names = self.table_outputs(at, table), self.output_names
-        lacking, targets = np.isnan(beyond.values), self.roles.targets
+        each, beyond = self.probing.table_outputs(at, table)
+        names = self.output_names
+        lacking = np.isnan(beyond.values)
+        targets = self.roles.targets
         decided = Column.of_text("", names) if isinstance(names[0], str) else Column("", np.array(names, dtype=float))
-        values = np.where(lacking, np.nan, decided.values[self.decide(each)])
+        values = np.where(lacking, np.nan, decided.values[self.classifier.decide(each)])
         winner = Column(f"predicted_{targets[0] if len(targets) == 1 else 'class'}", values, decided.labels)
         outputs = [Column(f"output_{name}", a) for name, a in zip(names, each.mean(axis=0).T, strict=True)]
         return table.joined([winner, *outputs, beyond])
 
     def results(self, at: Moment[Epoch]) -> dict[str, Any]:
         def matrix(s: int | None = None) -> Array:
-            return self.matrix(self.outputs(at), s)
+            return self.classifier.matrix(self.training.outputs(at), s)
 
         def errors() -> list[float]:
-            e = self.classes[1] - self.reported(self.outputs(at).a)
-            return [rms(e[rows]) for rows in self.outputs(at).by_set]
+            e = self.classifier.classes[1] - self.probing.reported(self.training.outputs(at).a)
+            return [rms(e[rows]) for rows in self.training.outputs(at).by_set]
 
         return {
             "classes": self.output_names,
             "accuracy": lambda: [ratio(m.trace(), m.sum()) for m in map(matrix, range(4))],
+            "guess_accuracy": lambda: [
+                ratio(m[:, self.classifier.commonest].sum(), m.sum()) for m in map(matrix, range(4))
+            ],
             "rmse": errors,
             "confusion": matrix,
             "precision": lambda: ratio(matrix().diagonal(), matrix().sum(axis=1)),
             "recall": lambda: ratio(matrix().diagonal(), matrix().sum(axis=0)),
-            "auc": lambda: [curve.area for curve in self.curves(self.outputs(at))],
-        } | self.inside_results(at)
+            "auc": lambda: [curve.area for curve in self.classifier.curves(self.training.outputs(at))],
+        } | self.probing.inside_results(at)
 
-    def _worst(self, mistakes: Array) -> str:
-        if not (most := mistakes.max()):
+    def steps(self) -> Steps[Epoch]:
+        return self.training.steps()
+
+    def heavy(self) -> bool:
+        return self.training.heavy()
+
+    @derived
+    def notes(self) -> list[str]:
+        return [*super().notes, *self.scoring.notes]
+
+    @property
+    def untested(self) -> list[str]:
+        return self.classifier.untested
+
+    @property
+    def widest_layer(self) -> int:
+        return self.scoring.widest_layer
+
+    def own_remedies(self) -> Iterator[Remedy]:
+        return self.scoring.own_remedies()
+
+    def verdict(self, at: Moment[Epoch]) -> Verdict:
+        return self.stages.verdict(at, self.judged)
+
+    def working(self, at: Moment[Epoch]) -> list[str]:
+        return self.stages.working(at, self.analysis_lines)
+
+    def _commonest_mistake(self, matrix: Array) -> str:
+        """Among more than two classes, a mistake is named only if no other is as common."""
+        mistakes = matrix - np.diag(matrix.diagonal())
+        most = mistakes.max()
+        if len(matrix) == 2 and np.count_nonzero(mistakes) == 2:
+            first, second = map(self.classifier.label, self.output_names)
+            said = _("The mistakes are of two kinds: {second} called {first} ({n}), and {first} called {second} ({m}).")
+            return said.format(first=first, second=second, n=int(mistakes[0, 1]), m=int(mistakes[1, 0]))
+        if not most or (mistakes == most).sum() > 1:
             return ""
-        if (mistakes == most).sum() > 1:
-            return "No kind of mistake stands out."
-        called, true = (short(self.output_names[i]) for i in divmod(int(mistakes.argmax()), len(mistakes)))
-        where = "Most common mistake" if most < mistakes.sum() else "The mistake" if most == 1 else "Each mistake"
-        return f"{where}: {true} taken for {called}."
+        confused = divmod(int(mistakes.argmax()), len(mistakes))
+        called, true = (self.classifier.label(self.output_names[i]) for i in confused)
+        if most < mistakes.sum():
+            return _("Most often, {true} is mistaken for {called}.").format(true=true, called=called)
+        return _("The only kind of mistake is that {true} is called {called}.").format(true=true, called=called)
+
+    def _remark_on_votes(self, seen: Outputs, s: int) -> str:
+        part = seen.by_set[s]
+        labels = self.classifier.labels[seen.index[part]]
+        each = self.probing.reported(seen.each)
+        alone = [int((self.classifier.decide(a[None, part]) == labels).sum()) for a in each]
+        remark = _("The {n} networks vote. Alone, the worst gets {least} right and the best {most}.")
+        return remark.format(n=len(each), least=min(alone), most=max(alone))
 
     def judged(self, at: Moment[Epoch]) -> Verdict:
+        """The share of rows that are right, beside that of guessing."""
+        classifier = self.classifier
         if self.view == "repeat":
-            return _classify_view.repeats_verdict(self, at)
-        seen = self.seen(at)
-        matrix, s = self.matrix(seen), seen.which(self.subset)
-        right, total, mistakes = int(matrix.trace()), int(matrix.sum()), matrix - np.diag(matrix.diagonal())
-        rows = f"{'sampled ' * seen.sampled}{'' if s == 3 else SETS[s] + ' '}rows"
-        text = f"{right} of {total} {rows} are right ({percent(right / total)})"
-        if len(seen.each) > 1:
-            part, each = seen.by_set[s], self.reported(seen.each)
-            alone = [int((self.decide(a[None, part]) == self.labels[seen.index[part]]).sum()) for a in each]
-            scores = " to ".join(map(str, sorted({min(alone), max(alone)})))
-            text += f" by the vote of {len(each)} networks. Alone, they get {scores} right."
-        else:
-            text += f". {self._worst(mistakes)}"
+            return _repeats_view.verdict(classifier, at)
+        seen = self.training.seen(at)
+        s = seen.which(classifier.subset)
+        matrix = classifier.matrix(seen)
+        right = int(matrix.trace())
+        total = int(matrix.sum())
+        guessing = _("Always guessing {name} gets {share}.").format(
+            name=classifier.label(self.output_names[classifier.commonest]),
+            share=percent(matrix[:, classifier.commonest].sum() / total),
+        )
+        sampled = _("These are a sample of the rows.") if seen.sampled else ""
+        score = sentences(SCORES[s].format(right=right, total=total, share=percent(right / total)), sampled, guessing)
+        remark = self._remark_on_votes(seen, s) if len(seen.each) > 1 else self._commonest_mistake(matrix)
         if projection := self.data.recipe.projection:
             kept, inputs = projection.vectors.shape
-            text = f"{text.rstrip()} PCA has turned {count(inputs, 'input')} into {kept}."
-        guessing = right <= matrix.sum(axis=0).max() < total
-        return Verdict(text, "plain" if at.status == "running" else "warn" if guessing else "good")
+            reduced = ngettext(
+                "PCA has turned {inputs} input into {kept}.", "PCA has turned {inputs} inputs into {kept}.", inputs
+            )
+            remark = sentences(remark, reduced.format(inputs=inputs, kept=kept))
+        return self.scoring.scored(at, score, _advice.cause(self.training, at), remark)
 
-    def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
-        (_classify_view.draw_repeats if self.view == "repeat" else _classify_view.draw)(self, stage, at)
+    def analysis_lines(self, at: Moment[Epoch]) -> list[str]:
+        matrix = self.classifier.matrix(self.training.seen(at))
+        shares = (
+            (_("Accuracy: {share}"), matrix.trace(), matrix.sum()),
+            (_("Precision for {name}: {share}"), matrix[0, 0], matrix[0].sum()),
+            (_("Recall for {name}: {share}"), matrix[0, 0], matrix[:, 0].sum()),
+        )
+        lines = []
+        for template, right, total in shares:
+            if total:
+                share = f"${frac(answer(right), answer(total))} = {answer(num(right / total, digits=3))}$"
+                lines.append(template.format(name=self.classifier.label(self.output_names[0]), share=share))
+        return [Featured(lines[0]), *lines[1:]]
 
-    def figures(self, at: Moment[Epoch]) -> list[str]:
-        matrix, name = self.matrix(self.seen(at)), literal(self.output_names[0])
-        return [
-            f"{word} of {name} $= {frac(matrix[0, 0], total)} = {num(matrix[0, 0] / total, 3)}$"
-            for word, total in (("Precision", matrix[0].sum()), ("Recall", matrix[:, 0].sum()))
-            if total
-        ]
+    def draw(self, stage: Stage, at: Moment[Epoch]) -> None:
+        analysis = partial(_classify_view.draw, self.classifier)
+        self.stages.draw(stage, at, analyse=analysis, repeat=partial(_repeats_view.draw, self.classifier))

@@ -1,67 +1,91 @@
 """Self-organizing map of a table.
 
-A map lays many dimensions out flat, trading closeness to the data against keeping neighbors together.
+A self-organizing map puts similar rows in neighboring cells, so that groups in many dimensions become visible.
 
-Do: Click or lasso cells to list their rows, and click a row to light its two nearest neurons. Drop your own CSV or xlsx
-file on the window to map it.
+Do: Click a cell, or draw a loop around several, to list their rows. You can drop your own CSV or xlsx file on the
+window.
 Book: pp. 22-23 to 22-24, chapter 26
 Topics: clustering, SOM, Kohonen, U-matrix, own data, spreadsheet, CSV, case study
 Order: 3
 """
 
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.batch_map import Grid, batch_update, incremental_update, survey, winners
-from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, derived
-from nndgui.model.notation import count, frac, num
-from nndgui.model.numbers import quoted
-from nndgui.model.parameters import Choice, Integer, Number, Numbers
-from nndgui.model.preparation import MOST_CATEGORIES, unusable
-from nndgui.model.run import Moment
-from nndgui.model.table import Column, Table
-from nndgui.model.table_parameters import Columns
-from nndgui.picture import Stage
+from nndgui.demo import (
+    EMPTY,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    answer,
+    frac,
+    ngettext,
+    num,
+    sentences,
+    signed,
+    stream,
+)
+from nndgui.engine.workbench.batch_map import batch_update, incremental_update, survey, winners
+from nndgui.model.data.choosing import unusable
+from nndgui.model.data.column import Column
+from nndgui.model.data.parameters import Columns
+from nndgui.model.data.table import Table
 
-from . import _map_view
-from ._common import percent
+from . import _data_view, _map_view, _portable, _rows_view
+from ._common import TRAINING, percent
+from ._map import MapLayout, Pass
 from ._sheet import OnTable, tables
-from ._trained import MOST_KEPT, TRAINING
+from ._training import MOST_KEPT
 
-
-class Pass(NamedTuple):
-    """The map after a pass. `votes` counts each neuron's rows by label, with those that have none last."""
-
-    w: Array
-    radius: float
-    votes: Array
-    quantization_error: float
-    topographic_error: float
-    distortion: float
+TANGLED = 0.35
+"""Above this topographic error, the map is not in order."""
+PURE = 0.8
+"""From this purity on, the map separates the labels."""
 
 
 class MapOfATable(OnTable[Pass]):
     table = tables("iris", "wine", "breast_cancer", "colors")
-    label_column = Columns(None, "label", single=True, help="It only colors the map, and is never an input.")
-    view = Choice(
-        "map", "stage", {"data": "Data", "map": "Map", "planes": "Component planes", "apply": "Apply"}, place="stage"
+    label_column = Columns(
+        None, _("label"), single=True, help=_("The label only colors the map, and is never an input.")
     )
-    grid = Numbers([6, 6], "grid", 1, 20, shape=[2], whole=True, limits=(1, 400), names=("rows", "columns"))
-    radius = Number(4, "first radius d", 0, 15, step=0.1)
-    final_radius = Number(1, "final radius", 0, 15, step=0.1)
-    topology = Choice("hexagonal", "grid shape", ["hexagonal", "square"], group=TRAINING)
-    mode = Choice("batch", "updates", ["batch", "incremental"], group=TRAINING)
-    neighborhood = Choice("bubble", "neighborhood h", ["bubble", "gaussian"], group=TRAINING)
-    ordering_steps = Integer(50, "steps to the final radius", 1, 1000, log=True, group=TRAINING)
-    max_steps = Integer(100, "steps", 1, 1000, log=True, group=TRAINING)
-    learning_rate = Number(0.5, "learning rate α", 0, 1, limits=(0, 1), group=TRAINING)
-    init = Choice("samples", "first weights", {"samples": "random rows", "small": "small"}, group=TRAINING)
-    start_weights = Numbers([], "start weights", -1, 1, shape=[(2, 400), (1, 2000)], optional=True, group=TRAINING)
-    first = ("table", "label_column", "grid", "radius", "final_radius", "apply_to", "input_columns")
+    view = Choice(
+        "map",
+        _("stage"),
+        {"data": _("Data"), "map": _("Map"), "planes": _("Component planes"), "apply": _("Apply")},
+        place="stage",
+    )
+    radius = Number(4, _("first radius $d$"), 0, 15, step=0.1)
+    final_radius = Number(1, _("final radius"), 0, 15, step=0.1)
+    mode = Choice("batch", _("updates"), {"batch": _("batch"), "incremental": _("incremental")}, group=TRAINING)
+    neighborhood = Choice(
+        "bubble", _("neighborhood $h$"), {"bubble": _("bubble"), "gaussian": _("Gaussian")}, group=TRAINING
+    )
+    ordering_steps = Integer(50, _("steps to the final radius"), 1, 1000, log=True, group=TRAINING)
+    max_steps = Integer(100, _("steps"), 1, 1000, log=True, group=TRAINING)
+    learning_rate = Number(0.5, _("learning rate $α$"), 0, 1, limits=(0, 1), group=TRAINING)
+    init = Choice("samples", _("initial weights"), {"samples": _("random rows"), "small": _("small")}, group=TRAINING)
+    start_weights = Numbers([], _("start weights"), -1, 1, shape=[(2, 400), (1, 2000)], optional=True, group=TRAINING)
+    layout = MapLayout()
+
+    first = ("table", "radius", "final_radius", "label_column", "grid", "apply_to", "input_columns")
     role_of_targets = "label"
+    target_parameter = "label_column"
+    needs = (Needs("learning_rate", "mode", "incremental"), Needs("init", "start_weights", EMPTY, implied=True))
 
     presets = {
         "Iris": {},
@@ -71,18 +95,18 @@ class MapOfATable(OnTable[Pass]):
     }
     challenges = (
         Challenge(
-            "On the irises, bring the quantization error below 0.16. What happens to the topographic error?",
+            _("On the irises, bring the quantization error below 0.16. What happens to the topographic error?"),
             lambda d, r: d.table == "iris" and d.scaling == "minmax" and r["quantization_error"] < 0.16,
             {"final_radius": 0},
         ),
-        Challenge("Which species does the U-matrix set apart from the other two? Which inputs do that?"),
+        Challenge(_("Which species is far from the other two? Which inputs cause that? Look at the component planes.")),
     )
 
     def choose_targets(self) -> list[str]:
         last = self.sheet[self.sheet.names[-1]]
         category = not last.numeric or last.name in self.named("categorical")
-        automatic = category and not unusable(last) and last.name not in self.named("input_columns")
-        return self.named("label_column") or [last.name] * automatic
+        automatic = category and not unusable(last, self.sheet) and last.name not in self.named("input_columns")
+        return self.named("label_column") or ([last.name] if automatic else [])
 
     def aimed_at(self, table: Table) -> dict[str, Any]:
         """A column of numbers is the label only if it has few values, as class numbers do."""
@@ -90,44 +114,40 @@ class MapOfATable(OnTable[Pass]):
         coded = column.numeric and 0 < len(column.categories()[0]) <= min(10, table.length // 5)
         return {"label_column": table.target if coded else None}
 
+    def notes_on_targets(self, targets: Sequence[str]) -> list[str]:
+        return []
+
     def rows_with(self, targets: Collection[str]) -> Array:
         return np.ones(self.sheet.length, dtype=bool)
 
-    @derived
-    def labels(self) -> tuple[list[Any], Array]:
-        """The labels, and each row's index among them, which is their number if it has none."""
-        if not self.roles.targets:
-            return [], np.zeros(len(self.roles.rows), dtype=int)
-        names, index = self.sheet[self.roles.targets[0]].categories()
-        if len(names) > MOST_CATEGORIES:
-            raise ValueError(f"label_column: {quoted(self.roles.targets[0])} has over {MOST_CATEGORIES} values")
-        return names, index[self.roles.rows] % (len(names) + 1)
-
-    @derived
-    def lattice(self) -> Grid:
-        return Grid.of(int(self.grid[0]), int(self.grid[1]), self.topology == "hexagonal")
-
     def check(self) -> None:
         super().check()
-        if not 2 <= (neurons := int(self.grid.prod())) <= 400:
-            raise ValueError(f"grid: a map has 2 to 400 neurons, not {neurons}")
-        if neurons * (self.roles.width(self.encoding) + len(self.labels[0])) * self.max_steps > MOST_KEPT:
-            raise ValueError(f"max_steps: to be rewound, the run would keep over {MOST_KEPT:,} weights, the limit")
+        if not 2 <= (neurons := int(self.layout.grid.prod())) <= 400:
+            raise ValueError(_("grid: a map has 2 to 400 neurons, not {n}").format(n=neurons))
+        if neurons * (self.roles.width(self.encoding) + len(self.layout.labels[0])) * self.max_steps > MOST_KEPT:
+            refusal = _("max_steps: to be rewound, the run would keep over {most:,} weights, which is the limit")
+            raise ValueError(refusal.format(most=MOST_KEPT))
         if len(self.start_weights) and self.start_weights.shape != (neurons, inputs := self.data.points.shape[1]):
-            raise ValueError(f"start_weights: needs {neurons} rows of {count(inputs, 'number')}")
+            refusal = ngettext(
+                "start_weights: needs {neurons} rows of {n} number",
+                "start_weights: needs {neurons} rows of {n} numbers",
+                inputs,
+            )
+            raise ValueError(refusal.format(neurons=neurons, n=inputs))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         return super().follow({"start_weights": None} | changes if {"grid", "init"} & changes.keys() else changes)
 
-    def adjust(self) -> Mapping[str, Adjust]:
-        return {**super().adjust(), "learning_rate": Adjust(enabled=self.mode == "incremental")}
-
     def heavy(self) -> bool:
-        return len(self.roles.rows) * (int(self.grid.prod()) + 3 * self.roles.width(self.encoding)) > 500_000
+        return len(self.roles.rows) * (int(self.layout.grid.prod()) + 3 * self.roles.width(self.encoding)) > 500_000
 
     def steps(self) -> Steps[Pass]:
-        p, grid, (names, labels), rng = self.data.points, self.lattice, self.labels, stream(self.seed, "weights")
-        neurons, w = len(grid.places), self.start_weights
+        p = self.data.points
+        grid = self.layout.lattice
+        names, labels = self.layout.labels
+        rng = stream(self.seed, "weights")
+        neurons = len(grid.places)
+        w = self.start_weights
         if not len(w) and self.init == "small":
             w = rng.uniform(-0.1, 0.1, (neurons, p.shape[1]))
         elif not len(w):
@@ -143,12 +163,13 @@ class MapOfATable(OnTable[Pass]):
             elif k < self.max_steps:
                 alpha = self.learning_rate * (1 - k / self.max_steps)
                 w = yield from incremental_update(w, p[rng.permutation(len(p))], h, alpha)
-        return "max_steps"
+        return Status.MAX_STEPS
 
     def answers(self, at: Moment[Pass], table: Table) -> Table:
-        recipe, lacking = self.data.recipe, self.incomplete(table)
+        recipe = self.data.recipe
+        lacking = self.incomplete(table)
         won = winners(at.step.w, p := recipe.projected(recipe.scaled(table)))
-        row, column = np.divmod(won, self.grid[1])
+        row, column = np.divmod(won, self.layout.grid[1])
         found = {"winner": won + 1, "map_row": row + 1, "map_column": column + 1}
         found["distance"] = np.linalg.norm(p - at.step.w[won], axis=1)
         return table.joined(Column(name, np.where(lacking, np.nan, values)) for name, values in found.items())
@@ -162,37 +183,79 @@ class MapOfATable(OnTable[Pass]):
         return {
             "w": at.step.w,
             "hits": at.step.votes.sum(axis=1),
-            "u_matrix": lambda: self.lattice.u_matrix(at.step.w),
+            "u_matrix": lambda: self.layout.lattice.u_matrix(at.step.w),
             "purity": self.purity(at),
             **errors,
             **self.table_results(at),
+            **_portable.column_names(self.roles),
+            **_portable.preprocessing(self.data.recipe),
         }
 
-    def own_verdict(self, at: Moment[Pass]) -> Verdict:
+    def verdict(self, at: Moment[Pass]) -> Verdict:
+        if self.view == "data":
+            return _data_view.data_verdict(self)
+        if self.view == "apply":
+            return _rows_view.apply_verdict(self)
         if self.view == "planes":
-            return Verdict("Each plane shows one input's weight in every neuron. Planes that look alike vary together.")
-        step, purity = at.step, self.purity(at)
-        text = f"A row lies {num(step.quantization_error, 3)} from its winner on average. For "
-        text += f"{percent(step.topographic_error)} of rows, the two nearest neurons are not neighbors."
-        if 2 * len(step.w) > len(self.roles.rows):
-            return Verdict(f"{text} With over half as many neurons as rows, the first figure means little.", "warn")
-        if step.topographic_error > 0.35:
             return Verdict(
-                f"{text} The map is {'not yet in order' if at.status == 'running' else 'tangled or folded'}.", "warn"
+                _("Each plane shows the weights of one input. Inputs whose planes look alike vary together.")
             )
-        text += "" if purity is None else f" {percent(purity)} have their cell's most common label."
-        return Verdict(text, "plain" if at.status == "running" else "good")
+        return self._judged(at)
 
-    def draw_own(self, stage: Stage, at: Moment[Pass]) -> None:
-        (_map_view.draw_map if self.view == "map" else _map_view.draw_planes)(self, stage, at)
+    def _judged(self, at: Moment[Pass]) -> Verdict:
+        running = at.status == Status.RUNNING
+        if at.step.topographic_error > TANGLED:
+            state = _("The map is not yet in order.") if running else _("The map is twisted or folded.")
+            figure = _("For {share} of the rows, the two best neurons are in cells that do not touch.")
+            return Verdict(sentences(state, figure.format(share=percent(at.step.topographic_error))), "warn")
+        distance = _("The mean distance from a row to its neuron is {error}.").format(
+            error=num(at.step.quantization_error, digits=3)
+        )
+        if 2 * len(at.step.w) > len(self.roles.rows):
+            doubt = _("The map has over half as many neurons as there are rows, so a small distance means little.")
+            return Verdict(sentences(doubt, distance), "warn")
+        if (purity := self.purity(at)) is None:
+            text = sentences(_("Similar rows lie in neighboring cells."), distance)
+        elif purity >= PURE:
+            text = _(
+                "The map separates the labels without seeing them: {share} of the rows have their cell's main label."
+            ).format(share=percent(purity))
+        else:
+            return Verdict(
+                _("The map mixes the labels: only {share} of the rows have their cell's main label.").format(
+                    share=percent(purity)
+                )
+            )
+        return Verdict(text, "plain" if running else "good")
 
-    def own_working(self, at: Moment[Pass]) -> list[str]:
+    def draw(self, stage: Stage, at: Moment[Pass]) -> None:
+        stages = {
+            "data": partial(_data_view.draw_data, self),
+            "map": partial(_map_view.draw_map, self.layout),
+            "planes": partial(_map_view.draw_planes, self.layout),
+            "apply": partial(_rows_view.draw_applied, self),
+        }
+        stages[self.view](stage, at)
+
+    def working(self, at: Moment[Pass]) -> list[str]:
+        if self.view == "data":
+            return _data_view.working(self, at)
         step = at.step
-        alpha = num(self.learning_rate * (1 - at.k / self.max_steps), 3)
-        update = frac("Σ h(i, c_q)𝐩_q", "Σ h(i, c_q)") if self.mode == "batch" else f"𝐰_i + {alpha}h(𝐩 − 𝐰_i)"
+        lines: list[str]
+        if self.mode == "batch":
+            total = "\\sum_{q=1}^{Q} h(i, c_q)"
+            lines = [Featured(f"$𝐰_i ← {frac(total + '𝐩_q', total)}$")]
+        else:
+            alpha = self.learning_rate * (1 - max(at.k - 1, 0) / self.max_steps)
+            lines = [Featured("$𝐰_i ← 𝐰_i + αh(i, c_q)(𝐩_q − 𝐰_i)$"), f"$α = {answer(num(alpha, digits=3))}$"]
+        progress = frac(min(at.k, self.ordering_steps), self.ordering_steps)
+        change = signed(self.final_radius - self.radius)
+        radius = f"$d = {num(self.radius)} {change}·{progress} = {answer(num(step.radius, digits=3))}$"
         return [
-            f"$𝐰_i ← {update}$  with radius $d = {num(step.radius, 3)}$",
-            f"Quantization $E_Q = {num(step.quantization_error)}$",
-            f"Topographic $E_T = {num(step.topographic_error)}$",
-            f"Distortion $E_d = {num(step.distortion)}$",
+            *lines,
+            _("Neuron $c_q$ is the nearest to row $q$."),
+            Featured(_("Radius: {radius}").format(radius=radius)),
+            _("Quantization error: {error}").format(error=f"${answer(num(step.quantization_error))}$"),
+            _("Topographic error: {error}").format(error=f"${answer(num(step.topographic_error))}$"),
+            _("Distortion: {error}").format(error=f"${answer(num(step.distortion))}$"),
         ]

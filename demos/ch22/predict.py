@@ -1,47 +1,123 @@
 """Time series prediction.
 
-Predicting one step ahead is easy. Running on one's own predictions is the real test.
+A prediction one step ahead is easy. When the network is fed its own predictions, its small errors add up.
 
-Do: Drag the start and the end of the forecast; nothing is retrained. Flip the loop switch. Turn the wheel to zoom in
-time. Drop your own CSV or xlsx file on the window.
+Do: Drag the start and the end of the forecast. You can drop your own CSV or xlsx file on the window.
 Book: pp. 22-24 to 22-27, chapter 27
 Topics: NARX, forecast, system identification, maglev, sunspots, autocorrelation, own data, spreadsheet, case study
 Order: 4
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import stream
-from nndgui.engine.assessment import rms
-from nndgui.engine.simulated import Maglev
-from nndgui.engine.training import Epoch
-from nndgui.model.demo import REPLAY, Adjust, Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import count, frac, num
-from nndgui.model.parameters import Choice, Integer, Number, Numbers
-from nndgui.model.run import Moment
-from nndgui.model.table import Table
-from nndgui.picture import Stage
+from nndgui.demo import (
+    REPLAY,
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    action,
+    derived,
+    ngettext,
+    num,
+    sentences,
+    stream,
+)
+from nndgui.engine.workbench.guessing import Lead, lead_in_numbers
+from nndgui.engine.workbench.preprocessing import TEST
+from nndgui.engine.workbench.simulated import Maglev
+from nndgui.engine.workbench.training import Epoch
+from nndgui.model.changes import FIGURES
+from nndgui.model.data.choosing import CLOCKS, in_time_order
+from nndgui.model.data.preparation import Prepared, Roles
+from nndgui.model.data.table import Table
 
-from . import _series_view
-from ._common import SETS
-from ._narx import CLOCKS, LONGEST, Narx
-from ._sheet import tables
+from . import _advice, _loop_view, _portable, _series_view
+from ._advice import FRESH_START, Adviser, Remedy
+from ._common import DATA
+from ._forecast import LONGEST, Forecaster
+from ._narx import Narx, likely_series
+from ._score import Scoring
+from ._sheet import OnTable, tables
+from ._split import Split
+from ._stages import Stages
+from ._task import Outline, Outputs, Problem
+from ._training import Training
 
 MAGLEV = "More: the magnet"
+LEAD_IN = 5
+"""The Apply stage shows so many rows before the forecast."""
+PRECISE = 0.02
+"""Errors below this share of the series' spread are too small for their correlation to matter."""
 SUNSPOTS = {"table": "sunspots", "hidden": [3], "horizon": 70}
 
 
-class TimeSeriesPrediction(Narx):
+def _taps(symbol: str, delays: int) -> list[str]:
+    """The outputs of a tapped delay line, with dots for those in the middle."""
+    taps = [f"{symbol}_{{t−{d}}}" for d in range(1, delays + 1)]
+    return taps if delays <= 2 else [taps[0], "…", taps[-1]]
+
+
+class TimeSeriesPrediction(OnTable[Epoch]):
     table = tables("maglev", "sunspots")
-    loop = Choice("closed", "loop", {"open": "Open loop", "closed": "Closed loop"}, place="stage")
-    samples = Integer(2000, "rows", 200, LONGEST, group=MAGLEV)
-    interval = Number(0.05, "seconds between rows", 0.01, 0.1, limits=(0.001, 0.1), step=0.01, group=MAGLEV)
-    current = Numbers([0.5, 4], "current", -1, 4, shape=[2], limits=(-50, 50), names=("from", "to"), group=MAGLEV)
-    noise = Number(0, "noise on the position", 0, 0.1, limits=(0, 10), group=MAGLEV)
-    first = ("table", "target_columns", "feedback_delays", "input_delays", "hidden", "algorithm", "apply_to", "view")
+    samples = Integer(2000, _("rows"), 200, LONGEST, group=MAGLEV)
+    interval = Number(0.05, _("seconds between rows"), 0.01, 0.1, limits=(0.001, 0.1), step=0.01, group=MAGLEV)
+    current = Numbers(
+        [0.5, 4], _("current"), -1, 4, shape=[2], limits=(-50, 50), names=(_("from"), _("to")), group=MAGLEV
+    )
+    noise = Number(0, _("noise on the position"), 0, 0.1, limits=(0, 10), group=MAGLEV)
+    algorithm = Training.algorithm.but("br")
+    max_steps = Training.max_steps.but(200)
+    min_gradient = Training.min_gradient.but(0)
+    split_mode = Split.split_mode.but("blocks")
+    row_order = Choice(
+        "time",
+        _("order of the rows"),
+        {"time": _("by time"), "table": _("as in the table")},
+        group=DATA,
+        help=_("By time, a table whose newest row comes first is turned around."),
+    )
+    forecaster = Forecaster()
+    narx = Narx()
+    stages = Stages()
+    training = Training()
+    splitting = Split()
+    scoring = Scoring()
+    adviser = Adviser()
+
+    needs_an_input = False
+    first = ("table", "feedback_delays", "hidden", "target_columns", "input_delays", "algorithm", "apply_to", "view")
+    needs = (
+        Needs(
+            "samples interval current noise",
+            "table",
+            unless=lambda demo: demo.table == "maglev",
+            message=_("samples, interval, current and noise have no effect unless table is maglev"),
+        ),
+        Needs(
+            "input_delays",
+            "input_columns",
+            unless=lambda demo: demo.roles.inputs or not demo.input_delays,
+            message=_("input_delays has no effect while input_columns gives no input"),
+        ),
+        Needs("missing encoding pca", "table", message=_("missing, encoding and pca have no effect on a series")),
+    )
 
     presets = {
         "Chapter 27": {"samples": 4000, "interval": 0.01, "current": [-1, 4], "max_steps": 1000},
@@ -51,11 +127,13 @@ class TimeSeriesPrediction(Narx):
     }
     challenges = (
         Challenge(
-            "For the sunspots, add delays until at most two lags of the autocorrelation stray.",
+            _("For the sunspots, add delays until at most two lags of the autocorrelation are outside the bounds."),
             lambda d, r: d.table == "sunspots" and r["outside"] <= 2 and d.lags >= 20 and d.subset == "train",
             SUNSPOTS | {"feedback_delays": 9},
         ),
-        Challenge("Take the hidden layer away from the magnet's model. Which suffers more, open or closed loop?"),
+        Challenge(
+            _("Remove the hidden layer from the magnet's model. Which error grows more, in open or in closed loop?")
+        ),
     )
 
     def built_in(self, name: str) -> Table:
@@ -69,92 +147,208 @@ class TimeSeriesPrediction(Narx):
         """The magnet's true motion, which more rows continue and the noise of measuring leaves alone."""
         return Maglev(self.interval, self.current, stream(self.seed, "data"), LONGEST)
 
+    def arranged(self, table: Table) -> Table:
+        return in_time_order(table, name) if self.row_order == "time" and (name := self.narx.time_of(table)) else table
+
+    @property
+    def needed_to_answer(self) -> list[str]:
+        return [*super().needed_to_answer, *self.roles.targets]
+
+    def columns_in_use(self, table: Table) -> list[str]:
+        clocks = [name for name in table.names if name.lower() in CLOCKS or name == self.narx.time_of(table)]
+        return super().columns_in_use(table) + clocks
+
+    @staticmethod
+    def likely_target(table: Table) -> str:
+        return likely_series(table)
+
     @derived
-    def clock(self) -> _series_view.Clock:
-        """The first column such as `year` that rises in even steps, or else the rows' numbers."""
-        for column in self.sheet.columns.values():
-            steps = np.diff(column.values) if column.numeric and column.name.lower() in CLOCKS else np.zeros(0)
-            if (
-                len(steps)
-                and steps[0] > 0
-                and np.abs(column.values).max() < 1e6
-                and np.allclose(steps, steps[0], rtol=1e-3, atol=0)
-            ):
-                return _series_view.Clock(column.name, float(column.values[0]), float(steps.mean()))
-        return _series_view.Clock("row", 1.0, 1.0)
+    def roles(self) -> Roles:
+        return self.narx.find_roles()
+
+    @derived
+    def data(self) -> Prepared:
+        return self.narx.prepare()
+
+    def sets_of(self, rows: int) -> Array:
+        return self.splitting.sets_of(rows)
+
+    @derived
+    def outline(self) -> Outline:
+        inputs = len(self.roles.inputs) * self.narx.input_delays + self.narx.feedback_delays
+        return Outline(len(self.roles.rows), inputs, outputs=1)
+
+    @derived
+    def problem(self) -> Problem:
+        return Problem(self.data.points, self.narx.scaled_series[1][self.data.rows, -1:], self.data.sets)
+
+    @derived
+    def problem_with_second_table(self) -> str:
+        try:
+            if self.second and np.isnan(self.narx.columns_of(self.second)).any():
+                return _("one of its input or target columns is empty")
+        except ValueError as error:
+            return str(error)
+        delays = int(self.roles.rows[0])
+        if self.apply_to and self.apply_to.length <= delays:
+            return ngettext("needs more rows than the {n} delay", "needs more rows than the {n} delays", delays).format(
+                n=delays
+            )
+        return ""
+
+    def adjust(self) -> Mapping[str, Adjust]:
+        unused = dict.fromkeys(("categorical", "missing", "encoding", "pca"), Adjust(visible=False))
+        own = {"start": Adjust(range=self.forecaster.starts), "input_delays": Adjust(enabled=bool(self.roles.inputs))}
+        return {**super().adjust(), **unused, **own, "row_order": Adjust(visible=bool(self.own_tables))}
+
+    def notes_on_second_table(self) -> list[str]:
+        notes = super().notes_on_second_table()
+        if second := self.second:
+            if not np.isnan(second[self.roles.targets[0]].values[-1]):
+                notes.append(_("The second table has no rows to forecast. Add rows that have a time but no target."))
+            if self.forecaster.second_forecast_rows.stop < second.length:
+                said = _("The second table's closed loop ends after {most:,} rows, which is the limit.")
+                notes.append(said.format(most=LONGEST))
+        return notes
+
+    @property
+    def first_of_interest(self) -> int:
+        return max(self.forecaster.answered_freely.start - LEAD_IN, 0)
+
+    def answers(self, at: Moment[Epoch], table: Table) -> Table:
+        return self.some_answers(at, table, range(max(table.length, self.forecaster.answered_freely.stop)))
+
+    def some_answers(self, at: Moment[Epoch], table: Table, wanted: range) -> Table:
+        return self.forecaster.some_answers(at, table, wanted)
 
     def scaling_of(self, name: str) -> tuple[float, float] | None:
         names = [*(one.name for one in self.roles.inputs), *self.roles.targets]
-        return self.scaled_series[0].of_column(names.index(name)) if name in names else None
+        return self.narx.scaled_series[0].of_column(names.index(name)) if name in names else None
 
-    def follow(self, changes: dict[str, Any]) -> Changes:
-        return super().follow({"start": None} | changes if "samples" in changes else changes)
-
-    def adjust(self) -> Mapping[str, Adjust]:
-        magnet = Adjust(enabled=self.table == "maglev")
-        return {**super().adjust(), **dict.fromkeys(("samples", "interval", "current", "noise"), magnet)}
-
-    @action("Fly", enabled=lambda demo: demo.table == "maglev")
+    @action(_("Move the magnet"), enabled=lambda demo: demo.table == "maglev")
     def fly(self, at: Moment[Epoch]) -> Changes:
-        """Let the magnet and its predicted twin move through the forecast."""
-        return {"view": "analyse", REPLAY: min(max(len(self.forecast_rows) * self.interval, 2), 15)}
+        """Show the real and the predicted magnet moving through the forecast."""
+        seconds = min(max(len(self.forecaster.forecast_rows) * self.interval, 2), 15)
+        return {"view": "analyse", FIGURES: ["series", "magnet"], REPLAY: seconds}
+
+    def own_remedies(self) -> Iterator[Remedy]:
+        yield from self.scoring.own_remedies()
+        longer = {
+            "feedback_delays": self.narx.feedback_delays + 8,
+            "input_delays": self.narx.input_delays + 8,
+            "start": None,
+        }
+        yield Remedy(longer | FRESH_START, _("The network's memory is too short: try more delays."))
+
+    def lead(self, outputs: Outputs, rows: Array, target: int) -> Lead:
+        """Only measured values count, since one that fills a gap is easy to predict."""
+        times = self.data.rows[outputs.index[rows]]
+        measured = self.sheet[self.roles.targets[0]].values[times]
+        return lead_in_numbers(self.narx.in_units(outputs.a[rows, 0]), measured, self.narx.series[times - 1])
 
     def results(self, at: Moment[Epoch]) -> dict[str, Any]:
-        def errors() -> list[float]:
-            outputs = self.outputs(at)
-            e = self.series[self.data.rows] - self.in_units(outputs.a[:, 0])
-            return [rms(e[rows]) for rows in outputs.by_set]
-
-        def checked(name: str) -> Any:
-            return lambda: getattr(self.whiteness(self.outputs(at)), name)
-
-        names = ("autocorrelation", "auto_bound", "outside", "cross_correlation", "cross_bound")
+        forecaster = self.forecaster
+        outputs = partial(self.training.outputs, at)
+        has_input = bool(self.roles.inputs)
         return {
-            "series": self.series,
-            "outputs": lambda: self.in_units(self.outputs(at).a[:, 0]),
-            "rmse": errors,
-            "forecast": lambda: self.forecast(at.step.x),
-            "forecast_rmse": lambda: self.forecast_error(self.forecast(at.step.x)),
-            **{name: checked(name) for name in names},
-            **self.training_results(at),
-            **self.table_results(at),
+            "series": self.narx.series,
+            "outputs": lambda: self.narx.in_units(outputs().a[:, 0]),
+            "rmse": lambda: [forecaster.step_error(outputs(), s) for s in range(4)],
+            "guess_rmse": lambda: [forecaster.guess_errors(outputs(), s)[0] for s in range(4)],
+            "last_value_rmse": lambda: [forecaster.guess_errors(outputs(), s)[1] for s in range(4)],
+            "forecast": lambda: forecaster.forecast(at.step.x),
+            "forecast_rmse": lambda: forecaster.forecast_error(forecaster.forecast(at.step.x)),
+            "autocorrelation": lambda: forecaster.autocorrelation(outputs()).values,
+            "auto_bound": lambda: forecaster.autocorrelation(outputs()).bound,
+            "outside": lambda: int(forecaster.autocorrelation(outputs()).outside.sum()),
+            "cross_correlation": lambda: forecaster.cross_correlation(outputs()).values if has_input else None,
+            "cross_bound": lambda: forecaster.cross_correlation(outputs()).bound if has_input else None,
+            **self.scoring.results(at),
+            **_portable.tapped_lines(self.data.recipe, self.roles),
         }
 
+    def steps(self) -> Steps[Epoch]:
+        return self.training.steps()
+
+    def heavy(self) -> bool:
+        return self.training.heavy()
+
+    @derived
+    def notes(self) -> list[str]:
+        return [*super().notes, *self.scoring.notes]
+
+    @property
+    def untested(self) -> list[str]:
+        return []
+
+    @property
+    def widest_layer(self) -> int:
+        return self.scoring.widest_layer
+
+    def verdict(self, at: Moment[Epoch]) -> Verdict:
+        return self.stages.verdict(at, self.judged)
+
+    def working(self, at: Moment[Epoch]) -> list[str]:
+        return self.stages.working(at, self.analysis_lines)
+
+    def _score(self, seen: Outputs) -> str:
+        """The error one step ahead, beside those of the two simple guesses."""
+        s = seen.which("test")
+        mean, last = self.forecaster.guess_errors(seen, s)
+        if s == TEST:
+            score = _("One step ahead, the test error is {error} (rms).")
+        else:
+            score = _("One step ahead, the error is {error} (rms).")
+        guessing = _("Repeating the last value has the error {last}, and guessing the mean has {mean}.")
+        return sentences(
+            score.format(error=num(self.forecaster.step_error(seen, s), digits=3)),
+            guessing.format(last=num(last, digits=3), mean=num(mean, digits=3)),
+        )
+
     def judged(self, at: Moment[Epoch]) -> Verdict:
-        seen, forecast = self.seen(at), self.forecast_to_draw(at)
-        rows = seen.by_set[s := seen.which("test")]
-        step = rms(self.series[self.data.rows[seen.index[rows]]] - self.in_units(seen.a[rows, 0]))
-        text = f"One step ahead, the {'' if s == 3 else SETS[s] + ' '}error is {num(step, 3)} (rms)."
-        if self.runs_away(forecast):
-            return Verdict(f"{text} On its own predictions, the network runs away.", "bad")
-        if (free := self.forecast_error(forecast)) == free and self.feedback_delays:
-            steps = min(len(forecast), self.sheet.length - self.forecast_rows.start)
-            text += f" On its own predictions for {count(steps, 'step')}, it is {num(free, 3)}."
-        if at.status == "running":
+        forecaster = self.forecaster
+        seen = self.training.seen(at)
+        forecast = forecaster.forecast_to_draw(at)
+        text = self._score(seen)
+        cause = _advice.cause(self.training, at)
+        if forecaster.runs_away(forecast):
+            escapes = _("On its own predictions, the network leaves the range of the data.")
+            return Verdict(sentences(text, escapes, cause), "bad")
+        step = forecaster.step_error(seen, seen.which("test"))
+        spread = np.std(self.narx.series)
+        imprecise = step > PRECISE * spread
+        advice = cause
+        if not cause and imprecise and forecaster.autocorrelation(seen).outside.sum() > max(0.15 * forecaster.lags, 1):
+            advice = _("The errors are correlated, so more delays may help.")
+        if cause or self.scoring.doubt(at):
+            return self.scoring.scored(at, text, advice)
+        free = forecaster.forecast_error(forecast) if self.narx.feedback_delays else np.nan
+        if not np.isnan(free):
+            looped = _("In closed loop, the error is {error}.").format(error=num(free, digits=3))
+            text = sentences(text, looped)
+        text = sentences(text, self.scoring.copies_note())
+        if at.status == Status.RUNNING:
             return Verdict(text)
-        spread = np.std(self.series)
-        drifts = self.feedback_delays and free > max(3 * step, 0.2 * spread)
-        if step > 0.02 * spread:
-            if self.whiteness(seen).outside > max(0.15 * self.lags, 1):
-                return Verdict(f"{text} The errors are correlated, so more delays may help.", "warn")
-            rest = ", though the forecast drifts" if drifts else ""
-            return Verdict(f"{text} The one-step errors are uncorrelated: the delays are enough{rest}.", "good")
-        if drifts:
-            return Verdict(f"{text} Small errors pile up, and the forecast drifts.", "warn")
-        return Verdict(text, "good")
+        if advice:
+            return Verdict(sentences(text, advice), "warn")
+        drifts = _("The forecast drifts away from the data.") if free > max(3 * step, 0.2 * spread) else ""
+        if imprecise:
+            enough = _("The one-step errors are uncorrelated, so there are enough delays.")
+            return Verdict(sentences(text, enough, drifts), "good")
+        return Verdict(sentences(text, drifts), "warn" if drifts else "good")
 
-    def draw_network(self, stage: Stage, at: Moment[Epoch]) -> None:
-        _series_view.draw_network(self, stage, at)
+    def analysis_lines(self, at: Moment[Epoch]) -> list[str]:
+        inputs = _taps("u", self.narx.input_delays if self.roles.inputs else 0)
+        lines = []
+        for loop, template, fed_back in (
+            ("open", _("Open loop: {rule}"), "y"),
+            ("closed", _("Closed loop: {rule}"), "\\hat{y}"),
+        ):
+            taps = ", ".join(inputs + _taps(fed_back, self.narx.feedback_delays))
+            line = template.format(rule=f"$\\hat{{y}}_t = f({taps})$")
+            lines.append(Featured(line) if loop == self.forecaster.loop else line)
+        return lines
 
-    def draw_analysis(self, stage: Stage, at: Moment[Epoch]) -> None:
-        _series_view.draw(self, stage, at)
-
-    def figures(self, at: Moment[Epoch]) -> list[str]:
-        def taps(symbol: str, delays: int) -> list[str]:
-            ends = [f"{symbol}_{{t−{d}}}" for d in dict.fromkeys((1, delays)) if delays]
-            return [("…" if delays > 2 else ", ").join(ends)] * bool(delays)
-
-        white, y = self.whiteness(self.seen(at)), "\\hat{y}" if self.loop == "closed" else "y"
-        inputs = taps("u", self.input_delays * bool(self.roles.inputs)) + taps(y, self.feedback_delays)
-        bound = frac("2R_e(0)", f"\\sqrt{{{white.errors}}}")
-        return [f"$\\hat{{y}}_t = f({', '.join(inputs)})$", f"Bounds: $±{bound} = ±{num(white.auto_bound, 3)}$"]
+    def draw(self, stage: Stage, at: Moment[Epoch]) -> None:
+        analysis = partial(_series_view.draw, self.forecaster)
+        self.stages.draw(stage, at, analyse=analysis, network=partial(_loop_view.draw_network, self.forecaster))

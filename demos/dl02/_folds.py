@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import Array, Axis, Space, Stage
 from nndgui.engine.transfer import TRANSFERS
-from nndgui.picture import Axis, Stage
+from nndgui.picture.marks import Quads
 from nndgui.picture.plot import Function
-from nndgui.picture.space import Sheet, Space
+from nndgui.picture.space import Sheet
 
 JUMP = 1e-5
 """Between a fold on either side of a jump stands its wall."""
+FLAT_CELLS, CURVED_CELLS = 6, 16
 
 
 def cut(quads: Array, w: Array, b: float) -> Array:
@@ -37,19 +38,32 @@ class Folded(Space):
     """A box with one surface, which bends where a row of `w` and `b` gives a net input at a corner of `transfer`."""
 
     def __init__(
-        self, stage: Stage, name: str, axes: tuple[Axis, Axis, Axis], w: Array, b: Array, transfer: str
+        self, stage: Stage, name: str, title: str, axes: tuple[Axis, Axis, Axis], w: Array, b: Array, transfer: str
     ) -> None:
-        super().__init__(stage, name, "", axes, 0.8, "", (-32, 26))
+        super().__init__(stage, name, title, axes, 0.8, "", (-32, 26))
         corners = (-JUMP, JUMP) if transfer in ("hardlim", "hardlims") else TRANSFERS[transfer].corners
         self.folds = [(row, bias - n) for row, bias in zip(w, b, strict=True) for n in corners]
 
-    def sheet(self, function: Function, cells: int, key: Hashable) -> None:
-        """Many folds make many facets of their own, so the grid is then coarser."""
+    def sheet(self, function: Function, key: Hashable) -> None:
+        """The parts above and below zero have one colour each, so that every flat face is evenly lit.
+
+        Between its folds a surface is flat, so a coarse grid is enough. One without folds is curved.
+        """
         self.function = function
-        self.surface(Sheet(function, "signed"), cells=cells // 2 if len(self.folds) > 8 else cells, key=key)
+        far, near = ("paint_orange", "amount:200") if self.toward[2] >= 0 else ("amount:200", "paint_orange")
+        start = len(self.marks)
+        self.surface(Sheet(function, far), cells=FLAT_CELLS if self.folds else CURVED_CELLS, key=key, cut=0.0)
+        if len(self.marks) > start and isinstance(before_the_plane := self.marks[-1], Quads):
+            self.marks[-1] = before_the_plane._replace(sheets=((near, 1.0),))
 
     def _facets(self, xy: Array, z: Any) -> Array:
-        quads = np.stack([xy[:-1, :-1], xy[:-1, 1:], xy[1:, 1:], xy[1:, :-1]], axis=2).reshape(-1, 4, 2)
-        for w, b in self.folds:
-            quads = cut(quads, w, b)
-        return self.boxed(np.dstack([quads, np.clip(self.function(quads), self.lo[2], self.hi[2])]))
+        def ground() -> Array:
+            quads = np.stack([xy[:-1, :-1], xy[:-1, 1:], xy[1:, 1:], xy[1:, :-1]], axis=2).reshape(-1, 4, 2)
+            for w, b in self.folds:
+                quads = cut(quads, w, b)
+            return quads
+
+        folds = tuple((*w, b) for w, b in self.folds)
+        quads = self.stage.keep(("folded ground", xy.tobytes(), folds), ground)
+        heights = np.clip(self.function(quads), self.lo[2], self.hi[2])
+        return self.boxed(np.dstack([quads, heights]))

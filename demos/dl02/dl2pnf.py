@@ -1,9 +1,8 @@
 """Poslin network function.
 
-Each ReLU neuron adds one bend: its bias places the bend, and its weights set the change of slope.
+Each ReLU neuron adds one bend to the response. Its bias places the bend, and its weights set the change of slope.
 
-Do: Drag a bend sideways, the curve up or down, or the probe. Drag a number in the diagram sideways, or click it and
-type. Right-click a bend to remove its neuron.
+Do: Drag a bend sideways, or the curve up and down. Right-click a bend to remove its neuron.
 Book: sequel, p. 2-8
 Topics: ReLU, piecewise linear, function approximation, hidden neurons
 Order: 1
@@ -14,37 +13,72 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced, stream
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Figure,
+    Moment,
+    Number,
+    Plot,
+    Seed,
+    Stack,
+    Stage,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    network_diagram,
+    ngettext,
+    num,
+    pairs,
+    par,
+    pgettext,
+    sentences,
+    signed,
+    span,
+    stream,
+    sub,
+    tint,
+)
+from nndgui.engine.arrays import replaced
+from nndgui.engine.deep.piecewise import linear_pieces
 from nndgui.engine.network import Layer
-from nndgui.engine.piecewise import linear_pieces
-from nndgui.model.demo import Challenge, Changes, Verdict, action, derived
-from nndgui.model.notation import count, num, par, signed, sub, tint
-from nndgui.model.parameters import Choice, Number, Seed
-from nndgui.model.run import Moment
-from nndgui.picture import Canvas, Plot, Stage, extent
-from nndgui.picture.neuron import response, transfer_box
-from nndgui.picture.sketch import pairs
+from nndgui.picture.diagrams.network import editing
+from nndgui.picture.diagrams.neuron import response
+from nndgui.picture.sketch import Dash, Side
 
-from ._hidden import MOST, PER_NEURON, HiddenLayer
-from ._wiring import wiring
+from ..families.hidden_layer import MOST, PER_NEURON, HiddenLayer
 
 SYMBOLS = dict(zip(PER_NEURON, ("w¹", "b¹", "w²"), strict=True))
 VARIED = {f"{name}_{i}": SYMBOLS[name] + sub(i) for i in range(1, MOST + 1) for name in PER_NEURON}
+LEAST_WIDTH_FOR_OUTPUTS = 400
+"""In a narrower diagram, the neurons' outputs would make all its numbers tiny."""
+INPUTS = (-2, 2)
+"""The range of p in view."""
+MOST_NAMED_SLOPES = 5
 
 
-def traces(demo: "PoslinNetworkFunction", wanted: Any) -> bool:
-    p = np.linspace(-2, 2, 41)
+def traces(demo: HiddenLayer, wanted: Any) -> bool:
+    """Whether the response is close to a function over all inputs in view."""
+    p = np.linspace(*INPUTS, 41)
     return bool(np.abs(demo.forward(p)[-1].a[:, 0] - wanted(p)).max() < 0.1)
 
 
 class PoslinNetworkFunction(HiddenLayer):
-    p = Number(0.5, "input p", -2, 2)
+    p = Number(0.5, _("input $p$"), -2, 2)
     vary = Choice(
-        "none", "vary", {"none": "none", "b2": "b²"} | VARIED, help="Also draw the response with this ±0.5 and ±1."
+        "none",
+        _("also vary"),
+        {"none": _("nothing"), "b2": "b²"} | VARIED,
+        help=_("Also draw the response with this number changed by ±0.5 and ±1."),
     )
     seed = Seed(place="none")
 
-    first = ("transfer", "vary", "w1", "b1", "w2", "b2", "p")
+    first = ("b1", "w2", "w1")
     presets = {
         "Ramp (Figure 2.11)": {},
         "Varying a bias (Figure 2.12)": {"vary": "b1_2"},
@@ -53,9 +87,13 @@ class PoslinNetworkFunction(HiddenLayer):
         "Triangle, Eq. (2.6)": {"b1": [0, -0.5], "w2": [2, -4]},
     }
     challenges = (
-        Challenge("Build a = |p|.", lambda d, r: traces(d, np.abs), {"w1": [[1], [-1]], "b1": [0, 0], "w2": [1, 1]}),
         Challenge(
-            "Build a tent: 0 outside −1…1, and 1 at p = 0. It takes a third neuron.",
+            _("Build the function a = |p|."),
+            lambda d, r: traces(d, np.abs),
+            {"w1": [[1], [-1]], "b1": [0, 0], "w2": [1, 1]},
+        ),
+        Challenge(
+            _("Build a triangle that is 1 at p = 0, and 0 outside −1…1. You need a third neuron."),
             lambda d, r: traces(d, lambda p: np.maximum(1 - np.abs(p), 0)),
             {"w1": [[1], [1], [1]], "b1": [1, 0, -1], "w2": [1, -2, 1]},
         ),
@@ -68,9 +106,9 @@ class PoslinNetworkFunction(HiddenLayer):
         turn = -0.5 if self.forward(2)[-1].a.item() > 0 else 0.5
         return [1], -round(edges[longest : longest + 2].mean(), 2), turn
 
-    @action("Random")
+    @action(_("Random"))
     def randomize(self, at: Moment[None]) -> Changes:
-        """Draw every weight and bias evenly from its slider's range."""
+        """Choose every weight and bias at random from its slider's range."""
         rng, reach = stream(self.seed + 1, "weights"), {"w1": 10, "b1": 10, "w2": 2, "b2": 2}
         drawn = {name: np.round(rng.uniform(-r, r, np.shape(self.values[name])), 2) for name, r in reach.items()}
         return drawn | {"seed": self.seed + 1}
@@ -85,116 +123,188 @@ class PoslinNetworkFunction(HiddenLayer):
         return {"a": last.a.item(), "a1": hidden.a[0], "breakpoints": bends, "slopes": slopes}
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        (bends, slopes), neurons = self.pieces, count(len(self.w1), "neuron")
         if self.transfer == "purelin":
-            return Verdict("With purelin, any number of neurons makes just one straight line.", "warn")
+            return Verdict(_("With purelin, any number of neurons makes only one straight line."), "warn")
         if self.transfer != "poslin":
-            return Verdict(f"Each neuron adds one scaled and shifted copy of {self.transfer}.")
-        beyond = int((np.abs(bends) > 2).sum())
-        said = f"\\bold{{{neurons}, {count(len(bends), 'bend')}, {count(len(slopes), 'straight piece')}.}}"
-        return Verdict(f"{said} Beyond −2…2: {count(beyond, 'bend')}." if beyond else said)
+            said = _("Each neuron adds one scaled and shifted copy of {transfer}.")
+            return Verdict(said.format(transfer=self.transfer))
+        bends, slopes = self.pieces
+        if not len(bends):
+            return Verdict(_("The response has no bend, because all weights of the first layer are 0."))
+        said = ngettext(
+            "The hidden layer makes {bends} bend, so the response has {pieces} straight pieces.",
+            "The hidden layer makes {bends} bends, so the response has {pieces} straight pieces.",
+            len(bends),
+        ).format(bends=len(bends), pieces=len(slopes))
+        if outside := int((np.abs(bends) > INPUTS[1]).sum()):
+            more = ngettext("{count} bend is outside −2…2.", "{count} bends are outside −2…2.", outside)
+            said = sentences(said, more.format(count=outside))
+        return Verdict(said)
 
-    def curve(self, plot: Plot) -> tuple[Array, list[Layer]]:
+    def curve(self, left: float, right: float) -> tuple[Array, list[Layer]]:
         """Inputs that include every neuron's corners, and the network's answers to them."""
-        own = [
-            response(self.transfer, plot.left, plot.right, w, b)[:, 0] for (w,), b in zip(self.w1, self.b1, strict=True)
-        ]
+        own = [response(self.transfer, left, right, w, b)[:, 0] for (w,), b in zip(self.w1, self.b1, strict=True)]
         p = np.unique(np.concatenate(own))
         return p, self.forward(p)
 
+    @derived
+    def in_view(self) -> tuple[Array, list[Layer]]:
+        return self.curve(*INPUTS)
+
+    def output(self, p: Any) -> Array:
+        return self.forward(p)[-1].a[:, 0]
+
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        size = len(self.w1)
-        lower = "table" if size <= 4 else "network"
-        rows = "response network", "parts network", f"parts {lower}"
-        stage.layout(*rows, widths=(1.12, 1), heights=(1.7, 0.3 + 0.12 * max(4 - size, 0), 0.3 + 0.12 * min(size, 4)))
-        plot = stage.plot("response", "Response", ("", -2, 2), ("$a$", -3, 3), link="p")
-        self.draw_variations(plot)
-        p, (hidden, last) = self.curve(plot)
-        plot.curve(p, last.a[:, 0], "accent", 3, pin=True)
-        self.draw_bends(plot)
-        a = self.probed[-1].a.item()
-        plot.dots((self.p, a), "ink", 9)
-        plot.probe("probe", self.p, lambda value: {"p": value}, label=f"$a = {num(a, 3)}$")
-        for n, (start, end) in enumerate(pairwise(np.unique([plot.left, *self.inside(plot), plot.right]))):
-            ends = np.linspace(start, end, 5)[:: 4 if self.transfer == "poslin" else 1]
-            for m, (one, other) in enumerate(pairwise(pairs(ends, self.forward(ends)[-1].a[:, 0]))):
-                name = f"curve, piece {n + 1}" + f".{m}" * bool(m)
-                plot.grip_line(name, one, other, slide=lambda d: {"b2": round(self.b2 + d[1], 2)}, axis="y")
-
-        reach = extent(2 * self.w1[:, 0] * self.w2 if self.transfer in ("poslin", "purelin") else self.w2, least=3)
-        parts = stage.plot("parts", "Each neuron's $w²ᵢa¹ᵢ$", ("$p$", -2, 2), (" ", *reach), link="p")
-        lit = stage.lit("bend") if stage.lit("bend") is not None else stage.hovered("layer 1 neuron")
-        for i, color in enumerate(self.colors):
-            parts.curve(p, self.w2[i] * hidden.a[:, i], color, 4.5 if i == lit else 2.5)
-        parts.vline(self.p, "muted")
-        parts.dots(pairs(self.p, self.w2 * self.probed[0].a[0]), self.colors, 8)
-        wiring(self, stage, "Network", self.draw_neuron, f"$a = {num(a, 3)}$", 17)
-        if lower == "table":
-            self.draw_table(stage, lit)
-
-    def draw_neuron(self, canvas: Canvas, i: int, at: Array, half: float) -> None:
-        hidden, color = self.probed[0], self.colors[i]
-        transfer_box(canvas, at, self.transfer, 2 * half, color)
-        for symbol, values, way in (("n", hidden.n, -1), ("a", hidden.a, 1)):
-            spot = at + (way * (half + 21), 3)
-            canvas.text(spot, num(values[0, i], 3), color, 0.92, "above", gap=1, fit=38)
-            if canvas.height > 85 * len(self.w1):
-                canvas.text(spot + (0, 15), f"${symbol}¹{sub(i + 1)}$", "muted", 0.92, "above", gap=1)
-
-    def inside(self, plot: Plot) -> Array:
-        return np.clip(self.pieces[0], plot.left, plot.right)
-
-    def draw_variations(self, plot: Plot) -> None:
-        name, _, number = self.vary.partition("_")
-        if number and int(number) > len(self.w1):
-            plot.note(f"There is no neuron {number} to vary.", side="below")
-        elif name != "none":
-            index, value = int(number) - 1 if number else (), np.asarray(self.values[name])
-            for by in (-1, -0.5, 0.5, 1):
-                other = self.but(**{name: replaced(value, index, np.clip(value[index] + by, -1e9, 1e9))})
-                p, (_, last) = other.curve(plot)
-                color, label = ("green", "+0.5, +1") if by > 0 else ("rose", "−0.5, −1")
-                plot.curve(p, last.a[:, 0], color, 1.5, alpha=0.8 - 0.35 * abs(by), name=label)
-
-    def draw_bends(self, plot: Plot) -> None:
-        w, slopes = self.w1[:, 0], self.pieces[1]
-        edges = np.concatenate([[plot.left], self.inside(plot), [plot.right]])
-        for (start, end), slope in zip(pairwise(edges), slopes, strict=False):
-            p = np.linspace(start, end, 21)
-            seen = p[np.abs(self.forward(p)[-1].a[:, 0] - (plot.top + plot.bottom) / 2) < (plot.top - plot.bottom) / 2]
-            if len(seen) and end - start > 0.04 * (plot.right - plot.left):
-                middle = seen.mean()
-                inward = "left" if middle > 0 else "right"
-                side: Any = f"{'above' if (slope > 0) == (middle > 0) else 'below'} {inward}" if slope else "below"
-                text = "slope " * (len(slopes) <= 5) + num(slope, 3)
-                plot.label((middle, self.forward(middle)[-1].a.item()), text, "accent", side=side)
-        places = -self.b1 / np.where(w != 0, w, np.nan)
-        heights = np.clip(self.forward(np.nan_to_num(places))[-1].a[:, 0], plot.bottom, plot.top)
-        plot.handles(
-            "bend",
-            pairs(places, heights),
-            lambda i, q: {"b1": replaced(self.b1, i, round(-w[i] * q[0], 6))},
-            self.colors,
-            axis="x",
-            snap=0.02,
-            click=lambda i, _: {"vary": "none" if self.vary == f"b1_{i + 1}" else f"b1_{i + 1}"},
-            remove=lambda i, _: self.without(i),
+        stage.show(
+            Figure("response", _("Response"), self.draw_response),
+            Figure("parts", _("Each neuron's part"), self.draw_parts),
+            Figure("network", _("Network"), self.draw_network, weight=1.1),
+            more=[Figure("table", _("Table of bends"), self.draw_table)],
+            share=0.5,
         )
 
-    def draw_table(self, stage: Stage, lit: int | None) -> None:
-        def row(i: int) -> list[Any]:
-            w, turn = self.w1[i, 0], self.w2[i] * abs(self.w1[i, 0])
-            side = "right" if w > 0 else "left" if w else "–"
-            return [str(i + 1), -self.b1[i] / w if w else None, *((side, turn) if self.transfer == "poslin" else "––")]
+    def draw_response(self, stage: Stage, at: Moment[None]) -> None:
+        title = _("The response bends where a neuron turns on") if self.transfer == "poslin" else _("The response")
+        heights = span(self.in_view[1][-1].a, least=(-1, 3))
+        plot = stage.plot("response", title, ("$p$", *INPUTS), ("$a$", *heights), link="p")
+        self.draw_variations(plot)
+        p, layers = self.curve(plot.left, plot.right)
+        plot.curve(p, layers[-1].a[:, 0], color="accent", width=4, pin=True)
+        edges = np.concatenate([[plot.left], np.clip(self.pieces[0], plot.left, plot.right), [plot.right]])
+        self.label_slopes(plot, edges)
+        self.draw_bends(plot)
+        a = self.probed[-1].a.item()
+        plot.dots((self.p, a), color="ink", size=11)
+        plot.probe("probe", self.p, lambda value: {"p": value}, label="" if at.asking else f"$a = {num(a, 3)}$")
+        self.grip_curve(plot, np.unique(edges))
 
-        columns, colors = ["neuron", "bend at", "active on", "slope change"], self.colors.__getitem__
-        stage.table("table", "", columns, len(self.w1), row, current=lit, colors=colors, shares=[3, 3, 4, 5], digits=3)
+    def grip_curve(self, plot: Plot, edges: Array) -> None:
+        """A drag on any piece of the curve changes b². A curved piece is gripped as four straight ones."""
+
+        def lifted(way: Array) -> Changes:
+            return {"b2": round(self.b2 + way[1], 2)}
+
+        parts = 1 if self.transfer == "poslin" else 4
+        p = np.unique(np.linspace(edges[:-1], edges[1:], parts + 1))
+        for n, (start, end) in enumerate(pairwise(pairs(p, self.output(p))), 1):
+            plot.grip_line(f"curve, piece {n}", start, end, slide=lifted, axis="y")
+
+    def draw_variations(self, plot: Plot) -> None:
+        if self.vary == "none":
+            return
+        name, _separator, number = self.vary.partition("_")
+        if number and int(number) > len(self.w1):
+            plot.note(_("There is no neuron {number} to vary.").format(number=number), side="below")
+            return
+        index = int(number) - 1 if number else ()
+        value = np.asarray(self.values[name])
+        for by in (-1, -0.5, 0.5, 1):
+            other = self.but(**{name: replaced(value, index, np.clip(value[index] + by, -1e9, 1e9))})
+            p, layers = other.curve(plot.left, plot.right)
+            dash: Dash = "dash" if by > 0 else "dot"
+            label = "+0.5, +1" if by > 0 else "−0.5, −1"
+            plot.curve(p, layers[-1].a[:, 0], color="accent", width=2, dash=dash, name=label)
+
+    def label_slopes(self, plot: Plot, edges: Array) -> None:
+        slopes = self.pieces[1]
+        for (start, end), slope in zip(pairwise(edges), slopes, strict=False):
+            p = np.linspace(start, end, 21)
+            a = self.output(p)
+            seen = (plot.bottom < a) & (a < plot.top)
+            if not seen.any() or end - start < 0.04 * (plot.right - plot.left):
+                continue
+            text = num(slope, 3)
+            if len(slopes) <= MOST_NAMED_SLOPES:
+                text = _("slope {slope}").format(slope=text)
+            side: Side = "above left" if slope > 0 else "above right" if slope < 0 else "above"
+            plot.label((p[seen].mean(), a[seen].mean()), text, color="accent", size=1.15, side=side)
+
+    def draw_bends(self, plot: Plot) -> None:
+        w = self.w1[:, 0]
+        places = -self.b1 / np.where(w != 0, w, np.nan)
+        bends = pairs(places, np.clip(self.output(np.nan_to_num(places)), plot.bottom, plot.top))
+
+        def moved(i: int, point: Array) -> Changes:
+            return {"b1": replaced(self.b1, i, round(-w[i] * point[0], 6))}
+
+        def varied(i: int, _point: Array) -> Changes:
+            bias = f"b1_{i + 1}"
+            return {"vary": "none" if self.vary == bias else bias}
+
+        plot.handles(
+            "bend",
+            bends,
+            moved,
+            color=self.colors,
+            size=19,
+            axis="x",
+            snap=0.02,
+            click=varied,
+            remove=lambda i, _point: self.without(i),
+        )
+        plot.prompt(bends[0], _("Drag a bend"))
+
+    def lit_neuron(self, stage: Stage) -> int | None:
+        bend = stage.lit("bend")
+        return stage.hovered("layer 1 neuron") if bend is None else bend
+
+    def draw_parts(self, stage: Stage, at: Moment[None]) -> None:
+        heights = span(self.w2 * self.in_view[1][0].a, least=(-1, 1))
+        title = _("The response is the sum of these parts and $b²$")
+        plot = stage.plot("parts", title, ("$p$", *INPUTS), ("$w²ᵢa¹ᵢ$", *heights))
+        p, (hidden, _last) = self.curve(plot.left, plot.right)
+        lit = self.lit_neuron(stage)
+        for i, color in enumerate(self.colors):
+            part = self.w2[i] * hidden.a[:, i]
+            plot.curve(p, part, color=color, width=5 if i == lit else 3)
+            far = int(np.abs(part).argmax())
+            if len(self.w1) <= 4:
+                plot.label((p[far], part[far]), _("neuron {number}").format(number=i + 1), color=color, side="left")
+        plot.vline(self.p, color="muted")
+
+    def draw_network(self, stage: Stage, at: Moment[None]) -> None:
+        hidden, last = self.probed
+        layers = [Stack(self.w1, self.b1, self.transfer, colors=self.colors), Stack(self.w2, self.b2, "purelin")]
+        if not at.asking and stage.room("network")[0] >= LEAST_WIDTH_FOR_OUTPUTS:
+            layers = [layers[0]._replace(a=hidden.a), layers[1]._replace(a=last.a)]
+        change = editing(self, "w1", "b1", "w2", "b2", p="p")
+        network_diagram(
+            stage, "network", _("Each hidden neuron has the color of its bend"), layers, p=self.p, change=change
+        )
+
+    def draw_table(self, stage: Stage, at: Moment[None]) -> None:
+        def row(i: int) -> list[Any]:
+            w = self.w1[i, 0]
+            if not w:
+                return [str(i + 1), "–", "–", "–"]
+            if self.transfer != "poslin":
+                return [str(i + 1), -self.b1[i] / w, "–", "–"]
+            side = pgettext("side", "right") if w > 0 else pgettext("side", "left")
+            return [str(i + 1), -self.b1[i] / w, side, self.w2[i] * abs(w)]
+
+        stage.table(
+            "table",
+            _("Where each neuron bends the response"),
+            [_("neuron"), _("bend at"), _("active side"), _("slope change")],
+            len(self.w1),
+            row,
+            current=self.lit_neuron(stage),
+            colors=self.colors.__getitem__,
+            shares=[3, 3, 4, 5],
+            digits=3,
+        )
 
     def working(self, at: Moment[None]) -> list[str]:
         hidden, last = self.probed
-        lines = [
-            f"${tint(color, 'a¹' + sub(i + 1))} = {self.transfer}({num(w)}·{par(self.p)} {signed(b)}) = {num(a)}$"
-            for i, ((w,), b, a, color) in enumerate(zip(self.w1, self.b1, hidden.a[0], self.colors, strict=True))
+        lines: list[str] = [Featured(f"$a¹ᵢ = {self.transfer}(w¹ᵢp + b¹ᵢ)$")]
+        for i, color in enumerate(self.colors):
+            n = f"{num(self.w1[i, 0])}·{par(self.p)} {signed(self.b1[i])}"
+            lines.append(f"${tint(color, 'a¹' + sub(i + 1))} = {self.transfer}({n}) = {answer(num(hidden.a[0, i]))}$")
+        products = [f"{par(w, 3)}·{par(a, 3)}" for w, a in zip(self.w2, hidden.a[0], strict=True)]
+        if at.asking:
+            products = [f"{par(w, 3)}·a¹{sub(i)}" for i, w in enumerate(self.w2, 1)]
+        return [
+            *lines,
+            f"$a = \\sum_{{i=1}}^{{{len(self.w1)}}} w²ᵢa¹ᵢ + b²$",
+            Featured(f"$a = {' + '.join(products)} {signed(self.b2)} = {answer(num(last.a.item()))}$"),
         ]
-        total = " + ".join(f"{par(w, 3)}·{par(a, 3)}" for w, a in zip(self.w2, hidden.a[0], strict=True))
-        return [*lines, f"$a = {total} {signed(self.b2)} = {num(last.a.item())}$"]

@@ -1,88 +1,68 @@
-"""The picture of two networks that learn the same points, one of them with dropout."""
+"""The pictures of two networks that learn the same points, one of them with dropout."""
 
 from __future__ import annotations
 
 import math
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, padded
-from nndgui.engine.dropout import TwoClasses, outgoing
+from nndgui.demo import Array, Plot, Stage, _, logsig
+from nndgui.engine.arrays import padded
+from nndgui.engine.deep.dropout import TwoClasses
 from nndgui.engine.network import Network
-from nndgui.engine.transfer import logsig
-from nndgui.model.notation import tint
-from nndgui.model.run import Moment
-from nndgui.picture import Plot, Stage, span
-from nndgui.picture.history import history
+from nndgui.picture.plot import Function
 from nndgui.picture.sketch import Dash
 
-from ..dl02._examples import draw_examples, edit_examples
-
-if TYPE_CHECKING:
-    from .dl4do import DropoutDemo, Step
-
-NAMES, COLORS = ("plain", "dropout"), ("purple", "green")
+NAMES = ("plain", "dropout")
+LABELS = (_("without dropout"), _("with dropout"))
+COLORS = ("purple", "green")
 RADIUS = 0.8
+"""Of the circle that holds class 1 before the noise is added."""
 
 
-def _chance(network: Network, x: Array, p: Array) -> Array:
-    """Of class 1, in single precision, which is plenty for a picture."""
+def chance(network: Network, x: Array, p: Array) -> Array:
+    """The probability of class 1, in single precision, which is plenty for a picture."""
     gaps = TwoClasses(network, p.reshape(-1, 2).astype("f")).gaps(x.astype("f"))
     return logsig(gaps.astype(float)).reshape(p.shape[:-1])
 
 
-def _curves(plot: Plot, values: Array, k: int, now: Array) -> None:
-    """Through the steps that were scored, boldly as far as step k. Both arrays end in network and set of examples."""
+def draw_boundary(
+    stage: Stage, name: str, title: str, probability: Function, color: str, cells: int, key: Hashable
+) -> Plot:
+    plot = stage.plot(name, title, ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5), equal=True, link="maps")
+    plot.field(probability, limits=(-0.4, 1.4), cells=cells, key=key)
+    plot.circle((0, 0), RADIUS, color="ink", width=1.5, dash="dash", name=_("true boundary"))
+    plot.contours(probability, levels=[0.5], color=color, width=3.5, fill="", cells=cells, key=key, pin=True)
+    plot.key(_("learned boundary"), color, style="")
+    return plot
+
+
+def draw_scores(plot: Plot, values: Array, k: int, now: Array) -> None:
+    """Curves through the steps that were scored, bold as far as step k.
+
+    The last two axes of `values` and `now` are the network, and the training or test set.
+    """
+    plot.key(_("test"), "muted", style="")
+    plot.key(_("training"), "muted", style="dot")
     scored = np.flatnonzero(np.isfinite(values[:, 0, 0]))
     past = scored[scored < k]
-    for j, i in np.ndindex(2, 2):
-        dash: Dash = "" if j else "dot"
-        plot.curve(scored, values[scored, i, j], COLORS[i], 1.5, dash=dash, alpha=0.3, pin=True)
-        plot.curve(np.append(past, k), np.append(values[past, i, j], now[i, j]), COLORS[i], dash=dash)
-        if now[i, j] >= plot.bottom:
-            plot.dots((k, now[i, j]), COLORS[i])
-        else:
-            plot.dots(plot.offset((k, plot.bottom), -5, 5), COLORS[i], 9, shape="down")
+    dashes: tuple[Dash, Dash] = ("dot", "")
+    for i, color in enumerate(COLORS):
+        for j, dash in enumerate(dashes):
+            plot.curve(scored, values[scored, i, j], color=color, width=1.5, dash=dash, alpha=0.3, pin=True)
+            plot.curve(np.append(past, k), np.append(values[past, i, j], now[i, j]), color=color, dash=dash)
+            if now[i, j] >= plot.bottom:
+                plot.dots((k, now[i, j]), color=color)
+            else:
+                plot.dots(plot.offset((k, plot.bottom), -5, 5), color=color, size=9, shape="down")
+        plot.label((k, now[i, 1]), LABELS[i], color=color, side="above left")
 
 
-def draw(demo: DropoutDemo, stage: Stage, at: Moment[Step]) -> None:
-    if stage.is_wide():
-        rows = (f"plain dropout {name}" for name in ("loss", "wrong", "mask"))
-        stage.layout(*rows, widths=(1, 1, 0.72), heights=(1, 1, 0.75))
-    else:
-        stage.layout(
-            "plain plain dropout dropout", "loss wrong wrong mask", widths=(1.5, 0.5, 0.9, 1.1), heights=(1.75, 1)
-        )
-    pair, network, cells = at.step.pair, demo.network, 48 if demo.neurons <= 200 else 36
-    axes = ("$p₁$", -1.5, 1.5), ("$p₂$", -1.5, 1.5)
-    for i, (name, title) in enumerate(zip(NAMES, ("Plain", "Dropout"), strict=True)):
-        train, test = pair.scores[i, :, 1]
-        heading = f"{tint(COLORS[i], title)}: {train:.0%} wrong in training, {test:.0%} in test"
-        plot, chance = stage.plot(name, heading, *axes, equal=True, link="maps"), partial(_chance, network, pair.x[i])
-        plot.field(chance, limits=(-0.15, 1.15), cells=cells, key=(pair, i))
-        plot.circle((0, 0), RADIUS, "muted", 1.5, dash="dash")
-        plot.contours(chance, [0.5], "ink", 2, fill="", cells=cells, key=(pair, i), pin=True)
-        if i and demo.thinned and demo.keep:
-            thinned = partial(_chance, network, pair.x[1] * outgoing(network, at.step.mask / demo.keep))
-            plot.contours(thinned, [0.5], COLORS[1], 2.5, fill="", cells=cells, key=(pair, at.k, "thinned"))
-        draw_examples(plot, *demo.examples, (0, 1), 7)
-        edit_examples(plot, f"{name} point", *demo.examples, (0, 1), least=1)
-        plot.handle(f"{name} probe", demo.p, lambda p: {"p": p}, "ink", size=11, label=f"{chance(demo.p):.0%}")
-
-    scores = at.series("scores")
-    top = span(scores[..., 0], least=(0.1, 1), log=True)[1]
-    plot = history(stage, at, "loss", "Loss", [], log=True, limits=(0.01, top))
-    plot.key("test", "muted", "")
-    plot.key("training", "muted", "dot")
-    _curves(plot, scores[..., 0], pair.k, pair.scores[..., 0])
-    plot = history(stage, at, "wrong", "Wrong (%)", [], limits=span(100 * scores[..., 1], least=(0, 50)))
-    _curves(plot, 100 * scores[..., 1], pair.k, 100 * pair.scores[..., 1])
-
-    mask = at.step.mask
+def draw_mask(stage: Stage, mask: Array) -> None:
     side = math.ceil(len(mask) ** 0.5)
     rows = math.ceil(len(mask) / side)
-    canvas = stage.canvas("mask", f"{mask.sum()} of {len(mask)} neurons on", 100, 100 * rows / side)
-    lit = padded(mask + 1, rows * side).reshape(rows, side) - 1
-    canvas.cells(lit, (0, 0), (100, canvas.height), ("grid", COLORS[1]))
+    title = _("Neurons on in the next step: {on} of {all}").format(on=mask.sum(), all=len(mask))
+    canvas = stage.canvas("mask", title, 100, 100 * rows / side)
+    lit = padded(mask + 1, rows * side).reshape(rows, side) - 1  # a cell without a neuron is −1, and stays empty
+    canvas.cells(lit, (0, 0), (100, canvas.height), colors=("grid", COLORS[1]))

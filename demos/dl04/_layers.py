@@ -2,40 +2,45 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.signal_flow import initial_weights
+from nndgui.demo import Array, Choice, Demo, Number, Seed, Switch, _, stream
+from nndgui.engine.deep.signal_flow import initial_weights
 from nndgui.engine.transfer import TRANSFERS, Transfer
-from nndgui.model.demo import Demo
-from nndgui.model.parameters import Choice, Number, Seed, Switch
 from nndgui.picture.flat import Flat
 
-from ..dl02._hidden import transfer_names
+from ..families.hidden_layer import transfer_names
 
-SCHEMES = {"uniform": "uniform", "gaussian": "Gaussian", "xavier": "Xavier", "he": "He (Kaiming)"}
+SCHEMES = {"uniform": _("uniform"), "gaussian": _("Gaussian"), "xavier": _("Xavier"), "he": _("He (Kaiming)")}
 SCALED = ("uniform", "gaussian", "constant")
 OUTPUT_RANGE = {"tansig": (-1.0, 1.0), "logsig": (0.0, 1.0), "poslin": (0.0, 4.0), "purelin": (-4.0, 4.0)}
 
 
 class RandomLayers(Demo[None]):
-    init = Choice("xavier", "initial weights", SCHEMES)
-    scale = Number(0.1, "their scale", 0.001, 3, log=True, help="The range of uniform weights, or the Gaussian's σ.")
-    transfer = Choice("tansig", "transfer", transfer_names("tansig", "poslin", "logsig"))
-    batch_norm = Switch(False, "batch normalization", help="Standardize every net input over the batch.")
-    distribution = Choice("normal", "input distribution", ["normal", "uniform"], group="More")
+    init = Choice("xavier", _("initial weights"), SCHEMES)
+    scale = Number(
+        0.1,
+        _("weight scale"),
+        0.001,
+        3,
+        log=True,
+        help=_("The range of uniform weights, or the σ of Gaussian weights."),
+    )
+    transfer = Choice("tansig", _("transfer function"), transfer_names("tansig", "poslin", "logsig"))
+    batch_norm = Switch(False, _("batch normalization"), help=_("Standardize every net input over the batch."))
+    distribution = Choice(
+        "normal", _("input distribution"), {"normal": _("normal"), "uniform": _("uniform")}, group="More"
+    )
     seed = Seed(group="More")
 
     @property
     def f(self) -> Transfer:
         return TRANSFERS[self.transfer]
 
-    @property
-    def stuck(self) -> str:
-        """The word for a neuron that passes no gradient."""
-        return "off" if self.transfer == "poslin" else "saturated"
+    def stuck(self, share: float) -> str:
+        """How many of a layer's values pass almost no gradient."""
+        said = _("{share} off") if self.transfer == "poslin" else _("{share} saturated")
+        return said.format(share=f"{share:.0%}")
 
     def drawn(self, m: int, s: int, r: int, connections: int = 1) -> Array:
         """The weights of layer m, counted from 0."""
@@ -43,13 +48,16 @@ class RandomLayers(Demo[None]):
 
 
 def draw_histogram(
-    panel: Flat, lo: float, hi: float, heights: Array, color: str, base: float = 0.0, **how: Any
+    panel: Flat,
+    lo: float,
+    hi: float,
+    heights: Array,
+    color: str,
+    *,
+    base: float = 0.0,
+    alpha: float = 1.0,
+    name: str = "",
 ) -> None:
-    panel.bars(
-        np.linspace(lo, hi, 2 * len(heights) + 1)[1::2],
-        base + heights,
-        color,
-        (hi - lo) / len(heights),
-        base=base,
-        **how,
-    )
+    """Bars of equal width that fill the range from `lo` to `hi`."""
+    middles = np.linspace(lo, hi, 2 * len(heights) + 1)[1::2]
+    panel.bars(middles, base + heights, color=color, width=(hi - lo) / len(heights), base=base, alpha=alpha, name=name)

@@ -1,30 +1,29 @@
-"""The picture of scaling: the inputs before and after, and the histograms of four layers."""
+"""The pictures of scaling: the inputs before and after, and histograms of the layers that they pass through."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, perpendicular, replaced
-from nndgui.engine.normalization import covariance
-from nndgui.engine.quadratic import eigensystem
-from nndgui.engine.signal_flow import histogram, saturation_level
-from nndgui.model.demo import Changes
-from nndgui.model.notation import num, sup
-from nndgui.model.run import Moment
-from nndgui.picture import Canvas, Plot, Stage, span
+from nndgui.demo import Array, Axis, Canvas, Changes, DisplayState, Plot, Stage, _, norm, num, pairs, span, sup, unit
+from nndgui.engine.algebra.quadratic import eigensystem
+from nndgui.engine.arrays import perpendicular, replaced
+from nndgui.engine.deep.signal_flow import saturation_level
+from nndgui.engine.transfer import Transfer
 from nndgui.picture.flat import CIRCLE
-from nndgui.picture.sketch import pairs
 
-from ._layers import OUTPUT_RANGE, draw_histogram
-
-if TYPE_CHECKING:
-    from .dl4sc import Scaling
+from ._layers import OUTPUT_RANGE, RandomLayers, draw_histogram
 
 BINS, NET_RANGE = 30, (-6.0, 6.0)
-DOTS = 400
+NETS = np.linspace(*NET_RANGE, 241)
+DOTS = 300
 """How many of the examples are drawn as dots."""
+COLORS = {"raw": "second", "treated": "accent"}
+MOST_NEURONS = 64
+NEURON = DisplayState("neuron", -1)
+"""The neuron whose histograms are shown alone, as `MOST_NEURONS` times its layer plus its index."""
+Range = tuple[float, float]
 
 
 class Tally(NamedTuple):
@@ -42,108 +41,109 @@ class Survey(NamedTuple):
     raw: list[Tally]
 
 
-def draw(demo: Scaling, stage: Stage, at: Moment[None]) -> None:
-    stage.layout("before after", "layers layers", heights=(1, 1.08))
-    chosen = divmod(int(at.display.get("neuron", -1)), 64)
-    before = _cloud(demo, stage, "before", "Raw inputs", demo.inputs, chosen)
-    if not len(demo.points):
-        _ellipse(demo, before)
-    title = "Not normalized" if demo.normalize == "none" else "Normalized"
-    after = _cloud(demo, stage, "after", title, demo.scaled, chosen)
-    after.line(demo.scaled.mean(axis=0) + CIRCLE @ _half_axes(covariance(demo.scaled)), "accent", 1.8, pin=True)
-
-    width, height = (max(side, 150) for side in stage.room("layers"))
-    canvas = stage.canvas("layers", "Inside the network", width, height)
-    if survey := demo.shown(at):
-        pitch = (width - 14) / 4
-        for m in range(4):
-            _layer(demo, canvas, survey, m, 20 + m * pitch, 6 + (m + 1) * pitch, chosen)
-
-
-def _cloud(demo: Scaling, stage: Stage, name: str, title: str, p: Array, chosen: tuple[int, int]) -> Plot:
-    raw = name == "before"
-    reach = 1.5 if demo.normalize == "range" else 3.0
-    least = [(-6.0, 18.0), (-7.0, 3.0)] if raw or demo.normalize == "none" else [(-reach, reach)] * 2
-    bulk = p[:20] if not len(demo.points) else p
-    x, y = (span(bulk[:, j], least=least[j]) for j in range(2))
-    plot, color = stage.plot(name, title, ("$p₁$", *x), ("$p₂$", *y), equal=True), "muted" if raw else "accent"
-    w, through = demo.weights[0], p.mean(axis=0) if demo.batch_norm and not raw else np.zeros(2)
-    ends = np.array([plot.reach(through, perpendicular(row)) for row in w[:16]])
-    plot.segments(ends[:, 0], ends[:, 1], "green", alpha=0.45, name="" if raw else "$n¹ = 0$")
-    if chosen[0] == 0 and chosen[1] < len(w):
-        plot.straight(through, perpendicular(w[chosen[1]]), "purple", 2.5)
-    plot.dots(p[:DOTS], color, 4 if len(p) > 50 else 8, alpha=0.55)
-    tall = 0.14 * (plot.top - plot.bottom)
-    for j, (lo, hi, base) in enumerate(((plot.left, plot.right, plot.bottom), (plot.bottom, plot.top, plot.left))):
-        shares = histogram(p[:, j], lo, hi, 48)
-        draw_histogram(plot, lo, hi, tall * shares / shares.max(), color, base, sideways=bool(j), alpha=0.45)
+def draw_cloud(stage: Stage, name: str, title: str, p: Array, least: tuple[Range, Range], color: str) -> Plot:
+    shown = p[:DOTS]
+    x, y = (span(np.percentile(shown[:, j], (2, 98)) if len(p) > DOTS else shown[:, j], least=least[j]) for j in (0, 1))
+    plot = stage.plot(name, title, ("$p₁$", *x), ("$p₂$", *y), equal=True)
+    plot.dots(shown, color=color, size=5 if len(p) > 50 else 10, alpha=0.55)
     return plot
 
 
-def _half_axes(spread: Array) -> Array:
-    """Of the ellipse at two standard deviations, for this covariance."""
-    values, vectors = eigensystem(spread)
-    return 2 * np.sqrt(np.maximum(values, 0))[:, None] * vectors
-
-
-def _ellipse(demo: Scaling, plot: Plot) -> None:
-    axes = _half_axes(demo.covariance)
-    values = (axes * axes).sum(axis=1) / 4
+def edit_ellipse(plot: Plot, mean: Array, covariance: Array) -> None:
+    """The ellipse at two standard deviations, with handles at its center and at the ends of its axes."""
+    variances, directions = eigensystem(covariance)
+    half_axes = 2 * np.sqrt(np.maximum(variances, 0))[:, None] * directions
 
     def reshaped(i: int, p: Array) -> Changes | None:
-        way = p - demo.mean
+        way = p - mean
         if not norm(way):
             return None
-        z = np.array([way, perpendicular(way)])[:: 1 - 2 * i] / norm(way)
-        new = z.T * np.clip(replaced(values, i, way @ way / 4), 0.01, 100) @ z
+        dragged = unit(way)
+        z = np.array([dragged, perpendicular(dragged)] if i == 0 else [perpendicular(dragged), dragged])
+        new = z.T * np.clip(replaced(variances, i, way @ way / 4), 0.01, 100) @ z
         return {"covariance": np.round((new + new.T) / 2, 3)}
 
-    plot.line(demo.mean + CIRCLE @ axes, "second", 1.8, pin=True)
-    plot.handles("axis of the ellipse", demo.mean + axes, reshaped, "second", shape="diamond", size=9)
-    plot.handle("center", demo.mean, lambda p: {"mean": p}, "second", size=11)
+    plot.line(mean + CIRCLE @ half_axes, color="ink", width=1.5, pin=True)
+    plot.handles("axis of the ellipse", mean + half_axes, reshaped, color="ink", shape="diamond", size=11)
+    plot.handle("center", mean, lambda p: {"mean": p}, color="ink")
+    plot.prompt(mean, _("Drag the center"), side="above")
 
 
-def _layer(
-    demo: Scaling, canvas: Canvas, survey: Survey, m: int, left: float, right: float, chosen: tuple[int, int]
+def _flat_parts(f: Transfer) -> tuple[Array, Array]:
+    """The starts and the ends of the stretches of net inputs where the slope is too small for learning."""
+    flat = f.slope(NETS, f.f(NETS)) < saturation_level(f)
+    edges = NETS[np.minimum(np.flatnonzero(np.diff(flat, prepend=False, append=False)), len(NETS) - 1)]
+    return edges[::2], edges[1::2]
+
+
+def draw_nets(stage: Stage, name: str, title: str, network: RandomLayers, tally: Tally | None, color: str) -> None:
+    """The histogram of a layer's net inputs, under the graph of its transfer function."""
+    ticks = {-6.0: "≤ −6", -4.0: "−4", -2.0: "−2", 0.0: "0", 2.0: "2", 4.0: "4", 6.0: "≥ 6"}
+    x = Axis(_("net input $n$"), *NET_RANGE, ticks=ticks)
+    plot = stage.plot(name, title, x, Axis(_("count"), 0, 1.2, ticks={}), link="nets")
+    starts, ends = _flat_parts(network.f)
+    plot.boxes(pairs(starts, plot.bottom), pairs(ends, plot.top), color="faint", alpha=0.25)
+    for start, end in zip(starts, ends, strict=True):
+        plot.text(((start + end) / 2, 1.2), _("flat: almost no gradient"), color="muted", side="below")
+    if tally:
+        shares = tally.n.mean(axis=0)
+        draw_histogram(plot, *NET_RANGE, shares / shares.max(), color, alpha=0.7)
+        plot.label((-4, 0.55), network.stuck(tally.saturated.mean()), color=color, size=1.5, side="center", bold=True)
+    a = network.f.f(NETS)
+    plot.curve(NETS, 0.06 + 0.94 * (a - a.min()) / np.ptp(a), color="ink", width=2.5, name=network.transfer)
+
+
+def draw_layers(stage: Stage, network: RandomLayers, survey: Survey | None) -> None:
+    """A column for each layer: a dot for each neuron, and the histograms of the net inputs and the outputs."""
+    width, height = stage.room("layers")
+    title = _("Net inputs and outputs of all four layers")
+    canvas = stage.canvas("layers", title, max(width, 400), max(height, 150))
+    if not survey:
+        return
+    pitch = (canvas.width - 14) / len(survey.raw)
+    chosen_layer, chosen_neuron = divmod(int(NEURON.of(stage.display)), MOST_NEURONS)
+    for m, (treated, raw) in enumerate(zip(*survey, strict=True)):
+        left, right = 20 + m * pitch, 6 + (m + 1) * pitch
+        size = len(raw.saturated)
+        chosen = chosen_neuron if m == chosen_layer and chosen_neuron < size else None
+        _histograms(canvas, network, {"raw": raw, "treated": treated}, m, (left, right), chosen)
+        _neurons(canvas, size, m, (left, right), chosen)
+
+
+def _histograms(
+    canvas: Canvas, network: RandomLayers, tallies: dict[str, Tally], m: int, sides: Range, chosen: int | None
 ) -> None:
-    treated, raw = survey.treated[m], survey.raw[m]
-    size, top = len(raw.saturated), canvas.height
-    rows = [chosen[1]] if chosen[0] == m and chosen[1] < size else list(range(size))
-    tall, middle = (top - 76) / 2, (left + right) / 2
-    shares = [tally.saturated[rows].mean() for tally in (treated, raw)]
-    heading = f"\\bold{{{shares[0]:.0%} {demo.stuck}}} \\color{{muted}}{{(raw {shares[1]:.0%})}}"
-    canvas.text(
-        (middle, top - 8),
-        heading,
-        "bad" if shares[0] > 0.2 and demo.transfer != "poslin" else "accent",
-        0.92,
-        fit=right - left,
-    )
-
-    n = np.linspace(*NET_RANGE, 121)
-    slope, xs = demo.f.slope(n, demo.f.f(n)), np.linspace(left, right, len(n))
-    for symbol, (lo, hi), base in (("n", NET_RANGE, tall + 36), ("a", OUTPUT_RANGE[demo.transfer], 15)):
+    left, right = sides
+    middle, tall = (left + right) / 2, (canvas.height - 92) / 2
+    rows = slice(None) if chosen is None else slice(chosen, chosen + 1)
+    names = {"raw": _("raw inputs"), "treated": _("chosen normalization")}
+    for line, (copy, tally) in enumerate(tallies.items()):
+        text = network.stuck(tally.saturated[rows].mean())
+        canvas.text((middle, canvas.height - 8 - 16 * line), text, color=COLORS[copy], bold=True, fit=right - left)
+    for symbol, (lo, hi), base in (("n", NET_RANGE, tall + 36), ("a", OUTPUT_RANGE[network.transfer], 15)):
         canvas.box((left, base), (right, base + tall), outline="edge", width=1, radius=0)
-        for x, value in ((left + 5, lo), (right - 3, hi)):
-            canvas.text((x, base - 8), num(value), "muted", 0.8)
+        canvas.text((left + 5, base - 8), num(lo), color="muted", size=0.8)
+        canvas.text((right - 3, base - 8), num(hi), color="muted", size=0.8)
         canvas.text((middle, base - 9), f"${symbol}{sup(m + 1)}$", size=0.95)
         if symbol == "n":
-            edges = np.flatnonzero(np.diff(slope < saturation_level(demo.f), prepend=False, append=False))
-            ends = xs[np.minimum(edges, len(n) - 1)]
-            canvas.boxes(pairs(ends[::2], base), pairs(ends[1::2], base + tall), "bad", 0.1, name=demo.stuck)
-        both = [getattr(tally, symbol)[rows].mean(axis=0) for tally in (raw, treated)]
-        for values, color, name in zip(both, ("faint", "accent"), ("raw copy", "this network"), strict=True):
-            draw_histogram(canvas, left, right, 0.95 * tall * values / values.max(), color, base, alpha=0.7, name=name)
-    canvas.curve(xs, 36 + tall * (1 + 0.95 * slope / slope.max()), "ink", 1, name="slope of $f$")
+            starts, ends = (np.interp(edges, NET_RANGE, sides) for edges in _flat_parts(network.f))
+            canvas.boxes(pairs(starts, base), pairs(ends, base + tall), color="faint", alpha=0.25, name=_("flat"))
+        for copy, tally in tallies.items():
+            shares = getattr(tally, symbol)[rows].mean(axis=0)
+            heights = 0.95 * tall * shares / shares.max()
+            draw_histogram(canvas, left, right, heights, COLORS[copy], base=base, alpha=0.55, name=names[copy])
 
+
+def _neurons(canvas: Canvas, size: int, m: int, sides: Range, chosen: int | None) -> None:
+    """A click on a dot shows that neuron alone, and another click shows all again."""
+    left, right = sides
     pitch = min((right - left) / size, 20)
-    spots = pairs(middle + pitch * (np.arange(size) - (size - 1) / 2), top - 28)
-    colors = ["purple" if rows == [i] else "faint" for i in range(size)]
-    canvas.dots(spots, colors, max(min(0.7 * pitch, 11), 2))
+    spots = pairs((left + right) / 2 + pitch * (np.arange(size) - (size - 1) / 2), canvas.height - 44)
+    colors = ["ink" if i == chosen else "faint" for i in range(size)]
+    canvas.dots(spots, color=colors, size=max(min(0.7 * pitch, 11), 2))
+
+    def clicked(i: int, _point: Array) -> Changes:
+        return {NEURON: None if i == chosen else MOST_NEURONS * m + i}
+
     reach = np.array([pitch / 2, 9])
-    canvas.grip_areas(
-        f"neuron of layer {m + 1}",
-        spots - reach,
-        spots + reach,
-        click=lambda i, _: {"@neuron": None if (m, i) == chosen else 64 * m + i},
-    )
+    canvas.grip_areas(f"neuron of layer {m + 1}", spots - reach, spots + reach, click=clicked)

@@ -1,35 +1,59 @@
 """Dropout.
 
-A large network memorizes noisy examples. Switching neurons off at random while it trains gives a smoother boundary that
-does better on new data.
+A large network memorizes noisy examples. Turning neurons off at random in training gives a boundary that fits new data.
 
-Do: Slide the probability of keeping a neuron. Drag the probe. Click to add a point; drag, double-click or right-click
-one to move, relabel or remove it.
+Do: Slide the probability of keeping a neuron. Click to add a point, double-click to change its class, and right-click
+to remove it.
 Book: sequel, p. 4-16
 Topics: dropout, overfitting, regularization, generalization, Adam, test set
 Order: 3
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.dropout import TwoClasses, with_and_without_dropout
+from nndgui.demo import (
+    EMPTY,
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Seed,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    history,
+    num,
+    sentences,
+    span,
+    stream,
+    tint,
+)
+from nndgui.engine.deep.dropout import TwoClasses, outgoing, with_and_without_dropout
 from nndgui.engine.network import Network
-from nndgui.model.demo import Adjust, Challenge, Changes, Steps, Verdict, action, derived
-from nndgui.model.notation import num, tint, tup
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
 
-from ..dl02._examples import check_targets
-from ..dl02._hidden import transfer_names
-from ..dl03._training import GivenStart
-from . import _dropout_view as view
-from ._dropout_view import COLORS, NAMES, RADIUS
+from ..families.given_start import GivenStart
+from ..families.hidden_layer import transfer_names
+from ..families.two_classes import check_targets, draw_examples, edit_examples
+from ._dropout_view import COLORS, LABELS, NAMES, RADIUS, chance, draw_boundary, draw_mask, draw_scores
 
 UNSCORED = np.full((2, 2, 2), np.nan)
 MOST_WEIGHTS = 1_000_000
@@ -63,19 +87,35 @@ class Step(NamedTuple):
 
 
 class DropoutDemo(GivenStart[Step]):
-    keep = Number(0.3, "keep probability", 0.1, 1, limits=(0, 1), help="That a hidden neuron stays on in an update.")
-    hidden = Integer(100, "hidden neurons S", 2, 800, limits=(1, 800), log=True)
-    noise = Number(0.25, "noise", 0, 0.5)
-    samples = Integer(80, "training points", 10, 400, limits=(1, 500))
-    transfer = Choice("poslin", "hidden transfer", transfer_names("poslin", "tansig"))
-    learning_rate = Number(0.03, "Adam's rate α", 0.001, 0.1, log=True, group="More")
-    points = Numbers([], "own points", -1.5, 1.5, shape=[(0, 500), 2], symbol="p", beside=["targets"], group="More")
-    targets = Numbers([], "classes t", 0, 1, shape=[(0, 500)], among=(0, 1), whole=True, place="none")
-    p = Numbers([0, 0], "probe p", -1.5, 1.5, shape=[2], group="More")
-    max_steps = Integer(1000, "most steps", 1, 5000, group="More")
+    keep = Number(
+        0.3,
+        _("keep probability"),
+        0.1,
+        1,
+        limits=(0, 1),
+        help=_("The probability that a hidden neuron is on in a step."),
+    )
+    hidden = Integer(100, _("hidden neurons $S$"), 2, 800, limits=(1, 800), log=True)
+    noise = Number(0.25, _("noise"), 0, 0.5)
+    samples = Integer(80, _("training points"), 10, 400, limits=(1, 500))
+    transfer = Choice("poslin", _("hidden transfer"), transfer_names("poslin", "tansig"), group="More")
+    learning_rate = Number(0.03, _("rate $α$ of Adam"), 0.001, 0.1, log=True, group="More")
+    points = Numbers(
+        [], _("your own points"), -1.5, 1.5, shape=[(0, 500), 2], symbol="p", beside=["targets"], group="More"
+    )
+    targets = Numbers([], _("classes $t$"), 0, 1, shape=[(0, 500)], among=(0, 1), whole=True, place="none")
+    p = Numbers([0, 0], _("input $𝐩$"), -1.5, 1.5, shape=[2], symbol="p", group="More")
+    max_steps = Integer(1000, _("maximum steps"), 1, 5000, group="More")
     seed = Seed(group="More")
-    thinned = Switch(False, "Thinned boundary", place="stage", help="That of the neurons which are on at this step.")
+    thinned = Switch(
+        False,
+        _("Boundary of the kept neurons"),
+        place="stage",
+        help=_("Also draw the boundary of only those neurons that are on in the next step."),
+    )
 
+    first = ("keep", "hidden", "noise")
+    needs = (Needs("samples", "points", EMPTY),)
     presets = {
         "Overfitting cured": {},
         "No dropout": {"keep": 1},
@@ -84,15 +124,15 @@ class DropoutDemo(GivenStart[Step]):
     }
     challenges = (
         Challenge(
-            "Overdo it: make dropout end with the higher test error.",
+            _("Turn off too many neurons, so that dropout ends with the higher test error."),
             lambda d, r: (
-                r["status"] != "running" and (r["dropout_test_error"] or 0) > (r["plain_test_error"] or 0) + 0.02
+                r["status"] != Status.RUNNING and (r["dropout_test_error"] or 0) > (r["plain_test_error"] or 0) + 0.02
             ),
             {"keep": 0.1, "hidden": 10},
         ),
         Challenge(
-            "Cure the overfitting without dropout: end with a plain test loss below 0.6, at the same noise.",
-            lambda d, r: r["status"] != "running" and d.noise >= 0.25 and (r["plain_test_loss"] or 1) < 0.6,
+            _("Prevent overfitting without dropout: get that network's test loss below 0.6, at the same noise."),
+            lambda d, r: r["status"] != Status.RUNNING and d.noise >= 0.25 and (r["plain_test_loss"] or 1) < 0.6,
             {"hidden": 4, "max_steps": 150},
         ),
     )
@@ -102,11 +142,11 @@ class DropoutDemo(GivenStart[Step]):
         check_targets(self.points, self.targets)
 
     def adjust(self) -> dict[str, Adjust]:
-        return {"samples": Adjust(enabled=not len(self.points)), "hidden": Adjust(enabled=not self.given_sizes)}
+        return {"hidden": Adjust(enabled=not self.given_sizes)}
 
-    @action("New data")
+    @action(_("New data"))
     def new_data(self, at: Moment[Step]) -> Changes:
-        """Draw new training points, weights and masks."""
+        """Choose new random training points, weights and masks."""
         return {"points": [], "targets": [], "seed": self.seed + 1}
 
     def noisy_disc(self, purpose: str, size: int) -> tuple[Array, Array]:
@@ -139,14 +179,15 @@ class DropoutDemo(GivenStart[Step]):
         for pair, mask in islice(self.training(), last + 1):
             if keeps_all or pair.k in scored:
                 kept = pair
-            for i in range(2 * (pair.k in scored)):
-                pair.score(i)
-                yield None
+            if pair.k in scored:
+                for i in range(len(NAMES)):
+                    pair.score(i)
+                    yield None
             yield Step(kept, pair.scores if pair.k in scored else UNSCORED, mask)
-        return "max_steps"
+        return Status.MAX_STEPS
 
     def replay(self, k: int) -> Iterator[Pair | None]:
-        for pair, _ in islice(self.training(), k + 1):
+        for pair, _mask in islice(self.training(), k + 1):
             yield pair if pair.k == k else None
 
     def results(self, at: Moment[Step]) -> dict[str, Any]:
@@ -154,7 +195,7 @@ class DropoutDemo(GivenStart[Step]):
 
         def lazy(i: int, *index: int) -> Any:
             def value() -> Any:
-                if not exact and (pair := at.later(self.replay, at.k)):
+                if not exact and (pair := at.side_result(self.replay, at.k)):
                     exact.append(pair)
                 if not exact:
                     return None
@@ -166,31 +207,72 @@ class DropoutDemo(GivenStart[Step]):
         return {f"{name}_{field}": lazy(i, *index) for i, name in enumerate(NAMES) for field, index in fields.items()}
 
     def verdict(self, at: Moment[Step]) -> Verdict:
-        pair = at.step.pair
-        (plain, dropout), (plain_wrong, dropout_wrong) = pair.scores[:, 1].T
+        (plain_loss, dropout_loss), (plain, dropout) = at.step.pair.scores[:, 1].T
         if self.keep == 1:
-            return Verdict(f"With every neuron kept, the two networks are the same: test loss {num(plain, 3)}.")
-        said = f"test loss {num(dropout, 2)} against {num(plain, 2)}, "
-        said += f"and {dropout_wrong:.0%} wrong against {plain_wrong:.0%}."
-        if at.status == "running":
-            return Verdict(f"With and without dropout at step {pair.k}: {said}")
-        if dropout < plain and dropout_wrong <= plain_wrong + 0.005:
-            return Verdict(f"\\bold{{Dropout does better on new data:}} {said}", "good")
-        if dropout > plain and dropout_wrong > plain_wrong:
-            return Verdict(f"\\bold{{Dropout does worse here:}} {said}", "bad")
-        return Verdict(f"\\bold{{Dropout is no clear gain here:}} {said}", "warn")
+            return Verdict(_("When every neuron is kept, the two networks are the same."))
+        numbers = _("It misclassifies {dropout} of the new points, against {plain} without dropout.")
+        shares = {"dropout": f"{dropout:.0%}", "plain": f"{plain:.0%}"}
+        if at.status == Status.RUNNING:
+            said = _("So far, {dropout} of new points are misclassified with dropout, and {plain} without it.")
+            return Verdict(said.format(**shares))
+        numbers = numbers.format(**shares)
+        if dropout_loss < plain_loss and dropout <= plain + 0.005:
+            return Verdict(sentences(_("\\bold{Dropout does better on new data.}"), numbers), "good")
+        if dropout_loss > plain_loss and dropout > plain:
+            return Verdict(sentences(_("\\bold{Dropout does worse here.}"), numbers), "bad")
+        return Verdict(sentences(_("\\bold{Dropout brings no clear gain here.}"), numbers), "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        view.draw(self, stage, at)
+        more = [
+            Figure("wrong", _("Misclassified points"), self.draw_wrong),
+            Figure("loss", _("Loss"), self.draw_loss),
+            Figure("mask", _("Neurons that are on"), lambda stage, at: draw_mask(stage, at.step.mask)),
+        ]
+        stage.show(Figure("maps", _("Both boundaries"), self.draw_maps), more=more)
+
+    def draw_maps(self, stage: Stage, at: Moment[Step]) -> None:
+        rows = ["plain dropout"] if stage.is_wide(1.0) else ["plain", "dropout"]
+        stage.layout(*rows)
+        pair = at.step.pair
+        cells = 48 if self.neurons <= 200 else 36
+        titles = (
+            _("Without dropout: {train} wrong in training, {test} on new points"),
+            _("With dropout: {train} wrong in training, {test} on new points"),
+        )
+        for i, name in enumerate(NAMES):
+            train, test = pair.scores[i, :, 1]
+            title = tint(COLORS[i], titles[i].format(train=f"{train:.0%}", test=f"{test:.0%}"))
+            probability = partial(chance, self.network, pair.x[i])
+            plot = draw_boundary(stage, name, title, probability, COLORS[i], cells, (pair, i))
+            if name == "dropout" and self.thinned and self.keep:
+                kept = partial(chance, self.network, pair.x[i] * outgoing(self.network, at.step.mask / self.keep))
+                key = (pair, at.k, "thinned")
+                plot.contours(kept, levels=[0.5], color="gold", width=2.5, fill="", cells=cells, key=key)
+                plot.key(_("kept neurons only"), "gold", style="")
+            draw_examples(plot, *self.examples, (0, 1), size=10)
+            edit_examples(plot, f"{name} point", *self.examples, (0, 1), keep_one=True)
+            plot.handle(f"{name} probe", self.p, lambda p: {"p": p}, color="ink", size=13, label="$𝐩$")
+
+    def draw_loss(self, stage: Stage, at: Moment[Step]) -> None:
+        losses, pair = at.series("scores")[..., 0], at.step.pair
+        top = span(losses, least=(0.1, 1), log=True)[1]
+        plot = history(stage, at, "loss", _("Overfitting makes the test loss rise"), [], log=True, limits=(0.01, top))
+        draw_scores(plot, losses, pair.k, pair.scores[..., 0])
+
+    def draw_wrong(self, stage: Stage, at: Moment[Step]) -> None:
+        wrong, pair = 100 * at.series("scores")[..., 1], at.step.pair
+        plot = history(stage, at, "wrong", _("Misclassified points (%)"), [], limits=span(wrong, least=(0, 50)))
+        draw_scores(plot, wrong, pair.k, 100 * pair.scores[..., 1])
 
     def working(self, at: Moment[Step]) -> list[str]:
-        lines = [
-            f"# In training: the mask $𝐦$ keeps {at.step.mask.sum()}",
-            "$𝐧² = 𝐖²(𝐦 ∘ 𝐚¹) + 𝐛²$",
-            "# In use: all neurons, scaled",
-            f"$𝐧² = {num(self.keep, 3)}·𝐖²𝐚¹ + 𝐛²$",
-            f"# At the probe {tup(self.p, 3)}",
+        lines: list[str] = [
+            "# " + _("In training, a random mask $𝐦$ turns neurons off"),
+            Featured("$𝐧² = 𝐖²(𝐦 ∘ 𝐚¹) + 𝐛²$"),
+            "# " + _("After training, all neurons are on"),
+            Featured(f"$𝐧² = {num(self.keep, 3)}·𝐖²𝐚¹ + 𝐛²$"),
+            "# " + _("The probability of class 1 at $𝐩$"),
         ]
-        for name, color, x in zip(NAMES, COLORS, at.step.pair.x, strict=True):
-            lines.append(f"{tint(color, name)}: $𝐚 = {tup(self.network.output(x, self.p[None]), 3)}$")
+        for label, color, x in zip(LABELS, COLORS, at.step.pair.x, strict=True):
+            probability = self.network.output(x, self.p[None])[0, 1]
+            lines.append(f"{tint(color, label)}: ${answer(num(probability, 3))}$")
         return lines

@@ -1,57 +1,72 @@
 """Initialization effect.
 
-Signals and gradients shrink or grow geometrically with depth unless the initial weights have the right size. Neurons
-that start equal stay equal.
+If the initial weights are too small or too large, the signal and the gradient shrink or grow in every layer.
 
-Do: Slide the scale until both curves lie flat, or choose a scheme. Drag the cursor to look into a layer. Pin the curves
-to compare schemes.
+Do: Slide the weight scale until both bold curves are level, or choose Xavier or He weights.
 Book: sequel, p. 4-13
 Topics: weight initialization, Xavier, Glorot, He, Kaiming, orthogonal, vanishing gradient, exploding gradient, symmetry
 Order: 2
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.signal_flow import Passage, distinct_rows, histogram, rms, saturated, there_and_back, unit_noise
-from nndgui.model.demo import Adjust, Challenge, Verdict
-from nndgui.model.notation import count, frac, num, sup
-from nndgui.model.parameters import Integer, Number
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage, span
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Stage,
+    Verdict,
+    _,
+    answer,
+    derived,
+    frac,
+    num,
+    sentences,
+    stream,
+)
+from nndgui.engine.deep.signal_flow import (
+    Passage,
+    distinct_rows,
+    histogram,
+    initial_weights,
+    rms,
+    saturated,
+    there_and_back,
+    unit_noise,
+)
 
-from ..dl02._hidden import transfer_names
-from ._layers import OUTPUT_RANGE, SCALED, SCHEMES, RandomLayers, draw_histogram
+from ..families.hidden_layer import transfer_names
+from ._depth_view import BINS, REACH, Look, draw_histograms, draw_matrices, draw_outputs, draw_sizes, tiny
+from ._layers import OUTPUT_RANGE, SCALED, SCHEMES, RandomLayers
 
-BINS, REACH = 25, 3.5
-"""A layer's own histograms reach so many times its RMS."""
 MOST_VALUES = 2_500_000
 """Of net inputs in memory at once."""
+PREVIEW_EXAMPLES, PREVIEW_WEIGHTS = 24, 120_000
+"""While the whole batch is on its way, so many examples stand in for it, in a network of at most so many weights."""
+MOST_WEIGHTS = 100 * 128**2
+VANISHED, EXPLODED = 1e-3, 1e3
+"""The ratios between the last and the first size beyond which training fails."""
+RIVALS = {"xavier": _("with Xavier weights"), "he": _("with He weights")}
 
 
-class Look(NamedTuple):
-    """Into one layer: its outputs on the common scale, a and g on their own, W, and W's gradient over its largest."""
+class Sizes(NamedTuple):
+    """The RMS of the signal and of the gradient in layers 0 to M, and that of all weights."""
 
-    outputs: Array
-    a: Array
-    g: Array
-    w: Array
-    gradient: Array
-    saturated: float
-
-
-class Survey(NamedTuple):
     a_rms: Array
     g_rms: Array
-    looks: list[Look]
     w_rms: float
-    zero_share: float
-    distinct: int
 
     @property
     def forward_ratio(self) -> float:
@@ -61,18 +76,19 @@ class Survey(NamedTuple):
     def backward_ratio(self) -> float:
         return float(self.g_rms[0] / self.g_rms[-1])
 
+
+class Details(NamedTuple):
+    looks: list[Look]
+    zero_share: float
+    distinct: int
+
     @property
     def saturated(self) -> list[float]:
         return [look.saturated for look in self.looks]
 
 
-def health(ratio: float) -> str:
-    return "vanishing" if ratio < 1e-3 else "healthy" if ratio <= 1e3 else "exploding"
-
-
-def tiny(value: float) -> str:
-    """A number that may truly be far below rounding noise."""
-    return f"10{sup(round(math.log10(value)))}" if 0 < value < 1e-12 else num(value, 2) if value == value else "∞"
+def is_healthy(ratio: float) -> bool:
+    return VANISHED <= ratio <= EXPLODED
 
 
 def both_healthy(results: Any) -> bool:
@@ -81,18 +97,19 @@ def both_healthy(results: Any) -> bool:
 
 class InitializationEffect(RandomLayers):
     init = RandomLayers.init.but(
-        "gaussian", options=SCHEMES | {key: key for key in ("sparse", "orthogonal", "constant")}
+        "gaussian", options=SCHEMES | {"sparse": _("sparse"), "orthogonal": _("orthogonal"), "constant": _("all equal")}
     )
     scale = RandomLayers.scale.but(0.05)
     transfer = RandomLayers.transfer.but(options=transfer_names(*OUTPUT_RANGE))
-    gain = Number(1, "gain", 0.25, 4, log=True, catch=[1], help="It multiplies the weights of any scheme.")
-    connections = Integer(8, "connections per neuron", 1, 64, limits=(1, 256))
-    layers = Integer(20, "layers M", 1, 100)
-    hidden = Integer(64, "neurons per layer", 2, 128, limits=(1, 256), group="More")
-    samples = Integer(256, "batch size", 2, 2000, group="More")
-    layer = Integer(1, "layer inspected", 1, 100, group="More")
+    gain = Number(1, _("factor on all weights"), 0.25, 4, log=True, catch=[1])
+    connections = Integer(8, _("connections per neuron"), 1, 64, limits=(1, 256))
+    layers = Integer(20, _("layers $M$"), 1, 100)
+    hidden = Integer(64, _("neurons per layer"), 2, 128, limits=(1, 256), group="More")
+    samples = Integer(256, _("batch size"), 2, 2000, group="More")
+    layer = Integer(1, _("layer to inspect"), 1, 100, group="More")
 
-    first = ("init", "scale", "transfer", "batch_norm", "gain", "connections", "layers")
+    first = ("scale", "init", "transfer")
+    needs = (Needs("scale", "init", *SCALED), Needs("connections", "init", "sparse"))
     presets = {
         "Vanishing": {},
         "Exploding": {"transfer": "poslin", "scale": 0.5},
@@ -102,149 +119,198 @@ class InitializationEffect(RandomLayers):
     }
     challenges = (
         Challenge(
-            "Find a Gaussian scale that keeps both ratios between 0.05 and 20. How does it compare with 1/√64?",
+            _("Find a Gaussian scale at which both factors are between 0.05 and 20. Compare it with 1/√64."),
             lambda d, r: d.init == "gaussian" and not d.batch_norm and d.layers >= 20 and both_healthy(r),
             {"scale": 0.13},
         ),
         Challenge(
-            "Make the gradient explode while every output stays within ±1.",
+            _("Make the gradient explode while every output stays between −1 and 1."),
             lambda d, r: d.transfer == "tansig" and (r["backward_ratio"] or 0) > 1e3,
             {"scale": 1},
         ),
     )
 
     def check(self) -> None:
-        if self.layers * self.hidden**2 > 100 * 128**2:
-            raise ValueError(
-                f"hidden: {self.layers} layers can have at most {int(1280 / self.layers**0.5)} neurons each"
-            )
+        if self.layers * self.hidden**2 > MOST_WEIGHTS:
+            message = _("hidden: {layers} layers can have at most {most} neurons each")
+            raise ValueError(message.format(layers=self.layers, most=math.isqrt(MOST_WEIGHTS // self.layers)))
 
     def adjust(self) -> dict[str, Adjust]:
         return {
-            "scale": Adjust(enabled=self.init in SCALED),
             "connections": Adjust(visible=self.init == "sparse"),
             "layer": Adjust(range=(1, max(self.layers, 2))),
         }
 
-    def look(self, layer: Passage, g: Array, gradient: Array) -> Look:
-        def own(values: Array) -> Array:
-            return histogram(values / (rms(values) or 1.0), -REACH, REACH, BINS)
+    @derived
+    def batch(self) -> tuple[Array, Array]:
+        """The inputs, and the gradient that enters the last layer. That is the same for all neurons."""
+        p = unit_noise(self.distribution, (self.samples, self.hidden), stream(self.seed, "data"))
+        g = stream(self.seed, "gradient").standard_normal((self.samples, 1))
+        return p, np.repeat(g, self.hidden, axis=1)
 
-        few = slice(max(8192 // self.hidden, 1))
-        outputs = histogram(layer.a[few], *OUTPUT_RANGE[self.transfer], BINS)
-        shades = (gradient / (np.abs(gradient).max() or 1.0)).astype(np.float32)
-        return Look(
-            outputs, own(layer.a[few]), own(g[few]), layer.w, shades, saturated(layer.n, layer.a, self.f).mean()
-        )
-
-    def survey(self, opposite: bool = False) -> Iterator[Survey | None]:
-        """One pass forward and back. With the `opposite` batch normalization, only the sizes are taken."""
-        size, shape, weights = self.hidden, (self.samples, self.hidden), []
+    def weights(self, rival: str = "") -> Generator[None, None, list[Array]]:
+        """Those that the user has chosen, or those of a `rival` scheme."""
+        size = self.hidden
+        weights = []
         for m in range(self.layers):
-            weights.append(self.gain * self.drawn(m, size, size, self.connections))
+            if rival:
+                weights.append(initial_weights(rival, size, size, 1.0, size, stream(self.seed, "weights", m)))
+            else:
+                weights.append(self.gain * self.drawn(m, size, size, self.connections))
             yield None
-        p = unit_noise(self.distribution, shape, stream(self.seed, "data"))
-        last = np.repeat(stream(self.seed, "gradient").standard_normal((self.samples, 1)), size, axis=1)
+        return weights
+
+    def passes(
+        self, weights: list[Array], examples: int | None = None
+    ) -> Iterator[tuple[Passage, Array, Array] | None]:
+        p, g = (part[:examples] for part in self.batch)
         stretch = self.layers if self.layers * p.size <= MOST_VALUES else 8
-        a_rms, g_rms, looks = [], [], []
-        for found in there_and_back(weights, p, last, self.f, self.batch_norm != opposite, stretch):
-            yield None
+        return there_and_back(weights, p, g, self.f, self.batch_norm, stretch)
+
+    def sizes(self, rival: str = "", examples: int | None = None) -> Iterator[Sizes | None]:
+        weights = yield from self.weights(rival)
+        a_rms, g_rms = [], []
+        for found in self.passes(weights, examples):
             if found:
                 layer, g, s = found
                 a_rms.append(rms(layer.a))
                 g_rms.append(rms(g))
-                looks += [] if opposite else [self.look(layer, g, s.T @ layer.p)]
+            yield None
+        a_rms.append(rms(layer.p))
+        g_rms.append(rms(s @ layer.w))
+        yield Sizes(np.array(a_rms[::-1]), np.array(g_rms[::-1]), rms(np.array([rms(w) for w in weights])))
+
+    @derived
+    def preview(self) -> Sizes | None:
+        return list(self.sizes(examples=PREVIEW_EXAMPLES))[-1]
+
+    def sized(self, at: Moment[None]) -> Sizes | None:
+        """The sizes to show. Until they are ready, a preview lets the curves follow a slider at once."""
+        if self.layers * self.hidden**2 <= PREVIEW_WEIGHTS:
+            return at.side_result(self.sizes) or self.preview
+        return at.side_result(self.sizes, stale=True)
+
+    def look(self, layer: Passage, g: Array, s: Array) -> Look:
+        def on_own_scale(values: Array) -> Array:
+            return histogram(values / (rms(values) or 1.0), -REACH, REACH, BINS)
+
+        few = slice(max(8192 // self.hidden, 1))
+        gradient = s.T @ layer.p
+        return Look(
+            outputs=histogram(layer.a[few], *OUTPUT_RANGE[self.transfer], BINS),
+            a=on_own_scale(layer.a[few]),
+            g=on_own_scale(g[few]),
+            a_rms=rms(layer.a),
+            g_rms=rms(g),
+            w=layer.w,
+            gradient=(gradient / (np.abs(gradient).max() or 1.0)).astype(np.float32),
+            saturated=saturated(layer.n, layer.a, self.f).mean(),
+        )
+
+    def details(self) -> Iterator[Details | None]:
+        weights = yield from self.weights()
+        looks = []
+        for found in self.passes(weights):
+            yield None
+            if found:
+                layer, g, s = found
+                looks.append(self.look(layer, g, s))
                 yield None
-        sizes = np.array([[*a_rms, rms(p)], [*g_rms, rms(s @ layer.w)]])[:, ::-1]
-        w_rms, zeros = rms(np.array([rms(w) for w in weights])), float(np.mean([np.mean(w == 0) for w in weights]))
-        yield Survey(sizes[0], sizes[1], looks[::-1], w_rms, zeros, distinct_rows(layer.w, s.T @ p))
+        zero_share = float(np.mean([np.mean(w == 0) for w in weights]))
+        yield Details(looks[::-1], zero_share, distinct_rows(layer.w, s.T @ layer.p))
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        def lazy(name: str) -> Callable[[], Any]:
-            return lambda: getattr(at.later(self.survey), name, None)
+        sizes = cache(lambda: at.side_result(self.sizes))
+        details = cache(lambda: at.side_result(self.details))
 
-        names = "a_rms g_rms forward_ratio backward_ratio saturated w_rms zero_share distinct"
-        return {name: lazy(name) for name in names.split()}
+        def lazy(record: Callable[[], object], name: str) -> Callable[[], Any]:
+            return lambda: getattr(record(), name, None)
+
+        found = {name: lazy(sizes, name) for name in ("a_rms", "g_rms", "forward_ratio", "backward_ratio", "w_rms")}
+        return found | {name: lazy(details, name) for name in ("saturated", "zero_share", "distinct")}
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        if not (survey := at.lately(self.survey)):
-            return Verdict("Passing the batch through the layers…")
-        forward, backward = survey.forward_ratio, survey.backward_ratio
-        said = f"The signal is \\bold{{{health(forward)}}} (ratio {tiny(forward)}) and the gradient "
-        said += f"\\bold{{{health(backward)}}} (ratio {tiny(backward)})."
-        if survey.distinct == 1 < self.hidden and survey.w_rms:
-            return Verdict("\\bold{All neurons are alike,} and so are their gradients, so they stay alike.", "bad")
-        return Verdict(said, "good" if health(forward) == health(backward) == "healthy" else "bad")
-
-    def cursor(self, plot: Plot, name: str, m: int) -> None:
-        def chosen(x: float) -> dict[str, int]:
-            return {"layer": min(max(round(x), 1), self.layers)}
-
-        plot.background(f"choose a layer in {plot.name}", place=lambda p: chosen(p[0]))
-        plot.probe(name, m, chosen, "ink")
-        plot.grips[-1].key_step = 1
+        if not (sizes := self.sized(at)):
+            return Verdict(_("The examples are passing through the layers…"))
+        if self.init == "constant" and self.hidden > 1 and sizes.w_rms:
+            return Verdict(_("\\bold{All neurons are equal.} They get equal gradients, so they stay equal."), "bad")
+        forward, backward = sizes.forward_ratio, sizes.backward_ratio
+        if is_healthy(forward) and is_healthy(backward):
+            meaning = _("\\bold{The signal and the gradient both stay usable.}")
+        else:
+            meaning = sentences(
+                _("\\bold{The signal vanishes.}") if forward < VANISHED else "",
+                "" if forward <= EXPLODED else _("\\bold{The signal explodes.}"),
+                _("\\bold{The gradient vanishes.}") if backward < VANISHED else "",
+                "" if backward <= EXPLODED else _("\\bold{The gradient explodes.}"),
+            )
+        numbers = _("The layers multiply their sizes by {forward} and {backward}.")
+        if is_healthy(forward) != is_healthy(backward):
+            numbers = _("The layers multiply the signal by {forward} and the gradient by {backward}.")
+        said = sentences(meaning, numbers.format(forward=tiny(forward), backward=tiny(backward)))
+        return Verdict(said, "good" if is_healthy(forward) and is_healthy(backward) else "bad")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout("sizes sizes outputs outputs", "a g w gradient", heights=(1.75, 1))
-        survey, other = at.lately(self.survey), at.lately(self.survey, True)
-        depth = len(survey.looks) if survey else self.layers
-        m, x = min(self.layer, depth), Axis("layer", 0, depth + 0.6, whole=True)
-        curves = [(one.a_rms, one.g_rms) for one in (survey, other) if one]
-        lo, hi = span([1], *(np.concatenate(pair) for pair in curves), least=(0.1, 10), log=True)
-        plot = stage.plot("sizes", "Size (RMS)", x, Axis("", lo, hi, log=True))
-        for pair, main in zip(curves, (True, False), strict=False):
-            for values, color, name in zip(pair, ("accent", "second"), ("signal $a$ →", "← gradient $g$"), strict=True):
-                values = np.clip(np.nan_to_num(values, nan=hi), lo, hi)
-                style: Any = {"width": 3, "name": name, "pin": True} if main else {"width": 1.5, "dash": "dash"}
-                plot.curve(np.arange(len(values)), values, color, **style)
-        plot.key(f"with{'out' * self.batch_norm} batch normalization", "muted", "dash")
-        self.cursor(plot, "layer cursor", m)
+        flow = Figure("flow", _("Signal and gradient"), self.draw_flow)
+        outputs = Figure("outputs", _("Outputs of all layers"), self.draw_outputs)
+        histograms = Figure("histograms", _("Histograms of one layer"), self.draw_histograms)
+        matrices = Figure("matrices", _("Weights of one layer"), self.draw_matrices)
+        if self.init == "constant":
+            stage.show(matrices, more=[flow, outputs, histograms])
+        else:
+            stage.show(flow, more=[outputs, histograms, matrices])
 
-        lo, hi = OUTPUT_RANGE[self.transfer]
-        plot = stage.plot("outputs", "Histogram of each layer's outputs", x, ("$a$", lo, hi))
-        if survey:
-            shares = np.array([look.outputs for look in survey.looks])
-            # Half of poslin's outputs are 0. That bin is cut off, or it would leave the others too thin to see.
-            widest = shares[:, int(self.transfer == "poslin") :].max(axis=1, keepdims=True)
-            half = 0.46 * np.minimum(shares / np.maximum(widest, 0.02), 1)
-            middle, edges = np.arange(1, depth + 1)[:, None], np.linspace(lo, hi, BINS + 1)
-            seen = half.ravel() > 0.01
-            plot.boxes(pairs(middle - half, edges[:-1])[seen], pairs(middle + half, edges[1:])[seen], "accent", 0.8)
-            plot.key(f"{count(survey.distinct, 'distinct neuron')} in layer 1", "accent", "circle")
-            if self.transfer in ("poslin", "purelin") and shares[:, -1].max() > 0.1:
-                plot.label((plot.right, edges[-2]), f"{num(hi)} or more", "accent", side="below left")
-            self.inspect(stage, survey, m)
-        self.cursor(plot, "layer cursor on the outputs", m)
+    def draw_flow(self, stage: Stage, at: Moment[None]) -> None:
+        scheme = "he" if self.transfer == "poslin" else "xavier"
+        is_rival = self.init == scheme and self.gain == 1
+        rival = None if is_rival else at.side_result(self.sizes, scheme, stale=True)
+        signals, gradients = [], []
+        for sizes in (self.sized(at), rival):
+            signals.append(sizes.a_rms if sizes else np.empty(0))
+            gradients.append(sizes.g_rms if sizes else np.empty(0))
+        draw_sizes(stage, self.layers, signals, gradients, RIVALS[scheme])
 
-    def inspect(self, stage: Stage, survey: Survey, m: int) -> None:
-        look, ticks = survey.looks[m - 1], {-3.0: "−3", 0.0: "0", 3.0: "3"}
-        for name, shares, size, color in (
-            ("a", look.a, survey.a_rms[m], "accent"),
-            ("g", look.g, survey.g_rms[m], "second"),
-        ):
-            x = Axis(f"× {tiny(size)}", -REACH, REACH, ticks=ticks)
-            plot = stage.plot(name, f"${name}$ in layer {m}", x, Axis("", 0, 1.05 * shares.max(), ticks={}))
-            draw_histogram(plot, -REACH, REACH, shares, color)
-        for name, title, values in (
-            ("w", f"$𝐖{sup(m)}$", look.w),
-            ("gradient", f"Gradient of $𝐖{sup(m)}$", look.gradient),
-        ):
-            reach = min(3 * rms(values), float(np.abs(values).max())) or 1.0
-            canvas = stage.canvas(name, title, 100, 100)
-            canvas.image(values, (0, 0), (100, 100), limits=(-reach, reach))
-            canvas.box((0, 0), (100, 100), outline="edge", width=1, radius=0)
+    def inspected(self, at: Moment[None]) -> tuple[int, Look | None]:
+        """The number of the layer to inspect, and the look into it once that is ready."""
+        details = at.side_result(self.details, stale=True)
+        m = min(self.layer, len(details.looks) if details else self.layers)
+        return m, details.looks[m - 1] if details else None
+
+    def draw_outputs(self, stage: Stage, at: Moment[None]) -> None:
+        details = at.side_result(self.details, stale=True)
+        plot = draw_outputs(stage, self.layers, details.looks if details else [], self.transfer)
+
+        def chosen(point: Array) -> Changes:
+            return {"layer": min(max(round(point[0]), 1), self.layers)}
+
+        m = min(self.layer, self.layers)
+        plot.vline(m, color="ink")
+        plot.background("choose a layer", place=chosen)
+        foot = (m, plot.offset((m, plot.bottom), 0, 12)[1])
+        plot.handle("layer cursor", foot, chosen, color="ink", size=12, axis="x", key_step=1)
+
+    def draw_histograms(self, stage: Stage, at: Moment[None]) -> None:
+        draw_histograms(stage, *self.inspected(at))
+
+    def draw_matrices(self, stage: Stage, at: Moment[None]) -> None:
+        draw_matrices(stage, *self.inspected(at))
 
     def working(self, at: Moment[None]) -> list[str]:
-        lines = ["$𝐚^m = f(𝐖^m𝐚^{m−1})$", "$𝐠^{m−1} = (𝐖^m)ᵀ(𝐠^m ∘ f′(𝐧^m))$"]
-        if not (survey := at.lately(self.survey)):
+        lines: list[str] = [Featured("$𝐚^m = f(𝐖^m𝐚^{m−1})$"), "$𝐠^{m−1} = (𝐖^m)ᵀ(𝐠^m ∘ f′(𝐧^m))$"]
+        if not (sizes := self.sized(at)):
             return lines
-        depth, size, w = len(survey.looks), len(survey.looks[0].w), survey.w_rms
-        m, ratio = min(self.layer, depth), frac(tiny(survey.a_rms[-1]), tiny(survey.a_rms[0]))
         # Equal weights add up the equal outputs before them, with nothing to cancel.
-        written, terms = (str(size), size) if self.init == "constant" else (f"\\sqrt{{{size}}}", size**0.5)
+        if self.init == "constant":
+            rule, written, terms = "S·w", str(self.hidden), float(self.hidden)
+        else:
+            rule, written, terms = "\\sqrt{S}·w", f"\\sqrt{{{self.hidden}}}", self.hidden**0.5
+        depth = len(sizes.a_rms) - 1
+        ratio = frac(tiny(sizes.a_rms[-1]), tiny(sizes.a_rms[0]))
+        factor = num(sizes.forward_ratio ** (1 / depth), 3)
         return [
             *lines,
-            f"Each $𝐖$ multiplies by about ${written}·{num(w, 3)} = {num(terms * w, 3)}$",
-            f"Forward: ${ratio} = {num(survey.forward_ratio ** (1 / depth), 3)}^{{{depth}}}$",
-            f"Layer {m}: {survey.saturated[m - 1]:.0%} {self.stuck}",
+            "# " + _("The factor of one layer with $S$ neurons and weights of size $w$"),
+            Featured(f"${rule} = {written}·{num(sizes.w_rms, 3)} = {answer(num(terms * sizes.w_rms, 3))}$"),
+            "# " + _("The measured factor of all layers"),
+            f"${ratio} = {answer(factor)}^{{{depth}}}$",
         ]

@@ -1,8 +1,8 @@
-"""The networks of the sequel's figures and solved problems, as tables."""
+"""The networks of the sequel's figures and solved problems, as lists of layers and connections."""
 
 import numpy as np
 
-from ._tables import connection, layer
+from ._blueprint import connection, layer
 
 FEEDFORWARD_LAYERS = [
     layer("tansig", [0, 0.5]),

@@ -1,115 +1,147 @@
-"""The signed bars of a feedforward network: small ones on its diagram, and large ones for the inputs and one layer."""
+"""What a feedforward network carries: arrows on the diagram, and bars for the inputs and for one layer."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.dynamic import Simulation
-from nndgui.model.notation import sub, sup
-from nndgui.picture import Axis, Canvas, Plot, Stage, span
-from nndgui.picture.delays import brief
-from nndgui.picture.editing import edit_values
-from nndgui.picture.modular import Plan, grouped
+from nndgui.demo import Array, Axis, Canvas, Plot, Stage, _, edit_values, num, pairs, span, sup
+from nndgui.picture.diagrams.delays import brief
+from nndgui.picture.diagrams.modular import Plan
 from nndgui.picture.sketch import Side
 
-FORWARD, BACKWARD = "accent", "rose"
+FORWARD, BACKWARD = "accent", "second"
+PATHS = ("teal", "purple", "gold", "olive")
+"""The colors of the ways along which gradients come back to one layer."""
+LONG_WIRE = 120
+"""A straight piece that is longer gets an arrowhead in its middle."""
+PLUS, FORK = 28, 84
+"""The size of the sign at which the ways back meet, and the room that is made for it."""
+GAP = 1.2
+"""Between two vectors of bars, in bars."""
 
 
-def draw_small_bars(canvas: Canvas, plan: Plan, run: Simulation, found: Mapping[str, Any]) -> None:
-    """z, n and a stand above their wires; s and the gradients beside what they belong to."""
-    network, names = run.network, list(run.network.layers)
-    shown: dict[str, list[tuple[Array, Any]]] = {FORWARD: [], BACKWARD: []}
-    for m, name in enumerate(names):
-        node = plan.node(name)
-        shown[FORWARD] += [(node + np.array([x, 19]), found[key][m]) for key, x in (("n", 26), ("a", 83))]
-        shown[BACKWARD] += [(node + np.array([26, y]), found[key][m]) for key, y in (("s", -14), ("gradient_b", -37))]
-    for pair, (k, *_) in grouped(network).items():
-        z = None if found["n"][names.index(pair[1])] is None else run.z(k, 0)
-        shown[FORWARD] += [(plan.blocks[pair] + (41, 14), z)]
-        shown[BACKWARD] += [(plan.blocks[pair] + (41, -15), found["gradient_w"][k])]
-    for color, glyphs in shown.items():
-        if ready := [(at, np.nan_to_num(np.ravel(values))) for at, values in glyphs if values is not None]:
-            largest = max(np.abs(values).max() for _, values in ready) or 1.0
-            corners, opposite = [], []
-            for (x, y), values in ready:
-                pitch = min(24 / len(values), 9)
-                left = x + pitch * (np.arange(len(values)) - len(values) / 2)
-                corners += [np.column_stack([left + 0.1 * pitch, np.full(len(values), y)])]
-                opposite += [np.column_stack([left + 0.9 * pitch, y + 12 * (values / largest)])]
-            middles = np.array([at for at, _ in ready])
-            canvas.segments(middles - (12, 0), middles + np.array([12, 0]), color, alpha=0.5)
-            canvas.boxes(
-                np.vstack(corners),
-                np.vstack(opposite),
-                color,
-                name="$z$, $n$, $a$" if color == FORWARD else "$s$, gradient",
-            )
+class Vector(NamedTuple):
+    label: str
+    values: Array
+    color: str = ""
+    """That of the way along which it came, if it has its own."""
 
 
-def _with_room(values: list[Array], least: float, length: float, number: float) -> tuple[float, float]:
-    """A range for an axis of this `length` that holds the bars, and a `number` so many pixels long at their ends."""
-    lo, hi = span(0, *values, pad=0)
-    line = (max(hi, least) - min(lo, -least)) * number / max(length - 2 * number, 40)
-    return span(lo - line * (lo < 0), hi + line, least=(-least, least), pad=0)
+def draw_flow(canvas: Canvas, way: Array, color: str) -> None:
+    """A bold arrow along a wire that brings a layer a signal or a gradient."""
+    canvas.line(way[:-1], color=color, width=4.5)
+    canvas.arrow(way[-2], way[-1], color=color, width=4.5)
+    lengths = np.linalg.norm(np.diff(way, axis=0), axis=1)
+    if lengths[k := int(np.argmax(lengths))] > LONG_WIRE:
+        canvas.arrow(way[k], (way[k] + way[k + 1]) / 2, color=color, width=4.5)
+
+
+def widened(plan: Plan, forks: Sequence[str]) -> Plan:
+    """The plan with room for a plus sign after each layer in `forks`. Wires to a lane leave from that place."""
+    edges = np.unique([plan.ports[name][0] for name in forks])
+
+    def moved(points: Array) -> Array:
+        return points + FORK * np.searchsorted(edges, points[..., :1] - 1) * np.array([1, 0])
+
+    ports = {name: moved(port) for name, port in plan.ports.items()}
+    wires = {pair: moved(way) for pair, way in plan.wires.items()}
+    for (source, _to), way in wires.items():
+        if source in forks and way[2, 1] > way[0, 1]:
+            way[1:3, 0] = way[0, 0] + FORK / 2
+    return Plan(
+        size=(plan.size[0] + FORK * len(edges), plan.size[1]),
+        frames={name: (moved(low), moved(high)) for name, (low, high) in plan.frames.items()},
+        ports=ports,
+        blocks={pair: moved(block) for pair, block in plan.blocks.items()},
+        wires=wires,
+    )
+
+
+def joining(wire: Array) -> Array:
+    """The way back along a wire of a widened plan, as far as the rim of the plus sign."""
+    plus, way = wire[0] + (FORK / 2, 0), np.flipud(wire)
+    if wire[2, 1] > wire[0, 1]:
+        return np.vstack([way[:-2], plus + np.array([0, PLUS / 2])])
+    return np.vstack([way[:-1], plus + np.array([PLUS / 2, 0])])
+
+
+def draw_meeting(canvas: Canvas, port: Array) -> None:
+    """The plus sign at which the ways back meet, and the arrow that takes their sum to the port."""
+    plus = port + np.array([FORK / 2, 0])
+    canvas.arrow(plus, port + np.array([5, 0]), color=BACKWARD, width=4.5)
+    canvas.dots(plus, color=BACKWARD, size=PLUS)
+    canvas.text(plus, "+", color="paper", size=1.6, bold=True)
+
+
+def digits_that_add_up(parts: Sequence[Array]) -> int:
+    """The number of digits at which the parts, as they are written, add up to their sum as it is written."""
+
+    def adds_up(digits: int) -> bool:
+        written = np.array([[float(f"{value:.{digits}g}") for value in row] for row in (*parts, np.sum(parts, axis=0))])
+        return np.allclose(written[:-1].sum(axis=0), written[-1], atol=0)
+
+    return next(filter(adds_up, (3, 2, 4)), 3)
 
 
 def _bars(
-    stage: Stage, name: str, title: str, groups: list[tuple[str, Any, int, str]], least: float, sideways: bool = False
-) -> tuple[Plot, Array]:
-    """Groups of (label, values or None, size, colour). Returns the plot and where its bars stand."""
-    ends = np.cumsum([size + 0.7 for _, _, size, _ in groups])
-    places = [end - size + np.arange(size) for end, (_, _, size, _) in zip(ends, groups, strict=True)]
-    ticks = {xs.mean(): group[0] for xs, group in zip(places, groups, strict=True)}
-    ready = [
-        (xs, np.ravel(values), color)
-        for xs, (_, values, _, color) in zip(places, groups, strict=True)
-        if values is not None
-    ]
-    (width, height), shown, last = stage.room(name), [values for _, values, _ in ready], ends[-1] - 0.3
-    if sideways:
-        x, y = Axis("", *_with_room(shown, least, width - 45, 40)), Axis("", last, 0, ticks=ticks)
-    else:
-        x, y = Axis("", 0, last, ticks=ticks), Axis("", *_with_room(shown, least, height - 20, 20))
-    plot = stage.plot(name, title, x, y)
-    pitch = (plot.area.h if sideways else plot.area.w) / plot.scale / ends[-1]
-    for xs, values, color in ready:
-        plot.bars(xs, values, color, 0.85, sideways=sideways, alpha=0.75)
-        for at, value in zip(xs, values, strict=True):
-            if sideways and pitch >= 10:
-                plot.text((value, at), brief(value, 2), color, min(pitch / 13, 0.9), "left" if value < 0 else "right")
-            elif pitch >= 22:
-                side: Side = "below" if value < 0 else "above"
-                plot.text((at, value), brief(value, 2), color, 0.8, side, gap=4, fit=pitch + 6)
-    return plot, np.concatenate(places)
+    stage: Stage, name: str, title: str, vectors: Sequence[Vector], least: float, *, headed: bool = False
+) -> tuple[Plot, list[Array]]:
+    """A plot with room for the vectors side by side, and where the bars of each stand.
+
+    If they are `headed`, there is room above them for their labels, and the axis numbers their elements.
+    """
+    sizes = [len(vector.values) for vector in vectors]
+    ends = np.cumsum(np.add(sizes, GAP))
+    places = [end - size + np.arange(size) for end, size in zip(ends, sizes, strict=True)]
+    ticks = {xs.mean(): vector.label for xs, vector in zip(places, vectors, strict=True)}
+    if headed:
+        ticks = {x: str(i) for xs in places for i, x in enumerate(xs, 1)}
+    lo, hi = span(0, *(vector.values for vector in vectors), pad=0)
+    lo, hi = min(lo, 0), max(hi, least)
+    room_for_numbers = (0.36 if headed else 0.24) * (hi - lo)
+    y = Axis("", lo - room_for_numbers, hi + room_for_numbers * (2 if headed else 1), ticks={0.0: "0"})
+    return stage.plot(
+        name, title, Axis(_("element of the vector") if headed else "", 0, ends[-1] + GAP - 1, ticks=ticks), y
+    ), places
+
+
+def _draw_vector(plot: Plot, xs: Array, values: Array, color: str, alpha: float, digits: int = 0) -> None:
+    plot.bars(xs, values, color=color, width=0.85, alpha=alpha)
+    pitch = plot.area.w / plot.scale / abs(plot.right - plot.left)
+    if pitch < 20:
+        return
+    for x, value in zip(xs, values, strict=True):
+        side: Side = "below" if value < 0 else "above"
+        text = num(value, digits) if digits else brief(value, 2)
+        plot.text((x, value), text, color=color, size=1.4, side=side, gap=4, fit=pitch + 4)
 
 
 def draw_inputs(stage: Stage, inputs: list[Array]) -> None:
-    groups = [(f"$𝐩{sup(k)}$", p, len(p), "muted") for k, p in enumerate(inputs, 1)]
-    plot, xs = _bars(stage, "inputs", "Inputs", groups, 2)
-    values, cuts = np.concatenate(inputs), np.cumsum([len(p) for p in inputs])[:-1]
-    plot.dots(np.column_stack([xs, values]), "ink", 8, hollow=True)
-    edit_values(plot, "input", xs, values, lambda new: {"inputs": np.split(new, cuts)}, snap=0.05, sweep=False)
+    vectors = [Vector(f"$𝐩{sup(k)}$", p) for k, p in enumerate(inputs, 1)]
+    plot, places = _bars(stage, "inputs", _("The inputs"), vectors, 1)
+    xs, values = np.concatenate(places), np.concatenate(inputs)
+    cuts = np.cumsum([len(p) for p in inputs])[:-1]
+    _draw_vector(plot, xs, values, "muted", 0.6)
+    edit_values(
+        plot, "input", xs, values, lambda new: {"inputs": np.split(new, cuts)}, snap=0.05, sweep=False, color="ink"
+    )
 
 
-def draw_values(stage: Stage, run: Simulation, found: Mapping[str, Any], name: str, link: int | None) -> None:
-    """One layer's vectors, or with a `link`, what that delivers and its gradient row by row."""
-    m, into, size = int(name[1:]) - 1, run.network.into[name], run.n[name].shape[-1]
-    reached = found["n"][m] is not None
-    zs = [
-        (f"$𝐳{sub(j) * (len(into) > 1)}$", run.z(k, 0) if reached else None, size, "teal")
-        for j, k in enumerate(into, 1)
-        if link in (None, k)
-    ]
-    if link is None:
-        rest = (("$𝐧$", "n", FORWARD), ("$𝐚$", "a", FORWARD), ("$𝐬$", "s", BACKWARD))
-        groups = zs + [(label, found[key][m], size, color) for label, key, color in rest]
-    else:
-        groups = [*zs, ("$∂F/∂𝐖$", found["gradient_w"][link], run.network.links[link].w.size, BACKWARD)]
-    width, height = stage.room("values")
-    plot, _ = _bars(stage, "values", f"Inside layer {m + 1}", groups, 1, sideways=width < 2 * height)
-    if not reached:
-        plot.note("Not computed yet")
+def draw_sum(
+    stage: Stage, title: str, parts: Sequence[Vector], sign: str, results: Sequence[Vector], color: str, digits: int = 0
+) -> None:
+    """Bars that read like an equation: the `parts` joined by a sign, "=" their result, and "→" what follows from it."""
+    vectors = [*parts, *results]
+    plot, places = _bars(stage, "values", title, vectors, 1e-3, headed=True)
+    for i, (xs, vector) in enumerate(zip(places, vectors, strict=True)):
+        _draw_vector(plot, xs, vector.values, vector.color or color, 0.65 if i < len(parts) else 0.9, digits)
+        room = (len(xs) + GAP) * plot.area.w / plot.scale / abs(plot.right - plot.left) - 4
+        top = xs.mean(), plot.top
+        plot.text(top, vector.label, color=vector.color or color, size=1.3, side="below", gap=2, bold=True, fit=room)
+        if i and sign:
+            before = sign if i < len(parts) else "=" if i == len(parts) else "→"
+            middle = pairs(xs[0] - (GAP + 1) / 2, 0)
+            plot.text(middle, before, size=2.2, bold=True, plate=True)

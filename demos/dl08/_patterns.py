@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import Array, _
 
 LINES = {
     "horizontal": [[0, 0, 0], [1, 1, 1], [0, 0, 0]],
@@ -18,6 +18,16 @@ OTHERS: dict[str, list[list[float]]] = {
     "plus": [[0, 1, 0], [1, 1, 1], [0, 1, 0]],
     "Sobel ↔": [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],
     "Sobel ↕": [[-1, -2, -1], [0, 0, 0], [1, 2, 1]],
+}
+LABELS = {
+    "horizontal": _("horizontal"),
+    "vertical": _("vertical"),
+    "slash": _("slash"),
+    "backslash": _("backslash"),
+    "box blur": _("box blur"),
+    "plus": _("plus"),
+    "Sobel ↔": _("Sobel ↔"),
+    "Sobel ↕": _("Sobel ↕"),
 }
 
 

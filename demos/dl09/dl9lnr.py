@@ -1,9 +1,8 @@
 """Linearized network response.
 
-Near one input a deep network acts like a single neuron whose weights are the gradient. That explanation changes from
-place to place, and is empty where the response is flat.
+Near one input, a deep network acts like one linear neuron whose weights are the gradient at that input.
 
-Do: Drag the input p and the baseline. Click a method's bars to see what it passes back through the network.
+Do: Drag the input p. Under Explanations, drag the baseline too, and click a method to see its calculation.
 Book: sequel, p. 9-10
 Topics: explanation, saliency, integrated gradients, LRP, relevance, DeepLIFT, tangent plane, attribution
 Order: 1
@@ -13,24 +12,58 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, sized
-from nndgui.engine.attribution import Explanation, deeplift, integrated_gradient, output_gradient, relevance, saliency
-from nndgui.engine.network import Layer, Network, pack
-from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Verdict, derived
-from nndgui.model.notation import col, count, num, terms, tup
-from nndgui.model.parameters import Choice, Integer, Number, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Demo,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Number,
+    Numbers,
+    Stack,
+    Stage,
+    Verdict,
+    _,
+    answer,
+    col,
+    derived,
+    frac,
+    network_diagram,
+    ngettext,
+    norm,
+    num,
+    sentences,
+    terms,
+    tint,
+    tup,
+)
+from nndgui.engine.arrays import sized
+from nndgui.engine.deep.attribution import (
+    Explanation,
+    deeplift,
+    integrated_gradient,
+    output_gradient,
+    relevance,
+    saliency,
+)
+from nndgui.engine.network import Network, pack
+from nndgui.picture.diagrams.network import Tag
 
-from ..dl02._examples import check_limits
-from ..dl02._hidden import transfer_names
-from ..dl02._radial import RADIAL
-from . import _explaining_view as view
-from ._explaining_view import FLAT, METHODS
+from ..families.hidden_layer import transfer_names
+from ..families.radial_network import RADIAL
+from ..families.two_classes import check_limits
+from ._explaining_view import EXPLAIN_THE_CHANGE, METHODS, PASSED_BACK, draw_shares, short
+from ._tangent_view import FLAT, Response, Tangent, draw_cut, draw_plane, draw_surface, snap_of
 
+EXPLANATIONS = "More: the explanations"
 TWO_LAYERS = {"transfer": "poslin", "b2": [-1, 1], "w3": [], "b3": []}
 XOR = TWO_LAYERS | {"w1": [[1, -1], [-1, 1]], "b1": [-0.5, -0.5], "w2": [[1, 1], [-1, -1]]}
-XOR |= {"p": [0, 3], "path_points": 3, "limits": [-0.5, 3.5]}
+XOR |= {"p": [0, 3], "path_points": 3, "limits": [-0.5, 3.5], "view": "shares"}
 
 
 def weights(name: str, label: str, *shape: Any) -> Numbers:
@@ -40,37 +73,49 @@ def weights(name: str, label: str, *shape: Any) -> Numbers:
 
 
 class LinearizedResponse(Demo[None]):
-    p = Numbers([0, -1], "input p", -2, 2, shape=[2])
-    baseline = Numbers([0, 0], "baseline", -2, 2, shape=[2], symbol="p̄")
+    p = Numbers([0, -1], _("input $𝐩$"), -2, 2, shape=[2], symbol="p")
+    baseline = Numbers([0, 0], _("baseline"), -2, 2, shape=[2], symbol="p̄", group=EXPLANATIONS)
     path_points = Integer(
-        50, "points T on the path", 2, 200, limits=(2, 5000), help="For the integrated gradient; both ends count."
+        50,
+        _("points $T$ on the path"),
+        2,
+        200,
+        limits=(2, 5000),
+        help=_("The integrated gradient uses so many points, including both ends."),
+        group=EXPLANATIONS,
     )
-    epsilon = Number(0, "ε of LRP", 0, 1)
-    transfer = Choice("logsig", "hidden transfer", transfer_names("logsig", "tansig", "poslin"), group="More")
-    limits = Numbers([-2, 2], "range of the axes", -12, 12, shape=[2], names=["from", "to"], group="More")
-    w1, b1 = weights("w1", "W¹", (1, 8), 2), weights("b1", "b¹", (1, 8))
-    w2, b2 = weights("w2", "W²", (1, 8), (1, 8)), weights("b2", "b²", (1, 8))
-    w3, b3 = weights("w3", "W³", (0, 8), (1, 8)), weights("b3", "b³", (0, 8))
-    method = Choice("saliency", "method", METHODS, place="none")
-    view = Choice("surface", "view", {"surface": "Surface", "cut": "Along the gradient"}, place="stage")
+    epsilon = Number(0, _("$ε$ of LRP"), 0, 1, group=EXPLANATIONS)
+    transfer = Choice("logsig", _("hidden transfer"), transfer_names("logsig", "tansig", "poslin"), group="More")
+    limits = Numbers([-2, 2], _("range of the axes"), -12, 12, shape=[2], names=[_("from"), _("to")], group="More")
+    w1, b1 = weights("w1", "$𝐖¹$", (1, 8), 2), weights("b1", "$𝐛¹$", (1, 8))
+    w2, b2 = weights("w2", "$𝐖²$", (1, 8), (1, 8)), weights("b2", "$𝐛²$", (1, 8))
+    w3, b3 = weights("w3", "$𝐖³$", (0, 8), (1, 8)), weights("b3", "$𝐛³$", (0, 8))
+    method = Choice("saliency", _("method"), METHODS, place="none")
+    view = Choice(
+        "surface",
+        _("view"),
+        {"surface": _("Surface"), "cut": _("Cross-section"), "shares": _("Explanations")},
+        place="stage",
+    )
 
+    first = ("p",)
     presets = {
         "Eq. (9.10)": {},
-        "Flat summit": {"p": [0, 0], "baseline": [0, -2]},
+        "Flat summit": {"p": [0, 0], "baseline": [0, -2], "view": "shares"},
         "XOR (P9.1 to P9.4)": XOR,
         "XOR valley": XOR | {"p": [3, 3], "baseline": [0, 3]},
         "E9.2": TWO_LAYERS
         | {"w1": [[1, -1], [-1, 1], [0, -1]], "b1": [-5, -5, -3], "w2": [[1, 1, 1], [-1, -1, -1]]}
-        | {"p": [0, -5], "limits": [-12, 12]},
+        | {"p": [0, -5], "limits": [-12, 12], "view": "shares"},
     }
     challenges = (
         Challenge(
-            "Find a place where the gradient explains almost nothing, but the integrated gradient does.",
+            _("Find an input where the gradient is almost zero, but the integrated gradient is not."),
             lambda d, r: norm(r["gradient"]) < 0.03 and np.abs(r["integrated"]).max() > 0.5,
             {"p": [0, 0], "baseline": [0, -2]},
         ),
         Challenge(
-            "Make the path so coarse that the integrated gradient misses its sum by over 0.2.",
+            _("Use so few points that the sum of the integrated gradient differs from Δn by more than 0.2."),
             lambda d, r: abs(r["integrated"].sum() - r["deeplift"].sum()) > 0.2,
             {"p": [0, -2], "path_points": 2},
         ),
@@ -85,16 +130,28 @@ class LinearizedResponse(Demo[None]):
         inputs = 2
         for m, (w, b) in enumerate(self.given, 1):
             if len(b) != len(w):
-                raise ValueError(f"b{m}: needs {count(len(w), 'number')}, one for each row of w{m}")
+                message = ngettext(
+                    "b{m}: needs {count} number, one for each row of w{m}",
+                    "b{m}: needs {count} numbers, one for each row of w{m}",
+                    len(w),
+                )
+                raise ValueError(message.format(m=m, count=len(w)))
             if w.shape[1] != inputs:
-                raise ValueError(f"w{m}: needs {count(inputs, 'number')} in each row, one for each row of w{m - 1}")
+                message = ngettext(
+                    "w{m}: needs {count} number in each row, one for each row of w{before}",
+                    "w{m}: needs {count} numbers in each row, one for each row of w{before}",
+                    inputs,
+                )
+                raise ValueError(message.format(m=m, count=inputs, before=m - 1))
             inputs = len(w)
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """A row added to or taken from a table is a neuron, and the other tables follow."""
+        if not changes.keys() & RADIAL.keys():
+            return changes
         inputs = 2
         fitted: dict[str, Array] = {}
-        for w, b in (("w1", "b1"), ("w2", "b2"), ("w3", "b3")) if changes.keys() & RADIAL.keys() else ():
+        for w, b in (("w1", "b1"), ("w2", "b2"), ("w3", "b3")):
             size = len(changes.get(w, changes.get(b, self.values[w])))
             fitted |= {w: sized(self.values[w], size, inputs), b: sized(self.values[b], size)}
             inputs = size
@@ -112,24 +169,23 @@ class LinearizedResponse(Demo[None]):
     def x(self) -> Array:
         return pack(*(part for layer in self.given for part in layer))
 
-    def last(self, p: Array) -> Layer:
-        return self.network.forward(self.x, p.reshape(-1, 2))[-1]
-
     @derived
     def winner(self) -> int:
-        return int(self.last(self.p).n.argmax())
-
-    def output(self, p: Array) -> Array:
-        return self.last(p).a[:, self.winner].reshape(p.shape[:-1])
-
-    def net(self, p: Array) -> float:
-        return float(self.last(p).n[0, self.winner])
+        return int(self.network.forward(self.x, self.p[None])[-1].n.argmax())
 
     @derived
-    def tangent(self) -> tuple[Array, float]:
-        """The weights and the bias of the single neuron."""
+    def response(self) -> Response:
+        return Response(self.network, self.x, self.winner)
+
+    @derived
+    def tangent(self) -> Tangent:
         gradient = output_gradient(self.network, self.x, self.p[None], self.winner)[0]
-        return gradient, float(self.output(self.p) - gradient @ self.p)
+        return Tangent(self.p, float(self.response.output(self.p)), gradient)
+
+    @derived
+    def change(self) -> float:
+        """Of the winner's net input, from the baseline to p."""
+        return self.response.net(self.p) - self.response.net(self.baseline)
 
     @derived
     def explanations(self) -> dict[str, Explanation]:
@@ -142,39 +198,96 @@ class LinearizedResponse(Demo[None]):
         }
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
-        (gradient, offset), outputs = self.tangent, self.last(self.p).a[0]
-        found = {"outputs": outputs, "winner": self.winner, "a": outputs[self.winner], "n": self.net(self.p)}
-        return found | {"gradient": gradient, "offset": offset} | {k: v.shares for k, v in self.explanations.items()}
-
-    @property
-    def linear(self) -> str:
-        (g1, g2), offset = self.tangent
-        return terms([(round(g1, 12), "p₁"), (round(g2, 12), "p₂"), (offset, "")], 2)
+        outputs = self.response.last(self.p).a[0]
+        return {
+            "outputs": outputs,
+            "winner": self.winner,
+            "a": outputs[self.winner],
+            "n": self.response.net(self.p),
+            "gradient": self.tangent.gradient,
+            "offset": self.tangent.offset,
+            **{method: explanation.shares for method, explanation in self.explanations.items()},
+        }
 
     def verdict(self, at: Moment[None]) -> Verdict:
-        if norm(self.tangent[0]) < FLAT:
-            differs = abs(self.net(self.p) - self.net(self.baseline)) > FLAT
-            more = " Comparing with the baseline still does." if differs else ""
-            return Verdict(f"\\bold{{The response is flat here,}} so the gradient explains nothing.{more}", "warn")
-        return Verdict(f"Near $𝐩 = {tup(self.p, 3)}$ the network acts like one neuron: $\\bold{{a ≈ {self.linear}}}$")
+        if self.tangent.is_flat:
+            said = _("\\bold{The response is flat here,} so the gradient explains nothing.")
+            more = _("A comparison with the baseline still explains it.") if abs(self.change) > FLAT else ""
+            return Verdict(sentences(said, more), "warn")
+        g1, g2 = np.round(self.tangent.gradient, 12)
+        linear = terms([(g1, "p₁"), (g2, "p₂"), (self.tangent.offset, "")], 2)
+        said = _("Near $𝐩 = {p}$ the network acts like one linear neuron: ${equation}$")
+        return Verdict(said.format(p=tup(self.p, 3), equation=f"\\bold{{a ≈ {linear}}}"))
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        view.draw(self, stage)
+        views = {
+            "surface": Figure("surface", _("Surface and tangent plane"), self.draw_surface),
+            "cut": Figure("cut", _("Cross-section"), self.draw_cut),
+            "shares": Figure("shares", _("Four explanations"), self.draw_shares),
+        }
+        main = views.pop(self.view)
+        network = Figure("network", _("Values passed back"), self.draw_network)
+        plane = Figure("plane", _("Inputs and gradients"), self.draw_plane)
+        stage.show(main, plane, more=[*views.values(), network], share=0.55)
+
+    def draw_surface(self, stage: Stage, at: Moment[None]) -> None:
+        draw_surface(stage, self.response, self.tangent, self.limits)
+
+    def draw_cut(self, stage: Stage, at: Moment[None]) -> None:
+        draw_cut(stage, self.response, self.tangent, self.limits)
+
+    def draw_plane(self, stage: Stage, at: Moment[None]) -> None:
+        plot = draw_plane(stage, self.response, self.tangent, self.limits)
+        snap = snap_of(self.limits)
+        if "shares" in stage.shown_figures:
+            plot.line([self.baseline, self.p], color="ink", width=1.5, dash="dot")
+            if self.path_points <= 12:
+                plot.dots(np.linspace(self.baseline, self.p, self.path_points), color="ink", size=7)
+            plot.handle(
+                "baseline",
+                self.baseline,
+                lambda p: {"baseline": p},
+                color="ink",
+                label=_("baseline"),
+                shape="diamond",
+                snap=snap,
+            )
+        plot.background("place the input", place=lambda p: {"p": p}, snap=snap)
+        plot.handle("input", self.p, lambda p: {"p": p}, color="ink", label="$𝐩$", snap=snap)
+        plot.prompt(self.p, _("Drag the input"), side="below")
+
+    def draw_shares(self, stage: Stage, at: Moment[None]) -> None:
+        shares = {method: explanation.shares for method, explanation in self.explanations.items()}
+        asked = self.method if at.asking else ""
+        draw_shares(stage, shares, self.method, self.response.net(self.p), self.change, asked)
+
+    def draw_network(self, stage: Stage, at: Moment[None]) -> None:
+        at_inputs, *at_layers = self.explanations[self.method].backward
+        tags = {("p", 0, j, 0): Tag("?" if at.asking else short(value), "green") for j, value in enumerate(at_inputs)}
+        for m, values in enumerate(at_layers):
+            tags |= {("a", m, i, 0): Tag(short(value), "green") for i, value in enumerate(values)}
+        transfers = [transfer.name for transfer in self.network.transfers]
+        layers = [Stack(w, b, transfer) for (w, b), transfer in zip(self.given, transfers, strict=True)]
+        network_diagram(stage, "network", tint("green", PASSED_BACK[self.method]), layers, p=at_inputs, tags=tags)
 
     def working(self, at: Moment[None]) -> list[str]:
-        (shares, backward), n = self.explanations[self.method], self.net(self.p)
-        way = self.p if self.method == "saliency" else self.p - self.baseline
+        p, a, gradient = self.tangent
+        lines: list[str] = [
+            "# " + _("The linear neuron for output {number}").format(number=self.winner + 1),
+            f"$a(𝐩) = {num(a)}$",
+            Featured(f"$𝐰 = ∇a(𝐩) = {col(gradient, 3)}$"),
+            Featured(f"$b = a(𝐩) − 𝐰ᵀ𝐩 = {answer(num(self.tangent.offset, 3))}$"),
+        ]
+        if self.view != "shares":
+            return lines
+        shares, backward = self.explanations[self.method]
         rule = {
             "saliency": "∇n ∘ 𝐩",
-            "integrated": "mean ∇n ∘ (𝐩 − \\bar{𝐩})",
-            "lrp": "Σⱼ rⱼ w_{ji}aᵢ/(ε + Σₖ w_{jk}aₖ)",
-            "deeplift": "multipliers ∘ (𝐩 − \\bar{𝐩})",
+            "integrated": frac(1, "T") + "\\sum_{t=1}^{T} ∇n(𝐩_t) ∘ (𝐩 − \\bar{𝐩})",
+            "lrp": "\\sum_j r_j" + frac("w_{j,i}a_i", "ε + \\sum_k w_{j,k}a_k"),
+            "deeplift": frac("Δn", "Δ𝐩") + " ∘ (𝐩 − \\bar{𝐩})",
         }[self.method]
-        product = "" if self.method == "lrp" else f" = {col(backward[0], 3)} ∘ {col(way, 3)}"
-        return [
-            f"# Output {self.winner + 1} at p",
-            f"$n = {num(n)}$, $a = {num(self.output(self.p))}$",
-            f"$∇a = {tup(self.tangent[0], 3)}$",
-            f"# {METHODS[self.method]} explains {'n' if self.method in ('saliency', 'lrp') else 'Δn'}",
-            f"${rule}{product} = {col(shares, 3)}$",
-        ]
+        if self.method != "lrp":
+            way = p - self.baseline if self.method in EXPLAIN_THE_CHANGE else p
+            rule += f" = {col(backward[0], 3)} ∘ {col(way, 3)}"
+        return [f"# {METHODS[self.method]}", f"${rule} = {answer(col(shares, 3))}$", *lines]

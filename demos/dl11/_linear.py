@@ -1,160 +1,135 @@
-"""What the demos of the sequel's chapter 11 share: one linear neuron between delay lines, and its table."""
+"""What the demos of the sequel's chapter 11 share: a linear neuron between delay lines, its diagram and its numbers."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.linear_filter import NOTHING, Filter, delay_line, delayed
-from nndgui.engine.waveforms import waveform
-from nndgui.model.demo import Changes, Steps, action, derived
-from nndgui.model.notation import num, terms
-from nndgui.model.parameters import Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Stage, span
-from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT, Tap, delay_diagram, earlier, entry
-from nndgui.picture.sequences import Row, Strip, stack, time_table
+from nndgui.demo import (
+    Array,
+    Canvas,
+    Featured,
+    Figure,
+    Moment,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    answer,
+    num,
+    terms,
+)
+from nndgui.engine.dynamics.linear_filter import Filter, delay_line, delayed
+from nndgui.model.parameters import Parameter
+from nndgui.picture.diagrams.delay_neuron import Tap, delay_diagram, filter_equation
+from nndgui.picture.diagrams.delays import FEEDBACK, INPUT, OUTPUT, earlier, entry
+from nndgui.picture.diagrams.sequences import Change, Clock
+from nndgui.picture.diagrams.time_columns import Row, time_table
 
-from ..ch14._timed import LONGEST, Resizable, Tick, Timed, latest, products
+from ..families.timed import Tick, latest, products, step_heading
 
-TRIANGLE = [0, 1, 2, 3, 2, 1, 0, 0, 0]
-IMPULSE = [1, 0, 0, 0, 0, 0, 0, 0, 0]
-ROOMY = (-1.2, 1.9)
-"""The least range of the input, which leaves room to drag it."""
+LIMIT = 1e12
+"""A run ends as diverged with the first output beyond this."""
 
 
 def input_weights(default: list[float], reach: float, most: int) -> Numbers:
     names = [f"iw({d})" for d in range(most)]
-    return Numbers(default, "input weights iw", -reach, reach, shape=[(1, most)], names=names, sliders=True)
+    return Numbers(default, _("input weights $iw$"), -reach, reach, shape=[(1, most)], names=names, sliders=True)
 
 
 def feedback_weights(default: list[float], reach: float, most: int) -> Numbers:
     names = [f"lw({d + 1})" for d in range(most)]
-    return Numbers(default, "feedback weights lw", -reach, reach, shape=[(1, most)], names=names, sliders=True)
+    return Numbers(default, _("feedback weights $lw$"), -reach, reach, shape=[(1, most)], names=names, sliders=True)
 
 
-class Linear(Timed):
-    limit = 1e12
-    """The run ends as diverged with the first output beyond this."""
+def stopped(at: Moment[Tick]) -> Verdict:
+    text = _("The network is unstable. It was stopped at step {k}, where its output grew beyond {limit}.")
+    return Verdict(text.format(k=at.k, limit=num(LIMIT)), "bad")
 
-    @derived
-    def filter(self) -> Filter:
-        return Filter(self.read("iw"), self.read("lw") if "lw" in self.parameters else NOTHING)
 
-    @property
-    def signal(self) -> Array:
-        """The input sequence."""
-        raise NotImplementedError
+class Response(NamedTuple):
+    """A neuron's weights, an input sequence, and the outputs `a` that it gives."""
 
-    @derived
-    def a(self) -> Array:
-        return self.filter.respond(self.signal)
+    filter: Filter
+    signal: Array
+    a: Array
 
-    @property
-    def output(self) -> Array:
-        return self.a
+    @classmethod
+    def of(cls, weights: Filter, signal: Array) -> Response:
+        return cls(weights, signal, weights.respond(signal))
 
     def steps(self) -> Steps[Tick]:
-        beyond = np.flatnonzero(~(np.abs(self.a) <= self.limit))
-        yield from map(Tick, range((beyond[0] + 1 if len(beyond) else self.length) + 1))
-        return "diverged" if len(beyond) else "finished"
-
-    def stopped(self, at: Moment[Tick]) -> str:
-        return f"Stopped at $t = {at.k - 1}$: the output has grown past {num(self.limit)}."
+        for done, a in enumerate([0.0, *self.a]):
+            yield Tick(done)
+            if not abs(a) <= LIMIT:
+                return Status.DIVERGED
+        return Status.FINISHED
 
     def held(self, at: Moment[Tick]) -> tuple[Array, Array]:
         """What the input and the feedback line held while the latest output was computed."""
-        (iw, lw), t = self.filter, max(at.k - 1, 0)
+        iw, lw = self.filter
+        t = max(at.k - 1, 0)
         return delay_line(self.signal, t, len(iw) - 1), delay_line(self.a, t, len(lw))
 
-    @property
-    def equation(self) -> str:
-        iw, lw = self.filter
-        parts = [(w, earlier("p", d)) for d, w in enumerate(iw)] + [(w, earlier("a", d + 1)) for d, w in enumerate(lw)]
-        return f"$a(t) = {terms(parts, 3)}$"
-
     def working(self, at: Moment[Tick]) -> list[str]:
+        iw, lw = self.filter
+        weights = np.hstack([iw, lw])
+        signals = [earlier("p", d) for d in range(len(iw))] + [earlier("a", d + 1) for d in range(len(lw))]
+        rule = Featured(f"$a(t) = {terms(zip(weights, signals, strict=True), 3)}$")
         if not at.k:
-            return [self.equation, "Every delay starts at 0."]
-        t, weights = at.k - 1, np.hstack(self.filter)
+            return [rule, _("Every delay holds 0 at the start.")]
+        t = at.k - 1
         values, used = np.hstack([self.signal[t], *self.held(at)]), weights != 0
-        return [self.equation, f"$a({t}) = {products(weights[used], values[used]) or 0} = {num(self.a[t])}$"]
+        numbers = products(weights[used], values[used]) or "0"
+        return [step_heading(at), rule, Featured(f"$a({t}) = {numbers} = {answer(num(self.a[t]))}$")]
 
-    def draw_diagram(self, stage: Stage, at: Moment[Tick]) -> None:
-        """The buttons in its corners lengthen and shorten the delay lines."""
-        (iw, lw), (p_line, a_line) = self.filter, self.held(at)
-        held = [latest(self.signal, at), *p_line]
+
+def diagram_figure(response: Response, parameters: Mapping[str, Parameter[Any]]) -> Figure:
+    """The demo's `parameters` hold the weights as `iw` and, if it has feedback, `lw`."""
+
+    def draw(stage: Stage, at: Moment[Tick]) -> None:
+        iw, lw = response.filter
+        p_line, a_line = response.held(at)
+        held = [latest(response.signal, at), *p_line]
         inputs = [Tap(earlier("p", d), held[d], f"iw({d})", w, entry("iw", iw, d)) for d, w in enumerate(iw)]
         loop = [Tap(earlier("a", d + 1), a_line[d], f"lw({d + 1})", w, entry("lw", lw, d)) for d, w in enumerate(lw)]
-        canvas = delay_diagram(stage, "diagram", inputs, loop, latest(self.a, at), margin=26)
-        for name, x, color in (("iw", 11, INPUT), ("lw", canvas.width - 11, FEEDBACK)):
-            if isinstance(declared := self.parameters.get(name), Numbers):
-                weights = self.read(name)
-                if len(weights) < declared.shape[0][1]:
-                    canvas.button(f"add a tap to {name}", (x, 98), "+", {name: np.append(weights, 0)}, color)
-                if len(weights) > 1:
-                    canvas.button(f"remove a tap from {name}", (x, 74), "−", {name: weights[:-1]}, color)
+        equation = filter_equation(len(iw), len(lw))
+        title = _("The output comes back through a delay") if loop else _("Each delay D holds one earlier input")
+        canvas = delay_diagram(stage, "diagram", title, inputs, loop, latest(response.a, at), equation=equation)
+        _add_tap_buttons(canvas, parameters["iw"], iw, (canvas.width - 50, canvas.height - 12), INPUT)
+        if loop:
+            _add_tap_buttons(canvas, parameters["lw"], lw, (50, 52), FEEDBACK)
 
-    @property
-    def table_height(self) -> float:
-        """Its share of the stage, against 1 for the diagram."""
-        return 0.15 + 0.125 * min(len(self.filter.iw) + len(self.filter.lw) + 2, 11)
+    return Figure("diagram", _("Network"), draw, weight=1.6)
 
-    def draw_table(self, stage: Stage, at: Moment[Tick]) -> None:
-        (iw, lw), p = self.filter, self.signal
-        rows = [Row("$p(t)$", p, INPUT, (lambda new: {"p": new}) if "p" in self.parameters else None)]
+
+def _add_tap_buttons(
+    canvas: Canvas, declared: Parameter[Any], weights: Array, at: tuple[float, float], color: str
+) -> None:
+    """Two buttons that lengthen and shorten one delay line."""
+    assert isinstance(declared, Numbers)
+    name = declared.name
+    x, y = at
+    _fewest, most = declared.shape[0]
+    if len(weights) > 1:
+        canvas.button(f"remove a tap from {name}", (x - 20, y), "− D", {name: weights[:-1]}, color=color)
+    if len(weights) < most:
+        canvas.button(f"add a tap to {name}", (x + 24, y), "+ D", {name: np.append(weights, 0)}, color=color)
+
+
+def table_figure(response: Response, change: Change | None = None) -> Figure:
+    """With `change`, the inputs can be typed."""
+
+    def draw(stage: Stage, at: Moment[Tick]) -> None:
+        (iw, lw), p, a = response
+        rows = [Row("$p(t)$", p, INPUT, change)]
         rows += [Row(f"${earlier('p', d)}$", delayed(p, d), "muted") for d in range(1, len(iw))]
-        rows += [Row(f"${earlier('a', d + 1)}$", delayed(self.a, d + 1), FEEDBACK) for d in range(len(lw))]
-        time_table(stage, "table", self.clock(at), [*rows, Row("$a(t)$", self.a, OUTPUT)])
+        rows += [Row(f"${earlier('a', d + 1)}$", delayed(a, d + 1), FEEDBACK) for d in range(len(lw))]
+        rows.append(Row("$a(t)$", a, OUTPUT))
+        time_table(stage, "table", _("Each delay shifts a row by one time step"), Clock(len(p), at.k), rows)
 
-
-class Filtering(Linear, Resizable):
-    """With an input sequence of the user's own."""
-
-    p = Numbers(TRIANGLE, "input sequence p", -5, 5, shape=[(1, LONGEST)], sliders=False, group="More")
-
-    @property
-    def signal(self) -> Array:
-        return self.p
-
-    @derived
-    def h(self) -> Array:
-        return self.filter.impulse_response(len(self.p))
-
-    @action("Impulse")
-    def impulse(self, at: Moment[Tick]) -> Changes:
-        """A single 1 at t = 0, so that the output is h."""
-        return {"p": waveform("impulse", len(self.p))}
-
-    @action("Step")
-    def step(self, at: Moment[Tick]) -> Changes:
-        """A constant input of 1."""
-        return {"p": waveform("step", len(self.p))}
-
-    @action("Triangle")
-    def triangle(self, at: Moment[Tick]) -> Changes:
-        """The input of the book's tables."""
-        return {"p": np.pad(TRIANGLE, (0, max(len(self.p) - len(TRIANGLE), 0)))}
-
-    @action("Noisy sine")
-    def noisy_sine(self, at: Moment[Tick]) -> Changes:
-        """Something worth smoothing, of at least 30 points."""
-        length = max(len(self.p), 30)
-        return {"p": np.round(2 * waveform("sine", length, 20) + stream(0, "noise").normal(0, 0.6, length), 1)}
-
-    def results(self, at: Moment[Tick]) -> dict[str, Any]:
-        return {"a": self.a[: at.k], "p_tdl": self.held(at)[0] if at.k else None, "h": self.h}
-
-    def strips(
-        self, stage: Stage, at: Moment[Tick], input_scale: Any, output_scale: Any, least: tuple[float, float]
-    ) -> list[Strip]:
-        """The input, ready to be edited, above an empty strip for the output, whose axis holds `least`."""
-        rows = {
-            "p": ("$p$", *span(input_scale, least=ROOMY, pad=0.2)),
-            "a": ("$a$", *span(output_scale, least=least, pad=0.2)),
-        }
-        above, below = stack(stage, self.clock(at), rows)
-        above.edit("input", self.p, lambda p: {"p": p}, (-np.inf, np.inf), 0.1)
-        return [above, below]
+    return Figure("table", _("Table"), draw)

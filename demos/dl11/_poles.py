@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import Array
 
 ON_AXIS, TOGETHER, PARTED = 0.07, 0.15, 0.1
 """Distances in the plane: that count as on the real axis, that let two real poles pair up, and that a pair parts by."""

@@ -1,70 +1,127 @@
 """Impulse response.
 
-The poles decide the response: their distance from the origin sets decay or growth, their angle sets oscillation.
+The poles of a linear network decide its response: it fades if they are inside the unit circle, and grows otherwise.
 
-Do: Drag a pole, and the feedback weights follow. Bring two real poles together and pull them off the axis as a pair,
-then out through the unit circle.
+Do: Drag a pole out of the circle. Drag one pole onto the other and then upward, to make the response oscillate.
 Book: sequel, p. 11-18
 Topics: poles, unit circle, stability, transfer function, state space, difference equation
 Order: 3
 """
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.linear_filter import ON_CIRCLE, feedback_with
-from nndgui.engine.waveforms import waveform
-from nndgui.model.demo import Challenge, Changes, Verdict, derived
-from nndgui.model.notation import col, frac, mat, num, signed, sup, terms
-from nndgui.model.parameters import Integer
-from nndgui.model.run import Moment
-from nndgui.picture import Stage, extent, span
-from nndgui.picture.delays import OUTPUT
-from nndgui.picture.sequences import Strip
-from nndgui.picture.sketch import pairs
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Challenge,
+    Changes,
+    Figure,
+    Integer,
+    Moment,
+    Stage,
+    Status,
+    Steps,
+    Verdict,
+    _,
+    col,
+    derived,
+    extent,
+    frac,
+    mat,
+    num,
+    pairs,
+    sentences,
+    signed,
+    span,
+    sup,
+    terms,
+)
+from nndgui.engine.dynamics.linear_filter import ON_CIRCLE, Filter, feedback_with
+from nndgui.engine.dynamics.waveforms import waveform
+from nndgui.picture.diagrams.delays import OUTPUT
+from nndgui.picture.diagrams.sequences import Strip
 
-from ..ch14._timed import Tick
-from ._linear import Linear, feedback_weights, input_weights
+from ..families.timed import PREDICT, Tick, Timed
+from ._linear import LIMIT, Response, diagram_figure, feedback_weights, input_weights, stopped, table_figure
 from ._poles import dragged
 
-COLORS = ("second", "green", "purple", "gold")
+COLORS = ("second", "purple", "gold", "teal")
 
 
-def written(z: complex) -> str:
-    return f"{num(z.real, 3)} {signed(z.imag, 3)}j" if z.imag else num(z.real, 3)
+class Mode(NamedTuple):
+    """The term Aλᵗ of a real pole, or of a pair of poles, whose A is doubled."""
+
+    pole: complex
+    amplitude: complex
+    color: str
+
+    def written(self) -> str:
+        """The term with its sign in front."""
+        pole, amplitude = self.pole, self.amplitude
+        if not pole.imag:
+            return f"{signed(amplitude.real, 3)}·({num(pole.real, digits=3)})^t"
+        wave = f"cos({num(np.angle(pole), digits=3)}t {signed(float(np.angle(amplitude)), 3)})"
+        return f"{signed(abs(amplitude), 3)}·{num(abs(pole), digits=3)}^t {wave}"
 
 
-class ImpulseResponse(Linear):
+def complex_number(z: complex) -> str:
+    real = num(z.real, digits=3)
+    return f"{real} {signed(z.imag, 3)}j" if z.imag else real
+
+
+def polynomial_in_delay(coefficients: Any) -> str:
+    powers = ["", "D", *("D" + sup(d) for d in range(2, len(coefficients)))]
+    return terms(zip(coefficients, powers, strict=False), 3)
+
+
+class ImpulseResponse(Timed):
     lw = feedback_weights([1, -0.24], 3, 4)
     iw = input_weights([0, 1], 2, 5)
-    duration = Integer(20, "time points", 2, 200, limits=(1, 1000))
+    duration = Integer(20, _("time points"), 2, 200, limits=(1, 1000), group="More")
 
+    first = ("lw",)
+    opens_at = 8
     presets = {
-        "Fig. 11.14": {},
-        "Sine wave (Fig. 11.5)": {"iw": [0, 0.6], "lw": [1.62, -1]},
-        "P11.1": {"iw": [0, 2, -2], "lw": [3, -2], "duration": 6},
-        "P11.3": {"lw": [0, -1]},
-        "Ringing": {"lw": [1.6, -0.81]},
+        "Fig. 11.14": {STEP: END},
+        "Sine wave (Fig. 11.5)": {"iw": [0, 0.6], "lw": [1.62, -1], STEP: END},
+        "P11.1": {"iw": [0, 2, -2], "lw": [3, -2], "duration": 6, STEP: END},
+        "P11.3": {"lw": [0, -1], STEP: END},
+        "Ringing": {"lw": [1.6, -0.81], STEP: END},
     }
     challenges = (
         Challenge(
-            "Make a stable response that oscillates.",
+            _("Make a stable response that oscillates."),
             lambda d, r: r["stable"] and d.poles.imag.any(),
             {"lw": [1, -0.8]},
         ),
         Challenge(
-            "Make a wave of period 6 that neither fades nor grows.",
+            _("Make a wave of period 6 that neither fades nor grows."),
             lambda d, r: r["radius"] < 1.04 and np.abs(d.poles - np.exp(1j * np.pi / 3)).min() < 0.04,
             {"lw": [1, -1]},
         ),
     )
 
     @property
-    def signal(self) -> Array:
-        return waveform("impulse", self.duration)
+    def filter(self) -> Filter:
+        return Filter(self.iw, self.lw)
+
+    @derived
+    def response(self) -> Response:
+        return Response.of(self.filter, waveform("impulse", self.duration))
+
+    @property
+    def a(self) -> Array:
+        return self.response.a
+
+    @property
+    def length(self) -> int:
+        return self.duration
+
+    def steps(self) -> Steps[Tick]:
+        return self.response.steps()
 
     @derived
     def poles(self) -> Array:
@@ -78,16 +135,21 @@ class ImpulseResponse(Linear):
     def radius(self) -> float:
         return float(np.abs(self.poles).max())
 
-    def modes(self) -> Iterator[tuple[complex, complex, str]]:
-        """(λ, A, colour) for each real pole and each pair, whose A is doubled."""
-        for pole, amplitude, color in zip(self.poles, self.amplitudes, self.colors, strict=False):
-            if pole.imag >= 0:
-                yield pole, amplitude * (2 if pole.imag else 1), color
-
     @derived
     def colors(self) -> list[str]:
-        upper = [pole for pole in self.poles if pole.imag >= 0]
-        return [COLORS[int(np.argmin(np.abs(np.array(upper) - complex(z.real, abs(z.imag)))))] for z in self.poles]
+        """One for each pole. The two poles of a pair share theirs."""
+        upper = self.poles[self.poles.imag >= 0]
+        mirrored = self.poles.real + 1j * np.abs(self.poles.imag)
+        return [COLORS[int(np.argmin(np.abs(upper - pole)))] for pole in mirrored]
+
+    @derived
+    def modes(self) -> list[Mode]:
+        """There are none if a pole is zero or repeated."""
+        return [
+            Mode(pole, 2 * amplitude if pole.imag else amplitude, color)
+            for pole, amplitude, color in zip(self.poles, self.amplitudes, self.colors, strict=False)
+            if pole.imag >= 0
+        ]
 
     def results(self, at: Moment[Tick]) -> dict[str, Any]:
         phi, gamma = self.filter.state_space()
@@ -101,68 +163,91 @@ class ImpulseResponse(Linear):
             "gamma": gamma,
         }
 
+    @property
+    def largest_pole_is_cancelled(self) -> bool:
+        sizes = [abs(mode.amplitude) for mode in self.modes if abs(mode.pole) > self.radius - ON_CIRCLE]
+        return not self.iw.any() or (bool(sizes) and max(sizes) < 1e-12)
+
     def verdict(self, at: Moment[Tick]) -> Verdict:
+        if at.status == Status.DIVERGED:
+            return stopped(at)
+        if self.is_predicting(at):
+            return PREDICT
         angle = abs(np.angle(self.poles[np.argmax(np.abs(self.poles))]))
-        swing = f" It swings with period {num(2 * np.pi / angle, 3)}." if angle > 1e-3 else ""
+        swing = ""
+        if angle > 1e-3:
+            swing = _("It oscillates with period {period}.").format(period=num(2 * np.pi / angle, digits=3))
         if self.radius < 1 - ON_CIRCLE:
-            return Verdict(f"Stable: the largest $|λ|$ is {num(self.radius, 3)}, so the response fades.{swing}", "good")
-        lasting = [abs(amplitude) for pole, amplitude, _ in self.modes() if abs(pole) > self.radius - ON_CIRCLE]
-        if not self.iw.any() or (lasting and max(lasting) < 1e-12 and at.status != "diverged"):
-            state = "On the circle" if self.radius <= 1 + ON_CIRCLE else "Unstable"
-            return Verdict(f"{state}: a pole has $|λ| = {num(self.radius, 3)}$, but these iw cancel its term.", "warn")
+            return Verdict(sentences(_("All poles are inside the unit circle, so the response fades."), swing), "good")
+        if self.largest_pole_is_cancelled:
+            return Verdict(_("A pole is not inside the unit circle, but these input weights cancel its term."), "warn")
         if self.radius <= 1 + ON_CIRCLE:
-            return Verdict(f"On the circle: the largest $|λ|$ is 1, so the response does not fade.{swing}", "warn")
-        fate = self.stopped(at) if at.status == "diverged" else f"Its term grows without bound.{swing}"
-        return Verdict(f"Unstable: a pole has $|λ| = {num(self.radius, 3)}$. {fate}", "bad")
+            return Verdict(sentences(_("A pole is on the unit circle, so the response does not fade."), swing), "warn")
+        return Verdict(sentences(_("A pole is outside the unit circle, so the response grows."), swing), "bad")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        top = "plane diagram" if stage.is_wide() else "diagram diagram"
-        widths = (1, 2.3 if stage.is_wide() else 1.35)
-        stage.layout(top, "plane h", "table table", widths=widths, heights=(1.05, 2.1, self.table_height))
-        self.draw_diagram(stage, at)
-        self.draw_plane(stage)
-        t = np.linspace(0, self.duration - 1, min(max(6 * self.duration, 60), 1200))
-        modes = [((amplitude * pole**t).real, color) for pole, amplitude, color in self.modes()]
-        h = self.a[np.abs(self.a) <= self.limit]
-        reach = 1.6 * np.abs(h).max()
-        y = span(h, *(np.clip(mode[t >= 1], -reach, reach) for mode, _ in modes), least=(-0.1, 0.1))
-        plot = Strip(stage, "h", "Impulse response", self.clock(at), ("$h$", *y))
-        for mode, color in modes:
-            plot.curve(t, np.clip(mode, -1e15, 1e15), color, 1.5, alpha=0.55)
-        plot.key("each pole's term" if modes else "", "faint", "")
-        plot.sequence(self.a, OUTPUT, pin=True)
-        self.draw_table(stage, at)
+        stage.show(
+            Figure("plane", _("Poles"), self.draw_plane),
+            Figure("h", _("Impulse response"), self.draw_response),
+            more=[
+                Figure("terms", _("Term of each pole"), self.draw_terms),
+                diagram_figure(self.response, self.parameters),
+                table_figure(self.response),
+            ],
+            share=0.5,
+        )
 
-    def draw_plane(self, stage: Stage) -> None:
+    def draw_plane(self, stage: Stage, at: Moment[Tick]) -> None:
         points = pairs(self.poles.real, self.poles.imag)
-        reach = extent(1.15 * points, least=1.5)
-        plot = stage.plot("plane", "Poles", ("Re", *reach), ("Im", *reach), equal=True)
-        plot.circle((0, 0), 1, "good", 1.5, fill=0.09)
+        reach = extent(1.15 * points, least=1.35)
+        axes = (_("real part"), *reach), (_("imaginary part"), *reach)
+        plot = stage.plot("plane", _("The poles and the unit circle"), *axes, equal=True)
+        plot.circle((0, 0), 1, color="good", width=2.5, fill=0.09)
+        plot.label((0, 0.6), _("inside: fades"), color="good", size=1.2, side="above", bold=True)
+        plot.label((0, 1.04), _("outside: grows"), color="bad", size=1.2, side="above", bold=True)
 
         def led(index: int, way: Array) -> Changes:
             return {"lw": np.round(feedback_with(dragged(self.poles, index, way.reshape(-1, 2))), 10)}
 
         for i, (point, pole, color) in enumerate(zip(points, self.poles, self.colors, strict=True)):
-            below = pole.imag < 0 if pole.imag else i % 2
-            plot.label(point, written(pole), color, 1.0, "below" if below else "above", gap=11)
-        plot.handles("pole", points, led, self.colors, size=13, snap=0.01, key_step=0.1)
-        plot.grips[-1].stroke = led
+            below = pole.imag < 0 if pole.imag else i % 2 == 1
+            text = f"$λ = {complex_number(pole)}$"
+            plot.label(point, text, color=color, size=1.2, side="below" if below else "above", gap=13)
+        plot.handles("pole", points, led, color=self.colors, size=18, snap=0.01, key_step=0.1)
+        handles = next(grip for grip in plot.grips if grip.name == "pole")
+        handles.stroke = led  # a pole's partner depends on the whole way of the drag
+        plot.prompt(plot.offset(points[0], 0, -26), _("Drag a pole"), side="below")
+
+    @property
+    def finite_response(self) -> Array:
+        return self.a[np.abs(self.a) <= LIMIT]
+
+    def draw_response(self, stage: Stage, at: Moment[Tick]) -> None:
+        y = ("$h(t)$", *span(self.finite_response, least=(-0.1, 0.1)))
+        plot = Strip(stage, "h", _("The response to a single input of 1"), self.clock(at), y)
+        plot.sequence(self.a, OUTPUT, size=1.2, pin=True)
+
+    def draw_terms(self, stage: Stage, at: Moment[Tick]) -> None:
+        t = np.linspace(0, self.duration - 1, min(max(6 * self.duration, 60), 1200))
+        curves = [np.clip((mode.amplitude * mode.pole**t).real, -LIMIT, LIMIT) for mode in self.modes]
+        y = ("$h(t)$", *span(self.finite_response, *(curve[t >= 1] for curve in curves), least=(-0.1, 0.1)))
+        plot = Strip(stage, "terms", _("The response is the sum of one term for each pole"), self.clock(at), y)
+        known = t <= at.k - 1 if at.asking else slice(None)
+        for mode, curve in zip(self.modes, curves, strict=True):
+            plot.curve(t[known], curve[known], color=mode.color, name=f"$λ = {complex_number(mode.pole)}$")
+        plot.sequence(self.a, OUTPUT)
 
     def working(self, at: Moment[Tick]) -> list[str]:
-        def polynomial(coefficients: Any) -> str:
-            return terms(((c, "D" * bool(d) + sup(d) * (d > 1)) for d, c in enumerate(coefficients)), 3)
-
-        parts = [
-            f"{signed(abs(a), 3)}·{num(abs(z), 3)}^t cos({num(np.angle(z), 3)}t {signed(np.angle(a), 3)})"
-            if z.imag
-            else f"{signed(a.real, 3)}·({num(z.real, 3)})^t"
-            for z, a, _ in self.modes()
+        lines = [
+            *self.response.working(at),
+            "# " + _("The poles come from the denominator"),
+            f"$G(D) = {frac(polynomial_in_delay(self.iw), polynomial_in_delay([1, *-self.lw]))}$",
         ]
-        closed = f"$h(t) = {' '.join(parts).removeprefix('+ ')}$ for $t≥{self.filter.settled_from}$"
+        if at.asking:  # the closed form gives every later output
+            return lines
+        if not self.modes:
+            return [*lines, _("A pole is zero or repeated, so $h$ is not a simple sum of powers.")]
+        powers = " ".join(mode.written() for mode in self.modes).removeprefix("+ ")
+        closed = _("{formula} for $t ≥ {t}$").format(formula=f"$h(t) = {powers}$", t=self.filter.settled_from)
         phi, gamma = self.filter.state_space()
-        return [
-            *super().working(at),
-            f"$G(D) = {frac(polynomial(self.iw), polynomial([1, *-self.lw]))}$",
-            closed if parts else "With a repeated or zero pole, $h$ is not a plain sum of powers.",
-            f"$𝚽 = {mat(phi, 3)}$,  $𝚪 = {col(gamma, 3)}$",
-        ]
+        return [*lines, closed, "# " + _("State space form"), f"$𝚽 = {mat(phi, 3)}$,  $𝚪 = {col(gamma, 3)}$"]

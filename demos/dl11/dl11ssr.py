@@ -1,10 +1,8 @@
 """Sequence smoothing response.
 
-One feedback connection makes the memory infinite; it fades more slowly as the feedback weight nears 1 and explodes
-beyond it.
+With feedback, each output keeps a part of the one before it. A feedback weight nearer to 1 gives a longer memory.
 
-Do: Slide lw(1) toward 1 and past it, and watch the impulse response. Drag the stems of p, or type in the table. The +
-and − in the diagram add and remove taps.
+Do: Move the feedback weight toward 1 and then above 1, and watch the effect of one input. Drag an input.
 Book: sequel, p. 11-15
 Topics: exponential smoothing, IIR filter, feedback, effective memory, stability
 Order: 2
@@ -14,45 +12,109 @@ from typing import Any
 
 import numpy as np
 
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Axis,
+    Challenge,
+    Changes,
+    Figure,
+    Moment,
+    Needs,
+    Plot,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    derived,
+    ngettext,
+    num,
+    pairs,
+    span,
+)
 from nndgui.engine.arrays import padded, replaced
-from nndgui.engine.linear_filter import FORGOTTEN, ON_CIRCLE, Filter
-from nndgui.model.demo import Challenge, Changes, Verdict, derived
-from nndgui.model.notation import count
-from nndgui.model.parameters import Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Stage, span
-from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT
+from nndgui.engine.dynamics.linear_filter import FORGOTTEN, ON_CIRCLE, Filter
+from nndgui.picture.diagrams.delays import ADMITTED, FEEDBACK, INPUT, OUTPUT, brief
 
-from ..ch14._timed import Tick
-from ._linear import IMPULSE, TRIANGLE, Filtering, feedback_weights, input_weights
+from ..families.timed import PREDICT, LengthButtons, Tick, Timed
+from ._linear import LIMIT, Response, diagram_figure, feedback_weights, input_weights, stopped, table_figure
+from ._own_input import IMPULSE, TRIANGLE, OwnInput, with_input
 
-AVERAGE = Filter(np.array([0, 0.5, 0.5]))
+LONGEST_RESPONSE = 150
+SHORT_MEMORY, LONG_MEMORY = 0.5, 0.9
+"""The feedback weights with which the user's is compared."""
+RIVAL = "purple"
 
 
-class SequenceSmoothing(Filtering):
+def name_memory(plot: Plot, neuron: Filter, h: Array, memory: int, color: str) -> None:
+    """Write the feedback weight on a fading response, and mark the step from which it counts as forgotten."""
+    if len(neuron.lw) == 1:
+        t = min(max(memory // 4, 3), len(h) - 1)
+        plot.label((t, h[t]), f"$lw = {num(neuron.lw[0], digits=3)}$", color=color, size=1.6, gap=10, bold=True)
+    if memory < len(h):
+        steps = ngettext("{steps} step", "{steps} steps", memory).format(steps=memory)
+        plot.dots((memory, h[memory]), color=color, size=20, shape="ring")
+        plot.label((memory, h[memory]), steps, color=color, size=1.4, side="above", gap=14, bold=True)
+
+
+class SequenceSmoothing(Timed):
     lw = feedback_weights([0.5], 2, 5)
     iw = input_weights([0, 0.5], 2, 6)
-    keep_level = Switch(False, "keep iw(1) = 1 − lw(1)", help="A constant input then comes out at the same level.")
+    keep_level = Switch(
+        False, _("keep $iw(1) = 1 − lw(1)$"), help=_("A constant input then gives an output of the same size.")
+    )
+    source = OwnInput()
+    buttons = LengthButtons()
 
+    first = ("lw", "iw")
+    opens_at = 7
+    needs = (Needs("keep_level", "iw", unless=lambda demo: not demo.keep_level or demo.keeps_level),)
     presets = {
-        "Table 11.5": {},
-        "Impulse (Table 11.6)": {"p": IMPULSE},
-        "Long memory": {"iw": [0, 0.1], "lw": [0.9], "p": TRIANGLE + [0] * 31},
-        "Unstable (p. 11-16)": {"p": IMPULSE, "lw": [2]},
-        "P11.2": {"p": [1, 1, 0, 0, 0, 0], "iw": [0, 2, -2], "lw": [3, -2]},
+        "Table 11.5": {STEP: END},
+        "Impulse (Table 11.6)": {"p": IMPULSE, STEP: END},
+        "Long memory": {"iw": [0, 0.1], "lw": [0.9], "p": TRIANGLE + [0] * 31, STEP: END},
+        "Unstable (p. 11-16)": {"p": IMPULSE, "lw": [2], STEP: END},
+        "P11.2": {"p": [1, 1, 0, 0, 0, 0], "iw": [0, 2, -2], "lw": [3, -2], STEP: END},
     }
     challenges = (
-        Challenge("Stretch the effective memory to 30 steps.", lambda d, r: (r["memory"] or 0) >= 30, {"lw": [0.9]}),
+        Challenge(_("Make the memory at least 30 steps long."), lambda d, r: (r["memory"] or 0) >= 30, {"lw": [0.9]}),
         Challenge(
-            "Make the impulse response change sign as it fades.",
+            _("Make the impulse response change its sign as it fades."),
             lambda d, r: r["memory"] and r["h"].min() < -0.05 and r["h"].max() > 0.05,
             {"lw": [-0.6]},
         ),
     )
 
+    @property
+    def filter(self) -> Filter:
+        return Filter(self.iw, self.lw)
+
+    @derived
+    def response(self) -> Response:
+        return Response.of(self.filter, self.source.p)
+
+    @property
+    def a(self) -> Array:
+        return self.response.a
+
+    @property
+    def length(self) -> int:
+        return len(self.source.p)
+
+    def steps(self) -> Steps[Tick]:
+        return self.response.steps()
+
     @derived
     def memory(self) -> int | None:
         return self.filter.memory()
+
+    @property
+    def keeps_level(self) -> bool:
+        """Whether iw(1) = 1 − lw(1), which the switch brings about only in edits on screen."""
+        return len(self.iw) > 1 and abs(self.iw[1] + self.lw[0] - 1) < 1e-6
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         iw, lw = (self.parameters[name].clean(changes.get(name, self.values[name])) for name in ("iw", "lw"))
@@ -65,40 +127,74 @@ class SequenceSmoothing(Filtering):
         return super().follow(changes)
 
     def results(self, at: Moment[Tick]) -> dict[str, Any]:
-        return super().results(at) | {"a_tdl": self.held(at)[1] if at.k else None, "memory": self.memory}
+        p_line, a_line = self.response.held(at) if at.k else (None, None)
+        h = self.filter.impulse_response(self.length)
+        return {"a": self.a[: at.k], "p_tdl": p_line, "h": h, "a_tdl": a_line, "memory": self.memory}
 
     def verdict(self, at: Moment[Tick]) -> Verdict:
-        if at.status == "diverged":
-            return Verdict(self.stopped(at), "bad")
+        if at.status == Status.DIVERGED:
+            return stopped(at)
+        if self.is_predicting(at):
+            return PREDICT
         if self.memory is not None:
-            return Verdict(
-                f"Effective memory: {count(self.memory, 'step')}. From then on $|h|$ stays below 0.01.", "good"
+            text = ngettext(
+                "The memory fades: after {steps} step, the effect of an input of 1 stays below {limit}.",
+                "The memory fades: after {steps} steps, the effect of an input of 1 stays below {limit}.",
+                self.memory,
             )
+            return Verdict(text.format(steps=self.memory, limit=num(FORGOTTEN)), "good")
         if np.abs(self.filter.poles()).max() > 1 + ON_CIRCLE:
-            return Verdict("Unstable: the feedback makes the echo of each input grow without bound.", "bad")
-        return Verdict("The echo of an input is still there after 900 steps.", "warn")
+            return Verdict(_("The network is unstable: the feedback makes the effect of each input grow."), "bad")
+        return Verdict(_("The memory is very long: an input still has an effect after 900 steps."), "warn")
 
     def draw(self, stage: Stage, at: Moment[Tick]) -> None:
-        widths = (min(max((len(self.iw) + len(self.lw)) * 0.45, 1.7), 3), 1)
-        stage.layout("diagram h", "p p", "a a", "table table", widths=widths, heights=(1, 0.7, 1.3, self.table_height))
-        self.draw_diagram(stage, at)
-        self.draw_impulse_response(stage)
-        direct, average = self.filter.direct(self.p), AVERAGE.respond(self.p)
-        shown = np.array([direct, self.a - direct, self.a, average])
-        above, below = self.strips(stage, at, self.p, shown[np.abs(shown) <= self.limit], (-0.2, 0.6))
-        above.sequence(self.p, INPUT, hollow=True, given=True)
-        below.parts([(direct, "teal", "from the input"), (self.a - direct, FEEDBACK, "from feedback")])
-        below.sequence(average, "muted", shape="cross", stems=False, shift=0.3, alpha=0.6, name="two-point average")
-        below.sequence(self.a, OUTPUT, stems=False, name="output", pin=True)
-        self.draw_table(stage, at)
+        stage.show(
+            Figure("h", _("Impulse response"), self.draw_impulse_response),
+            Figure("signals", _("Input and output"), self.draw_signals),
+            more=[diagram_figure(self.response, self.parameters), table_figure(self.response, with_input)],
+            share=0.54,
+        )
 
-    def draw_impulse_response(self, stage: Stage) -> None:
-        h = self.filter.impulse_response(max(len(self.p), min(round(1.25 * (self.memory or 0)) + 2, 150)))
-        h = np.clip(h, -self.limit, self.limit)
-        x = Axis("", -0.5, len(h) - 0.5, whole=True)
-        plot = stage.plot("h", "Impulse response $h$", x, ("", *span(h, least=(-0.03, 0.1))))
-        plot.boxes((plot.left, -FORGOTTEN), (plot.right, FORGOTTEN), "good", 0.4, name="±0.01")
-        if self.memory is not None:
-            plot.vline(self.memory, "good", label=f"memory {self.memory}")
-        plot.offer(np.column_stack([np.arange(len(h)), h]), OUTPUT)
-        plot.stems(np.arange(len(h)), h, OUTPUT, 7 if len(h) < 20 else 3)
+    def draw_signals(self, stage: Stage, at: Moment[Tick]) -> None:
+        p = self.source.p
+        direct = self.filter.direct(p)
+        fed_back = self.a - direct
+        heights = np.array([direct, fed_back, self.a])
+        title = _("Feedback adds a part of the previous output")
+        above, below = self.source.strips(stage, self.clock(at), title, heights[np.abs(heights) <= LIMIT], share=0.36)
+        above.sequence(p, INPUT, hollow=True, given=True)
+        above.prompt((len(p) - 1, p[-1]), _("Drag an input"), side="above left")
+        below.parts([(direct, ADMITTED, _("from the input")), (fed_back, FEEDBACK, _("from feedback"))])
+        below.sequence(self.a, OUTPUT, stems=False, name=_("output"), pin=True)
+        if at.k:
+            below.call_out(self.a[at.k - 1], brief(self.a[at.k - 1]), OUTPUT, side="above")
+
+    @derived
+    def rival(self) -> Filter | None:
+        """The same neuron with a clearly different feedback weight, if it has only one and its memory fades."""
+        if len(self.lw) > 1 or not self.memory:
+            return None
+        is_long = abs(self.lw[0]) > (SHORT_MEMORY + LONG_MEMORY) / 2
+        return Filter(self.iw, np.array([SHORT_MEMORY if is_long else LONG_MEMORY]))
+
+    def draw_impulse_response(self, stage: Stage, at: Moment[Tick]) -> None:
+        neurons = [(self.filter, self.memory, OUTPUT)]
+        title = _("The effect of one input over time")
+        if self.rival is not None and not self.is_predicting(at):
+            neurons.insert(0, (self.rival, self.rival.memory(), RIVAL))
+            title = _("With stronger feedback, one input has an effect for longer")
+        longest = max(memory or 0 for _neuron, memory, _color in neurons)
+        length = max(self.length, min(round(1.1 * longest) + 2, LONGEST_RESPONSE))
+        responses = [np.clip(neuron.impulse_response(length), -LIMIT, LIMIT) for neuron, _memory, _color in neurons]
+        x = Axis(_("steps after an input of 1"), -0.5, length - 0.5, whole=True)
+        plot = stage.plot("h", title, x, (_("output"), *span(*responses, least=(-0.03, 0.1))))
+        for (neuron, memory, color), h in zip(neurons, responses, strict=True):
+            shown = h[: at.k] if self.is_predicting(at) else h
+            points = pairs(np.arange(len(shown)), shown)
+            plot.line(points, color=color, width=3.5, pin=color == OUTPUT)
+            plot.dots(points, color=color, size=9 if length < 50 else 4)
+            if memory and not self.is_predicting(at):
+                name_memory(plot, neuron, h, memory, color)
+
+    def working(self, at: Moment[Tick]) -> list[str]:
+        return self.response.working(at)

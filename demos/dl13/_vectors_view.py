@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, norm, unit
-from nndgui.engine.attention import Attention
-from nndgui.model.notation import sub
-from nndgui.picture import Axis, Plot, Stage, extent, series, span
-from nndgui.picture.sketch import Side, pairs
+from nndgui.demo import Array, Axis, Plot, Stage, _, norm, pairs, series, span, sub, unit
+from nndgui.engine.deep.attention import Attention
+from nndgui.picture.sketch import Side
+
+from ._attention_view import key_caption, percent
 
 ORIGIN = np.zeros(2)
-
-
-def percent(share: float) -> str:
-    """Only all of it is 100%, as far as three digits can tell."""
-    return f"{share:.1%}" if 0.995 <= share < 0.9995 or 0.0005 <= share <= 0.005 else f"{share:.0%}"
+QUERY_SHIFT = 18
+"""A query that a key would cover is drawn this many pixels beside it."""
+LEAST_SHARE = 0.005
+MOST_IN_A_CHAIN = 3
+"""The labels of more shares would hide the chain, so they are written at their values instead."""
 
 
 def hull(points: Array) -> Array:
@@ -31,71 +31,67 @@ def hull(points: Array) -> Array:
     return pairs(np.real(corners), np.imag(corners))
 
 
-def _hull(plot: Plot, values: Array, name: str = "") -> None:
-    if len(corners := hull(values.T)) == 2:
-        plot.line(corners, "faint", 9, alpha=0.45)
-    plot.polygon(corners, "faint", 0.25, name=name)
-
-
 def _outward(point: Array) -> Side:
     return "above" if point[1] > abs(point[0]) else "below"
 
 
-def draw_plane(stage: Stage, points: Array, layer: Attention, j: int, roomy: bool) -> Plot:
-    """A key's score grows with how far along query j its foot lies."""
-    (queries, keys, values, _, _, outputs), title = layer, f"1  Match query $𝐪{sub(j + 1)}$ with the keys" * roomy
-    reach = extent(points, values, least=2)
-    plot = stage.plot("plane", title, ("", *reach), ("", *reach), equal=True)
-    if roomy and norm(query := queries[:, j]):
-        feet = np.outer(unit(query) @ keys, unit(query))
-        plot.halfplane(query, 0, series(j), 0.07, name="the query's side")
-        plot.straight(ORIGIN, query, series(j), 1.2, alpha=0.6)
-        for i, foot in enumerate(feet):
-            plot.line([keys[:, i], foot], series(i), 1.6, dash="dot")
-            plot.dots(foot, series(i), 8)
-    _hull(plot, values)
-    plot.key("token" * roomy, "ink", "")
-    plot.key("output" * roomy, "ink", "dash")
-    for i, point in enumerate(points):
-        tag, color = sub(i + 1), series(i)
-        plot.offer([ORIGIN, outputs[:, i]], color)
-        plot.arrow(ORIGIN, outputs[:, i], color, 1.6, dash="dash")
-        plot.arrow(ORIGIN, point, color, 2.8)
-        same = [f"𝐩{tag}"]
-        for symbol, vectors, shape in (("𝐪", queries, "star"), ("𝐤", keys, "diamond"), ("𝐯", values, "square")):
-            if symbol == "𝐪" and i != j:
-                continue
-            if np.allclose(vectors[:, i], point):
-                same.append(symbol + tag)
-            elif not plot.pointer_to(vectors[:, i], color, f"${symbol}{tag}$"):
-                plot.dots(vectors[:, i], color, 17 if symbol == "𝐪" else 11, shape=shape, hollow=symbol == "𝐤")
-                if symbol != "𝐯" or len(points) <= 4 or not roomy:  # the close-up names the values too
-                    plot.label(vectors[:, i], f"${symbol}{tag}$", color, 1.1)
-        plot.label(point, f"${'='.join(same) if roomy else same[0]}$", color, 1.1, _outward(point), gap=13)
+def draw_plane(stage: Stage, points: Array, layer: Attention, j: int, *, causal: bool, asking: bool) -> Plot:
+    """A key's score grows with how far along query j its foot lies. The demo adds the handles of the tokens."""
+    query, keys = layer.queries[:, j], layer.keys.T
+    x, y = (
+        Axis("", *span(*along, least=(-0.3, 1.45), pad=0.15)) for along in zip(query, keys.T, points.T, strict=True)
+    )
+    title = _("The query of token {j} is compared with every key").format(j=j + 1)
+    plot = stage.plot("plane", title, x, y, equal=True)
+    direction = unit(query)
+    if norm(query):
+        plot.straight(ORIGIN, query, color="faint", width=1.5)
+        is_covered = any(np.allclose(unit(key), direction) for key in keys)
+        beside = QUERY_SHIFT * is_covered * np.array([direction[1], -direction[0]])
+        tail, middle, tip = (plot.offset(share * query, *beside) for share in (0, 0.6, 1))
+        plot.arrow(tail, tip, color="ink", width=5)
+        name = _("query {symbol}").format(symbol=f"$𝐪{sub(j + 1)}$")
+        plot.label(middle, name, size=1.4, side="below right", gap=10, bold=True)
+    for i, (point, key) in enumerate(zip(points, keys, strict=True)):
+        color, foot = series(i), (direction @ key) * direction
+        plot.line([key, foot], color=color, width=2, dash="dot")
+        plot.dots(foot, color=color, size=10)
+        plot.arrow(ORIGIN, key, color=color, width=5)
+        text = key_caption(layer, i, j, causal=causal, asking=asking)
+        plot.label(key, text, color=color, size=1.25, side="above", gap=15, bold=True)
+        if not np.allclose(point, key):
+            plot.label(point, _("token {i}").format(i=i + 1), color=color, size=1.1, side="below", gap=12)
+    if np.allclose(keys, points) and np.allclose(query, points[j]):
+        plot.note(_("With these weights, each token is its own query and key."), side="below")
     return plot
 
 
-def draw_mix(stage: Stage, layer: Attention, j: int) -> None:
-    """A close-up of the values, whose shares are laid head to tail and end at output j.
-
-    More than three shares would hide the chain, so they are written at their values instead.
-    """
+def draw_mix(stage: Stage, layer: Attention, j: int, *, asking: bool) -> None:
+    """The shares of the values are laid head to tail and end at output j, which never leaves the values' hull."""
     values, shares, output = layer.values, layer.weights[:, j], layer.outputs[:, j]
-    x, y = (Axis("", *span(0, row, pad=0.12), ticks={}) for row in values)
-    plot = stage.plot("mix", "4  Mix the values", x, y, equal=True)
-    _hull(plot, values, "their hull")
-    chain = np.vstack([ORIGIN, np.cumsum(values * shares, axis=1).T])
-    crowded = int(np.count_nonzero(shares > 0.005)) > 3
+    x, y = (Axis("", *span(0, row, pad=0.14), ticks={}) for row in values)
+    plot = stage.plot("mix", _("A higher score gives its value a larger share"), x, y, equal=True)
+    corners = hull(values.T)
+    if len(corners) == 2:
+        plot.line(corners, color="faint", width=7, alpha=0.45)
+    plot.polygon(corners, color="faint", alpha=0.25)
+    crowded = np.count_nonzero(shares > LEAST_SHARE) > MOST_IN_A_CHAIN
     for i, value in enumerate(values.T):
-        plot.line([ORIGIN, value], series(i), 1.2, alpha=0.5)
-        plot.dots(value, series(i), 12, shape="square")
-        name = f"{percent(shares[i])} " * crowded + f"$𝐯{sub(i + 1)}$"
-        plot.label(value, name, series(i), 1.2, _outward(value), gap=10)
-    plot.arrow(ORIGIN, output, "ink", 2, dash="dash")
+        plot.line([ORIGIN, value], color=series(i), width=1.4, alpha=0.5)
+        plot.dots(value, color=series(i), size=18, shape="square")
+        name = _("value {i}").format(i=i + 1)
+        if crowded and not asking:
+            name = f"{percent(shares[i])} $𝐯{sub(i + 1)}$"
+        plot.label(value, name, color=series(i), size=1.3, side=_outward(value), gap=12)
+    plot.dots(ORIGIN, color="muted", size=7)
+    if asking:
+        return
+    chain = np.vstack([ORIGIN, np.cumsum(values * shares, axis=1).T])
     for i, share in enumerate(shares):
-        plot.arrow(chain[i], chain[i + 1], series(i), 3 if crowded else 4.5)
-        if share > 0.005 and not crowded:
-            plot.label(chain[i : i + 2].mean(axis=0), percent(share), series(i), 1.2, "below right", bold=True)
-    plot.dots(ORIGIN, "muted", 7)
-    plot.dots(output, "ink", 12)
-    plot.label(output, "output " * (not crowded) + f"$𝐚{sub(j + 1)}$", "ink", 1.2, gap=10)
+        plot.arrow(chain[i], chain[i + 1], color=series(i), width=3 if crowded else 7)
+        if share > LEAST_SHARE and not crowded:
+            middle = (chain[i] + chain[i + 1]) / 2
+            plot.label(middle, percent(share), color=series(i), size=1.8, side="below right", bold=True)
+    plot.offer(chain, "ink")
+    plot.dots(output, color="ink", size=18)
+    plot.label(output, _("output {j}").format(j=j + 1), size=1.4, gap=12, bold=True)

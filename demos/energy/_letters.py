@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
+from nndgui.demo import Array, Numbers, _
 from nndgui.model.numbers import quoted
-from nndgui.model.parameters import Numbers
 
 LETTERS = {
     "T": "FFFF181818181818",
@@ -30,9 +29,8 @@ def read_patterns(value: Any) -> Any:
         return _ROWS.clean(value).tolist()
     letters = value.strip().upper()
     if not 1 <= len(letters) <= MOST_PATTERNS or set(letters) - set(LETTERS):
-        raise ValueError(
-            f"{quoted(value)} must be 1 to {MOST_PATTERNS} of the letters {''.join(LETTERS)}, or rows of 1 and -1"
-        )
+        message = _("{value} must be 1 to {most} of the letters {letters}, or rows of 1 and -1")
+        raise ValueError(message.format(value=quoted(value), most=MOST_PATTERNS, letters="".join(LETTERS)))
     return letters
 
 

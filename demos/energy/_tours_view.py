@@ -1,4 +1,4 @@
-"""Pictures of the travelling salesman: a map for each method, and the course of the cooling."""
+"""Pictures of the traveling salesman: a map for each method, and the course of the cooling."""
 
 from __future__ import annotations
 
@@ -6,21 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.salesman import Annealed, Tour, length
-from nndgui.model.demo import Changes
-from nndgui.model.notation import num
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Plot, Stage
-from nndgui.picture.editing import edit_points
+from nndgui.demo import Array, Axis, Changes, DisplayState, Moment, Plot, Stage, Trace, _, edit_points, history, num
+from nndgui.engine.optimization.salesman import Annealed, Tour, distances, length
 from nndgui.picture.grips import LINE
-from nndgui.picture.history import Trace, history
 
-MOST = 60
-ANNEALED, GREEDY, NEAREST, NETWORK, RIVAL = "blue", "orange", "green", "purple", "gold"
+ANNEALED, GREEDY, NEAREST, NETWORK, RIVAL = "blue", "orange", "olive", "purple", "gold"
+EDGE: DisplayState[int | None] = DisplayState("edge", None)
+"""The first of two edges that the user is choosing."""
 
 
 class Race(NamedTuple):
+    """One step of annealing and greedy search, and of the network, with its tour if that is valid."""
+
     search: Annealed
     shades: bytes
     """The network's outputs from 0 to 255, shared by the steps through which they stay the same."""
@@ -28,116 +25,137 @@ class Race(NamedTuple):
     length: float | None
 
 
-class ToursView:
-    def __init__(self, stage: Stage, at: Moment[Race], cities: Array, d: Array) -> None:
-        self.stage, self.at, self.cities, self.d = stage, at, cities, d
-        inside = cities.min() >= -0.3 and cities.max() <= 1.3
-        self.low = np.minimum(cities.min(axis=0), 0 if inside else np.inf)
-        self.high = np.maximum(cities.max(axis=0), 1 if inside else -np.inf)
+class Proposal(NamedTuple):
+    """Reversing positions i to j of the tour changes its length by `delta`."""
 
-    def map(self, name: str, title: str) -> Plot:
-        margin = 0.05 * (self.high - self.low).max()
-        x, y = (Axis("", lo - margin, hi + margin, ticks={}) for lo, hi in zip(self.low, self.high, strict=True))
-        return self.stage.plot(name, title, x, y, equal=True)
+    i: int
+    j: int
+    delta: float
+    probability: float
 
-    def small_map(self, name: str, title: str, tour: Tour, color: str) -> None:
-        plot = self.map(name, f"{title}: {num(length(self.d, tour))}")
-        plot.line(self.cities[[*tour, tour[0]]], color, 1.8)
-        plot.dots(self.cities, "ink", 5)
 
-    def draw_annealed(self, proposal: Array, delta: float, inspecting: bool) -> None:
-        search, (i, j) = self.at.step.search, proposal
-        plot, stops = (
-            self.map("annealed", f"Annealing: {num(search.length)}"),
-            self.cities[[*search.tour, search.tour[0]]],
-        )
-        plot.line(stops, ANNEALED, 2.4, pin=True)
-        picked = self.at.display.get("edge")
-        if isinstance(picked, int) and 0 <= picked < len(self.cities):
-            plot.line(stops[picked : picked + 2], "bad", 4.5, name="now click a second edge")
-        elif inspecting:
-            plot.segments(stops[[i - 1, j]], stops[[i, j + 1]], "bad", 3.5, name="proposal: cut")
-            plot.segments(
-                stops[[i - 1, i]], stops[[j, j + 1]], "good", 2.0, dash="dash", name=f"join: $Δ = {num(delta, 3)}$"
-            )
-        plot.dots(self.cities, "ink", 9 if inspecting else 6)
+def city_map(stage: Stage, name: str, title: str, cities: Array) -> Plot:
+    """It holds the unit square too, unless the cities lie elsewhere."""
+    near_square = cities.min() >= -0.3 and cities.max() <= 1.3
+    held = np.vstack([cities, (0, 0), (1, 1)]) if near_square else cities
+    low, high = held.min(axis=0), held.max(axis=0)
+    margin = 0.05 * (high - low).max()
+    x, y = (Axis("", lo - margin, hi + margin, ticks={}) for lo, hi in zip(low, high, strict=True))
+    return stage.plot(name, title, x, y, equal=True)
 
-        def pick(edge: int, _: Array) -> Changes:
-            """Edges that meet cannot be exchanged, so the second takes the place of the first."""
-            if not isinstance(picked, int) or abs(edge - picked) < 2:
-                return {"@edge": None if edge == picked else edge}
-            return {"@edge": None, "proposal": [min(edge, picked) + 1, max(edge, picked)]}
 
-        if inspecting:
-            xy = plot.px(stops)
-            plot.add("edge", "line", np.hstack([xy[:-1], xy[1:]]), (stops[:-1] + stops[1:]) / 2, LINE, click=pick)
-            if (lit := self.stage.lit("edge")) is not None:
-                plot.line(stops[lit : lit + 2], ANNEALED, 9, alpha=0.25)
-        edit_points(plot, "city", self.cities, lambda rows: {"points": rows})
+def draw_tour(stage: Stage, name: str, title: str, cities: Array, tour: Tour, color: str) -> Plot:
+    """A closed tour. The `title` has a place for its {length}."""
+    plot = city_map(stage, name, title.format(length=num(length(distances(cities), tour), digits=3)), cities)
+    plot.line(cities[[*tour, tour[0]]], color=color, width=3, pin=name == "annealed")
+    plot.dots(cities, size=9 if plot.area.h > 250 * plot.scale else 6)
+    return plot
 
-    def draw_rivals(self, nearest: Tour) -> None:
-        self.small_map("greedy", "Greedy", self.at.step.search.greedy, GREEDY)
-        self.small_map("nearest", "Nearest neighbor", nearest, NEAREST)
 
-    def draw_yours(self, rival: Array) -> None:
-        mine, whole = rival.tolist(), len(rival) == len(self.cities)
-        progress = f"{len(mine)} of {len(self.cities)} cities" if mine else "click the cities"
-        plot = self.map("rival", f"Yours: {num(length(self.d, mine)) if whole else progress}")
-        plot.line(self.cities[mine + mine[:whole]], RIVAL, 2.4)
-        plot.dots(self.cities, "ink", 10, hollow=True)
-        plot.dots(self.cities[mine], RIVAL, 11)
+def draw_annealed(stage: Stage, at: Moment[Race], cities: Array) -> Plot:
+    plot = draw_tour(stage, "annealed", _("Annealing: length {length}"), cities, at.step.search.tour, ANNEALED)
+    edit_points(plot, "city", cities, lambda rows: {"points": rows})
+    plot.prompt(cities[0], _("Drag a city"))
+    return plot
 
-        def visit(city: int, _: Array) -> Changes:
-            """A city that is on the tour already takes it back to before that city."""
-            return {"rival": mine[: mine.index(city)] if city in mine else [*mine, city]}
 
-        plot.handles("visit city", self.cities, None, None, click=visit)
+def draw_proposal(plot: Plot, at: Moment[Race], cities: Array, proposal: Proposal) -> None:
+    """The two edges that a proposal removes and the two that it adds. Clicking two edges makes another proposal."""
+    tour, i, j = at.step.search.tour, proposal.i, proposal.j
+    stops = cities[[*tour, tour[0]]]
+    picked = EDGE.of(at.display)
+    if isinstance(picked, int) and 0 <= picked < len(cities):
+        plot.line(stops[picked : picked + 2], color="rose", width=6)
+        if not plot.stage.on_paper:
+            plot.note(_("Now click a second edge."), color="accent", side="above", size=1.1)
+    else:
+        plot.segments(stops[[i - 1, j]], stops[[i, j + 1]], color="rose", width=6, name=_("to remove"))
+        plot.segments(stops[[i - 1, i]], stops[[j, j + 1]], width=2.5, dash="dash", name=_("to add"))
 
-    def draw_lengths(self, nearest: Tour, network: bool) -> None:
-        at = self.at
-        traces = [
-            Trace(at.series("search.greedy_length"), GREEDY, "greedy"),
-            Trace(at.series("search.length"), ANNEALED, "annealing"),
-        ]
-        traces += [Trace(at.series("length"), NETWORK, "network")] * network
-        plot = history(self.stage, at, "lengths", "", traces, "length", least=(0, 1))
-        plot.hline(length(self.d, nearest), NEAREST, name="nearest")
+    def pick(edge: int, _point: Array) -> Changes:
+        """Edges that meet cannot be exchanged, so the second takes the place of the first."""
+        if not isinstance(picked, int) or abs(edge - picked) < 2:
+            return {EDGE: None if edge == picked else edge}
+        return {EDGE: None, "proposal": [min(edge, picked) + 1, max(edge, picked)]}
 
-    def draw_cooling(self, delta: float, probability: float) -> None:
-        stage, at = self.stage, self.at
-        reach = max(1.15 * abs(delta), 0.5 * float(self.d.max()), 1e-6)
-        plot = stage.plot(
-            "chance", "", ("change of length $Δ$", min(-0.25 * reach, 1.15 * delta), reach), ("$P(accept)$", -0.06, 1.1)
-        )
-        x = np.append(plot.left, max(plot.right, 0) * np.linspace(0, 1, 60) ** 3)
-        plot.curve(
-            x, np.exp(-np.maximum(x, 0) / max(at.step.search.temperature, 1e-300)), ANNEALED, 2.4, name="$e^{−Δ/T}$"
-        )
-        plot.dots((delta, probability), "good", 11, name="the proposal")
-        history(stage, at, "temperature", "", [Trace(at.series("search.temperature"), "rose")], "$T$", log=True)
-        history(
-            stage, at, "accepted", "", [Trace(at.series("search.accepted"), ANNEALED)], "accepted", limits=(0, 1.05)
-        )
+    xy = plot.px(stops)
+    plot.add("edge", "line", np.hstack([xy[:-1], xy[1:]]), (stops[:-1] + stops[1:]) / 2, LINE, click=pick)
+    if (lit := plot.stage.lit("edge")) is not None:
+        plot.line(stops[lit : lit + 2], color=ANNEALED, width=10, alpha=0.25)
 
-    def draw_network(self, outputs: bool) -> None:
-        step, n = self.at.step, len(self.cities)
-        v = np.frombuffer(step.shades, np.uint8).reshape(n, n) / 255
-        on = v > 0.5
-        if step.tour:
-            self.small_map("network", "Network", step.tour, NETWORK)
-        else:
-            plot = self.map("network", "Network: no valid tour")
-            source, target = np.nonzero(on.astype(int) @ np.roll(on, -1, axis=1).T)
-            plot.segments(self.cities[source], self.cities[target], NETWORK, 1.8)
-            plot.dots(self.cities, ["ink" if visits == 1 else "bad" for visits in on.sum(axis=1)], 9 if outputs else 6)
-            plot.key("missed or repeated" * outputs, "bad", "circle")
-        if not outputs:
-            return
-        sides = [Axis(label, -0.5, n + 1.5, ticks={}) for label in ("position $i$ in the tour", "city $x$")]
-        plot = self.stage.plot("outputs", "Outputs $𝐕$", *sides, square=True)
-        plot.image(v[::-1], (0.5, 0.5), (n + 0.5, n + 0.5), "shade", (0, 1))
-        for sideways in (False, True):
-            wrong = np.flatnonzero(on.sum(axis=int(sideways)) != 1) + 1
-            plot.bars(wrong, 0.4, "bad", 1.0, base=-0.5, sideways=sideways)
-        if not step.tour:
-            plot.key("not exactly one on", "bad")
+
+def draw_own_tour(stage: Stage, cities: Array, visited: list[int]) -> None:
+    if len(visited) == len(cities):
+        plot = draw_tour(stage, "rival", _("Your tour: length {length}"), cities, visited, RIVAL)
+    else:
+        title = _("Your tour: {count} of {total} cities").format(count=len(visited), total=len(cities))
+        plot = city_map(stage, "rival", title, cities)
+        plot.line(cities[visited], color=RIVAL, width=3)
+        plot.dots(cities, size=12, hollow=True)
+    plot.dots(cities[visited], color=RIVAL, size=13)
+
+    def visit(city: int, _point: Array) -> Changes:
+        """A city that is on the tour already takes it back to before that city."""
+        return {"rival": visited[: visited.index(city)] if city in visited else [*visited, city]}
+
+    plot.handles("visit city", cities, None, color=None, click=visit)
+
+
+def draw_lengths(stage: Stage, at: Moment[Race], *, with_network: bool) -> None:
+    traces = [
+        Trace(at.series("search.greedy_length"), GREEDY, _("greedy search")),
+        Trace(at.series("search.length"), ANNEALED, _("annealing")),
+    ]
+    if with_network:
+        traces.append(Trace(at.series("length"), NETWORK, _("network")))
+    history(stage, at, "lengths", _("Only annealing accepts longer tours"), traces, label=_("length"))
+
+
+def draw_chance(stage: Stage, at: Moment[Race], proposal: Proposal, longest_edge: float) -> None:
+    delta, temperature = proposal.delta, max(at.step.search.temperature, 1e-300)
+    reach = max(1.15 * abs(delta), 0.5 * longest_edge, 1e-6)
+    across = _("change of length $Δ$"), min(-0.25 * reach, 1.15 * delta), reach
+    plot = stage.plot("chance", _("A worse tour is accepted less often"), across, (_("probability"), -0.06, 1.1))
+    x = np.append(plot.left, max(plot.right, 0) * np.linspace(0, 1, 60) ** 3)
+    plot.curve(x, np.exp(-np.maximum(x, 0) / temperature), color=ANNEALED, width=3)
+    plot.dots((delta, proposal.probability), color="rose", size=13)
+    plot.label((delta, proposal.probability), _("this proposal"), color="rose", size=1.1, gap=10)
+
+
+def draw_temperature(stage: Stage, at: Moment[Race]) -> None:
+    traces = [Trace(at.series("search.temperature"), ANNEALED)]
+    history(stage, at, "temperature", _("The temperature falls"), traces, label="$T$", log=True)
+
+
+def draw_accepted(stage: Stage, at: Moment[Race]) -> None:
+    traces = [Trace(at.series("search.accepted"), ANNEALED)]
+    history(stage, at, "accepted", _("Fewer proposals are accepted"), traces, label=_("share"), limits=(0, 1.05))
+
+
+def _outputs(step: Race, cities: int) -> Array:
+    return np.frombuffer(step.shades, np.uint8).reshape(cities, cities) / 255
+
+
+def draw_network_tour(stage: Stage, at: Moment[Race], cities: Array) -> None:
+    if at.step.tour:
+        draw_tour(stage, "network", _("Network: length {length}"), cities, at.step.tour, NETWORK)
+        return
+    on = _outputs(at.step, len(cities)) > 0.5
+    plot = city_map(stage, "network", _("Network: no valid tour"), cities)
+    source, target = np.nonzero(on.astype(int) @ np.roll(on, -1, axis=1).T)
+    plot.segments(cities[source], cities[target], color=NETWORK, width=2.4)
+    once = on.sum(axis=1) == 1
+    plot.dots(cities[once], size=9)
+    plot.dots(cities[~once], color="bad", size=10, shape="square", name=_("missed or repeated"))
+
+
+def draw_outputs(stage: Stage, at: Moment[Race], cities: int) -> None:
+    v = _outputs(at.step, cities)
+    x, y = (Axis(label, -0.5, cities + 1.5, ticks={}) for label in (_("position $i$ in the tour"), _("city $x$")))
+    plot = stage.plot("outputs", _("One neuron per row and column"), x, y, square=True)
+    plot.image(v[::-1], (0.5, 0.5), (cities + 0.5, cities + 0.5), colors="shade", limits=(0, 1))
+    for axis, sideways in ((0, False), (1, True)):
+        wrong = np.flatnonzero((v > 0.5).sum(axis=axis) != 1) + 1
+        plot.bars(wrong, 0.4, color="bad", width=1.0, base=-0.5, sideways=sideways)
+    if not at.step.tour:
+        plot.key(_("not exactly one is on"), "bad")

@@ -1,4 +1,4 @@
-"""One tick of the flexible transmitter neuron: its wiring, its complex product and its memory curve."""
+"""One time step of the flexible transmitter neuron: its wiring, its complex product and its memory curve."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.memory_cells import fixed_points, loop_factors
+from nndgui.demo import Array, Canvas, Plot, Stage, _, num, pairs
+from nndgui.engine.dynamics.memory_cells import fixed_points, loop_factors
 from nndgui.engine.transfer import TRANSFERS
-from nndgui.model.notation import num
-from nndgui.picture import Stage
-from nndgui.picture.blocks import block, wire
-from nndgui.picture.delays import FEEDBACK, INPUT, OUTPUT, held_box, weight_chip
-from nndgui.picture.neuron import transfer_box
-from nndgui.picture.sketch import pairs
+from nndgui.picture.diagrams.blocks import block, wire
+from nndgui.picture.diagrams.delays import FEEDBACK, INPUT, OUTPUT, held_box, weight_chip
+from nndgui.picture.diagrams.neuron import transfer_box
 
 MIX = "purple"
+UPPER, LOWER, LOOP = 132, 56, 14
+"""The heights of the way from stimulus to answer, of the memory's way, and of its way back."""
+LEFT, WEIGHTS, MIXER, TRANSFER, RIGHT = 48, 126, 202, 264, 330
 
 
 class Signals(NamedTuple):
-    """The stimulus, the old memory, the answer and the new memory. Before the first tick there is only `old`."""
+    """The stimulus, the old memory, the answer and the new memory. Before the first step there is only `old`."""
 
     p: float | None
     old: float
@@ -29,66 +29,71 @@ class Signals(NamedTuple):
 
 
 def draw_neuron(stage: Stage, now: Signals, w: float, v: float, transfer: str) -> None:
-    canvas = stage.canvas("neuron", "", 290, 180)
-    wire(canvas, [(30, 142), (118, 142)], color=INPUT)
-    wire(canvas, [(258, 84), (258, 50), (32, 50), (32, 72)], color=FEEDBACK)
-    wire(canvas, [(30, 84), (118, 84)], color=FEEDBACK)
-    for y, value, color, name in ((142, now.s, OUTPUT, "$s_t$"), (84, now.r, FEEDBACK, "$r_t$")):
-        wire(canvas, [(166, y), (230, y)], color=color)
-        transfer_box(canvas, (196, y), transfer, 26, color)
-        held_box(canvas, (258, y), value, color, delay=False)
-        canvas.text((258, y + 22), name, color)
-    block(canvas, (144, 113), "", (52, 92), MIX)
-    canvas.text((144, 126), "×", MIX, 1.3)
-    canvas.text((144, 104), "$c + id$", MIX, fit=47)
-    held_box(canvas, (32, 142), now.p, INPUT, delay=False)
-    held_box(canvas, (32, 84), now.old, FEEDBACK)
-    canvas.text((20, 164), "$p_t$")
-    canvas.text((20, 106), "$r_{t−1}$", FEEDBACK)
-    weight_chip(canvas, "w", (80, 165), w, lambda new: {"w": new}, reach=6)
-    weight_chip(canvas, "v", (80, 110), v, lambda new: {"v": new}, reach=6)
-    level = np.clip(np.nan_to_num(now.old if now.r is None else now.r), -1, 1)
-    canvas.box((80, 18), (270, 34), "grid", outline="edge", width=1)
-    canvas.box((175, 18), (175 + 95 * level, 34), FEEDBACK, radius=2)
-    canvas.text((74, 26), "memory", FEEDBACK, 0.9, "left")
-    for mark in (-1, 0, 1):
-        canvas.text((175 + 95 * mark, 9), num(mark), "muted", 0.85)
+    canvas = stage.canvas("neuron", _("The neuron mixes the stimulus with its memory"), 384, 172)
+    canvas.backdrop(transfer, lambda: _draw_wiring(canvas, transfer))
+    held_box(canvas, (LEFT, UPPER), now.p, color=INPUT, delay=False)
+    held_box(canvas, (LEFT, LOWER), now.old, color=FEEDBACK)
+    held_box(canvas, (RIGHT, UPPER), now.s, color=OUTPUT, delay=False)
+    held_box(canvas, (RIGHT, LOWER), now.r, color=FEEDBACK, delay=False)
+    weight_chip(canvas, "w", (WEIGHTS - 6, UPPER), w, lambda new: {"w": new}, color=INPUT, reach=6)
+    weight_chip(canvas, "v", (WEIGHTS - 6, LOWER), v, lambda new: {"v": new}, color=FEEDBACK, reach=6)
+
+
+def _draw_wiring(canvas: Canvas, transfer: str) -> None:
+    wire(canvas, [(RIGHT, LOWER), (RIGHT, LOOP), (LEFT, LOOP), (LEFT, LOWER - 12)], color=FEEDBACK)
+    for y, before, after, source, result in (
+        (UPPER, INPUT, OUTPUT, _("stimulus $p$"), _("answer $s$")),
+        (LOWER, FEEDBACK, FEEDBACK, _("old memory"), _("memory $r$")),
+    ):
+        wire(canvas, [(LEFT, y), (MIXER - 28, y)], color=before)
+        wire(canvas, [(MIXER, y), (RIGHT - 28, y)], color=after)
+        transfer_box(canvas, (TRANSFER, y), transfer, size=30, color=after)
+        canvas.text((LEFT, y + 25), source, color=before, size=1.05, fit=94)
+        canvas.text((RIGHT, y + 25), result, color=after, size=1.05, fit=94)
+    middle = (UPPER + LOWER) / 2
+    block(canvas, (MIXER, middle), "", size=(56, UPPER - LOWER + 36), color=MIX)
+    canvas.text((MIXER, middle + 12), _("mix"), color=MIX, size=1.1, bold=True, fit=50)
+    canvas.text((MIXER, middle - 10), "$c + id$", color=MIX, fit=50)
 
 
 def draw_product(stage: Stage, before: complex, mix: Array, reach: tuple[float, float]) -> None:
     """The input as a complex number, turned and stretched by the mix. Its two parts go on to s and r."""
-    axes = ("real part, for $s$", *reach), ("imaginary part, for $r$", *reach)
-    plot = stage.plot("detail", "The input, turned and stretched", *axes, equal=True)
+    axes = (_("real part, for $s$"), *reach), (_("imaginary part, for $r$"), *reach)
+    plot = stage.plot("detail", _("The mix turns and stretches the input"), *axes, equal=True)
     after = before * complex(*mix)
     plot.circle((0, 0), 1, dash="dot")
-    plot.line([(0, 0), mix], MIX, 1.4, dash="dash")
-    if abs(after) > 0.1 * reach[1]:
-        arc = 0.6 * min(abs(before), abs(after)) * np.exp(1j * np.linspace(0, np.angle(complex(*mix)), 17))
-        arc *= before / abs(before)
-        plot.polygon([(0, 0), *pairs(arc.real, arc.imag)], MIX, 0.2)
+    plot.line([(0, 0), mix], color=MIX, width=1.4, dash="dash")
     for end, color in (((after.real, 0), OUTPUT), ((0, after.imag), FEEDBACK)):
-        plot.line([(0, 0), end], color, 7, alpha=0.45)
-        plot.line([end, (after.real, after.imag)], color, 1.2, dash="dot")
-    plot.arrow((0, 0), (before.real, before.imag), INPUT, 2.5, name="$w·p + i·v·r$")
-    plot.arrow((0, 0), (after.real, after.imag), MIX, 3, name="times $c + id$")
-    plot.handle("mix", mix, lambda z: {"mix": z}, MIX, label="$c + id$", snap=0.05)
+        plot.line([(0, 0), end], color=color, width=7, alpha=0.45)
+        plot.line([end, (after.real, after.imag)], color=color, width=1.2, dash="dot")
+    plot.arrow((0, 0), (before.real, before.imag), color=INPUT, name=_("input $w·p + i·v·r$"))
+    plot.arrow((0, 0), (after.real, after.imag), color=MIX, width=3, name=_("after the mix"))
+    plot.handle("mix", mix, lambda z: {"mix": z}, color=MIX, label="$c + id$", snap=0.05)
 
 
 def draw_memory_curve(
     stage: Stage, now: Signals, drive: float, pole: float, transfer: str, reach: tuple[float, float]
 ) -> None:
-    """The new memory against the old, at rest and under this tick's stimulus, with the points that stay put."""
-    plot = stage.plot("detail", "New memory from old", ("$r_{t−1}$", *reach), ("$r_t$", *reach), equal=True)
-    r = plot.across(81)
-    plot.line(pairs(r[[0, -1]], r[[0, -1]]), "faint", 1.2, dash="dash")
-    curves = [(0.0, "muted", "$p = 0$"), (drive, FEEDBACK, f"$p = {num(now.p or 0, 2)}$")]
-    for push, color, name in curves[not drive :]:
-        plot.curve(r, TRANSFERS[transfer].f(push + pole * r), color, 2.6, name=name, pin=color == FEEDBACK)
-        fixed = fixed_points(push, pole, transfer)
-        stable = np.abs(loop_factors(fixed, pole, transfer)) < 1
-        plot.dots(pairs(fixed, fixed)[stable], "ink", 11, name="stable")
-        plot.dots(pairs(fixed, fixed)[~stable], "ink", 11, hollow=True, name="" if stable.all() else "unstable")
+    """The new memory against the old, at rest and under the present stimulus."""
+    axes = (_("old memory"), *reach), (_("new memory"), *reach)
+    plot = stage.plot("detail", _("The memory rests where a curve meets the diagonal"), *axes, equal=True)
+    plot.straight((0, 0), (1, 1), color="faint", width=1.2, dash="dash")
+    _draw_curve(plot, 0.0, pole, transfer, "muted", "$p = 0$")
+    if drive:
+        _draw_curve(plot, drive, pole, transfer, FEEDBACK, f"$p = {num(now.p, digits=2)}$")
     if now.r is not None:
-        plot.line([(now.old, now.old), (now.old, now.r), (now.r, now.r)], FEEDBACK, 1.4)
-        plot.dots((now.old, now.r), FEEDBACK, 11, shape="diamond")
-        plot.label((now.old, now.r), "now", FEEDBACK, side="above left")
+        plot.dots((now.old, now.r), color=FEEDBACK, size=11, shape="diamond")
+        plot.label((now.old, now.r), _("now"), color=FEEDBACK, side="above left")
+
+
+def _draw_curve(plot: Plot, drive: float, pole: float, transfer: str, color: str, name: str) -> None:
+    """One curve, with the points at which the memory stays as it is."""
+    r = plot.across(81)
+    plot.curve(r, TRANSFERS[transfer].f(drive + pole * r), color=color, width=2.6, name=name, pin=True)
+    fixed = fixed_points(drive, pole, transfer)
+    stable = np.abs(loop_factors(fixed, pole, transfer)) < 1
+    points = pairs(fixed, fixed)
+    if stable.any():
+        plot.dots(points[stable], color="ink", size=11, name=_("stable"))
+    if not stable.all():
+        plot.dots(points[~stable], color="ink", size=11, hollow=True, name=_("unstable"))

@@ -1,9 +1,8 @@
 """Perceptron and ADALINE.
 
-The perceptron stops at the first boundary that works; LMS keeps moving toward least squared error.
+The perceptron stops at the first line that separates the classes. ADALINE goes on toward the least squared error.
 
-Do: Click to add a point; drag, double-click or right-click one to move, relabel or remove it. Drag the dotted starting
-line or the tip of its weight vector.
+Do: Play from the start. Click to add a point, and double-click one to change its class.
 Book: problems P4.5 and P10.8
 Topics: perceptron rule, LMS, Widrow-Hoff, delta rule, margin, least squares, linear separability
 Order: 3
@@ -15,20 +14,43 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, diverged, padded
-from nndgui.engine.least_squares import with_ones
-from nndgui.engine.lms import lms, scores
-from nndgui.engine.perceptron import perceptron_rule, separable
-from nndgui.engine.transfer import hardlims
-from nndgui.model.demo import Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import count, num, sub, tint, tup
-from nndgui.model.parameters import Integer, Number, Numbers
-from nndgui.model.run import Moment
-from nndgui.picture import Stage, span
-from nndgui.picture.history import Trace, history
+from nndgui.demo import (
+    Array,
+    Challenge,
+    Changes,
+    Demo,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Number,
+    Numbers,
+    Stage,
+    Status,
+    Steps,
+    Trace,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    diverged,
+    hardlims,
+    history,
+    mat,
+    num,
+    sentences,
+    sub,
+    tint,
+    tup,
+)
+from nndgui.engine.algebra.least_squares import with_ones
+from nndgui.engine.arrays import padded
+from nndgui.engine.supervised.lms import lms, scores
+from nndgui.engine.supervised.perceptron import perceptron_rule, separable
 
-from ..ch10._adaline import FOUR_CLASSES
-from ._two_rules_view import RULES, TwoRulesPlane
+from ..families.four_classes import FOUR_CLASSES
+from ._two_rules_view import CLASS_TO_ADD, RULES, START_SHOWN, TwoRulesPlane
 
 POINTS = [[1, 1], [1, 2], [2, 1], [2, 2.5], [-1, -1], [-2, -0.5], [-1, -2], [-2, -2]]
 TARGETS = [[1]] * 4 + [[-1]] * 4
@@ -51,14 +73,15 @@ def frozen_once_diverged(layers: Iterator[Array]) -> Iterator[Array]:
 
 
 class PerceptronVersusAdaline(Demo[Both]):
-    learning_rate = Number(0.01, "ADALINE's rate α", 0, 0.2)
-    perceptron_rate = Number(1, "perceptron's rate η", 0, 2)
-    max_steps = Integer(400, "presentations", 1, 5000, limits=(0, 10_000))
-    w = Numbers([[1, -1.5]], "initial weights W", -3, 3, shape=[OUTPUTS, 2], symbol="w", group="More")
-    b = Numbers([1], "initial biases b", -3, 3, shape=[OUTPUTS], group="More")
-    points = Numbers(POINTS, "points p", -3, 3, shape=[MOST, 2], group="More")
-    targets = Numbers(TARGETS, "targets t", -1, 1, shape=[MOST, OUTPUTS], among=[-1, 1], group="More")
+    learning_rate = Number(0.01, _("ADALINE's learning rate $α$"), 0, 0.2)
+    perceptron_rate = Number(1, _("perceptron's learning rate $η$"), 0, 2)
+    max_steps = Integer(400, _("maximum steps"), 1, 5000, limits=(0, 10_000))
+    w = Numbers([[1, -1.5]], _("initial weights $𝐖$"), -3, 3, shape=[OUTPUTS, 2], symbol="w", group="More")
+    b = Numbers([1], _("initial biases $𝐛$"), -3, 3, shape=[OUTPUTS], group="More")
+    points = Numbers(POINTS, _("points $𝐩$"), -3, 3, shape=[MOST, 2], group="More")
+    targets = Numbers(TARGETS, _("targets $𝐭$"), -1, 1, shape=[MOST, OUTPUTS], among=[-1, 1], group="More")
 
+    first = ("learning_rate", "perceptron_rate")
     presets = {
         "Thin margin": {},
         "Four classes (P10.8)": FOUR_CLASSES,
@@ -67,12 +90,12 @@ class PerceptronVersusAdaline(Demo[Both]):
     }
     challenges = (
         Challenge(
-            "Move points until least squares gets one wrong while the perceptron gets none wrong.",
+            _("Move points until the dashed line gets one wrong, but the perceptron does not."),
             lambda d, r: r["optimum_errors"] and not r["perceptron_errors"],
             FAR,
         ),
         Challenge(
-            "Find a start from which the perceptron ends with a margin above 1.",
+            _("Find a start from which the perceptron ends with a margin above 1."),
             lambda d, r: (r["perceptron_margin"] or 0) > 1,
             {"w": [[1, 1]], "b": [0]},
         ),
@@ -80,12 +103,12 @@ class PerceptronVersusAdaline(Demo[Both]):
 
     def check(self) -> None:
         if len(self.targets) != len(self.points):
-            raise ValueError(
-                f"targets: there are {count(len(self.targets), 'row')} for {count(len(self.points), 'point')}"
-            )
+            message = _("targets: the number of rows is {rows}, but the number of points is {points}")
+            raise ValueError(message.format(rows=len(self.targets), points=len(self.points)))
         for name in ("w", "b"):
             if len(self.values[name]) != self.targets.shape[1]:
-                raise ValueError(f"{name}: needs an entry for each of the {self.targets.shape[1]} columns of targets")
+                message = _("{name}: needs an entry for each of the {outputs} columns of targets")
+                raise ValueError(message.format(name=name, outputs=self.targets.shape[1]))
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """Targets keep up with the points, and the initial layer with the outputs."""
@@ -96,16 +119,16 @@ class PerceptronVersusAdaline(Demo[Both]):
             return {"w": padded(self.w, outputs), "b": padded(self.b, outputs)} | changes
         return changes
 
-    @action("Add output", enabled=lambda demo: len(demo.b) < OUTPUTS[1])
+    @action(_("Add an output"), enabled=lambda demo: len(demo.b) < OUTPUTS[1])
     def add_output(self, at: Moment[Both]) -> Changes:
-        """One more neuron, whose targets split the points another way."""
+        """Add a neuron whose targets split the points another way."""
         way = self.points @ ((1, -1), (0, 1))[len(self.b) - 1]
         return {
             "targets": np.column_stack([self.targets, hardlims(way - way.mean())]),
             "w": [*self.w, (0.5, len(self.b))],
         }
 
-    @action("Remove output", enabled=lambda demo: len(demo.b) > 1)
+    @action(_("Remove an output"), enabled=lambda demo: len(demo.b) > 1)
     def remove_output(self, at: Moment[Both]) -> Changes:
         """Drop the last neuron and its targets."""
         return {"targets": self.targets[:, :-1]}
@@ -132,7 +155,7 @@ class PerceptronVersusAdaline(Demo[Both]):
         yield from islice(
             map(Both, frozen_once_diverged(perceptron()), frozen_once_diverged(adaline)), self.max_steps + 1
         )
-        return "max_steps"
+        return Status.MAX_STEPS
 
     def results(self, at: Moment[Both]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -145,51 +168,98 @@ class PerceptronVersusAdaline(Demo[Both]):
         return found
 
     def verdict(self, at: Moment[Both]) -> Verdict:
-        found, parts = self.results(at), []
-        for (key, (name, color)), layer in zip(RULES.items(), at.step, strict=True):
-            errors, margin = found[f"{key}_errors"], num(found[f"{key}_margin"], 3)
-            state = "diverged" if diverged(layer) else f"{errors} wrong" if errors else f"none wrong, margin {margin}"
-            parts.append(f"{tint(color, name)}: \\bold{{{state}}}.")
-        if not at.k:
-            parts.append("Both start from the same weights.")
-        elif at.status != "running" and not self.separable:
-            parts.append("No line can separate these points.")
-        elif at.status != "running" and found["optimum_errors"] and not found["perceptron_errors"]:
-            parts.append(f"Even least squares gets {found['optimum_errors']} wrong: far points drag it.")
-        wrong = found["perceptron_errors"] or found["adaline_errors"]
-        return Verdict(" ".join(parts), "bad" if diverged(np.array(at.step)) else "warn" if wrong else "good")
+        if at.k == 0:
+            return Verdict(_("Both rules start from the same weights."))
+        found = self.results(at)
+        wrong = found["perceptron_errors"], found["adaline_errors"]
+        if diverged(np.array(at.step)):
+            name = RULES["adaline" if diverged(at.step.adaline) else "perceptron"][0]
+            return Verdict(_("{rule} has diverged, because its learning rate is too large.").format(rule=name), "bad")
+        if not any(wrong):
+            text = _("Both get every point right. The margin is {first} for the perceptron and {second} for ADALINE.")
+            first, second = (
+                tint(color, num(found[f"{key}_margin"], digits=3)) for key, (_name, color) in RULES.items()
+            )
+            return Verdict(text.format(first=first, second=second), "good")
+        score = _("Wrong points: {first} for the perceptron and {second} for ADALINE.")
+        reason = ""
+        if at.status != Status.RUNNING and not self.separable:
+            reason = _("No line can separate these points.")
+        elif at.status != Status.RUNNING and found["optimum_errors"] and not found["perceptron_errors"]:
+            reason = _("Far points pull the line of least squared error toward them.")
+        return Verdict(sentences(reason, score.format(first=wrong[0], second=wrong[1])), "warn")
 
     def draw(self, stage: Stage, at: Moment[Both]) -> None:
-        stage.layout("plane errors", "plane margins", widths=(1.6, 1))
-        plane = TwoRulesPlane(stage, self.points, self.targets)
-        plane.draw_layers(self.optimum, [at.glide(key) for key in RULES])
-        plane.draw_start(self.w, self.b)
-        plane.draw_mistakes(at.step if at.phase > 0.6 else at.previous)
-        plane.draw_points((at.k - 1) % len(self.points) if at.k else None, at.display.get("class", 0))
-        runs = stage.keep(
-            (at.run, at.count), lambda: [scores(at.series(key), self.points, self.targets) for key in RULES]
+        stage.show(
+            Figure("plane", _("Boundaries"), self.draw_plane),
+            Figure("margins", _("Margins"), self.draw_margins),
+            more=[Figure("errors", _("Points that are wrong"), self.draw_errors)],
+            share=0.62,
         )
-        errors, margins = (
-            [Trace(run[i], color) for run, (_, color) in zip(runs, RULES.values(), strict=True)] for i in (0, 1)
+
+    def draw_plane(self, stage: Stage, at: Moment[Both]) -> None:
+        plane, start_shown = TwoRulesPlane(stage, self.points, self.targets), START_SHOWN.of(at.display)
+        plane.draw_layers([at.glide(key) for key in RULES])
+        if at.k == 0 or start_shown:
+            plane.draw_start(self.w, self.b)
+        if at.k:
+            plane.draw_start_button(shown=start_shown)
+        if not at.asking:
+            plane.draw_optimum(self.optimum)
+            plane.draw_mistakes(at.step if at.phase > 0.6 else at.previous)
+        if at.asking and at.k < self.max_steps:
+            plane.draw_presented(at.k % len(self.points), _("next example"))
+        elif 0 < at.k < self.max_steps:
+            plane.draw_presented((at.k - 1) % len(self.points), "")
+        plane.draw_points(CLASS_TO_ADD.of(at.display))
+
+    def run_scores(self, stage: Stage, at: Moment[Both], key: str) -> tuple[Array, Array]:
+        """One rule's number of wrong points and its margin, at each step."""
+        return stage.keep((at.run, at.count, key), lambda: scores(at.series(key), self.points, self.targets))
+
+    def draw_errors(self, stage: Stage, at: Moment[Both]) -> None:
+        traces = [
+            Trace(self.run_scores(stage, at, key)[0], color=color, name=name) for key, (name, color) in RULES.items()
+        ]
+        title = _("The perceptron stops when no point is wrong")
+        history(
+            stage, at, "errors", title, traces, label=_("wrong points"), least=(-0.2, 2), whole=True, log_steps=True
         )
-        history(stage, at, "errors", "Points wrong", errors, least=(-0.2, 2), whole=True, log_steps=True)
-        limits = span(*(trace.values for trace in margins), least=(-0.5, 1.5))
-        plot = history(stage, at, "margins", "Margin", margins, limits=limits, log_steps=True)
-        plot.hline(scores(self.optimum, self.points, self.targets)[1], "ink", name="least squares")
+
+    def draw_margins(self, stage: Stage, at: Moment[Both]) -> None:
+        traces = [Trace(self.run_scores(stage, at, key)[1], color=color) for key, (_name, color) in RULES.items()]
+        title, label = _("Only ADALINE goes on learning"), _("margin (below 0, a point is wrong)")
+        plot = history(stage, at, "margins", title, traces, label=label, least=(-0.5, 1.5), log_steps=True)
+        for trace, (name, color) in zip(traces, RULES.values(), strict=True):
+            plot.label((at.k + 1, trace.values[at.k]), name, color=color, size=1.15, side="above left", bold=True)
 
     def working(self, at: Moment[Both]) -> list[str]:
-        k = max(at.k, 1)
-        q = (k - 1) % len(self.points)
-        z, t, before = np.append(self.points[q], 1), self.targets[q], at.previous
-
-        def shown(values: Array) -> str:
-            return num(values[0], 3) if len(values) == 1 else tup(values, 3)
-
-        lines = [f"{'Next: ' * (not at.k)}$𝐩{sub(q + 1)} = {tup(z[:2])}$, $t = {shown(t)}$"]
-        errors = (t - hardlims(before.perceptron @ z)) / 2, t - before.adaline @ z
-        rules = ("(t − hardlims(n))/2", "η", self.perceptron_rate), ("t − n", "2α", 2 * self.learning_rate)
-        for (name, _), layer, e, (error, rate, size) in zip(RULES.values(), before, errors, rules, strict=True):
-            lines += [f"# {name}, with n = {shown(layer @ z)}", f"$e = {error} = {shown(e)}$"]
-            change = [f"$Δ𝐖 = {rate}e𝐩ᵀ = {shown(size * e)}𝐩ᵀ$", f"$Δb = {rate}e = {shown(size * e)}$"]
-            lines += ["It has diverged, and is frozen."] if diverged(layer) else change
+        rules = ("e = (t − hardlims(n))/2", "ηe", self.perceptron_rate), ("e = t − n", "2αe", 2 * self.learning_rate)
+        q = (at.k - 1) % len(self.points)
+        z, t = np.append(self.points[q], 1), self.targets[q]
+        example = f"$𝐩{sub(q + 1)} = {tup(z[:2])}$,  $t = {written(t)}$"
+        lines = [example if at.k else f"$𝐖 = {mat(at.step.adaline[:, :2], digits=3)}$,  $b = {written(self.b)}$"]
+        nets = at.previous.perceptron @ z, at.previous.adaline @ z
+        errors = (t - hardlims(nets[0])) / 2, t - nets[1]
+        for i, (name, color) in enumerate(RULES.values()):
+            error, factor, rate = rules[i]
+            lines.append("# " + name)
+            if at.k == 0:
+                lines += [f"${error}$", Featured(f"${tint(color, 'Δ𝐖')} = {factor}𝐩ᵀ$,  $Δb = {factor}$")]
+            elif diverged(at.previous[i]):
+                lines.append(Featured(_("It has diverged, so its weights are no longer changed.")))
+            else:
+                change = mat(rate * np.outer(errors[i], z[:2]), digits=3)
+                lines += [
+                    f"$𝐖 = {mat(at.previous[i][:, :2], digits=3)}$,  $b = {written(at.previous[i][:, 2])}$",
+                    f"$n = 𝐖𝐩 + b = {answer(written(nets[i]))}$",
+                    f"${error} = {answer(written(errors[i]))}$",
+                    Featured(f"${tint(color, 'Δ𝐖')} = {factor}𝐩ᵀ = {answer(change)}$"),
+                    f"$Δb = {factor} = {answer(written(rate * errors[i]))}$",
+                ]
         return lines
+
+
+def written(values: Array) -> str:
+    """One number for each output."""
+    return num(values[0], digits=3) if len(values) == 1 else tup(values, digits=3)

@@ -1,4 +1,4 @@
-"""The five panels of the demo of bias, variance and regularization."""
+"""The panels of the demo of bias, variance and regularization."""
 
 from __future__ import annotations
 
@@ -8,19 +8,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.chebyshev import chebval
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.penalties import Regression
-from nndgui.engine.quadratic import Quadratic
-from nndgui.model.demo import Changes
-from nndgui.model.notation import sub
-from nndgui.picture import Axis, Plot, Stage, extent, series, span
-from nndgui.picture.editing import edit_points
-from nndgui.picture.sketch import pairs
+from nndgui.demo import Array, Axis, Changes, DisplayState, Plot, Stage, _, edit_points, extent, pairs, span, sub
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.supervised.linear_penalties import Regression
+from nndgui.picture.sketch import Side
 
+WEIGHT = DisplayState("weight", 1)
+"""The index of the weight that the contours show beside w₁."""
+THIS_FIT, BIAS, VARIANCE, PENALTY = "accent", "purple", "second", "green"
+MOST_FITS_DRAWN = 30
+MOST_ADDED_DRAWN = 600
 AXES = {
-    "strength": Axis("$λ$", 1e-5, 10, log=True),
-    "decay": Axis("decay $d$", 1e-5, 0.5, log=True),
-    "degree": Axis("degree", 1, 20, whole=True),
+    "strength": Axis(_("strength $λ$ of the penalty"), 1e-5, 10, log=True),
+    "decay": Axis(_("decay $d$"), 1e-5, 0.5, log=True),
+    "degree": Axis(_("degree"), 1, 20, whole=True),
 }
 
 
@@ -50,68 +51,85 @@ class Setting(NamedTuple):
         return min(max(self.value, plot.left), plot.right)
 
 
-def draw_fits(
-    stage: Stage, p: Array, ensemble: Ensemble | None, x: Array, plain: Array | None, points: Array, extra: Array
-) -> None:
+def draw_fits(stage: Stage, p: Array, ensemble: Ensemble | None, x: Array, points: Array, added: Array) -> None:
+    """The fit x to the `points`, among the fits to other data sets. Augmentation has `added` more points."""
+
     def edited(rows: Array) -> Changes | None:
         return {"points": np.clip(rows, (-1, -np.inf), (1, np.inf))} if len(rows) else None
 
-    plot = stage.plot("fits", "", ("$p$", -1.05, 1.05), ("$a$", *span(points[:, 1], least=(-2, 2))))
+    up = Axis("$a$", *span(points[:, 1], least=(-1.6, 1.6)))
+    plot = stage.plot("fits", _("Other noisy data give other fits"), ("$p$", -1.05, 1.05), up)
     if ensemble:
-        fits = np.vstack([ensemble.fits[::2], np.full(ensemble.fits.shape[1], np.nan)])
-        plot.line(pairs(np.append(p[::2], np.nan), fits.T), "faint", 1 / plot.scale, alpha=0.35)
-        plot.curve(p, ensemble.fits.mean(axis=1), "purple", 2.2, name="mean fit")
-    plot.curve(p, np.sin(np.pi * p), "ink", 1.4, dash="dash", name="truth")
-    if plain is not None:
-        plot.curve(p, chebval(p, plain), "second", 1.4, dash="dot", name="no penalty")
-    plot.curve(p, chebval(p, x), "accent", 2.6, name="this fit", pin=True)
-    plot.dots(extra[:: len(extra) // 600 + 1], "green", 4.5, alpha=0.6, name=f"{len(extra)} added" * bool(len(extra)))
-    plot.dots(points, "ink", 8, hollow=True)
+        some = ensemble.fits[::2, :MOST_FITS_DRAWN]
+        separated = np.vstack([some, np.full(some.shape[1], np.nan)])
+        plot.line(
+            pairs(np.append(p[::2], np.nan), separated.T),
+            color=VARIANCE,
+            width=1 / plot.scale,
+            alpha=0.35,
+            name=_("other fits"),
+        )
+        plot.curve(p, ensemble.fits.mean(axis=1), color=BIAS, width=3, name=_("mean of the fits"))
+    plot.curve(p, np.sin(np.pi * p), color="ink", width=2, dash="dash", name=_("true function"))
+    plot.curve(p, chebval(p, x), color=THIS_FIT, width=3, name=_("fit to these points"), pin=True)
+    if len(added):
+        plot.dots(added[:: len(added) // MOST_ADDED_DRAWN + 1], color="muted", size=4.5, name=_("added points"))
+    plot.dots(points, color="ink", size=10, hollow=True)
     edit_points(plot, "point", points, edited)
 
 
 def draw_trade(stage: Stage, sweep: Sweep | None, now: Ensemble | None, noise: float, setting: Setting) -> None:
     """Bias², variance and their sum with the noise."""
-    colors = ("purple", "second", "ink")
+    colors, names = (BIAS, VARIANCE, "ink"), (_("bias²"), _("variance"), _("expected error"))
     bottom, top = span(sweep.rows if sweep else 0, 2 * noise, least=(1e-3, 1), log=True)
-    plot = stage.plot("trade", "", AXES[setting.name], Axis("", max(bottom, 1e-4), min(top, 1e3), log=True))
-    plot.hline(noise, label="noise $σ²$")
-    for k, (color, name) in enumerate(zip(colors, ("bias²", "variance", "expected error"), strict=True)):
-        plot.key(name, color, "")
-        if sweep:
-            errors = sweep.rows[:, k] if k < 2 else sweep.rows.sum(axis=1) + noise
-            plot.curve(sweep.values, errors, color, 2.2, pin=k == 2)
+    up = Axis("", max(bottom, 1e-4), min(top, 1e3), log=True)
+    plot = stage.plot("trade", _("The best setting balances bias and variance"), AXES[setting.name], up)
+    plot.hline(noise, label=_("noise $σ²$"))
+    if sweep:
+        curves = [*sweep.rows.T, sweep.rows.sum(axis=1) + noise]
+        for errors, color, name in zip(curves, colors, names, strict=True):
+            plot.curve(sweep.values, errors, color=color, width=3, pin=color == "ink")
+            k = len(errors) // 4
+            side: Side = "below" if color == VARIANCE else "above"
+            spot = (sweep.values[k], min(max(errors[k], plot.bottom), plot.top))
+            plot.label(spot, name, color=color, size=1.2, side=side, bold=True)
+    place = setting.place(plot)
     plot.background("place the setting", place=lambda point: setting.change(point[0]))
-    plot.probe("setting", setting.place(plot), setting.change, "accent")
+    plot.probe("setting", place, setting.change, color=THIS_FIT)
+    plot.prompt(plot.offset((place, plot.bottom), 0, 14), _("Drag the line"), side="right")
     if now:
-        plot.dots(pairs(setting.place(plot), [*now[1:], sum(now[1:]) + noise]), colors, 9)
+        errors = [now.bias_squared, now.variance, now.bias_squared + now.variance + noise]
+        plot.dots(pairs(place, errors), color=colors, size=11)
 
 
 def draw_weights(stage: Stage, w: Array, other: int) -> None:
     k = np.arange(1, len(w) + 1)
-    plot = stage.plot("weights", "Weights", Axis("$k$", 0.3, len(w) + 0.7, whole=True), ("", *extent(w, least=0.8)))
-    plot.boxes(pairs([0.5, other + 0.5], plot.bottom), pairs([1.5, other + 1.5], plot.top), "faint", 0.15)
-    plot.bars(k, w, [series(i) for i in range(len(w))])
+    across = Axis("$k$", 0.3, len(w) + 0.7, whole=True)
+    plot = stage.plot("weights", _("The weights of this fit"), across, ("$wₖ$", *extent(w, least=0.8)))
+    plot.bars(k, w, color=THIS_FIT)
     if (zero := np.abs(w) < 1e-8).any():
-        plot.dots(pairs(k[zero], 0), "bad", 8, shape="cross", name="exactly 0")
-    corners = pairs(k - 0.5, plot.bottom), pairs(k + 0.5, plot.top)
-    plot.grip_areas("weight", *corners, click=lambda i, _: {"@weight": max(i, 1)})
+        plot.dots(pairs(k[zero], 0), color="ink", size=9, hollow=True, name=_("exactly 0"))
+    if "touching" in stage.shown_figures:
+        on_contours = np.array([1, other + 1])
+        plot.boxes(pairs(on_contours - 0.5, plot.bottom), pairs(on_contours + 0.5, plot.top), color="faint", alpha=0.15)
+        corners = pairs(k - 0.5, plot.bottom), pairs(k + 0.5, plot.top)
+        plot.grip_areas("weight", *corners, click=lambda i, point: {WEIGHT: max(i, 1)})
 
 
 def draw_paths(stage: Stage, sweep: Sweep | None, w: Array, setting: Setting) -> None:
     reach = extent(w, sweep.rows.clip(-1.5, 1.5) if sweep else 0, least=0.8)
-    plot = stage.plot("paths", "Weights by penalty", AXES[setting.name], ("", *reach))
+    plot = stage.plot("paths", _("A stronger penalty shrinks every weight"), AXES[setting.name], ("$wₖ$", *reach))
     if sweep:
-        for i, path in enumerate(sweep.rows.T):
-            plot.curve(sweep.values, path, series(i), 1.5)
-    plot.vline(setting.place(plot), "accent")
+        for path in sweep.rows.T:
+            plot.curve(sweep.values, path, color="muted", width=1.5)
+    plot.vline(setting.place(plot), color=THIS_FIT)
     plot.background("place the penalty", place=lambda point: setting.change(point[0]))
 
 
 def draw_touching(stage: Stage, problem: Regression, x: Array, other: int, method: str) -> None:
     """The error over w₁ and one other weight, with the rest held. Its contour through the fit touches the penalty's."""
     if not other:
-        stage.canvas("touching", "", 200, 150).note("Contours need two weights.")
+        stage.canvas("touching", _("Contours of the error"), 200, 150).note(_("Contours need two weights."))
         return
     g, w = problem.g[:, [1, other + 1]], x[[1, other + 1]]
     rest = problem.t[:, 0] - problem.g @ x + g @ w
@@ -119,17 +137,23 @@ def draw_touching(stage: Stage, problem: Regression, x: Array, other: int, metho
     reach = extent(1.2 * np.abs(w).sum(), 1.2 * error.centre, least=0.2)
     plot = stage.plot(
         "touching",
-        "Error meets penalty" if method != "none" else "Error",
+        _("The fit is where the two contours touch") if method != "none" else _("Contours of the error"),
         ("$w₁$", *reach),
         (f"$w{sub(other + 1)}$", *reach),
         equal=True,
     )
     key = (error.a.tobytes(), error.d.tobytes())
-    plot.contours(error, 6, cells=40, key=key)
+    plot.contours(error, levels=6, cells=40, key=key)
     if method == "l1":
-        plot.polygon(np.abs(w).sum() * pairs([1, 0, -1, 0], [0, 1, 0, -1]), "second", 0.2, outline="second")
+        plot.polygon(
+            np.abs(w).sum() * pairs([1, 0, -1, 0], [0, 1, 0, -1]),
+            color=PENALTY,
+            alpha=0.2,
+            outline=PENALTY,
+            name=_("penalty"),
+        )
     elif method != "none":
-        plot.circle((0, 0), float(np.hypot(*w)), "second", 1.5, fill=0.2)
-    plot.contours(error, [error.value(w)], "accent", 2, fill="", cells=40, key=key)
-    plot.dots(error.centre, "ink", 10, shape="star")
-    plot.dots(w, "accent", 9)
+        plot.circle((0, 0), float(np.hypot(*w)), color=PENALTY, width=1.5, fill=0.2, name=_("penalty"))
+    plot.contours(error, levels=[error.value(w)], color="accent", width=2, fill="", cells=40, key=key)
+    plot.dots(error.centre, color="ink", size=10, shape="star")
+    plot.dots(w, color="accent", size=9)

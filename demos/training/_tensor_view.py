@@ -1,142 +1,146 @@
-"""The picture of a tensor before and after it is normalized."""
+"""The pictures of a tensor before and after it is normalized."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, replaced
-from nndgui.engine.signal_flow import histogram
-from nndgui.model.demo import Changes
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Canvas, Stage, extent
+from nndgui.demo import Array, Axis, Canvas, Changes, DisplayState, Stage, _, extent, pairs
+from nndgui.engine.arrays import replaced
+from nndgui.engine.deep.signal_flow import histogram
+from nndgui.model.changes import Display
 from nndgui.picture.grips import CHIP
-from nndgui.picture.sketch import pairs
 
-if TYPE_CHECKING:
-    from .normalization import Normalization
+from ._cubes_view import POOL
 
 Cell = tuple[int, ...]
-MODES = ("batch", "layer", "instance", "group", "switchable")
+CELL = DisplayState("cell", 0)
+"""The flat index of the cell whose output is worked out."""
+BEFORE: DisplayState[Any] = DisplayState("before", ())
+"""The output before the last edit of the input."""
 BINS = 24
+LABELS_WIDTH, MEANS_WIDTH, HEADING_HEIGHT, GAP = 66, 58, 20, 7
 
 
-def chosen(y: Array, display: Mapping[str, Any]) -> Cell:
-    return _cell(display.get("cell", 0), y)
+class Grid(NamedTuple):
+    """A drawn tensor, with the top left and bottom right corners of its cells in flat order."""
+
+    canvas: Canvas
+    corners: Array
+    opposite: Array
 
 
 def _cell(index: int, y: Array) -> Cell:
     return tuple(map(int, np.unravel_index(int(index) % y.size, y.shape)))
 
 
-def moved(y: Array, display: Mapping[str, Any]) -> Array | None:
+def chosen_cell(y: Array, display: Display) -> Cell:
+    return _cell(CELL.of(display), y)
+
+
+def pointed_cell(stage: Stage, y: Array) -> Cell:
+    """The cell under the pointer, or else the chosen one."""
+    for index in (stage.hovered("output cell"), stage.lit("input cell"), stage.lit("output cell")):
+        if index is not None:
+            return _cell(index, y)
+    return chosen_cell(y, stage.display)
+
+
+def moved_outputs(y: Array, display: Display) -> Array | None:
     """Which outputs the last edit changed, if it was an edit of the input."""
-    before = display.get("before", ())
+    before = BEFORE.of(display)
     return np.abs(y - before) > 1e-9 if np.shape(before) == y.shape else None
 
 
-def draw(demo: Normalization, stage: Stage, at: Moment[None]) -> None:
-    stage.layout("input output", "modes channels", "sum channels", widths=(1.16, 1), heights=(5, 2.1, 1.15))
-    x, y = demo.tensor, demo.y
-    lit = next((i for i in (stage.lit("input cell"), stage.lit("output cell")) if i is not None), None)
-    cell = chosen(y, at.display) if lit is None else _cell(lit, y)
-    pool = demo.pool(demo.mode, *cell[:2])
+def draw_tensors(stage: Stage, x: Array, y: Array, pool: Array, cell: Cell, *, hide_output: bool) -> None:
+    """The input, whose cells and sample means are edited, beside the output. Only the pool's tiles show numbers."""
+    stage.layout("input output", widths=(1.12, 1))
+    numbered = pool > 0
+    numbered[cell[:2]] = True
 
     def edited(new: Array, index: int) -> Changes:
-        return {"x": new, "@before": y.tolist(), "@cell": index}
+        return {"x": new, BEFORE: y.tolist(), CELL: index}
 
-    canvas, corners, opposite = _grid(stage, "input", "Input $x$", x, pool, cell, margin=73)
-    places = np.hstack([canvas.px(corners), canvas.px(opposite)])
+    grid = _draw_grid(stage, "input", _("The input $x$"), x, pool, numbered, cell, spare=MEANS_WIDTH)
+    canvas, middles = grid.canvas, (grid.corners + grid.opposite) / 2
     canvas.add(
-        "input cell", "area", places, (corners + opposite) / 2, CHIP, values=x.ravel().tolist(), rate=0.04,
+        "input cell",
+        "area",
+        np.hstack([canvas.px(grid.corners), canvas.px(grid.opposite)]),
+        middles,
+        CHIP,
+        values=x.ravel().tolist(),
+        rate=0.04,
         number=lambda i, value: edited(replaced(x, _cell(i, x), value), i),
-    )  # fmt: skip
-    canvas.text((44, corners[0, 1] + 12), "mean", "muted", 0.85)
-    for n, middle in enumerate(((corners + opposite)[:, 1] / 2).reshape(len(x), -1).mean(axis=1)):
+    )
+    column = canvas.width - MEANS_WIDTH / 2
+    canvas.text((column, grid.corners[0, 1] + 11), _("mean"), color="muted", size=0.9)
+    for n, height in enumerate(middles[:, 1].reshape(len(x), -1).mean(axis=1)):
         mean = float(x[n].mean())
 
         def shifted(value: float, n: int = n, mean: float = mean) -> Changes:
             return edited(replaced(x, n, x[n] + value - mean), n * x[0].size)
 
-        canvas.number(f"mean of sample {n + 1}", (44, middle), round(mean, 2), shifted, "muted", reach=12, size=0.8)
+        canvas.number(
+            f"mean of sample {n + 1}", (column, height), round(mean, 2), shifted, color="muted", reach=12, size=0.85
+        )
 
-    canvas, corners, opposite = _grid(stage, "output", "Output $y$", y, pool, cell, margin=18)
-    canvas.grip_areas("output cell", corners, opposite, click=lambda i, _: {"@cell": i}, glow=False)
-    if (changed := moved(y, at.display)) is not None:
-        marks = pairs(corners[:, 0] + 4, corners[:, 1] - 4)[changed.ravel()]
-        canvas.dots(marks, "purple", 6, name="moved")
-    _modes(demo, stage, cell)
-    stage.lines("sum", "", [demo.arithmetic(cell)])
-    _channels(stage, x, y, cell[1])
+    shown = np.zeros_like(numbered) if hide_output else numbered
+    grid = _draw_grid(stage, "output", _("The normalized output $y$"), y, pool, shown, cell, spare=0)
+    grid.canvas.grip_areas("output cell", grid.corners, grid.opposite, click=lambda i, point: {CELL: i}, glow=False)
+    if (changed := moved_outputs(y, stage.display)) is not None:
+        grid.canvas.dots((grid.corners + (4, -4))[changed.ravel()], color="purple", size=6, name=_("changed"))
 
 
-def _grid(
-    stage: Stage, name: str, title: str, values: Array, pool: Array, cell: Cell, margin: float
-) -> tuple[Canvas, Array, Array]:
-    """A row of H×W tiles for each sample. Returns the top left and bottom right corners of all cells as well."""
-    width, height = (max(side, 100) for side in stage.room(name))
+def _draw_grid(
+    stage: Stage, name: str, title: str, values: Array, pool: Array, numbered: Array, cell: Cell, *, spare: float
+) -> Grid:
+    """A row of H×W tiles for each sample, with `spare` room at the right."""
+    width, height = stage.room(name)
+    width, height = max(width, 260), max(height, 100)
     canvas = stage.canvas(name, title, width, height)
     samples, channels, rows, columns = values.shape
-    pitch = np.array([(width - margin) / channels, -min((height - 18) / samples, 110)])
-    tile, origin = pitch - (7, -7), np.array([margin + 3, (height - 24 - samples * pitch[1]) / 2])
-    digits = 3 if tile[0] / columns >= 16 else 0
+    pitch = np.array([(width - LABELS_WIDTH - spare) / channels, -min((height - HEADING_HEIGHT) / samples, 110)])
+    tile, origin = pitch - (GAP, -GAP), np.array([LABELS_WIDTH + GAP / 2, height - HEADING_HEIGHT - 2])
+    has_room = tile[0] / columns >= 16
     reach = extent(values, least=2)[1]
-    shown = np.round(values, 1)
+    rounded = np.round(values, 1)
     for n, c in np.ndindex(samples, channels):
         corner = origin + pitch * (c, n)
-        canvas.cells(shown[n, c], corner, corner + tile, "soft", (-reach, reach), digits=digits)
+        digits = 3 if has_room and numbered[n, c] else 0
+        canvas.cells(rounded[n, c], corner, corner + tile, colors="soft", limits=(-reach, reach), digits=digits)
     for c in range(channels):
-        canvas.text((origin[0] + pitch[0] * c + tile[0] / 2, origin[1] + 12), f"$c = {c + 1}$", "muted", 0.85)
+        heading = _("channel {number}").format(number=c + 1)
+        canvas.text(origin + (pitch[0] * c + tile[0] / 2, 11), heading, color="muted", size=0.9, fit=pitch[0] - 2)
     for n in range(samples):
-        canvas.text((6, origin[1] + pitch[1] * n + tile[1] / 2), f"$n_{n + 1}$", "muted", 0.8)
+        heading = _("sample {number}").format(number=n + 1)
+        canvas.text(
+            (LABELS_WIDTH / 2, origin[1] + pitch[1] * n + tile[1] / 2),
+            heading,
+            color="muted",
+            size=0.9,
+            fit=LABELS_WIDTH - 4,
+        )
     for n, c in np.argwhere(pool):
         corner = origin + pitch * (c, n)
-        canvas.box(corner - (1, -1), corner + tile + (1, -1), outline="green", width=1 + 2 * pool[n, c], radius=2)
+        canvas.box(corner - (1, -1), corner + tile + (1, -1), outline=POOL, width=1 + 2.5 * float(pool[n, c]), radius=2)
     n, c, i, j = np.indices(values.shape).reshape(4, -1)
     size = tile / (columns, rows)
     corners = origin + pitch * pairs(c, n) + size * pairs(j, i)
     corner = corners[np.ravel_multi_index(cell, values.shape)]
     canvas.box(corner, corner + size, outline="ink", width=2, radius=1)
-    return canvas, corners, corners + size
+    return Grid(canvas, corners, corners + size)
 
 
-def _modes(demo: Normalization, stage: Stage, cell: Cell) -> None:
-    """A block for each mode: N down, C across, and H and W running back."""
-    canvas = stage.canvas("modes", "", 380, 104, stretch=True)
-    back, side = np.array([12.0, 12.0]), 48
-    for number, mode in enumerate(MODES):
-        pool, corner, on = demo.pool(mode, *cell[:2]), np.array([8.0 + 76 * number, 84.0]), mode == demo.mode
-        across, down = np.array([side / pool.shape[1], 0]), np.array([0, -side / pool.shape[0]])
-        if on:
-            canvas.box(corner + (-7, 19), corner + (67, -72), "accent", 0.12)
-        faces = [(corner + c * across, across, share) for c, share in enumerate(pool[0])]
-        faces += [(corner + (side, 0) + n * down, down, share) for n, share in enumerate(pool[:, -1])]
-        for start, along, share in faces:
-            quad = [start, start + along, start + along + back, start + back]
-            canvas.polygon(quad, "green" if share else "grid", 0.65 * share or 1.0, outline="faint", width=1)
-        canvas.box(corner, corner + (side, -side), "paper", radius=0)
-        for share in np.unique(pool[pool > 0]):
-            tops = corner + np.argwhere(pool == share) @ [down, across]
-            canvas.boxes(tops, tops + across + down, "green", 0.9 * share)
-        canvas.cells(np.full(pool.shape, np.nan), corner, corner + (side, -side))
-        canvas.text(corner + (30, -61), mode, "ink" if on else "muted", 0.92, bold=on, fit=70)
-    canvas.text((190, 4), "$N$ runs down, $C$ across, $H$ and $W$ back", "muted", 0.85)
-    lefts = 76.0 * np.arange(5)
-    canvas.grip_areas(
-        "mode", pairs(lefts, 12), pairs(lefts + 75, 103), click=lambda i, _: {"mode": MODES[i]}, labels=MODES
-    )
-
-
-def _channels(stage: Stage, x: Array, y: Array, current: int) -> None:
+def draw_channels(stage: Stage, x: Array, y: Array) -> None:
+    """For each channel, a histogram of its values before and after."""
     lo, hi = extent(x, y, least=3)
     channels = x.shape[1]
-    rows = Axis("", channels - 0.55, -0.55, ticks={c: f"$c = {c + 1}$" for c in range(channels)})
-    plot = stage.plot("channels", "By channel", ("", lo, hi), rows)
-    plot.boxes((lo, current - 0.5), (hi, current + 0.45), "grid", 0.6)
+    rows = Axis(_("channel"), channels - 0.55, -0.55, ticks={c: str(c + 1) for c in range(channels)})
+    plot = stage.plot("channels", _("The values in each channel"), ("", lo, hi), rows)
     middles = np.linspace(lo, hi, 2 * BINS + 1)[1::2]
-    for values, color, alpha, name in ((x, "faint", 0.9, "before"), (y, "accent", 0.65, "after")):
+    for values, color, alpha, name in ((x, "faint", 0.9, _("input")), (y, "ink", 0.65, _("output"))):
         shares = histogram(values.swapaxes(1, 3).reshape(-1, channels), lo, hi, BINS, by_column=True)
         if values is y:
             outline = np.pad(np.repeat(shares, 2, axis=1), ((0, 0), (0, 1)), constant_values=np.nan) / shares.max()
@@ -144,4 +148,4 @@ def _channels(stage: Stage, x: Array, y: Array, current: int) -> None:
             plot.offer(pairs(edges, np.arange(channels)[:, None] + 0.4 - 0.85 * outline), color)
         c, bins = np.nonzero(shares)
         tops = c + 0.4 - 0.85 * shares[c, bins] / shares.max()
-        plot.bars(middles[bins], tops, color, 0.9 * (hi - lo) / BINS, base=c + 0.4, alpha=alpha, name=name)
+        plot.bars(middles[bins], tops, color=color, width=0.9 * (hi - lo) / BINS, base=c + 0.4, alpha=alpha, name=name)

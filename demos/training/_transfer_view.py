@@ -1,125 +1,153 @@
-"""The picture of pretraining: three learners, their data, and how well they do."""
+"""The pictures of pretraining: how well three networks do, their data, and their first layers."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from nndgui.engine.arrays import Array
-from nndgui.engine.network import pack
-from nndgui.model.notation import num
-from nndgui.model.run import Moment
-from nndgui.picture import Axis, Canvas, Stage
-from nndgui.picture.flat import CIRCLE
-from nndgui.picture.history import Trace, history
-from nndgui.picture.pixels import pixel_grid
-from nndgui.picture.sketch import pairs
+from nndgui.demo import Array, Axis, Canvas, Stage, _, num, pairs
+from nndgui.engine.deep.pretraining import SHAPES
+from nndgui.picture.sketch import Side
 
-if TYPE_CHECKING:
-    from .pretraining import Pretraining, Step
 
-NAMES = ("From scratch", "Frozen", "Fine-tuned")
-COLORS = ("orange", "blue", "green")
+class Learner(NamedTuple):
+    name: str
+    description: str
+    color: str
+
+
+LEARNERS = (
+    Learner(_("No pretraining"), _("All weights start at random values."), "gold"),
+    Learner(_("Pretrained, then frozen"), _("Only layer 2 learns from the labels."), "teal"),
+    Learner(_("Pretrained, then fine-tuned"), _("Layer 1 also changes a little."), "purple"),
+)
 CLASSES = "ABC"
+SIDE = 8
+"""Pixels along an image."""
+LEAST_FULL_BAR = 0.2
+"""The error that fills the width, unless one is larger."""
+TILE, TILE_PITCH, ROW_HEIGHT = 62, 68, 110
+LEFTS = TILE_PITCH * np.arange(6.0) + (TILE_PITCH - TILE) / 2
+"""Where the images of a row begin."""
 
 
-def draw(demo: Pretraining, stage: Stage, at: Moment[Step]) -> None:
-    if stage.is_wide(1.55):
-        stage.layout("learners learners accuracy", "pad data accuracy", widths=(0.85, 1.2, 1.15), heights=(1.5, 1))
-    else:
-        stage.layout("pad learners learners", "data data accuracy", widths=(1, 0.62, 2.1), heights=(1.2, 1))
-    pad = stage.canvas("pad", "Draw an image", 160, 160)
-    pixel_grid(pad, "pixel", demo.p, (1, 1), (159, 159), lambda p: {"p": p})
-    _learners(demo, stage, at.step)
-    _data(demo, stage, at.step)
-    if demo.sweep:
-        _sweep(demo, stage, at.later(demo.label_sweep))
-        return
-    traces = [Trace(100 * values, color) for values, color in zip(at.series("test").T, COLORS, strict=True)]
-    plot = history(stage, at, "accuracy", "Test accuracy", traces, "%", limits=(0, 102))
-    if demo.pretrain_steps:
-        errors = at.series("features.error")[: min(at.k, demo.pretrain_steps) + 1]
-        plot.boxes((0, 0), (demo.pretrain_steps, 102), "faint", 0.15)
-        plot.curve(np.arange(len(errors)), 100 * errors / errors[0], "muted", 1.5, name="pretraining error")
-        plot.label((0, 0), "pretraining", "muted")
-    plot.hline(100 / 3, label="guessing")
+class ImageRow(NamedTuple):
+    """Six images with pixels from 0 to 1."""
+
+    caption: str
+    images: Array
 
 
-def _learners(demo: Pretraining, stage: Stage, step: Step) -> None:
-    canvas = stage.canvas("learners", "First-layer weights, and the class of the drawing", 530, 252)
-    first = step.features.x
-    pretrained = pack(first, demo.fresh[len(first) :])
-    x = np.array([demo.fresh, pretrained, pretrained]) if step.x is None else step.x
-    outputs = demo.network.output(x, demo.p.reshape(1, 64))[:, 0]
-    columns = max(demo.hidden if demo.hidden <= 12 else math.ceil(demo.hidden / 2), 7)
-    pitch = min(352 / columns, 50 if demo.hidden <= 12 else 26)
-    rows = math.ceil(demo.hidden / columns)
-    for i, (w, a, color) in enumerate(zip(demo.network.unpack(x)[0][0], outputs, COLORS, strict=True)):
-        top = 252 - 84 * i
-        end = canvas.text((2, top - 10), NAMES[i], color, 1.05, "right", bold=True)
-        left = canvas.locate(end.right, end.y)[0]
-        canvas.text((left + 6, top - 10), f"{demo.trainable[i]} trainable", "muted", 0.88, "right")
-        if step.x is not None:
-            canvas.text((338, top - 10), f"{step.test[i]:.0%} right in test", color, 1.1, "left", bold=True)
-        canvas.box((3, top - 21), (361, top - 79), color, 0.14, outline=color)
-        corner = (182 - pitch * columns / 2, top - 50 + pitch * rows / 2)
-        reach = max(float(np.abs(w).max()), 0.1)
-        canvas.image(
-            mosaic(w, columns), corner, (corner[0] + pitch * columns, corner[1] - pitch * rows), limits=(-reach, reach)
-        )
-        if i == 1:
-            _padlock(canvas, np.array([350, top - 13]), color)
-        heights = top - 27 - 23 * np.arange(3)
-        canvas.segments((361, top - 50), pairs(386, heights), color, 1.4)
-        canvas.boxes(pairs(410, heights - 6), pairs(484, heights + 6), "grid")
-        canvas.boxes(pairs(410, heights - 6), pairs(410 + 74 * a, heights + 6), color)
-        for c, y in enumerate(heights):
-            best = bool(c == a.argmax())
-            canvas.badge((394, y), CLASSES[c], 21, color, color if best else "paper")
-            canvas.text((488, y), num(round(a[c], 2)), "ink" if best else "muted", 0.92, "right")
+def draw_scores(stage: Stage, errors: Array | None) -> None:
+    """A long bar for each network. `errors` is None while pretraining goes on."""
+    width, pitch, bar = 500, 150, 62
+    canvas = stage.canvas(
+        "scores", _("New images that each network gets wrong"), width, pitch * len(LEARNERS), stretch=True
+    )
+    for i, (name, description, color) in enumerate(LEARNERS):
+        top = canvas.height - pitch * i - 68
+        canvas.text((4, top + 42), name, color=color, size=1.6, side="right", gap=0, bold=True, fit=width - 8)
+        canvas.text((4, top + 16), description, color="muted", size=1.15, side="right", gap=0, fit=width - 8)
+        middle = top - bar / 2
+        if errors is None:
+            canvas.text((width / 2, middle), _("not trained yet"), color="muted", size=1.3)
+            continue
+        share = float(errors[i] / max(errors.max(), LEAST_FULL_BAR))
+        end = 4 + (width - 8) * share
+        canvas.box((4, top), (end, top - bar), fill=color)
+        is_long = share > 0.5
+        ink = "paper" if is_long else color
+        side: Side = "left" if is_long else "right"
+        text = _("{share} wrong").format(share=f"{errors[i]:.0%}")
+        canvas.text((end, middle), text, color=ink, size=2.2, side=side, gap=12, bold=True)
+
+
+def _draw_row(canvas: Canvas, row: ImageRow, top: float) -> None:
+    canvas.text((LEFTS[0], top + 13), row.caption, size=1.15, side="right", gap=0, fit=canvas.width - 6)
+    for left, image in zip(LEFTS, row.images, strict=True):
+        corner, opposite = (left, top), (left + TILE, top - TILE)
+        canvas.image(image.reshape(SIDE, SIDE), corner, opposite, colors="shade", limits=(0, 1))
+        canvas.box(corner, opposite, outline="faint", width=1, radius=0)
+
+
+def draw_data(stage: Stage, labeled: ImageRow, source: ImageRow) -> None:
+    """The clean shapes with their classes, and under them rows of noisy images. A click puts one on the pad."""
+    letters = 26
+    rows = (ImageRow(_("Six shapes in three classes"), (SHAPES + 1) / 2), labeled, source)
+    title = _("The task: find the class of a noisy image")
+    canvas = stage.canvas("data", title, 6 * TILE_PITCH, ROW_HEIGHT * len(rows) + letters)
+    tops = canvas.height - 28 - ROW_HEIGHT * np.arange(len(rows))
+    tops[1:] -= letters
+    for top, row in zip(tops, rows, strict=True):
+        _draw_row(canvas, row, top)
+    for q, left in enumerate(LEFTS):
+        canvas.text((left + TILE / 2, tops[0] - TILE - 14), CLASSES[q % len(CLASSES)], size=1.4, bold=True)
+    pixels = 2 * labeled.images.reshape(6, SIDE, SIDE) - 1
+    corners = pairs(LEFTS, tops[1] - TILE), pairs(LEFTS + TILE, tops[1])
+    canvas.grip_areas("example", *corners, click=lambda q, point: {"p": pixels[q]})
+
+
+def draw_found(stage: Stage, source: ImageRow, found: ImageRow) -> None:
+    """Some of the pretraining images, above what the network makes of them."""
+    canvas = stage.canvas("found", _("Pretraining looks for the shapes in the noise"), 6 * TILE_PITCH, 2 * ROW_HEIGHT)
+    _draw_row(canvas, source, canvas.height - 28)
+    _draw_row(canvas, found, canvas.height - 28 - ROW_HEIGHT)
+
+
+def draw_learners(stage: Stage, first_layers: Array, outputs: Array, trainable: Sequence[int]) -> None:
+    """For each network, its first layer's weights as images, and its outputs for the drawing."""
+    pitch = 84
+    canvas = stage.canvas(
+        "learners", _("The weights of layer 1, and the class of the drawing"), 530, pitch * len(LEARNERS)
+    )
+    for i, (name, _description, color) in enumerate(LEARNERS):
+        top = canvas.height - pitch * i
+        canvas.text((2, top - 10), name, color=color, size=1.05, side="right", bold=True, fit=220)
+        trained = _("weights trained: {n}").format(n=trainable[i])
+        canvas.text((361, top - 10), trained, color="muted", size=0.88, side="left", fit=135)
+        canvas.box((3, top - 21), (361, top - 79), outline=color)
+        _draw_weights(canvas, first_layers[i], middle=np.array([182, top - 50]))
+        _draw_outputs(canvas, outputs[i], top - 27 - 23 * np.arange(len(CLASSES)), color)
+
+
+def _draw_weights(canvas: Canvas, w: Array, middle: Array) -> None:
+    neurons = len(w)
+    is_one_row = neurons <= 12
+    columns = max(neurons if is_one_row else math.ceil(neurons / 2), 7)
+    pitch = min(352 / columns, 50 if is_one_row else 26)
+    half = pitch * np.array([columns, math.ceil(neurons / columns)]) / 2
+    reach = max(float(np.abs(w).max()), 0.1)
+    canvas.image(mosaic(w, columns), middle - half, middle + half, limits=(-reach, reach))
+
+
+def _draw_outputs(canvas: Canvas, a: Array, heights: Array, color: str) -> None:
+    canvas.segments((361, heights[1]), pairs(386, heights), color=color, width=1.4)
+    canvas.boxes(pairs(410, heights - 6), pairs(484, heights + 6), color="grid")
+    canvas.boxes(pairs(410, heights - 6), pairs(410 + 74 * a, heights + 6), color=color)
+    for c, y in enumerate(heights):
+        wins = c == a.argmax()
+        canvas.badge((394, y), text=CLASSES[c], size=21, color=color, fill=color if wins else "paper")
+        canvas.text((488, y), num(round(a[c], 2)), color="ink" if wins else "muted", size=0.92, side="right")
 
 
 def mosaic(images: Array, columns: int) -> Array:
-    """Rows of 64 pixels as one matrix of 8×8 tiles, parted by NaN."""
-    rows = math.ceil(len(images) / columns)
-    tiles = np.full((rows * columns, 10, 10), np.nan)
-    tiles[: len(images), 1:9, 1:9] = images.reshape(-1, 8, 8)
-    return tiles.reshape(rows, columns, 10, 10).swapaxes(1, 2).reshape(10 * rows, 10 * columns)
+    """Rows of 64 pixels as one matrix of 8×8 tiles, separated by NaN."""
+    rows, framed = math.ceil(len(images) / columns), SIDE + 2
+    tiles = np.full((rows * columns, framed, framed), np.nan)
+    tiles[: len(images), 1:-1, 1:-1] = images.reshape(-1, SIDE, SIDE)
+    return tiles.reshape(rows, columns, framed, framed).swapaxes(1, 2).reshape(framed * rows, framed * columns)
 
 
-def _padlock(canvas: Canvas, at: Array, color: str) -> None:
-    canvas.line(np.vstack([at + (4.5, 0), at + (0, 5) + 4.5 * CIRCLE[:49], at - (4.5, 0)]), color, 2)
-    canvas.box(at + (-8, 3), at + (8, -10), color, radius=2)
-    canvas.dots(at - (0, 3.5), "paper", 4)
-
-
-def _data(demo: Pretraining, stage: Stage, step: Step) -> None:
-    canvas = stage.canvas("data", "", 290, 214)
-    lefts, named = 3 + 48.0 * np.arange(6), demo.method == "supervised"
-    rows = (
-        (f"{6 * demo.labeled} labeled, in classes A B C A B C", (demo.examples.p[:6] + 1) / 2, 194),
-        (f"{demo.samples} for pretraining", (demo.source_images[:6] + 1) / 2, 122),
-        ("The shapes that it sees in them" if named else "Their reconstructions", step.features.echo, 50),
-    )
-    for title, pictures, top in rows:
-        canvas.text((0, top + 10), title, "muted", 0.92, "right")
-        for left, picture in zip(lefts, pictures, strict=True):
-            if len(picture) == 64:
-                canvas.image(picture.reshape(8, 8), (left, top), (left + 44, top - 44), "shade", (0, 1))
-            else:
-                canvas.text((left + 22, top - 22), str(picture.argmax() + 1), size=1.5)
-            canvas.box((left, top), (left + 44, top - 44), outline="faint", width=1, radius=0)
-    examples = demo.examples.p[:6].reshape(6, 8, 8)
-    canvas.grip_areas("example", pairs(lefts, 150), pairs(lefts + 44, 194), click=lambda q, _: {"p": examples[q]})
-
-
-def _sweep(demo: Pretraining, stage: Stage, rows: Array | None) -> None:
-    x = Axis("labeled images per shape", 0.9, 110, log=True)
-    plot = stage.plot("accuracy", "Test accuracy after training", x, ("%", 30, 102))
+def draw_sweep(stage: Stage, rows: Array | None, labeled: int) -> None:
+    """`rows` hold a number of labels and the three test accuracies after training."""
+    across = Axis(_("labeled images per shape"), 0.9, 110, log=True)
+    plot = stage.plot("accuracy", _("With many labels, pretraining matters less"), across, (_("% correct"), 30, 102))
     rows = np.empty((0, 4)) if rows is None else rows
-    for i, color in enumerate(COLORS):
-        plot.curve(rows[:, 0], 100 * rows[:, i + 1], color, pin=True)
-        plot.dots(pairs(rows[:, 0], 100 * rows[:, i + 1]), color, 6)
-    plot.probe("labels", demo.labeled, lambda size: {"labeled": min(max(round(size), 1), 100)})
+    for i, learner in enumerate(LEARNERS):
+        points = pairs(rows[:, 0], 100 * rows[:, i + 1])
+        plot.line(points, color=learner.color, width=2.6, pin=True)
+        plot.dots(points, color=learner.color, size=7)
+    plot.probe("labels", labeled, lambda size: {"labeled": min(max(round(size), 1), 100)})

@@ -1,98 +1,146 @@
 """Learning without gradients.
 
-Gradient descent settles in the nearest hollow. Chance can leave it, at a price in evaluations.
+Gradient descent stops in the nearest local minimum. Random and genetic searches can leave it, but try many more points.
 
-Do: Drag the start. Click anywhere to propose a move of one weight to the random search, and see whether it is kept.
+Do: Drag the start. Click in the map to propose a move for the random search, and see whether it is kept.
 Topics: random search, genetic algorithm, local minimum, global minimum, temperature, evolution
 Order: 1
 """
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from nndgui.engine.arrays import Array, stream
-from nndgui.engine.gradient_free import (
+from nndgui.demo import (
+    END,
+    STEP,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Demo,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Seed,
+    Stage,
+    Status,
+    Steps,
+    Switch,
+    Verdict,
+    _,
+    action,
+    answer,
+    col,
+    derived,
+    num,
+    pgettext,
+    sentences,
+    stream,
+    terms,
+    tint,
+)
+from nndgui.engine.optimization.gradient_free import (
     BOUND,
-    Best,
-    Generation,
-    Walk,
     bounded,
     bounded_descent,
     genetic_search,
     random_search,
 )
-from nndgui.engine.landscapes import Landscape, Ripples, SineNeuron
-from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Steps, Verdict, action, derived
-from nndgui.model.notation import col, count, num, tint, tup
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.engine.optimization.landscapes import Landscape, Ripples, SineNeuron
 
-from . import _search_view as view
+from ._search_view import (
+    GENETIC,
+    GOAL,
+    GRADIENT,
+    RANDOM,
+    Step,
+    draw_curves,
+    draw_progress,
+    draw_searches,
+    draw_shares,
+    draw_standing,
+    evaluations,
+    propose_moves,
+)
 
-
-class Step(NamedTuple):
-    gradient: Best
-    random: Walk
-    genetic: Generation
-
-    @property
-    def bests(self) -> list[Best]:
-        return [self.gradient, Best(self.random.x, self.random.f), Best(self.genetic.x, self.genetic.f)]
+NEARLY_FLAT = 0.2
+"""A slope at which gradient descent has all but reached the bottom of its dip."""
 
 
 class RandomSearch(Demo[Step]):
-    step_size = Number(1, "step size", 0.01, 3, help="The standard deviation of a random change.")
-    temperature = Number(0, "temperature T", 0, 3, help="A change that raises F is kept with probability exp(−ΔF/T).")
-    population = Integer(20, "population", 1, 100, limits=(1, 200), help="Also the number of random trials in a step.")
-    learning_rate = Number(0.05, "learning rate α", 0, 3)
-    surface = Choice("ripples", "surface", {"ripples": "ripples", "neuron": "a sine neuron"})
-    ripple = Number(1, "ripple", 0, 2)
-    mutation = Number(0.2, "mutation probability", 0, 1, limits=(0, 1), group="More")
-    x0 = Numbers([4.4, -3.8], "start x₀", -6, 6, shape=[2], symbol="x", group="More")
+    step_size = Number(1, _("step size"), 0.01, 3, help=_("The standard deviation of a random change."))
+    temperature = Number(
+        0, _("temperature $T$"), 0, 3, help=_("A change that raises F is kept with probability exp(−ΔF/T).")
+    )
+    population = Integer(
+        20,
+        _("population"),
+        1,
+        100,
+        limits=(1, 200),
+        group="More",
+        help=_("It is also the number of random trials in one step."),
+    )
+    learning_rate = Number(0.05, _("learning rate $α$"), 0, 3, group="More")
+    surface = Choice("ripples", _("surface"), {"ripples": _("ripples"), "neuron": _("a sine neuron")})
+    ripple = Number(1, _("depth of the ripples"), 0, 2)
+    mutation = Number(0.2, _("mutation probability"), 0, 1, limits=(0, 1), group="More")
+    x0 = Numbers([4.4, -3.8], _("start $𝐱₀$"), -6, 6, shape=[2], symbol="x", group="More")
     moves = Numbers(
-        [], "own moves", -6, 6, shape=[(0, 200), 2], names=["weight (0 or 1)", "change"], group="More",
-        help="They replace the first random proposals.",
-    )  # fmt: skip
-    max_steps = Integer(100, "most steps", 1, 1000, limits=(0, 2000), group="More")
+        [],
+        _("your own moves"),
+        -6,
+        6,
+        shape=[(0, 200), 2],
+        names=[_("weight (0 or 1)"), _("change")],
+        group="More",
+        help=_("They replace the first random proposals."),
+    )
+    max_steps = Integer(100, _("maximum steps"), 1, 1000, limits=(0, 2000), group="More")
     seed = Seed(group="More")
-    show_surface = Switch(False, "Surface", place="stage")
-    against = Choice("step", "plot against", {"step": "Steps", "evaluations": "Evaluations"}, place="stage")
-    many_starts = Switch(False, "Try 100 starts", place="stage", help="How often does each method end below 0.1?")
+    show_surface = Switch(False, _("Surface"), place="stage")
+    against = Choice(
+        "step", _("plot against"), {"step": pgettext("count", "Steps"), "evaluations": _("Evaluations")}, place="stage"
+    )
+    many_starts = Switch(False, _("Try 100 starts"), place="stage", help=_("How often does each method end below 0.1?"))
 
+    first = ("step_size", "temperature", "ripple")
+    opens_at = 25
+    needs = (Needs("ripple", "surface", "ripples"),)
     presets = {
         "Trapped": {},
-        "Timid": {"step_size": 0.1},
-        "Warm": {"step_size": 0.3, "temperature": 1},
-        "Smooth bowl": {"ripple": 0, "learning_rate": 2},
-        "Fitting a sine": {"surface": "neuron", "learning_rate": 0.3},
+        "Timid": {"step_size": 0.1, STEP: END},
+        "Warm": {"step_size": 0.3, "temperature": 1, STEP: END},
+        "Smooth bowl": {"ripple": 0, "learning_rate": 2, STEP: END},
+        "Fitting a sine": {"surface": "neuron", "learning_rate": 0.3, STEP: END},
     }
     challenges = (
         Challenge(
-            "Leave the ripples in, and find a start from which gradient descent reaches the bottom.",
-            lambda d, r: d.surface == "ripples" and d.ripple >= 1 and r["gradient_f"] < view.GOAL,
+            _("Keep the ripples. Find a start from which gradient descent reaches the global minimum."),
+            lambda d, r: d.surface == "ripples" and d.ripple >= 1 and r["gradient_f"] < GOAL,
             {"x0": [0.5, -0.5]},
         ),
         Challenge(
-            "With a step size of 0.3 or less, get the random search below 0.1.",
-            lambda d, r: d.step_size <= 0.3 and d.ripple >= 1 and r["random_f"] < view.GOAL < r["gradient_f"],
+            _("With a step size of 0.3 or less, make the random search reach F below 0.1."),
+            lambda d, r: d.step_size <= 0.3 and d.ripple >= 1 and r["random_f"] < GOAL < r["gradient_f"],
             {"step_size": 0.3, "temperature": 1},
         ),
     )
 
     def check(self) -> None:
         if not np.isin(self.moves[:, 0], (0, 1)).all():
-            raise ValueError("moves: each row must start with the index of a weight, 0 or 1")
+            raise ValueError(_("moves: each row must start with the index of a weight, 0 or 1"))
 
-    def adjust(self) -> dict[str, Adjust]:
-        return {"ripple": Adjust(enabled=self.surface == "ripples")}
-
-    @action("Clear moves", enabled=lambda demo: len(demo.moves))
+    @action(_("Clear moves"), enabled=lambda demo: len(demo.moves))
     def clear_moves(self, at: Moment[Step]) -> Changes:
-        """Forget the moves that you have proposed."""
+        """Remove the moves that you have proposed."""
         return {"moves": []}
 
     @derived
@@ -108,7 +156,7 @@ class RandomSearch(Demo[Step]):
 
     def steps(self) -> Steps[Step]:
         yield from self.search(bounded(self.x0), self.moves)
-        return "max_steps"
+        return Status.MAX_STEPS
 
     def from_many_starts(self) -> Iterator[Array | None]:
         """Each method's last F, with a row for each random start so far."""
@@ -127,37 +175,85 @@ class RandomSearch(Demo[Step]):
     def verdict(self, at: Moment[Step]) -> Verdict:
         gradient, walk, genetic = at.step
         if not at.k:
-            others = f", the genetic one with {count(self.population - 1, 'random point')} too" * (self.population > 1)
-            return Verdict(f"Three searches start at $𝐱₀${others}. Which will find the bottom?")
-        if gradient.f < view.GOAL:
-            return Verdict("\\bold{Gradient descent finds the bottom,} at only one evaluation a step.", "good")
-        stuck = np.abs(self.landscape.gradient(gradient.x)).max() < 0.01
-        said = f"\\bold{{Gradient descent is {'trapped ' * bool(stuck)}at $F = {num(gradient.f, 3)}$.}}"
-        if found := [name for name, best in (("random", walk), ("genetic", genetic)) if best.f < view.GOAL]:
-            who = "The other two reach" if found[1:] else f"The {found[0]} search reaches"
-            return Verdict(f"{said} {who} the bottom.", "good")
-        if at.status == "running":
-            return Verdict(f"{said} The others are still searching.")
-        return Verdict(f"{said} Chance has not found the bottom either.", "warn")
+            return Verdict(_("Three searches begin. Which of them will find the global minimum?"))
+        if gradient.f < GOAL:
+            return Verdict(
+                _("Gradient descent has found the global minimum, with only one evaluation in each step."), "good"
+            )
+        is_stuck = np.abs(self.landscape.gradient(gradient.x)).max() < NEARLY_FLAT
+        said = _("Gradient descent is stuck at $F$ = {f}.") if is_stuck else _("Gradient descent is at $F$ = {f}.")
+        said = said.format(f=num(gradient.f, digits=3))
+        if walk.f < GOAL and genetic.f < GOAL:
+            return Verdict(sentences(said, _("The other two searches have found the global minimum.")), "good")
+        if walk.f < GOAL:
+            found = _("The random search has found the global minimum. It has tried {n} points.")
+            return Verdict(sentences(said, found.format(n=evaluations(self.population, at.k)[1])), "good")
+        if genetic.f < GOAL:
+            return Verdict(sentences(said, _("The genetic search has found the global minimum.")), "good")
+        if at.status == Status.RUNNING:
+            return Verdict(sentences(said, _("The other two are still searching.")))
+        return Verdict(sentences(said, _("The other two have not found the global minimum either.")), "warn")
 
     def draw(self, stage: Stage, at: Moment[Step]) -> None:
-        view.draw(self, stage, at)
+        helpers = [Figure("progress", _("The lowest F so far"), self.draw_progress)]
+        more = [
+            Figure(
+                "standing", _("Table of the best points"), lambda stage, at: draw_standing(stage, at, self.population)
+            )
+        ]
+        if self.many_starts:
+            helpers.insert(0, Figure("starts", _("Results from 100 starts"), self.draw_many_starts))
+        if self.surface == "neuron":
+            (more if self.many_starts else helpers).append(Figure("curves", _("The neuron's output"), draw_curves))
+        stage.show(Figure("map", _("The three searches"), self.draw_map), *helpers, more=more, share=0.56)
+
+    def draw_map(self, stage: Stage, at: Moment[Step]) -> None:
+        surface, start = self.landscape, bounded(self.x0)
+        highest = 7.2 + 4 * self.ripple if self.surface == "ripples" else 2.2
+        across, up = ("$x₁$", -BOUND, BOUND), ("$x₂$", -BOUND, BOUND)
+        if self.show_surface:
+            box = stage.space("map", _("Each dip is a local minimum"), across, up, ("$F$", 0, highest))
+            box.surface(surface, cells=30)
+            draw_searches(box, at, lambda points: np.column_stack([points, surface(points)]))
+            return
+        plot = stage.plot("map", _("The middle of each blue ring is a local minimum"), across, up, square=True)
+        plot.contours(surface, levels=np.linspace(0, 0.7 * highest, 7)[1:], color="faint", cells=96)
+        if self.surface == "ripples":
+            plot.circle((0, 0), 0.75, color="ink", width=2.5, fill=0.3)
+            plot.label((0, 0.75), _("global minimum"), size=1.2, side="above", gap=4, bold=True)
+        draw_searches(plot, at, lambda points: points, labeled=not len(self.moves))
+        propose_moves(plot, at, surface, self.moves)
+        plot.handle("start", start, lambda x: {"x0": x}, color="ink")
+        plot.prompt(start, _("Drag the start"), side="above")
+
+    def draw_progress(self, stage: Stage, at: Moment[Step]) -> None:
+        draw_progress(stage, at, self.population, by_step=self.against == "step")
+
+    def draw_many_starts(self, stage: Stage, at: Moment[Step]) -> None:
+        draw_shares(stage, None if at.asking else at.side_result(self.from_many_starts))
 
     def working(self, at: Moment[Step]) -> list[str]:
-        gradient, walk, genetic = at.step
-        g = np.round(self.landscape.gradient(gradient.x), 3)
-        formula = f"Σ[0.1xᵢ² + {num(self.ripple) * (self.ripple != 1)}(1 − cos 3xᵢ)]"
-        lines = [
-            f"$F = {formula if self.surface == 'ripples' else 'mean (sin(2p + 1) − a)²'}$",
-            f"${tint(view.COLORS[0], '𝐱 − α∇F')} = {col(gradient.x, 3)} − {num(self.learning_rate)}{col(g, 3)}$",
+        ripples = f"\\sum_{{i=1}}^{{2}}[0.1xᵢ² + {terms([(self.ripple, '(1 − cos 3xᵢ)')])}]"
+        formula = ripples if self.surface == "ripples" else "mean(sin(2p + 1) − a)²"
+        rule = _("The random search keeps a move if $ΔF < 0$, and otherwise with probability $exp(−ΔF/T)$.")
+        if not self.temperature:
+            rule = _("The random search keeps a move only if $ΔF < 0$.")
+        if not at.k:
+            return [f"$F = {formula}$", tint(GRADIENT.color, "$𝐱_{k+1} = 𝐱_k − α∇F$"), Featured(rule)]
+        before, (gradient, walk, genetic) = at.previous.gradient.x, at.step
+        slope = col(np.round(self.landscape.gradient(before), 3), digits=3)
+        descent = f"𝐱 − α∇F = {col(before, digits=3)} − {num(self.learning_rate)}{slope}"
+        kept_before = walk.trials[:-1][walk.kept[:-1]]
+        here = kept_before[-1] if len(kept_before) else at.previous.random.here
+        rise = answer(num(float(self.landscape(walk.trials[-1]) - self.landscape(here)), digits=3))
+        return [
+            f"$F = {formula}$",
+            "# " + GRADIENT.name,
+            f"${descent} = {answer(col(gradient.x, digits=3))}$",
+            "# " + RANDOM.name,
+            Featured(rule),
+            _("Its last trial has $ΔF = {rise}$.").format(rise=rise),
+            _("Moves kept so far: {n}").format(n=answer(walk.accepted)),
+            "# " + GENETIC.name,
+            _("Its best member has $F = {f}$.").format(f=answer(num(genetic.f, digits=3))),
         ]
-        if at.k:
-            start = walk.trials[:-1][walk.kept[:-1]][-1] if walk.kept[:-1].any() else at.previous.random.here
-            rise = float(self.landscape(walk.trials[-1]) - self.landscape(start))
-            chance = 1 if rise < 0 else np.exp(-rise / self.temperature) if self.temperature else 0
-            lines += [
-                f"# Random: {walk.accepted} of {count(at.k * self.population, 'trial')} kept",
-                f"The last, ${tup(walk.trials[-1], 3)}$, has $ΔF = {num(rise, 3)}$ and a {chance:.0%} chance "
-                f"to be kept. It is {'kept' if walk.kept[-1] else 'rejected'}.",
-            ]
-        return [*lines, "# Genetic: the best member", f"$F({tup(genetic.x, 3)}) = {num(genetic.f, 3)}$"]

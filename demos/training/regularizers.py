@@ -1,9 +1,9 @@
 """Bias, variance and regularization.
 
-Restraining a model trades variance for bias. The L1 penalty also removes weights.
+A penalty makes fits to different noisy data agree (less variance), but pulls them from the truth (more bias).
 
-Do: Drag the line along the error curves, and watch the faint fits draw together. Drag, add or right-click points. Click
-a bar to put its weight on the contours.
+Do: Drag the vertical line along the error curves, and watch the orange fits. Choose L1 to see weights become
+exactly 0.
 Topics: ridge, lasso, L1, L2, weight decay, data augmentation, overfitting, sparsity, Chebyshev
 Order: 3
 """
@@ -14,39 +14,78 @@ from typing import Any
 import numpy as np
 from numpy.polynomial.chebyshev import chebval, chebvander
 
-from nndgui.engine.arrays import Array, diverged, stream
-from nndgui.engine.penalties import Regression, augmented, regression
-from nndgui.model.demo import Adjust, Challenge, Changes, Demo, Verdict, action, derived
-from nndgui.model.notation import frac, num
-from nndgui.model.parameters import Choice, Integer, Number, Numbers, Seed, Switch
-from nndgui.model.run import Moment
-from nndgui.picture import Stage
+from nndgui.demo import (
+    Adjust,
+    Array,
+    Challenge,
+    Changes,
+    Choice,
+    Demo,
+    Featured,
+    Figure,
+    Integer,
+    Moment,
+    Needs,
+    Number,
+    Numbers,
+    Seed,
+    Stage,
+    Switch,
+    Verdict,
+    _,
+    action,
+    answer,
+    derived,
+    diverged,
+    frac,
+    num,
+    sentences,
+    stream,
+)
+from nndgui.engine.supervised.linear_penalties import Regression, augmented, regression
 
-from ._regularizers_view import Ensemble, Setting, Sweep, draw_fits, draw_paths, draw_touching, draw_trade, draw_weights
+from ._regularizers_view import (
+    WEIGHT,
+    Ensemble,
+    Setting,
+    Sweep,
+    draw_fits,
+    draw_paths,
+    draw_touching,
+    draw_trade,
+    draw_weights,
+)
 
 MOST_DEGREE = 30
-METHODS = {"none": "None", "l2": "L2", "l1": "L1", "decay": "Weight decay"}
+METHODS = {"none": _("No penalty"), "l2": "L2", "l1": "L1", "decay": _("Weight decay")}
 INPUTS = np.linspace(-1, 1, 101)
 BASIS = chebvander(INPUTS, MOST_DEGREE)
 SWEEPS = {"strength": np.geomspace(1e-5, 10, 25), "decay": np.geomspace(1e-5, 0.5, 25), "degree": np.arange(1, 21)}
 
 
 class Regularizers(Demo[None]):
-    method = Choice("l2", "method", METHODS, place="stage")
-    strength = Number(0.1, "strength λ", 1e-5, 10, log=True, limits=(0, 1e6))
-    decay = Number(0.02, "decay d", 0, 0.5, limits=(0, 1), help="The share of each weight that an epoch takes away.")
-    learning_rate = Number(0.1, "learning rate α", 0, 0.5, limits=(0, 100))
-    epochs = Integer(500, "epochs", 1, 5000, limits=(1, 10**6))
-    degree = Integer(12, "degree", 1, 20, limits=(1, MOST_DEGREE))
-    noise = Number(0.3, "noise σ", 0, 1, limits=(0, 100))
-    samples = Integer(15, "points in a data set", 3, 100, limits=(2, 300))
-    mirror = Switch(False, "add mirror images", group="More data from the same", help="Each (p, t) adds (−p, −t).")
-    copies = Integer(0, "jittered copies", 0, 20, limits=(0, 40), group="More data from the same")
-    jitter = Number(0.05, "jitter of p", 0, 0.3, group="More data from the same")
-    repeats = Integer(100, "data sets", 2, 300, limits=(1, 500), group="More")
+    method = Choice("l2", _("method"), METHODS, place="stage")
+    strength = Number(0.1, _("strength $λ$"), 1e-5, 10, log=True, limits=(0, 1e6))
+    decay = Number(
+        0.02, _("decay $d$"), 0, 0.5, limits=(0, 1), help=_("Each epoch removes this share of every weight.")
+    )
+    learning_rate = Number(0.1, _("learning rate $α$"), 0, 0.5, limits=(0, 100))
+    epochs = Integer(500, _("epochs"), 1, 5000, limits=(1, 10**6))
+    degree = Integer(12, _("degree"), 1, 20, limits=(1, MOST_DEGREE))
+    noise = Number(0.3, _("noise $σ$"), 0, 1, limits=(0, 100))
+    samples = Integer(15, _("points in a data set"), 3, 100, limits=(2, 300))
+    mirror = Switch(
+        False,
+        _("add mirror images"),
+        group="More: data augmentation",
+        help=_("Each point (p, t) adds the point (−p, −t)."),
+    )
+    copies = Integer(0, _("shifted copies"), 0, 20, limits=(0, 40), group="More: data augmentation")
+    jitter = Number(0.05, _("random shift of $p$"), 0, 0.3, group="More: data augmentation")
+    repeats = Integer(100, _("data sets"), 2, 300, limits=(1, 500), group="More")
     points = Numbers(
         None,
-        "own points",
+        _("your own points"),
         -1,
         1,
         shape=[(0, 200), 2],
@@ -56,8 +95,14 @@ class Regularizers(Demo[None]):
         group="More",
     )
     seed = Seed(group="More")
-    against = Choice("penalty", "errors against", {"penalty": "By penalty", "degree": "By degree"}, place="stage")
+    against = Choice("penalty", _("plot the errors against"), {"penalty": _("the penalty"), "degree": _("the degree")})
 
+    first = ("strength", "degree", "noise")
+    needs = (
+        Needs("decay learning_rate epochs", "method", "decay"),
+        Needs("strength", "method", "l2", "l1"),
+        Needs("jitter", "copies", unless=lambda demo: demo.copies),
+    )
     presets = {
         "Overfit": {"method": "none"},
         "Too stiff": {"strength": 1},
@@ -67,12 +112,12 @@ class Regularizers(Demo[None]):
     }
     challenges = (
         Challenge(
-            "Keep exactly two of the twelve weights.",
+            _("Make exactly ten of the twelve weights 0."),
             lambda d, r: d.degree == 12 and r["zeros"] == 10,
             {"method": "l1", "strength": 0.5},
         ),
         Challenge(
-            "With no penalty, find a degree whose expected error is below 0.125.",
+            _("With no penalty, find a degree whose expected error is below 0.125."),
             lambda d, r: d.method == "none" and d.noise >= 0.3 and r["expected_error"] < 0.125,
             {"method": "none", "degree": 3},
         ),
@@ -80,18 +125,15 @@ class Regularizers(Demo[None]):
 
     def check(self) -> None:
         if np.abs(self.points[:, 0]).max(initial=0) > 1:
-            raise ValueError("points: every p must lie between −1 and 1")
+            raise ValueError(_("points: every p must lie between −1 and 1"))
 
     def adjust(self) -> dict[str, Adjust]:
-        decay = self.method == "decay"
-        return {name: Adjust(visible=decay) for name in ("decay", "learning_rate", "epochs")} | {
-            "strength": Adjust(visible=not decay, enabled=self.method != "none"),
-            "jitter": Adjust(enabled=self.copies > 0),
-        }
+        hidden = ("strength",) if self.method == "decay" else ("decay", "learning_rate", "epochs")
+        return dict.fromkeys(hidden, Adjust(visible=False))
 
-    @action("New data")
+    @action(_("New data"))
     def new_data(self, at: Moment[None]) -> Changes:
-        """Draw fresh noise for every data set, and discard your own points."""
+        """Use new noise for every data set, and discard your own points."""
         return {"seed": (self.seed + 1) % 2**31, "points": None}
 
     @derived
@@ -159,7 +201,7 @@ class Regularizers(Demo[None]):
         return next(filter(None, self.ensembles()))
 
     def ensemble_now(self, at: Moment[None]) -> Ensemble | None:
-        return at.lately(self.ensembles) if self.method == "l1" else self.ensemble
+        return at.side_result(self.ensembles, stale=True) if self.method == "l1" else self.ensemble
 
     def sweep(self, name: str) -> Iterator[Sweep | None]:
         """Bias² and variance over the range of one parameter."""
@@ -167,7 +209,8 @@ class Regularizers(Demo[None]):
         for value in SWEEPS[name]:
             for found in self.ensembles(**{name: value}):
                 yield None
-                errors += [found[1:]] if found else []
+                if found:
+                    errors.append((found.bias_squared, found.variance))
         yield Sweep(SWEEPS[name], np.array(errors))
 
     def paths(self, name: str) -> Iterator[Sweep | None]:
@@ -187,56 +230,80 @@ class Regularizers(Demo[None]):
             "train_mse": float(np.mean((t - chebval(p, x)) ** 2)),
             "bias_squared": lambda: self.ensemble.bias_squared,
             "variance": lambda: self.ensemble.variance,
-            "expected_error": lambda: sum(self.ensemble[1:]) + self.noise**2,
+            "expected_error": lambda: self.ensemble.bias_squared + self.ensemble.variance + self.noise**2,
         }
 
     def verdict(self, at: Moment[None]) -> Verdict:
         if self.method == "decay" and (diverged(self.x) or diverged(self.ensemble.fits)):
-            return Verdict("\\bold{Diverged:} the learning rate is too large. The weights are frozen past 10⁶.", "bad")
+            return Verdict(_("Training has diverged, because the learning rate is too large."), "bad")
         if not (found := self.ensemble_now(at)):
-            return Verdict(f"Fitting {self.repeats} data sets…")
-        _, bias, variance = found
-        total = f"bias² {num(bias, 2)} + variance {num(variance, 2)} + noise {num(self.noise**2, 2)}"
-        total += f" = error {num(bias + variance + self.noise**2, 2)}."
-        if bias + variance < max(self.noise**2, 0.005):
-            return Verdict(f"\\bold{{A good balance:}} {total}", "good")
-        return Verdict(f"\\bold{{{'Too stiff' if bias > variance else 'Chasing the noise'}:}} {total}", "warn")
+            return Verdict(_("The data sets are being fitted."))
+        bias, variance, noise = found.bias_squared, found.variance, self.noise**2
+        total = _("Bias² {bias} + variance {variance} + noise {noise} = expected error {error}.").format(
+            bias=num(bias, 2), variance=num(variance, 2), noise=num(noise, 2), error=num(bias + variance + noise, 2)
+        )
+        if bias + variance < max(noise, 0.005):
+            return Verdict(sentences(_("The balance is good."), total), "good")
+        said = _("The model is too simple.") if bias > variance else _("The model fits the noise.")
+        return Verdict(sentences(said, total), "warn")
 
     def draw(self, stage: Stage, at: Moment[None]) -> None:
-        stage.layout(
-            "fits fits fits trade trade trade", "weights weights paths paths touching touching", heights=(1.45, 1)
+        helpers = [Figure("trade", _("Bias and variance"), self.draw_trade, weight=1.6)]
+        more = [
+            Figure("paths", _("The weights for each penalty"), self.draw_paths),
+            Figure("touching", _("Contours of error and penalty"), self.draw_touching),
+        ]
+        weights = Figure(
+            "weights", _("The weights"), lambda stage, at: draw_weights(stage, self.x[1:], self.other_weight(at))
         )
-        ensemble, penalty = self.ensemble_now(at), "decay" if self.method == "decay" else "strength"
-        extra = np.column_stack(self.augment(*self.featured.T))[len(self.featured) :]
-        plain = self.one.first(self.degree).l2(0)[:, 0] if self.method != "none" else None
-        draw_fits(stage, INPUTS, ensemble, self.x, plain, self.featured, extra)
+        (helpers if self.method == "l1" else more).append(weights)
+        stage.show(Figure("fits", _("The fits"), self.draw_fits), *helpers, more=more, share=0.54)
 
-        def setting(name: str) -> Setting:
-            def change(value: float) -> Changes:
-                if name == "degree":
-                    return {name: min(max(round(value), 1), 20)}
-                return {name: float(f"{value:.2g}"), "method": "l2" if self.method == "none" else self.method}
+    @property
+    def penalty(self) -> str:
+        """The name of the parameter that sets how strong the penalty is."""
+        return "decay" if self.method == "decay" else "strength"
 
-            return Setting(name, 0 if (name, self.method) == ("strength", "none") else self.read(name), change)
+    def setting(self, name: str) -> Setting:
+        def change(value: float) -> Changes:
+            if name == "degree":
+                return {name: min(max(round(value), 1), 20)}
+            return {name: float(f"{value:.2g}"), "method": "l2" if self.method == "none" else self.method}
 
-        swept = "degree" if self.against == "degree" else penalty
-        draw_trade(stage, at.lately(self.sweep, swept), ensemble, self.noise**2, setting(swept))
-        draw_paths(stage, at.lately(self.paths, penalty), self.x[1:], setting(penalty))
-        other = min(at.display.get("weight", 1), self.degree - 1)
-        draw_weights(stage, self.x[1:], other)
-        draw_touching(stage, self.one.first(self.degree), self.x, other, self.method)
+        return Setting(name, 0 if (name, self.method) == ("strength", "none") else self.read(name), change)
+
+    def other_weight(self, at: Moment[None]) -> int:
+        """The index of the weight that the contours show beside w₁."""
+        return min(WEIGHT.of(at.display), self.degree - 1)
+
+    def draw_fits(self, stage: Stage, at: Moment[None]) -> None:
+        added = np.column_stack(self.augment(*self.featured.T))[len(self.featured) :]
+        draw_fits(stage, INPUTS, self.ensemble_now(at), self.x, self.featured, added)
+
+    def draw_trade(self, stage: Stage, at: Moment[None]) -> None:
+        swept = "degree" if self.against == "degree" else self.penalty
+        sweep = at.side_result(self.sweep, swept, stale=True)
+        draw_trade(stage, sweep, self.ensemble_now(at), self.noise**2, self.setting(swept))
+
+    def draw_paths(self, stage: Stage, at: Moment[None]) -> None:
+        draw_paths(stage, at.side_result(self.paths, self.penalty, stale=True), self.x[1:], self.setting(self.penalty))
+
+    def draw_touching(self, stage: Stage, at: Moment[None]) -> None:
+        draw_touching(stage, self.one.first(self.degree), self.x, self.other_weight(at), self.method)
 
     def working(self, at: Moment[None]) -> list[str]:
-        r, w = self.results(at), self.x[1:]
-        lines = ["$a = b + ΣwₖTₖ(p)$", f"$E = {num(r['train_mse'])}$ on the points shown"]
+        found, w = self.results(at), self.x[1:]
+        total, error = f"\\sum_{{k=1}}^{{{len(w)}}}", num(found["train_mse"])
+        lines = [f"$a = b + {total}wₖTₖ(p)$", _("$Tₖ$ is a Chebyshev polynomial, and $E$ is the mean squared error.")]
         if self.method in ("l1", "l2"):
-            term, size = ("Σw²", w @ w) if self.method == "l2" else ("Σ|w|", np.abs(w).sum())
-            lines += [
-                f"Minimize $E + λ{term}$",
-                f"$λ{term} = {num(self.strength)}·{num(size)} = {num(self.strength * size)}$",
-            ]
-        if self.method == "decay":
-            lines += [f"$w ← (1 − {num(self.decay)})w − {num(self.learning_rate)} ∂E/∂w$"]
-            same = self.decay / (2 * self.learning_rate) if self.learning_rate else None
-            lines += [f"It heads for L2's answer at $λ = {frac('d', '2α')} = {num(same)}$"] if same is not None else []
-        return [*lines, f"Weights at zero: {r['zeros']} of {len(w)}"]
+            term, size = ("wₖ²", w @ w) if self.method == "l2" else ("|wₖ|", np.abs(w).sum())
+            f = answer(num(found["train_mse"] + self.strength * size))
+            lines.append(Featured(f"$F = E + λ{total}{term} = {error} + {num(self.strength)}·{num(size)} = {f}$"))
+        elif self.method == "decay":
+            lines.append(Featured(f"$𝐰(k + 1) = (1 − d)𝐰(k) − α∇E$,  $E = {answer(error)}$"))
+            if self.learning_rate:
+                same = f"λ = {frac('d', '2α')} = {answer(num(self.decay / (2 * self.learning_rate)))}"
+                lines.append(_("It approaches the result of L2 with ${same}$.").format(same=same))
+        else:
+            lines.append(Featured(f"$F = E = {answer(error)}$"))
+        return [*lines, _("Weights that are 0: {zeros} of {n}").format(zeros=found["zeros"], n=len(w))]

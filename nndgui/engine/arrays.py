@@ -24,6 +24,11 @@ def diverged(x: Array | float, limit: float = DIVERGED) -> bool:
     return not np.abs(x).max(initial=0.0) <= limit
 
 
+def arrival(there: Array) -> int:
+    """The index from which every flag is set: the step at which a run came to its goal and stayed."""
+    return int(np.flatnonzero(~there).max(initial=-1)) + 1
+
+
 def ease(share: float) -> float:
     share = min(max(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)

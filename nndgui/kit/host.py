@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from nndgui.model.demo import Changes
+from nndgui.model.changes import Changes
 from nndgui.model.run import Moment
 
 Edit = Changes | Callable[[], Changes | None]
@@ -13,6 +13,9 @@ Edit = Changes | Callable[[], Changes | None]
 
 
 class Host(Protocol):
+    awaiting: bool
+    """Whether a heavy run is still being prepared. The controls are refreshed again when it is ready."""
+
     def begin(self) -> None:
         """A gesture starts: all edits until `commit` or `cancel` are one."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,11 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from nndgui.language import _
+
 from .atomic import replacing
+from .migration import from_format_1
 from .numbers import quoted
 from .parameters import plain
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES, MOST_SLIDES, MOST_NESTING = 250_000_000, 1000, 50
 _SHARED_FROM = 2000
 """Characters from which any list that several slides use is stored once, as a table always is."""
@@ -36,52 +40,71 @@ def _nesting(text: str) -> int:
     return deepest
 
 
-def parse(text: str) -> dict[str, Any]:
-    """A file's content, with its shared tables put in place. Its slides are not checked."""
+def parse(text: str, most_slides: int = MOST_SLIDES) -> dict[str, Any]:
+    """A file's content, in today's format and with its shared tables in place. Its slides are not checked."""
     if not text.strip():
-        raise ValueError("the file is empty")
+        raise ValueError(_("the file is empty"))
     if not text.lstrip().startswith("{"):
-        raise ValueError("this is not an nndgui file")
+        raise ValueError(_("this is not an nndgui file"))
     if _nesting(text) > MOST_NESTING:
-        raise ValueError(f"it is nested more than {MOST_NESTING} levels deep")
+        raise ValueError(_("it is nested more than {most} levels deep").format(most=MOST_NESTING))
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"the file is cut short or damaged at {where}: {error.msg}") from None
+        problem = _("the file is cut short or damaged at line {line}, column {column}: {cause}")
+        raise ValueError(problem.format(line=error.lineno, column=error.colno, cause=error.msg)) from None
     except ValueError:
-        raise ValueError("it holds a number with too many digits") from None
+        raise ValueError(_("it holds a number with too many digits")) from None
     if not isinstance(content.get("slides"), list):
-        raise ValueError("this is not an nndgui file: it has no list of “slides”")
-    version = content.get("format", FORMAT)
+        raise ValueError(_("this is not an nndgui file: it has no list of “slides”"))
+    version = content.get("format", 1)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
-        raise ValueError(f"its format {quoted(version)} is not a version number")
+        raise ValueError(_("its format {version} is not a version number").format(version=quoted(version)))
     if version > FORMAT:
         raise ValueError(
-            f"it has the newer format {quoted(version)}, and this nndgui reads format {FORMAT}; upgrade it"
+            _("it has the newer format {version}, and this nndgui reads format {ours}; upgrade it").format(
+                version=quoted(version), ours=FORMAT
+            )
         )
-    if len(content["slides"]) > MOST_SLIDES:
-        raise ValueError(f"it has more than {MOST_SLIDES} slides")
+    if len(content["slides"]) > most_slides:
+        raise ValueError(_("it has more than {most} slides").format(most=most_slides))
     tables = content.pop("tables", {})
     for slide in content["slides"]:
         for name, value in _parameters(slide).items():
             if isinstance(value, dict) and isinstance(tables, dict) and str(value.get("table")) in tables:
                 slide["parameters"][name] = tables[str(value["table"])]
+    if version < 2:
+        seen: dict[int, Any] = {}
+        content["slides"] = [from_format_1(slide, seen) for slide in content["slides"]]
     return content
 
 
-def read(path: Path) -> dict[str, Any]:
+def digest(path: Path) -> str:
+    """What tells this file's content from any other, as its time does not. It is empty if there is no such file."""
+    try:
+        if not path.is_file():
+            return ""
+        if path.stat().st_size > MOST_BYTES:
+            return _("too large")
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+def read(path: Path, most_slides: int = MOST_SLIDES) -> dict[str, Any]:
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise ValueError(f"it is larger than {MOST_BYTES // 10**6} MB")
+            raise ValueError(_("it is larger than {most} MB").format(most=MOST_BYTES // 10**6))
         if not path.is_file():
-            raise ValueError("it is not a file")
+            raise ValueError(_("it is not a file"))
         data = path.read_bytes()
-        return parse(data.decode(json.detect_encoding(data)))
+        return parse(data.decode(json.detect_encoding(data)), most_slides)
     except OSError as error:
         raise ValueError(f"{path.name}: {error.strerror}") from None
     except UnicodeError:
-        raise ValueError(f"{path.name}: this is not an nndgui file, or not saved as UTF-8") from None
+        raise ValueError(
+            _("{name}: this is not an nndgui file, or not saved as UTF-8").format(name=path.name)
+        ) from None
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
 
@@ -106,8 +129,6 @@ def _object(entries: Mapping[str, str], indent: str) -> str:
 
 def dump(slides: Sequence[Any], extras: Mapping[str, Any] | None = None) -> str:
     """A file's text, with a line for each parameter. Whatever is not understood is written back as it was."""
-    if len(slides) > MOST_SLIDES:
-        raise ValueError(f"a lesson can have at most {MOST_SLIDES} slides")
     values = [value for slide in slides for value in _parameters(slide).values()]
     texts = {key: _json(value) for key, value in {id(value): value for value in values}.items()}
     uses = Counter(texts[id(value)] for value in values)
@@ -130,9 +151,15 @@ def dump(slides: Sequence[Any], extras: Mapping[str, Any] | None = None) -> str:
     return _object(entries, "") + "\n"
 
 
-def write(path: Path, slides: Sequence[Any], extras: Mapping[str, Any] | None = None) -> None:
+def write(path: Path, slides: Sequence[Any], extras: Mapping[str, Any] | None = None) -> str:
+    """Write a file, and return its `digest`."""
     data = dump(slides, extras).encode("utf-8", "backslashreplace")  # half a surrogate pair becomes its JSON escape
     if len(data) > MOST_BYTES:
-        raise ValueError(f"cannot write {path}: it would be larger than {MOST_BYTES // 10**6} MB; split the lesson")
+        raise ValueError(
+            _("cannot write {path}: it would be larger than {most} MB; split the lesson").format(
+                path=path, most=MOST_BYTES // 10**6
+            )
+        )
     with replacing(path) as file:
         file.write(data)
+    return hashlib.sha256(data).hexdigest()

@@ -1,29 +1,36 @@
 r"""Helpers that write numbers and formulas in the markup that the picture and the working panel typeset.
 
 Text is plain, and mathematics stands between dollar signs. Unicode sub- and superscripts (w¹₁,₂, Aᵀ) and bold letters
-(𝐰, 𝐖) work in both. In mathematics there are also `x_k`, `x_{k+1}`, `e^{−n}`, `\frac{a}{b}`, `\sqrt{a}`, `\hat{a}`,
-`\bar{a}`, `\dot{a}`, `\mat{1&2;3&4}` and `\text{upright words}`. One or two letters in a row are italic symbols;
-three or more are an upright name. Spaces stay as typed, and lines wrap at them. A line that starts with `# ` is a
-heading in the working panel.
+(𝐰, 𝐖) work in both, as do `\bold{…}` and `\color{name}{…}`. Mathematics is written as in LaTeX: `x_{k+1}`, `A^T`,
+`\frac{a}{b}`, `\sqrt{a}`, `\hat{a}`, `\sum_{i=1}^{n}`, `\mathbf{w}`, `\text{words}`, `\begin{bmatrix}…\end{bmatrix}`
+and the symbols in `markup/latex.py`. These things differ from LaTeX:
+
+- One or two letters in a row are italic symbols, and three or more are an upright name, such as logsig.
+- Spaces stay as typed. Brackets grow by themselves, and `\mat{1&2;3&4}` is short for a matrix.
+- "·" is set as "×" beside a number, so that it cannot be taken for a decimal point. `\cdot` is always a dot.
+- Nothing is an error: an unknown command is set as its name, and a dollar sign without a partner as itself.
+
+A line that starts with `# ` is a heading in the working panel.
 """
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from .numbers import count, fraction, num, sub, sup
+from .markup.parser import ESCAPES
+from .markup.speech import spoken
+from .numbers import fraction, num, sub, sup
 
-__all__ = ["col", "count", "frac", "fraction", "literal", "mat", "num", "par", "row", "signed", "sub", "sup", "terms"]
-__all__ += ["spoken", "tint", "tup"]
+__all__ = ["col", "frac", "fraction", "literal", "mat", "num", "par", "row", "signed", "sub", "sup", "terms"]
+__all__ += ["Featured", "answer", "spoken", "tint", "tup", "unanswered"]
 
-ESCAPES = {"$": "\ue000", "\\": "\ue001", "{": "\ue002", "}": "\ue003"}
-"""Private characters that stand for markup characters until they are painted."""
 _ESCAPE = str.maketrans(ESCAPES)
+_TYPED_MATHEMATICS = re.compile(r"((?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")
+_BRACES = re.compile(r"\\.|[{}]")
 
 
 def literal(text: Any) -> str:
@@ -31,16 +38,66 @@ def literal(text: Any) -> str:
     return str(text).translate(_ESCAPE)
 
 
-def spoken(markup: str) -> str:
-    """Markup as plain text, for a screen reader."""
-    text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", markup)
-    text = re.sub(r"\\color\{[^}]*\}|\\[a-z]+|[${}]|^# ", "", text).replace("&", ", ")
-    return unicodedata.normalize("NFKC", text.translate({ord(new): old for old, new in ESCAPES.items()}))
+def typed_markup(text: str) -> str:
+    r"""A user's text, in which only `$…$` is mathematics. As in Pandoc, `$5 and $10` is not, and `\$` is a dollar."""
+    parts = _TYPED_MATHEMATICS.split(text)
+    parts[::2] = [literal(words.replace("\\$", "$")) for words in parts[::2]]
+    return "".join(parts)
+
+
+def typed_points(text: str) -> list[str]:
+    """Each line of a user's text as markup, without the dash or star that may begin it. `$$…$$` is read as `$…$`."""
+    lines = (re.sub(r"^[-*•]\s+", "", line.strip()) for line in text.splitlines())
+    return [typed_markup(re.sub(r"\$\$\s*([^$]*[^$\s])\s*\$\$", r"$\1$", line)) for line in lines if line]
 
 
 def tint(color: str, text: str) -> str:
     """Text or mathematics in a named colour."""
     return f"\\color{{{color}}}{{{text}}}"
+
+
+def answer(text: Any) -> str:
+    """The result of a calculation. It is set just like `text`, until `unanswered` hides it."""
+    return f"\\answer{{{text}}}"
+
+
+_ANSWER = "\\answer"
+
+
+def _answers(markup: str) -> Iterator[tuple[int, int, str]]:
+    """Where each `answer` starts and ends, and what it holds."""
+    end = 0
+    while (start := markup.find(_ANSWER + "{", end)) >= 0:
+        end = _group_end(markup, start + len(_ANSWER))
+        text = markup[start + len(_ANSWER) + 1 : end].removesuffix("}")
+        yield start, end, text
+
+
+def answers(markup: str) -> list[str]:
+    return [text for _start, _end, text in _answers(markup)]
+
+
+def unanswered(markup: str, solved: Collection[str] = ()) -> str:
+    """The markup with a question mark in place of each `answer`, except those that are `solved`."""
+    kept, at = [], 0
+    for start, end, text in _answers(markup):
+        kept += [markup[at:start], tint("good", text) if text in solved else "?"]
+        at = end
+    return "".join([*kept, markup[at:]])
+
+
+class Featured(str):
+    """A line of the working that presenter mode shows too."""
+
+
+def _group_end(text: str, start: int) -> int:
+    """The index after the brace that closes the one at `start`."""
+    depth = 0
+    for token in _BRACES.finditer(text, start):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth:
+            return token.end()
+    return len(text)
 
 
 def frac(top: Any, bottom: Any) -> str:

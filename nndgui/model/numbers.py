@@ -9,6 +9,9 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
+from nndgui.language import _
+from nndgui.language.full_width import narrowed
+
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?", re.ASCII)
@@ -28,7 +31,9 @@ def nearest(name: Any, names: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest right one."""
     by_lower_case = {known.lower(): known for known in names}
     found = get_close_matches(str(name)[:100].lower(), by_lower_case, n=1, cutoff=0)
-    return f"the nearest is “{by_lower_case[found[0]]}”" if found else "there are none"
+    if not found:
+        return _("there are none")
+    return _("the nearest is “{name}”").format(name=by_lower_case[found[0]])
 
 
 def parse_number(text: str, *, whole: bool = False) -> float:
@@ -36,27 +41,31 @@ def parse_number(text: str, *, whole: bool = False) -> float:
 
     A lone point is always the decimal point, as in everything we show, except where a `whole` number is wanted.
     """
-    typed = _POWER.sub(lambda m: "e" + m[1].translate(_LOWERED), text.translate(_SIGNS).strip().lower())
+    typed = _POWER.sub(lambda m: "e" + m[1].translate(_LOWERED), narrowed(text).translate(_SIGNS).strip().lower())
     typed = re.sub(r"^([+-]) +", r"\1", typed)
     if not typed:
-        raise ValueError("type a number")
+        raise ValueError(_("type a number"))
     if typed.count("/") == 1:
         top, bottom = (parse_number(part) for part in typed.split("/"))
         if not bottom:
-            raise ValueError(f"{quoted(text)} divides by zero")
+            raise ValueError(_("{text} divides by zero").format(text=quoted(text)))
         return top / bottom
     grouped, plain = _GROUPED.fullmatch(typed), _PLAIN.fullmatch(typed)
     if grouped and plain and (whole or grouped[2] == ","):
         small, large = float(typed.replace(",", ".")), typed.replace(grouped[2], "")
-        raise ValueError(f"{quoted(text)} could be {small:g} or {large}; type one of those")
+        raise ValueError(
+            _("{text} could be {small:g} or {large}; type one of those").format(
+                text=quoted(text), small=small, large=large
+            )
+        )
     if plain:
         value = float(typed.replace(",", "."))
     elif grouped:
         value = float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     else:
-        raise ValueError(f"{quoted(text)} is not a number")
+        raise ValueError(_("{text} is not a number").format(text=quoted(text)))
     if not math.isfinite(value):
-        raise ValueError(f"{quoted(text)} is too large")
+        raise ValueError(_("{text} is too large").format(text=quoted(text)))
     return value
 
 
@@ -100,8 +109,3 @@ def sup(index: int) -> str:
 def sub(*indices: int) -> str:
     """Subscript digits: `"w" + sub(1, 2)` is w₁,₂."""
     return ",".join(str(index).translate(SUBSCRIPTS) for index in indices)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    """`1 step`, `3 steps`."""
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -10,7 +10,10 @@ from typing import Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack, over
 import numpy as np
 
 from nndgui.engine.arrays import Array
+from nndgui.language import _
 
+from .markup.speech import spoken
+from .matrix_text import TypedList, is_matrix_text, read_matrix
 from .numbers import nearest, parse_number, quoted, typed
 
 T = TypeVar("T")
@@ -36,7 +39,8 @@ class Parameter(Generic[T]):
     name = ""
 
     def __init__(self, default: Any, label: str, **placing: Unpack[Placing]) -> None:
-        self.label = label
+        self.markup = label
+        """The label as its control shows it, which may hold mathematics."""
         self.help, self.group = placing.get("help", ""), placing.get("group", "")
         self.place = placing.get("place", "panel")
         self.default: T = self.clean(default)
@@ -50,6 +54,15 @@ class Parameter(Generic[T]):
     def __get__(self, demo: object, owner: type) -> T: ...
     def __get__(self, demo: Any, owner: type) -> Any:
         return self if demo is None else demo.read(self.name)
+
+    @property
+    def label(self) -> str:
+        """As plain text."""
+        return spoken(self.markup)
+
+    @label.setter
+    def label(self, markup: str) -> None:
+        self.markup = markup
 
     def but(self, default: Any = ..., **attributes: Any) -> Self:
         """This declaration with another default, range or label, for a sibling demo."""
@@ -66,7 +79,7 @@ class Parameter(Generic[T]):
 
     def describe(self) -> dict[str, Any]:
         return {"default": plain(self.default), "kind": type(self).__name__.lower(), "label": self.label} | (
-            {"help": self.help} if self.help else {}
+            {"help": spoken(self.help)} if self.help else {}
         )
 
 
@@ -138,16 +151,20 @@ class Scalar(Parameter[T]):
         elif isinstance(value, np.ndarray) and value.ndim == 0:
             value = value.item()
         if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
-            raise ValueError(f"{quoted(value)} is not a number")
+            raise ValueError(_("{value} is not a number").format(value=quoted(value)))
         least, most = self.bounds
         if value != value:
-            raise ValueError("“nan” is not a number")
+            raise ValueError(_("“nan” is not a number"))
         if self.positive and value <= 0:
-            raise ValueError("must be above 0")
+            raise ValueError(_("must be above 0"))
         if not least <= value <= most:
-            raise ValueError(f"must be at least {typed(least)}" if value < least else f"must be at most {typed(most)}")
+            raise ValueError(
+                _("must be at least {least}").format(least=typed(least))
+                if value < least
+                else _("must be at most {most}").format(most=typed(most))
+            )
         if self.whole and value != int(value):
-            raise ValueError(f"{typed(float(value))} is not a whole number")
+            raise ValueError(_("{value} is not a whole number").format(value=typed(float(value))))
         return int(value) if self.whole else float(value) + 0.0
 
     def clean(self, value: Any) -> T:
@@ -182,8 +199,8 @@ class Seed(Integer):
     """The source of all of a demo's randomness."""
 
     def __init__(self, default: int = 0, **placing: Unpack[Placing]) -> None:
-        placing.setdefault("help", "The same seed always gives the same random numbers.")
-        super().__init__(default, "random seed", 0, 99, limits=(0, 2**53), **placing)
+        placing.setdefault("help", _("The same seed always gives the same random numbers."))
+        super().__init__(default, _("random seed"), 0, 99, limits=(0, 2**53), **placing)
 
 
 class Numbers(Scalar[Array]):
@@ -223,43 +240,54 @@ class Numbers(Scalar[Array]):
     def clean(self, value: Any) -> Array:
         array = self._array([] if value is None and self.optional else value)
         if array.size == 0 and len(array) == 0 and (self.shape[0][0] == 0 or self.optional):
-            array = np.zeros((0, *(least for least, _ in self.shape[1:])))
+            array = np.zeros((0, *(least for least, __ in self.shape[1:])))
         else:
             self._check_shape(array)
             for extreme in (array.min(), array.max()) if array.size else ():
                 self.number(extreme)
         if self.among and not np.isin(array, self.among).all():
-            raise ValueError(f"entries must be {' or '.join(map(typed, self.among))}")
+            raise ValueError(_("entries must be {names}").format(names=_(" or ").join(map(typed, self.among))))
         if self.whole and (array != np.round(array)).any():
-            raise ValueError("entries must be whole numbers")
+            raise ValueError(_("entries must be whole numbers"))
         array = array.astype(int) if self.whole else array + 0.0
         array.flags.writeable = False
         return array
 
     def _array(self, value: Any) -> Array:
+        if isinstance(value, str) and is_matrix_text(value):
+            matrix = read_matrix(value)
+            return matrix.ravel() if len(self.shape) == 1 and min(matrix.shape) <= 1 else matrix
+        if isinstance(value, TypedList) and len(self.shape) == 2 and value and not isinstance(value[0], list):
+            value = [value]
         if isinstance(value, list | tuple | np.ndarray | range):
             try:
                 array = np.asarray(value)
             except ValueError:
-                raise ValueError("its rows must all have the same length") from None
+                raise ValueError(_("its rows must all have the same length")) from None
             if array.ndim and array.dtype.kind in "iufb":
                 return array.astype(float)
             if array.ndim:
                 return np.array([self.number(item) for item in array.ravel().tolist()], float).reshape(array.shape)
-        raise ValueError(f"must be {self._form}, not {quoted(value)}")
+        raise ValueError(_("must be {form}, not {value}").format(form=self._form, value=quoted(value)))
 
     @property
     def _form(self) -> str:
-        forms = {1: "a list of numbers", 2: "a list of rows of numbers"}
-        return forms.get(len(self.shape), f"lists of numbers nested {len(self.shape)} deep")
+        forms = {1: _("a list of numbers"), 2: _("a list of rows of numbers")}
+        return forms.get(len(self.shape), _("lists of numbers nested {count} deep").format(count=len(self.shape)))
 
     def _check_shape(self, array: Array) -> None:
         if array.ndim != len(self.shape):
-            raise ValueError(f"must be {self._form}")
+            raise ValueError(_("must be {form}").format(form=self._form))
         for axis, (size, (least, most)) in enumerate(zip(array.shape, self.shape, strict=True)):
             if not least <= size <= most:
-                what = "rows" if axis < array.ndim - 1 else "numbers in each row" if axis else "numbers"
-                raise ValueError(f"needs {least if least == most else f'{least} to {most}'} {what}, not {size}")
+                sizes = str(least) if least == most else _("{least} to {most}").format(least=least, most=most)
+                if axis < array.ndim - 1:
+                    problem = _("needs {sizes} rows, not {size}")
+                elif axis:
+                    problem = _("needs {sizes} numbers in each row, not {size}")
+                else:
+                    problem = _("needs {sizes} numbers, not {size}")
+                raise ValueError(problem.format(sizes=sizes, size=size))
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"shape": plain(self.shape)}
@@ -269,7 +297,7 @@ class Switch(Parameter[bool]):
     def clean(self, value: Any) -> bool:
         word = str(value).strip().lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-            raise ValueError(f"must be true or false, not {quoted(value)}")
+            raise ValueError(_("must be true or false, not {value}").format(value=quoted(value)))
         return word in ("true", "yes", "on", "1")
 
 
@@ -287,10 +315,14 @@ class Menu(Parameter[T]):
             if str(value).strip().lower() == str(key).lower() or (isinstance(value, int | float) and value == key):
                 return key
         for key, shown in self.options.items():
-            if str(value).strip().lower() == shown.lower():
+            if shown.lower() in (str(value).strip().lower(), _(str(value)).lower()):  # a script gives it in English
                 return key
         names = [str(key) for key in self.options]
-        raise ValueError(f"{quoted(value)} is not one of {', '.join(names)}; {nearest(value, names)}")
+        raise ValueError(
+            _("{value} is not one of {names}; {nearest}").format(
+                value=quoted(value), names=", ".join(names), nearest=nearest(value, names)
+            )
+        )
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"options": list(self.options)}
@@ -328,7 +360,7 @@ class Text(Parameter[str]):
 
     def clean(self, value: Any) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise ValueError(f"must be text, not {quoted(value)}")
+            raise ValueError(_("must be text, not {value}").format(value=quoted(value)))
         self.check(str(value))
         return str(value)
 
@@ -355,4 +387,8 @@ class Data(Parameter[Any]):
         try:
             return self.read(plain(value))
         except (TypeError, LookupError, AttributeError, OverflowError):
-            raise ValueError(f"{quoted(value)} does not have the form of {quoted(plain(self.default))}") from None
+            raise ValueError(
+                _("{value} does not have the form of {default}").format(
+                    value=quoted(value), default=quoted(plain(self.default))
+                )
+            ) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from enum import StrEnum
 from operator import attrgetter
 from time import perf_counter
 from typing import Any, Generic, TypeVar
@@ -12,12 +13,23 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from nndgui.engine.arrays import Array, ease
+from nndgui.engine.status import Status
+from nndgui.language import _
 
-from .demo import END, CannotCompute, Demo, Verdict
+from .changes import ASK, END, Display
+from .demo import CannotCompute, Demo, Verdict
 from .parameters import plain, same
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+
+def _declared(status: object) -> StrEnum:
+    """What a generator has returned, as a status."""
+    if status is not None and not isinstance(status, StrEnum):
+        problem = _("{status} is no status; return a member of Status, or of a StrEnum of your own")
+        raise TypeError(problem.format(status=repr(status)))
+    return status or Status.FINISHED
 
 
 class Job:
@@ -29,10 +41,10 @@ class Job:
         self.earlier: Any = None
         """What the job that this one replaces had come to."""
         self.yielded = 0
-        self.status: str | None = None
+        self.status: StrEnum | None = None
         """None until the generator has ended."""
         self.message = ""
-        self._generator: Iterator[Any] = getattr(self.demo, method)(*arguments)
+        self._generator: Iterator[Any] = self.demo.member(method)(*arguments)
 
     def fits(self, demo: Demo[Any]) -> bool:
         """Whether all that has been computed would be the same for `demo`."""
@@ -49,9 +61,9 @@ class Job:
                     if perf_counter() >= deadline:
                         break
             except StopIteration as end:
-                self.status = end.value or "finished"
+                self.status = _declared(end.value)
             except CannotCompute as error:
-                self.status, self.message = "cannot_compute", str(error)
+                self.status, self.message = Status.CANNOT_COMPUTE, str(error)
 
     def _keep(self, item: Any) -> None:
         self.latest, self.yielded = item, self.yielded + 1
@@ -80,23 +92,27 @@ class Run(Job, Generic[S]):
             self.stop(wait=True)
         if self._thread:
             self._thread.join(max(deadline - perf_counter(), 0))
-        else:
+        elif not self._failure:
             self.advance(deadline, lambda: len(self.steps) > k + 1)
         if self._failure:
             raise self._failure
 
     def start_thread(self) -> None:
-        """Go on to the end in a thread, which only pays where NumPy does nearly all the work."""
+        """Go on in a thread, which only pays where NumPy does nearly all the work.
+
+        The first thread ends at step 0, so that the first picture has the interpreter to itself.
+        """
+        is_first = not self.steps
 
         def work() -> None:
             try:
-                self.advance(enough=lambda: self._stopping)
+                self.advance(enough=lambda: self._stopping or (is_first and bool(self.steps)))
             except Exception as error:
                 self._failure = error
 
-        if self._stopping and self._thread and not self._thread.is_alive():
+        if self._thread and not self._thread.is_alive():
             self._thread = None
-        if not self._thread and self.status is None:
+        if not self._thread and not self._failure and self.status is None:
             self._stopping = False
             self._thread = threading.Thread(target=work, name="nndgui run")
             self._thread.start()
@@ -130,29 +146,49 @@ class Moment(Generic[S]):
         run: Run[S],
         k: int = END,
         phase: float = 1.0,
-        display: Mapping[str, Any] | None = None,
-        later: Callable[[str, tuple[Any, ...]], Job] | None = None,
+        display: Display | None = None,
+        side_job: Callable[[str, tuple[Any, ...]], Job] | None = None,
         demo: Demo[S] | None = None,
+        horizon: int = END,
     ) -> None:
+        """The steps after `horizon` are treated as if they had not been computed yet."""
         self.run, self.demo = run, demo or run.demo
-        self.outcome = run.status or "running"
-        """How the whole run ends, once that is known."""
-        self.count = len(run.steps)
+        status, ready = run.status, len(run.steps)
+        self.count = min(ready, horizon + 1)
         """How many steps are ready, step 0 included."""
+        self.outcome = status if status and self.count == ready else Status.RUNNING
+        """How the whole run ends, once that is known."""
         if not self.count:
-            raise CannotCompute(run.message or "there is nothing to compute")
+            raise CannotCompute(run.message or _("there is nothing to compute"))
         self.k = min(k, self.count - 1)
         self.step: S = run.steps[self.k]
-        self.status = self.outcome if self.k == self.count - 1 else "running"
+        self.status = self.outcome if self.k == self.count - 1 else Status.RUNNING
         self.phase = phase
         """While a short run plays, this goes from 0 to 1 on the way from step k − 1 to step k. At rest it is 1."""
-        self.display: Mapping[str, Any] = display or {}
-        """Display state, by its name without the @."""
-        self._later = later
+        self.display: Display = display or {}
+        self._side_job = side_job
+        self._horizon = horizon
 
     def at(self, k: int, phase: float = 1.0) -> Moment[S]:
         """Another moment of the same run."""
-        return Moment(self.run, k, phase, self.display, self._later, self.demo)
+        return Moment(self.run, k, phase, self.display, self._side_job, self.demo, self._horizon)
+
+    @property
+    def asking(self) -> bool:
+        """Whether Ask is on, so that nothing on the page may tell of a later step.
+
+        The picture then gets a moment that ends at step k. What a demo computes besides its run, it must cut itself.
+        """
+        return bool(ASK.of(self.display))
+
+    def without_future(self) -> Moment[S]:
+        """This moment, as if no later step had been computed."""
+        return Moment(self.run, self.k, self.phase, self.display, self._side_job, self.demo, self.k)
+
+    def next_moment(self) -> Moment[S] | None:
+        """The step after this one, without its future. It is None at the end of what has been computed."""
+        k = self.k + 1
+        return Moment(self.run, k, 1.0, self.display, self._side_job, self.demo, k) if k < len(self.run.steps) else None
 
     @property
     def steps(self) -> list[S]:
@@ -176,21 +212,19 @@ class Moment(Generic[S]):
         new, old = attrgetter(field)(self.step), attrgetter(field)(self.previous)
         return new if self.phase >= 1 else old + (new - old) * ease(self.phase)
 
-    def later(self, method: Callable[..., Iterator[T | None]], *arguments: Any) -> T | None:
+    def side_result(self, method: Callable[..., Iterator[T | None]], *arguments: Any, stale: bool = False) -> T | None:
         """The latest value that a generator method of the demo has yielded for these hashable arguments.
 
-        On screen the method runs in the background, and this is None until its first value. Elsewhere it is run out.
+        On screen the method runs in the background, and this is None until its first value. With `stale` it is
+        meanwhile the value from before the last edit, so that nothing blinks. Elsewhere the method is run out.
         """
-        return self._job(method.__name__, arguments).latest
-
-    def lately(self, method: Callable[..., Iterator[T | None]], *arguments: Any) -> T | None:
-        """Like `later`, but until the first value comes, the one from before the last edit, so that nothing blinks."""
         job = self._job(method.__name__, arguments)
-        return job.earlier if job.latest is None and job.status is None else job.latest
+        waiting = job.latest is None and job.status is None
+        return job.earlier if stale and waiting else job.latest
 
     def _job(self, method: str, arguments: tuple[Any, ...]) -> Job:
-        if self._later:
-            return self._later(method, arguments)
+        if self._side_job:
+            return self._side_job(method, arguments)
         job = Job(self.demo, method, arguments)
         job.advance()
         return job
@@ -222,8 +256,8 @@ class Results(Mapping[str, Any]):
 
 
 def verdict(at: Moment[Any]) -> Verdict | None:
-    if at.status == "cannot_compute":
-        return Verdict(f"Cannot go on after step {at.k}: {at.run.message}", "bad")
+    if at.status == Status.CANNOT_COMPUTE:
+        return Verdict(_("It cannot go on after step {k}: {reason}").format(k=at.k, reason=at.run.message), "bad")
     return at.demo.verdict(at)
 
 

@@ -8,14 +8,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .demo import END, OPEN, PLAY, REPLAY, STEP, VIEW, Changes, Demo
-from .notation import tup
-from .numbers import num, quoted
-from .parameters import plain, same
+from nndgui.language import _
+
+from .challenges import Ticks
+from .changes import (
+    ASK,
+    CAMERA,
+    END,
+    ENLARGED,
+    INK,
+    PINS,
+    STEP,
+    VIEW,
+    Changes,
+    DisplayState,
+    is_parameter,
+    named_pins,
+    trails,
+)
+from .demo import Demo
+from .needs import blocked, implied_switches, refuse_blocked
+from .numbers import quoted
+from .parameters import same
 from .registry import find
 from .run import Job, Moment, Results, Run
+from .undo import History
 
-UNDO_DEPTH = 200
 SIDE_JOBS = 12
 """How many finished side computations are kept for when they are asked for again."""
 
@@ -34,37 +52,71 @@ class Session:
         """The step wanted. `END` follows the end of the run through edits."""
         self.phase = 1.0
         self.speed = 1.0
-        self.ticked: set[int] = set()
+        self.ticks = Ticks()
+        self._preset: tuple[str, dict[str, Any]] | None = None
         self.unfolded: dict[str, bool] = {}
         """Which groups of controls are open."""
         self.jobs: dict[tuple[str, tuple[Any, ...]], Job] = {}
         self._wanted: list[Job] = []
         self._run: Run[Any] | None = None
         self._held: Run[Any] | None = None
-        self._undo: list[State] = []
-        self._redo: list[State] = []
+        self.history: History[State] = History()
         self._before: State | None = None
 
     @classmethod
-    def open(cls, code: Any, preset: Any = None, steps: Any = None, values: Changes | None = None) -> Session:
-        """A demo as a script or the command line names it. Anything wrong is a ValueError."""
+    def open(
+        cls,
+        code: Any,
+        preset: Any = None,
+        steps: Any = None,
+        values: Changes | None = None,
+        *,
+        saved: Changes | None = None,
+    ) -> Session:
+        """A demo as a script or the command line names it. Anything wrong is a ValueError.
+
+        Each of `values` takes effect or is refused. They are laid over `saved`, a state that is taken as it is.
+        So are `values` that name every parameter.
+        """
         kind = find(code).load()
         session = cls(kind)
-        for name in values or {}:
+        values, saved = values or {}, saved or {}
+        for name in filter(is_parameter, (*saved, *values)):
             if name not in kind.parameters:
                 session.demo.cleaned(name, None)  # raises, naming the nearest parameter
-        changes = {**(kind.presets[kind.preset(preset)] if preset is not None else {}), **(values or {})}
+        before = {**(kind.presets[kind.preset(preset)] if preset is not None else {}), **saved}
+        changes = {**before, **values}
         if steps is not None:
             if isinstance(steps, bool) or not isinstance(steps, int | np.integer) or steps < 0:
-                raise ValueError(f"steps must be a whole number from 0 up, not {quoted(steps)}")
+                raise ValueError(_("steps must be a whole number from 0 up, not {steps}").format(steps=quoted(steps)))
             changes[STEP] = min(int(steps), END)
+        defaults = session.demo
         session._apply(changes)
+        if values and values.keys() != kind.parameters.keys():
+            session._apply(session.demo.implied(values))
+            earlier = {name: defaults.cleaned(name, before.get(name, defaults.values[name])) for name in values}
+            new = [name for name in values if not same(earlier[name], session.demo.values[name])]
+            refuse_blocked(session.demo, new)
+        if preset is not None and not values:
+            session._preset = kind.preset(preset), session.demo.values
         return session
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the preset that was loaded last, while the values are still its own."""
+        name, values = self._preset or (None, None)
+        return name if values and not self.differences(values) else None
 
     def differences(self, others: dict[str, Any] | None = None) -> dict[str, Any]:
         """The values that are not those of `others`, or the defaults."""
         others = others or {name: parameter.default for name, parameter in self.demo.parameters.items()}
         return {name: value for name, value in self.demo.values.items() if not same(value, others[name])}
+
+    def differences_in_effect(self) -> dict[str, Any]:
+        """What a call must give to come to the same results: the differences that no switch blocks."""
+        idle = blocked(self.demo)
+        given = {name: value for name, value in self.differences().items() if name not in idle}
+        return given | {name: self.demo.values[name] for name in self.demo.implied(given)}
 
     def step_to_save(self) -> int | str:
         """The step on screen, or `end` while the run's length is not yet known."""
@@ -78,20 +130,6 @@ class Session:
         other.restore(self.state)
         return other
 
-    def summary(self) -> str:
-        """A few words that tell these values from the defaults, to label a pin."""
-        parts = []
-        for name, value in self.differences().items():
-            label = self.demo.parameters[name].label
-            value = (
-                plain(value) if isinstance(value, str) or not hasattr(value, "__len__") or len(value) <= 3 else "?" * 30
-            )
-            last = label.split()[-1]
-            numbers = isinstance(value, list) and len(value) <= 3 and all(isinstance(v, int | float) for v in value)
-            shown = tup(value, 3) if numbers else num(value, 3) if isinstance(value, float) else str(value).lower()
-            parts.append(f"{last if len(last) <= 2 else name} = {shown}" if len(shown) < 22 else f"own {name}")
-        return ", ".join(parts[:3]) + ("…" if len(parts) > 3 else "") or "defaults"
-
     # Editing
 
     @property
@@ -99,29 +137,40 @@ class Session:
         return State(self.demo.values, self.display, self.position)
 
     def _apply(self, changes: Changes, base: Demo[Any] | None = None) -> None:
-        values = {name: value for name, value in changes.items() if not name.startswith("@")}
+        values = {name: value for name, value in changes.items() if is_parameter(name)}
         if values or base:
             demo = type(self.demo)({**base.values, **values} if base else values, self.demo)
             self.demo = demo if demo.changed else self.demo
         display = {} if base else dict(self.display)
         for name, value in changes.items():
-            if name == STEP:
+            if name is STEP:
                 self.position, self.phase = max(0, int(value)), 1.0
-            elif name == VIEW:
-                views = display.get("view", {}) | value
-                display["view"] = {plot: list(box) for plot, box in views.items() if box} or None
-            elif name.startswith("@") and name not in (PLAY, REPLAY, OPEN):
-                display[name[1:]] = value
+            elif isinstance(name, DisplayState) and name == VIEW:
+                views = {**VIEW.of(display), **value}
+                display[VIEW.name] = {plot: list(box) for plot, box in views.items() if box} or None
+            elif isinstance(name, DisplayState):
+                display[name.name] = value
         self.display = {name: value for name, value in display.items() if value is not None}
 
     def edit(self, changes: Changes) -> None:
         """Make an edit on screen: one undo step, unless it is part of a gesture. A ValueError leaves all as it was."""
         before = self.state
-        if any(not name.startswith("@") for name in changes):
+        if given := [name for name in changes if is_parameter(name)]:
             with np.errstate(all="ignore"):
                 changes = self.demo.follow({name: self._read(name, value) for name, value in changes.items()})
+            changes = {**self._switches_for(given, changes), **changes}
         self._apply(changes)
         self._remember(before)
+
+    def _switches_for(self, given: list[str], changes: Changes) -> Changes:
+        """For an edit that would do nothing: the switches that it implies, or else a ValueError that names one."""
+        if not blocked(self.demo).keys() >= set(given):
+            return {}
+        kind = type(self.demo)
+        edited = kind({name: value for name, value in changes.items() if name in kind.parameters}, self.demo)
+        switches = implied_switches(edited, given)
+        refuse_blocked(kind(switches, edited), edited.changed.intersection(given))
+        return switches
 
     def _read(self, name: str, value: Any) -> Any:
         """A single typed value in its stored form, so that `follow` need not know how it was typed."""
@@ -129,10 +178,24 @@ class Session:
         return self.demo.cleaned(name, value) if single else value
 
     def load(self, changes: Changes) -> None:
-        """Start afresh from the defaults and `changes`, as Reset and presets do. Pins stay, to compare against."""
-        before, pins = self.state, [pin for pin in self.display.get("pins", ()) if not pin.get("trail")]
-        self._apply({STEP: self.demo.opens_at, "@pins": pins or None, **changes}, base=type(self.demo)())
+        """Start afresh from the defaults and `changes`, as Reset and presets do. Pins and Ask stay."""
+        before = self.state
+        kept: Changes = {PINS: named_pins(self.display) or None, ASK: ASK.of(self.display) or None}
+        step = 0 if ASK.of(self.display) else changes.get(STEP, self.demo.opens_at)
+        self._apply({**kept, **changes, STEP: step}, base=type(self.demo)())
+        self._preset = None
         self._remember(before, always=bool(before.display) and before.display != self.display)
+
+    def load_preset(self, name: str) -> None:
+        self.load(self.demo.presets[name])
+        self._preset = name, self.demo.values
+
+    def follow_language(self) -> None:
+        """Go on with the demo's class for the language now in use. The history holds only values, and so stays."""
+        kind = self.demo.card.load()
+        if kind is not type(self.demo):
+            self.rest()
+            self.demo = kind(self.demo.values)
 
     def become(self, state: State) -> None:
         """Take over a whole state, as one undo step."""
@@ -142,12 +205,12 @@ class Session:
 
     def plain_view(self) -> Changes:
         """The edit that undoes all zooming, turning and enlarging."""
-        return {VIEW: dict.fromkeys(self.display.get("view", ())), "@camera": None, "@enlarged": None}
+        return {VIEW: dict.fromkeys(VIEW.of(self.display)), CAMERA: None, ENLARGED: None}
 
     def _remember(self, before: State, always: bool = False) -> None:
-        if self._before is None and (always or before.values is not self.demo.values):
-            self._undo = [*self._undo[-UNDO_DEPTH + 1 :], before]
-            self._redo = []
+        inked = INK.of(before.display) is not INK.of(self.display)
+        if self._before is None and (always or inked or before.values is not self.demo.values):
+            self.history.remember(before)
 
     def begin(self) -> None:
         """Start a gesture: all edits until `commit` are one undo step."""
@@ -173,26 +236,27 @@ class Session:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self.history.turn(back=True))
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redo)
+        return bool(self.history.turn(back=False))
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        self._travel(back=True)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        self._travel(back=False)
 
-    def _travel(self, source: list[State], target: list[State]) -> None:
+    def _travel(self, *, back: bool) -> None:
         self.commit()
-        if source:
-            target.append(self.state)
-            state = source.pop()
-            pins = [pin for pin in state.display.get("pins", ()) if pin.get("trail")]
-            named = [pin for pin in self.display.get("pins", ()) if not pin.get("trail")]
-            self.restore(state._replace(display=state.display | {"pins": pins + named}) if named else state)
+        if self.history.turn(back=back):
+            state = self.history.travel(self.state, back=back)
+            named = named_pins(self.display)
+            pins = {PINS.name: trails(state.display) + named} if named else {}
+            asking = {ASK.name: True} if ASK.of(self.display) else {}
+            display = {name: value for name, value in state.display.items() if name != ASK.name}
+            self.restore(state._replace(display=display | pins | asking))
 
     # Computing
 
@@ -250,11 +314,12 @@ class Session:
         """What there is to show now; if `whole`, once the wanted step and all side computations are ready."""
         while not self.run.steps or whole:
             run = self.run
-            run.reach(self.position if whole else -1)
+            asked_for = int(ASK.of(self.display))  # the working is then that of the next step
+            run.reach(min(self.position + asked_for, END) if whole else -1)
             if run is self.run:
                 break
-        later = self._finished if whole else self._later
-        return Moment(self.run, self.position, self.phase, self.display, later, self.demo)
+        side_job = self._finished if whole else self._wanted_job
+        return Moment(self.run, self.position, self.phase, self.display, side_job, self.demo)
 
     def _job(self, method: str, arguments: tuple[Any, ...]) -> Job:
         job = self.jobs.pop((method, arguments), None)
@@ -266,7 +331,7 @@ class Session:
             del self.jobs[next(iter(self.jobs))]
         return job
 
-    def _later(self, method: str, arguments: tuple[Any, ...]) -> Job:
+    def _wanted_job(self, method: str, arguments: tuple[Any, ...]) -> Job:
         job = self._job(method, arguments)
         if job not in self._wanted:
             self._wanted.append(job)

@@ -15,5 +15,8 @@ def _controller() -> Any:
 
 
 def one_thread() -> Any:
-    """Limit BLAS to one thread: for good, or for a `with` block."""
+    """Limit BLAS to one thread: for a `with` block, or for good in a process that is ours.
+
+    Apple's Accelerate, which NumPy uses from macOS 14 on, cannot be limited while it runs, and is left as it is.
+    """
     return _controller().limit(limits=1)

@@ -36,6 +36,14 @@ class Axis(NamedTuple):
         return (lo, hi) if abs(hi - lo) > room else (lo - max(room, 0.5), hi + max(room, 0.5))
 
 
+class Tick(NamedTuple):
+    value: float
+    """As it is laid out: a logarithm on a log axis."""
+    share: float
+    """How far along the axis it lies, from 0 to 1."""
+    text: str
+
+
 def nice(step: float) -> float:
     """The least of 1, 2, 5 × 10ⁿ that is not below `step`."""
     power = 10.0 ** math.floor(math.log10(step))
@@ -46,11 +54,11 @@ def span(
     *values: Any, least: tuple[float, float] | None = None, pad: float = 0.06, log: bool = False
 ) -> tuple[float, float]:
     """An axis range that holds all finite `values` and at least `least`, in round numbers so that it seldom moves."""
-    data = np.concatenate([np.ravel(np.asarray(value, dtype=float)) for value in values])
-    data = data[(np.abs(data) < 1e290) & (data > 0)] if log else data[np.abs(data) < 1e290]
+    data = np.concatenate([np.asarray(value, dtype=float) for value in values], axis=None)
+    data = data[(data < 1e290) & (data > 0)] if log else data[np.abs(data) < 1e290]
     if not data.size:
         return least or ((0.1, 1.0) if log else (0.0, 1.0))
-    low, high = float(data.min()), float(data.max())
+    low, high = float(np.minimum.reduce(data)), float(np.maximum.reduce(data))
     lo, hi = least or (math.inf, -math.inf)
     if log:
         lo, hi = min(lo, 10.0 ** math.floor(math.log10(max(low, 1e-290)))), max(hi, 10.0 ** math.ceil(math.log10(high)))
@@ -76,6 +84,15 @@ def common_power(axis: Axis, lo: float, hi: float) -> int:
     if axis.log or axis.ticks is not None or (0.01 if min(lo, hi) < 0 else 0.002) <= size < 1e5 or size < 1e-12:
         return 0
     return 3 * math.floor(math.log10(size) / 3 + 0.2)
+
+
+def placed_ticks(axis: Axis, lo: float, hi: float, most: float, *, unit: float = 1.0) -> list[Tick]:
+    """The axis's own ticks between lo and hi, or else about `most` round ones, whose texts count in `unit`s."""
+    lo, hi = lo / unit, hi / unit
+    own = [(float(axis.scaled(value)), text) for value, text in (axis.ticks or {}).items()]
+    found = ticks(lo, hi, most, axis.log, axis.whole) if axis.ticks is None else own
+    placed = [Tick(value * unit, (value - lo) / (hi - lo), text) for value, text in found]
+    return [tick for tick in placed if -1e-6 <= tick.share <= 1 + 1e-6]
 
 
 @lru_cache(256)

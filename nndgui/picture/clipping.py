@@ -6,13 +6,35 @@ import numpy as np
 
 from nndgui.engine.arrays import Array
 
-from .marks import Rect
+from .marks import Point, Rect
+
+
+def clip_segment(a: Point, b: Point, rect: Rect) -> tuple[Point, ...]:
+    """The ends of what is left of one segment, if anything. It is the commonest case, and far quicker without NumPy."""
+    if rect.holds(*a) and rect.holds(*b):
+        return a, b
+    swap = abs(a[0]) + abs(a[1]) > abs(b[0]) + abs(b[1])
+    (x, y), far = (b, a) if swap else (a, b)
+    across, down = far[0] - x, far[1] - y
+    enter, leave = 0.0, 1.0
+    for start, step, low, high in ((x, across, rect.x, rect.right), (y, down, rect.y, rect.bottom)):
+        if step:
+            first, last = sorted(((low - start) / step, (high - start) / step))
+            enter, leave = max(enter, first), min(leave, last)
+        elif not low <= start <= high:
+            return ()
+    near, far = (x + enter * across, y + enter * down), (x + leave * across, y + leave * down)
+    if enter < leave and rect.reaches(*near, margin=1) and rect.reaches(*far, margin=1):
+        return (far, near) if swap else (near, far)
+    return ()
 
 
 def clip_segments(a: Array, b: Array, rect: Rect) -> tuple[Array, Array]:
     """The parts inside `rect` of the segments from rows `a` to rows `b` (Liang-Barsky), in their order."""
-    a_in, b_in = rect.mask(a), rect.mask(b)
-    if (whole := a_in & b_in).all():
+    if len(a) == 1:
+        ends = np.array(clip_segment(a[0].tolist(), b[0].tolist(), rect), dtype=float).reshape(-1, 2)
+        return ends[:1], ends[1:]
+    if (whole := rect.mask(a) & rect.mask(b)).all():
         return a, b
     a, b, out = a.copy(), b.copy(), np.flatnonzero(~whole)
     with np.errstate(all="ignore"):
@@ -34,7 +56,7 @@ def clip_to_side(polygon: Array, normal: Array, offset: float) -> Array:
     """The part of a polygon, in any dimension, where normal·p + offset ≥ 0 (Sutherland-Hodgman)."""
     side = polygon @ normal + offset
     inside = side >= 0
-    if inside.all() or not inside.any():
+    if np.count_nonzero(inside) in (0, len(inside)):
         return polygon[inside]
     following = np.arange(1, len(polygon) + 1) % len(polygon)
     crosses = inside != inside[following]

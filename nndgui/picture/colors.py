@@ -14,7 +14,8 @@ SURFACES = {
     "field": ("#ffffff", "#222834"),
     "grid": ("#e9ecf2", "#262c38"),
     "edge": ("#d2d8e2", "#384152"),
-    "faint": ("#a3acbc", "#5f6b80"),
+    "faint": ("#a3acbc", "#737f96"),
+    "solid": ("#1a2130", "#8794ad"),  # of a filled marker in ink: a white disc is how the book draws a hollow one
 }
 _HUES = {
     "blue": ("#1c62cf", "#6cabff"),
@@ -57,7 +58,7 @@ RAMPS = {
         ("#c9550d", "#f5b98a", "#ffffff", "#97bdf3", "#1c62cf"),
         ("#ffa35c", "#8a4e24", "#181c24", "#2b568f", "#6cabff"),
     ),
-    "soft": (("#f6bd93", "#ffffff", "#9fc2f5"), ("#7a4620", "#181c24", "#264d82")),
+    "soft": (("#f6bd93", "#ffffff", "#9fc2f5"), ("#5c3319", "#181c24", "#1f4172")),
     "depth": (("#9dc0ee", "#cfe2f6", "#f0f6fa", "#fffdf6"), ("#2f5a94", "#223c60", "#1b2739", "#181c24")),
     "heat": (("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"),) * 2,
     "terrain": (
@@ -118,3 +119,12 @@ def rgb(color: str, dark: bool) -> tuple[int, int, int]:
     if color not in NAMED and not color.startswith("#"):
         raise KeyError(f"there is no colour “{color}”; the names are {', '.join(NAMED)}")
     return _channels(color if color.startswith("#") else NAMED[color][dark])
+
+
+def is_color(color: str) -> bool:
+    """Whether `rgb` knows it."""
+    try:
+        rgb(color, False)
+    except (KeyError, ValueError, IndexError):
+        return False
+    return True

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nndgui.engine.arrays import Array, replaced
-from nndgui.model.demo import Changes
+from nndgui.model.changes import Changes
 
 from .grips import Reactions
 from .plot import Plot
@@ -33,7 +33,7 @@ def edit_points(
         name,
         rows[:, :2],
         lambda q, p: change(replaced(rows, (q, slice(2)), p)),
-        None,
+        color=None,
         snap=snap,
         double=double,
         remove=lambda q, _: change(np.delete(rows, q, axis=0)),
@@ -80,7 +80,7 @@ def edit_values(
     def moved(k: int, point: Array) -> Changes | None:
         return tidy(replaced(values, k, point[1]))
 
-    plot.handles(name, pairs(x, values), moved, color, size=12 if color else 15, axis="y", key_step=snap)
+    plot.handles(name, pairs(x, values), moved, color=color, size=12 if color else 15, axis="y", key_step=snap)
     if sweep and len(values):
         plot.grips[-1].stroke = lambda _, stroke: swept(stroke)
         plot.background(f"draw {name}", stroke=swept)

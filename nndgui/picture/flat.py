@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes
+from nndgui.model.changes import Changes
 from nndgui.model.numbers import num
 
-from .marks import Image, Rect, Stroke, Text
+from .marks import Image, Point, Rect, Stroke, Text
 from .panel import Panel
 from .sketch import FONT, Dash, pairs
 
+_NUMBER = (float, int)
 _TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
@@ -26,11 +27,19 @@ class Flat(Panel):
         self._map = (left, top, self.area.w / (right - left), self.area.h / (bottom - top), self.area.x, self.area.y)
         self._origin, self._gain, self._corner = np.array(self._map, dtype=float).reshape(3, 2)
 
+    def pixel(self, point: Any) -> Point:
+        """One point is the commonest case, and quicker without NumPy."""
+        if type(point) is not tuple or len(point) != 2 or not isinstance(point[0], _NUMBER):
+            point = self.rows(point)[0].tolist()
+        left, top, across, down, x, y = self._map
+        return (float(point[0]) - left) * across + x, (float(point[1]) - top) * down + y
+
     def px(self, points: Any) -> Array:
-        if type(points) is tuple and len(points) == 2 and isinstance(points[0], float | int):
-            left, top, across, down, x, y = self._map  # one point is the commonest case, and quicker without NumPy
-            return np.array([[(points[0] - left) * across + x, (points[1] - top) * down + y]], dtype=float)
-        xy = self.rows(points) - self._origin
+        rows = self.rows(points)
+        if len(rows) == 1:
+            ((u, v),), (left, top, across, down, x, y) = rows.tolist(), self._map
+            return np.array([[(u - left) * across + x, (v - top) * down + y]])
+        xy = rows - self._origin
         xy *= self._gain
         xy += self._corner
         return xy
@@ -41,16 +50,16 @@ class Flat(Panel):
 
     def offset(self, point: Any, across: float, up: float) -> Array:
         """The point that is so many nominal pixels from another."""
-        x, y = self.px(point)[0]
+        x, y = self.pixel(point)
         return self.locate(x + across * self.scale, y - up * self.scale)
 
     def circle(
         self,
         centre: Any,
         radius: float,
+        *,
         color: str = "faint",
         width: float = 1.2,
-        *,
         dash: Dash = "",
         fill: float = 0.0,
         name: str = "",
@@ -58,21 +67,21 @@ class Flat(Panel):
         """A circle in the panel's coordinates, tinted with the opacity `fill`."""
         points = np.asarray(centre) + radius * CIRCLE
         if fill:
-            self.polygon(points, color, fill)
+            self.polygon(points, color=color, alpha=fill)
         if width:
-            self.line(points, color, width, dash=dash, name=name)
+            self.line(points, color=color, width=width, dash=dash, name=name)
 
-    def band(self, x: Any, low: Any, high: Any, color: str = "accent", alpha: float = 0.18, *, name: str = "") -> None:
+    def band(self, x: Any, low: Any, high: Any, *, color: str = "accent", alpha: float = 0.18, name: str = "") -> None:
         """Shade between two curves."""
-        self.polygon(np.vstack([pairs(x, low), pairs(x, high)[::-1]]), color, alpha, name=name)
+        self.polygon(np.vstack([pairs(x, low), pairs(x, high)[::-1]]), color=color, alpha=alpha, name=name)
 
     def bars(
         self,
         at: Any,
         values: Any,
+        *,
         color: str | Sequence[str] = "accent",
         width: float = 0.7,
-        *,
         base: Any = 0.0,
         sideways: bool = False,
         alpha: float = 1.0,
@@ -84,32 +93,32 @@ class Flat(Panel):
         a, b = (a[:, ::-1], b[:, ::-1]) if sideways else (a, b)
         for one in [color] if isinstance(color, str) else dict.fromkeys(color):
             chosen = slice(None) if isinstance(color, str) else np.asarray(color) == one
-            self.boxes(a[chosen], b[chosen], one, alpha, name=name)
+            self.boxes(a[chosen], b[chosen], color=one, alpha=alpha, name=name)
 
     def stems(
         self,
         x: Any,
         y: Any,
+        *,
         color: str = "accent",
         size: float = 8.0,
-        *,
         base: Any = 0.0,
         shape: str = "circle",
         hollow: bool = False,
         alpha: float = 1.0,
         name: str = "",
     ) -> None:
-        self.segments(pairs(x, base), pairs(x, y), color, min(size / 4, 2.0), alpha=alpha)
-        self.dots(pairs(x, y), color, size, shape=shape, hollow=hollow, alpha=alpha, name=name)
+        self.segments(pairs(x, base), pairs(x, y), color=color, width=min(size / 4, 2.0), alpha=alpha)
+        self.dots(pairs(x, y), color=color, size=size, shape=shape, hollow=hollow, alpha=alpha, name=name)
 
     def image(
         self,
         values: Any,
         corner: Any,
         opposite: Any,
+        *,
         colors: str | Sequence[str] = "signed",
         limits: tuple[float, float] = (-1.0, 1.0),
-        *,
         alpha: float = 1.0,
         smooth: bool = False,
     ) -> None:
@@ -124,9 +133,9 @@ class Flat(Panel):
         values: Any,
         corner: Any,
         opposite: Any,
+        *,
         colors: str | Sequence[str] = "signed",
         limits: tuple[float, float] = (-1.0, 1.0),
-        *,
         digits: int = 0,
         alpha: float = 1.0,
     ) -> None:
@@ -134,7 +143,7 @@ class Flat(Panel):
         values, rect = np.atleast_2d(values), self.rect(corner, opposite)
         if not values.size:
             return
-        self.image(values, corner, opposite, colors, limits, alpha=alpha)
+        self.image(values, corner, opposite, colors=colors, limits=limits, alpha=alpha)
         rows, columns = values.shape
         w, h = rect.w / columns, rect.h / rows
         ruled = min(w, h) >= 5
@@ -160,6 +169,7 @@ class Flat(Panel):
         shape: tuple[int, int],
         corner: Any,
         opposite: Any,
+        *,
         paint: Callable[[list[tuple[int, int]]], Changes | None] | None = None,
     ) -> tuple[int, int] | None:
         """Make a grid paintable: `paint` gets the (row, column) of every cell that the drag has crossed, in order.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes
+from nndgui.model.changes import Changes
 
 if TYPE_CHECKING:
     from .panel import Panel

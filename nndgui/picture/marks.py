@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from nndgui.engine.arrays import Array
+
+Point = tuple[float, float]
+FEW_POINTS = 12
+"""Up to so many points are quicker in plain Python than in NumPy."""
 
 
 class Rect(NamedTuple):
@@ -25,10 +31,26 @@ class Rect(NamedTuple):
         return Rect(self.x + left, self.y + top, max(self.w - left - right, 1.0), max(self.h - top - bottom, 1.0))
 
     def grown(self, by: float) -> Rect:
-        return Rect(self.x - by, self.y - by, max(self.w + 2 * by, 1.0), max(self.h + 2 * by, 1.0))
+        x, y, w, h = self
+        return Rect(x - by, y - by, max(w + 2 * by, 1.0), max(h + 2 * by, 1.0))
 
     def holds(self, x: float, y: float) -> bool:
-        return self.x <= x <= self.x + self.w and self.y <= y <= self.y + self.h
+        left, top, w, h = self
+        return left <= x <= left + w and top <= y <= top + h
+
+    def reaches(self, x: float, y: float, margin: float) -> bool:
+        """Whether a point is inside, or at most `margin` beyond an edge."""
+        left, top, w, h = self
+        return -margin <= x - left <= w + margin and -margin <= y - top <= h + margin
+
+    def cuts(self, xy: Array) -> bool:
+        """Whether any of these rows lies outside. A NaN, which marks a gap, does not."""
+        left, top, w, h = self
+        if len(xy) <= FEW_POINTS:
+            return any(x < left or x > left + w or y < top or y > top + h for x, y in xy.tolist())
+        x, y = xy[:, 0], xy[:, 1]
+        low, high = np.fmin.reduce, np.fmax.reduce
+        return bool(low(x) < left or high(x) > left + w or low(y) < top or high(y) > top + h)
 
     def mask(self, xy: Array) -> Array:
         x, y = xy[:, 0], xy[:, 1]
@@ -47,6 +69,16 @@ class Clip(NamedTuple):
     rect: Rect
 
 
+class AxisStart(NamedTuple):
+    """The next `length` marks draw this axis of a plot. It paints nothing itself."""
+
+    side: Literal["bottom", "left"]
+    label: str
+    log: bool
+    ticks: tuple[tuple[float, str], ...]
+    length: int
+
+
 class Stroke(NamedTuple):
     """A polyline through (x, y) rows, broken at NaN; or, if `pairs`, a segment for every two rows."""
 
@@ -56,6 +88,8 @@ class Stroke(NamedTuple):
     width: float = 1.0
     dash: str = ""
     pairs: bool = False
+    data: bytes | None = None
+    """The same rows in a plot's own coordinates, if this is one of its curves."""
 
 
 class Fill(NamedTuple):
@@ -74,6 +108,8 @@ class Markers(NamedTuple):
     color: str
     alpha: float = 1.0
     hollow: bool = False
+    data: bytes | None = None
+    """The same rows in a plot's own coordinates, if these are some of its points."""
 
 
 class Boxes(NamedTuple):
@@ -127,4 +163,4 @@ class Quads(NamedTuple):
     """(ramp or colour, alpha) of each sheet."""
 
 
-Mark = Clip | Stroke | Fill | Markers | Boxes | Rounded | Text | Image | Quads
+Mark = Clip | AxisStart | Stroke | Fill | Markers | Boxes | Rounded | Text | Image | Quads

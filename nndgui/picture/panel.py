@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from nndgui.engine.arrays import Array
-from nndgui.model.demo import Changes
+from nndgui.model.changes import Changes
 from nndgui.model.numbers import num
 
 from .clipping import clip_segments
 from .grips import AREA, BACKGROUND, CHIP, HANDLE, LINE, POINT, Grip, Reaction, Reactions, single
 from .labels import placed_labels
 from .marks import Clip, Mark, Markers, Rect, Rounded, Stroke, Text
-from .sketch import FONT, Key, Sketch, packed
+from .sketch import FONT, Key, Side, Sketch, packed, side_by_side
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -31,6 +31,8 @@ class Panel(Sketch):
 
     def __init__(self, stage: Stage, name: str, title: str) -> None:
         self.name, self.title, self.cell = name, title, stage.cell(name)
+        self.link = name
+        """Panels with the same link zoom or turn together, and hold still together during a drag."""
         self.header = stage.headers.get(name, round(24 * stage.scale) if title else 0)
         pad = round(7 * stage.scale)
         super().__init__(stage, self.cell.inset(pad, pad + self.header, pad, pad))
@@ -56,6 +58,10 @@ class Panel(Sketch):
     def pan(self, across: float, down: float) -> Changes | None:
         """What a drag of so many pixels through empty space does."""
         return None
+
+    def pinch(self, factor: float, x: float, y: float, across: float, down: float) -> Changes | None:
+        """What two fingers do that have spread by a factor about a pixel, and moved by so many pixels."""
+        return self.pan(across, down)
 
     def wheel(self, notches: float, x: float, y: float) -> Changes | None:
         """What the wheel does over a pixel."""
@@ -98,8 +104,8 @@ class Panel(Sketch):
         name: str,
         at: Any,
         move: Reaction,
-        color: str = "accent",
         *,
+        color: str = "accent",
         label: str = "",
         shape: str = "circle",
         size: float = 15.0,
@@ -112,19 +118,26 @@ class Panel(Sketch):
         remove: Reaction | None = None,
     ) -> None:
         """A round grip that follows the pointer. `move` is the one from the press, so it sees the values of then."""
-        self.handles(name, at, single(move), color, shape=shape, size=size, axis=axis, snap=snap, key_step=key_step)
+        self.handles(
+            name, at, single(move), color=color, shape=shape, size=size, axis=axis, snap=snap, key_step=key_step
+        )
         grip = self.grips[-1]
         grip.shift, grip.click, grip.release, grip.remove = map(single, (shift, click, release, remove))
         if label:
-            self.label(at, label, color, 1.0, gap=size * 0.8)
+            self.label(at, label, color=color, size=1.0, gap=size * 0.8)
+
+    def prompt(self, at: Any, text: str, *, side: Side = "below right") -> None:
+        """Say what to do first, beside the thing to grab. It goes at the first edit, and is in no export."""
+        if self.stage.prompting:
+            self.label(at, text, color="accent", size=1.05, side=side, gap=16, bold=True)
 
     def handles(
         self,
         name: str,
         points: Any,
         move: Reactions | None,
-        color: str | Sequence[str] | None = "accent",
         *,
+        color: str | Sequence[str] | None = "accent",
         shape: str = "circle",
         size: float = 15.0,
         axis: Constraint = "",
@@ -136,7 +149,8 @@ class Panel(Sketch):
     ) -> None:
         """Several handles. With `color` None nothing is drawn: that makes markers of your own draggable."""
         xy = self.px(points)
-        xy[~self.area.grown(1).mask(xy)] = np.nan
+        if len(xy) != 1 or not self.area.reaches(xy[0, 0], xy[0, 1], margin=1):
+            xy[~self.area.grown(1).mask(xy)] = np.nan
         how = {"move": move, "click": click, "double": double, "remove": remove, "axis": axis, "snap": snap}
         self.add(name, "point", xy, points, HANDLE if color else POINT, key_step=key_step or snap, **how)
         size *= self.scale
@@ -156,8 +170,8 @@ class Panel(Sketch):
         start: Any,
         end: Any,
         move: Reaction | None = None,
-        color: str = "accent",
         *,
+        color: str = "accent",
         slide: Reaction | None = None,
         click: Reaction | None = None,
         axis: Constraint = "",
@@ -165,7 +179,7 @@ class Panel(Sketch):
         key_step: float = 0.0,
     ) -> None:
         """Make a line that you have drawn draggable. `move` gets the pointer, and `slide` how far it has gone."""
-        xy = np.hstack(clip_segments(self.px(start), self.px(end), self.area))
+        xy = side_by_side(*clip_segments(self.px(start), self.px(end), self.area))
         middle = (self.rows(start) + self.rows(end)) / 2
         how = {"move": single(move), "slide": single(slide), "click": single(click), "axis": axis, "snap": snap}
         self.add(name, "line", xy, middle, LINE, key_step=key_step or snap, **how)
@@ -190,7 +204,7 @@ class Panel(Sketch):
         glow: bool = True,
     ) -> None:
         """Make rectangles clickable or draggable. With no reaction they only report `stage.hovered(name)`."""
-        xy = np.hstack([self.px(corners), self.px(opposite)])
+        xy = side_by_side(self.px(corners), self.px(opposite))
         how = {"click": click, "move": move, "slide": slide, "stroke": stroke, "double": double, "remove": remove}
         middles = (self.rows(corners) + self.rows(opposite)) / 2
         self.add(name, "area", xy, middles, AREA, label=labels, axis=axis, snap=snap, key_step=snap, **how)
@@ -218,11 +232,12 @@ class Panel(Sketch):
         self.add(name, "area", xy, middle, BACKGROUND, snap=snap, places=bool(place or stroke), **how)
 
     def _chip(self, name: str, at: Any, text: str, color: str, size: float, filled: bool, **how: Any) -> Rect:
-        x, y = self.px(at)[0].tolist()
+        x, y = self.pixel(at)
         mark = Text(x, y, text, FONT * size * self.scale, "paper" if filled else color)
         w, h = self.stage.size_of(mark)
-        rect = Rect(x - w / 2, y - h / 2, w, h).inset(*(-self.scale * pad for pad in (6, 1.5, 6, 1.5)))
-        if not (self.cell.holds(x, y) or self.area.grown(50).holds(x, y)):
+        across, down = w / 2 + 6 * self.scale, h / 2 + 1.5 * self.scale
+        rect = Rect(x - across, y - down, 2 * across, 2 * down)
+        if not (self.cell.holds(x, y) or self.area.reaches(x, y, margin=50)):
             return rect
         self.add(name, "area", np.array([[rect.x, rect.y, rect.right, rect.bottom]]), at, CHIP, **how)
         if self.stage.lit(name) is not None:
@@ -233,9 +248,11 @@ class Panel(Sketch):
         return rect
 
     def button(
-        self, name: str, at: Any, text: str, changes: Changes | Reaction, color: str = "accent", on: bool = False
+        self, name: str, at: Any, text: str, changes: Changes | Reaction, *, color: str = "accent", on: bool = False
     ) -> Rect:
         """A small button in the picture, filled while `on`."""
+        if self.stage.on_paper:
+            return self.rect(at, at)
         click = single(changes) if callable(changes) else lambda _, __: changes
         return self._chip(name, at, text, color, 0.92, on, click=click)
 
@@ -245,8 +262,8 @@ class Panel(Sketch):
         at: Any,
         value: float,
         change: Callable[[float], Changes | None],
-        color: str = "accent",
         *,
+        color: str = "accent",
         text: str = "",
         reach: float = 6.0,
         size: float = 0.95,
@@ -284,7 +301,8 @@ class Panel(Sketch):
 
     def finish(self) -> list[Mark]:
         """All marks from back to front."""
-        heading, self.stage.headers[self.name] = self._heading()
+        look = ("heading", self.cell, self.title, self.stage.scale, *self.keys.values())
+        heading, self.stage.headers[self.name] = self.stage.keep(look, self._heading)
         s, (x, y, w, h) = self.stage.scale, self.cell
         card = Rounded(Rect(x + 0.5, y + 0.5, w - 1, h - 1), 8 * s, "paper", 1.0, "edge", 1.0)
         labels = placed_labels(self, self._taken)

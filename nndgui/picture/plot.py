@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm, perpendicular
-from nndgui.model.demo import VIEW, Changes
+from nndgui.language import _
+from nndgui.model.changes import VIEW, Changes
 from nndgui.model.numbers import sup
 
-from .axes import Axis, common_power, nice, ticks
+from .axes import Axis, Tick, common_power, nice, placed_ticks
 from .clipping import clip_to_side
 from .colors import legible
 from .contours import Levels, contour_marks, grid
 from .flat import Flat, image_mark
 from .grips import BACKGROUND
-from .marks import Image, Mark, Rect, Stroke, Text
-from .sketch import FONT, Dash, beside, pairs
+from .marks import AxisStart, Image, Mark, Point, Rect, Stroke, Text
+from .sketch import FONT, Dash, Side, beside, packed, pairs, side_by_side
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -50,7 +51,7 @@ class Plot(Flat):
             left += max(min(widest, self.area.w / 3) / s - 29, 0)
         below = (0 if x.ticks == {} else 15) + (14 if x.label else 0)
         area = self.area.inset(left * s, 2 * s, (54 if bar else 7) * s, below * s)
-        zoom = stage.display.get("view", {}).get(self.link)
+        zoom = VIEW.of(stage.display).get(self.link)
         view = stage.hand.frozen.get(name) or zoom or stage.steadied(name, x, y)
         x0, x1, y0, y1 = map(float, view)
         if square:
@@ -64,15 +65,27 @@ class Plot(Flat):
             more_x, more_y = max(excess - 1, 0) * (x1 - x0) / 2, max(1 / excess - 1, 0) * (y1 - y0) / 2
             x0, x1, y0, y1 = x0 - more_x, x1 + more_x, y0 - more_y, y1 + more_y
         self.look_at((x0, x1, y0, y1))
-        (self.left, self.top), (self.right, self.bottom) = self._corners().tolist()
+        self.left, self.top = self.locate(area.x, area.y).tolist()
+        self.right, self.bottom = self.locate(area.right, area.bottom).tolist()
         self.zoomed, self._power = bool(zoom), common_power(y, y0, y1)
-        self.under = stage.keep(("axes", self.area, self.view, repr((x[0], x[3:], y[0], y[3:], bar)), s), self._axes)
+        self.under = self._axes()
 
     def px(self, points: Any) -> Array:
-        if self.x.log or self.y.log:
-            rows = self.rows(points)
-            points = pairs(self.x.scaled(rows[:, 0]), self.y.scaled(rows[:, 1]))
-        return super().px(points)
+        return super().px(self._scaled(points) if self.x.log or self.y.log else points)
+
+    def pixel(self, point: Any) -> Point:
+        return super().pixel(self._scaled(point) if self.x.log or self.y.log else point)
+
+    def _scaled(self, points: Any) -> Array:
+        """Rows of points as they are laid out, which on a log axis is by their logarithms."""
+        rows = self.rows(points)
+        return pairs(self.x.scaled(rows[:, 0]), self.y.scaled(rows[:, 1])) if self.x.log or self.y.log else rows
+
+    def data(self, *points: Any) -> bytes:
+        """Given starts and ends, the rows take turns."""
+        if len(points) == 1:
+            return self._scaled(points[0]).tobytes()
+        return side_by_side(*map(self._scaled, points)).tobytes()
 
     def locate(self, x: float, y: float, near: Array | None = None) -> Array:
         point = super().locate(x, y)
@@ -80,9 +93,6 @@ class Plot(Flat):
             if axis.log:
                 point[k] = 10 ** min(max(point[k], -300), 300)
         return point
-
-    def _corners(self) -> Array:
-        return np.array([self.locate(self.area.x, self.area.y), self.locate(self.area.right, self.area.bottom)])
 
     def snapped(self, point: Array, snap: float) -> Array:
         """Without a grid, a point keeps only the digits that a pixel can tell apart."""
@@ -107,14 +117,12 @@ class Plot(Flat):
     def pan(self, across: float, down: float) -> Changes | None:
         return self._zoomed(1.0, np.zeros(2), -np.array([across, down]) / self._gain)
 
+    def pinch(self, factor: float, x: float, y: float, across: float, down: float) -> Changes | None:
+        shift = -np.array([across, down]) / (self._gain * factor)
+        return self._zoomed(1 / factor, super().locate(x, y), shift) if self.area.holds(x, y) else None
+
     def wheel(self, notches: float, x: float, y: float) -> Changes | None:
         return self._zoomed(0.85**notches, super().locate(x, y), np.zeros(2)) if self.area.holds(x, y) else None
-
-    def _ticks(self, axis: Axis, lo: float, hi: float, most: float) -> list[tuple[float, str]]:
-        """(share of the way from lo to hi, label)"""
-        own = [(float(axis.scaled(value)), text) for value, text in (axis.ticks or {}).items()]
-        found = ticks(lo, hi, most, axis.log, axis.whole) if axis.ticks is None else own
-        return [(share, text) for value, text in found if -1e-6 <= (share := (value - lo) / (hi - lo)) <= 1 + 1e-6]
 
     def _axes(self) -> list[Mark]:
         s, area, (x0, x1, y0, y1) = self.scale, self.area, self.view
@@ -122,44 +130,81 @@ class Plot(Flat):
         if self.equal:
             step = nice(abs(x1 - x0) / max(area.w / (44 * s), 2)) * (1 - 1e-6)
             across, up = abs(x1 - x0) / step, abs(y1 - y0) / step
-        marks: list[Mark] = []
-        rules: dict[str, list[tuple[float, ...]]] = {"grid": [], "faint": []}
+        # Each axis is kept by itself, since often only one of them moves.
+        keep, place = self.stage.keep, (self.cell, area, s)
+        bottom, x_zero = keep(("bottom", place, x0, x1, across, _look(self.x)), lambda: self._bottom_axis(across))
+        left, y_zero = keep(("left", place, y0, y1, up, _look(self.y)), lambda: self._left_axis(up))
+        zero_lines = Stroke(packed(*x_zero, *y_zero), "faint", pairs=True)
+        marks = [*bottom, *left, zero_lines]
+        if bar := self._bar:
+            marks += keep(("bar", place, bar.limits, up, _look(bar)), lambda: self._color_bar(bar, up / 1.5))
+        return marks
 
-        def write(x: float, y: float, mark: Text, side: Any, gap: float) -> None:
-            w, h = self.stage.size_of(mark)
-            rect = beside(x, y, *((h, w) if mark.upright else (w, h)), side, gap * s)
-            marks.append(Text(min(rect.x, self.cell.right - rect.w - 2), rect.y, *mark[2:]))
-
-        def tick(text: str, room: float) -> Text:
-            return self.stage.fitted(Text(0, 0, text, 0.85 * FONT * s, "muted"), room)
-
-        found = self._ticks(self.x, x0, x1, across)
-        for share, text in found:
-            x = round(area.x + share * area.w) - 0.5
-            rules["faint" if text == "0" else "grid"].append((x, area.y, x, area.bottom))
-            write(x, area.bottom, tick(text, area.w / max(len(found) - 1, 1) - 2), "below", 3)
-        room = area.x - self.cell.x - (22 if self.y.label else 8) * s
-        for share, text in self._ticks(self.y, y0 / 10.0**self._power, y1 / 10.0**self._power, up):
-            y = round(area.bottom - share * area.h) - 0.5
-            rules["faint" if text == "0" else "grid"].append((area.x, y, area.right, y))
-            write(area.x, y, tick(text, room), "left", 4)
+    def _bottom_axis(self, most: float) -> tuple[list[Mark], list[float]]:
+        """Its marks, and the ends of its zero line, which goes over the grid lines of both axes."""
+        s, area = self.scale, self.area
+        found = placed_ticks(self.x, self.view[0], self.view[1], most)
+        grid: list[float] = []
+        zero: list[float] = []
+        texts = []
+        for tick in found:
+            x = round(area.x + tick.share * area.w) - 0.5
+            if x > area.x:
+                (zero if tick.text == "0" else grid).extend((x, area.y, x, area.bottom))
+            number = self._number(tick.text, area.w / max(len(found) - 1, 1) - 2)
+            texts.append(self._written(number, x, area.bottom, "below", gap=3))
         if self.x.label:
             label = self.stage.fitted(Text(0, 0, self.x.label, FONT * s), area.w)
-            write(area.x + area.w / 2, area.bottom + (9 if self.x.ticks == {} else 25) * s, label, "center", 0)
+            y = area.bottom + (9 if self.x.ticks == {} else 25) * s
+            texts.append(self._written(label, area.x + area.w / 2, y, "center"))
+        left, right = area.x - 1, area.right + 1
+        frame = [end for y in (area.y - 0.5, area.bottom + 0.5) for end in (left, y, right, y)]
+        return _axis_marks("bottom", self.x, found, grid, frame, texts), zero
+
+    def _left_axis(self, most: float) -> tuple[list[Mark], list[float]]:
+        s, area = self.scale, self.area
+        found = placed_ticks(self.y, self.view[2], self.view[3], most, unit=10.0**self._power)
+        grid: list[float] = []
+        zero: list[float] = []
+        texts = []
+        room = area.x - self.cell.x - (22 if self.y.label else 8) * s
+        for tick in found:
+            y = round(area.bottom - tick.share * area.h) - 0.5
+            if y > area.y:
+                (zero if tick.text == "0" else grid).extend((area.x, y, area.right, y))
+            texts.append(self._written(self._number(tick.text, room), area.x, y, "left", gap=4))
         if self.y.label:
             label = self.stage.fitted(Text(0, 0, self.y.label, FONT * s), area.h + 20 * s)
             label = label._replace(upright=self.stage.size_of(label)[0] > 24 * s)
-            x = area.x - (10 if self.y.ticks == {} else 43) * s
-            write(self.cell.x + 14 * s if self.y.ticks else x, area.y + area.h / 2, label, "center", 0)
-        if self._bar:
-            strip = Rect(area.right + 8 * s, area.y, 10 * s, area.h)
-            marks.append(Image(strip, bytes(range(254, -1, -2)), 1, self._bar.label, 1.0, True))
-            for share, text in self._ticks(self._bar, *self._bar.limits, up / 1.5):
-                write(strip.right, area.bottom - share * area.h, tick(text, 38 * s), "right", 3)
-        left, top, right, bottom = area.x - 0.5, area.y - 0.5, area.right + 0.5, area.bottom + 0.5
-        border = np.array([left, top, right, top, right, bottom, left, bottom, left, top])
-        lines = [Stroke(np.array(rule, dtype=float).tobytes(), color, pairs=True) for color, rule in rules.items()]
-        return [*lines, Stroke(border.tobytes(), "edge"), *marks]
+            x = self.cell.x + 14 * s if self.y.ticks else area.x - (10 if self.y.ticks == {} else 43) * s
+            texts.append(self._written(label, x, area.y + area.h / 2, "center"))
+        frame = [end for x in (area.x - 0.5, area.right + 0.5) for end in (x, area.y, x, area.bottom)]
+        return _axis_marks("left", self.y, found, grid, frame, texts), zero
+
+    def _color_bar(self, bar: Axis, most: float) -> list[Mark]:
+        s, area = self.scale, self.area
+        strip = Rect(area.right + 8 * s, area.y, 10 * s, area.h)
+        marks: list[Mark] = [Image(strip, bytes(range(254, -1, -2)), 1, bar.label, smooth=True)]
+        for tick in placed_ticks(bar, *bar.limits, most):
+            y = area.bottom - tick.share * area.h
+            marks.append(self._written(self._number(tick.text, 38 * s), strip.right, y, "right", gap=3))
+        return marks
+
+    def _number(self, text: str, room: float) -> Text:
+        return self.stage.fitted(Text(0, 0, text, 0.85 * FONT * self.scale, "muted"), room)
+
+    def _written(self, mark: Text, x: float, y: float, side: Side, *, gap: float = 0.0) -> Text:
+        """The text moved to one side of a pixel."""
+        w, h = self.stage.size_of(mark)
+        rect = beside(x, y, *((h, w) if mark.upright else (w, h)), side, gap * self.scale)
+        return Text(min(rect.x, self.cell.right - rect.w - 2), rect.y, *mark[2:])
+
+    def _rule(self, ends: Any, color: str, width: float, dash: Dash, name: str) -> None:
+        """A line from edge to edge, which is a guide and not one of the plot's curves."""
+        self.marks.append(
+            Stroke(packed(*self.pixel(ends[0]), *self.pixel(ends[1])), color, 1.0, width * self.scale, dash)
+        )
+        self.key(name, color, style=dash)
 
     def across(self, count: int = 241) -> Array:
         """Evenly spaced x over the whole width in view."""
@@ -168,46 +213,46 @@ class Plot(Flat):
     def hline(
         self,
         y: float,
+        *,
         color: str = "faint",
         width: float = 1.3,
-        *,
         dash: Dash = "dash",
         label: str = "",
         name: str = "",
     ) -> None:
-        self.line([(self.left, y), (self.right, y)], color, width, dash=dash, name=name)
-        self.label((self.right, y), label, legible(color), 0.88, "above left", gap=3)
+        self._rule([(self.left, y), (self.right, y)], color, width, dash, name)
+        self.label((self.right, y), label, color=legible(color), size=0.88, side="above left", gap=3)
 
     def vline(
         self,
         x: float,
+        *,
         color: str = "faint",
         width: float = 1.3,
-        *,
         dash: Dash = "dash",
         label: str = "",
         name: str = "",
     ) -> None:
-        self.line([(x, self.bottom), (x, self.top)], color, width, dash=dash, name=name)
-        self.label((x, self.top), label, legible(color), 0.88, "below right", gap=4)
+        self._rule([(x, self.bottom), (x, self.top)], color, width, dash, name)
+        self.label((x, self.top), label, color=legible(color), size=0.88, side="below right", gap=4)
 
     def level(
-        self, name: str, y: float, change: Callable[[float], Changes | None], color: str = "accent", *, label: str = ""
+        self, name: str, y: float, change: Callable[[float], Changes | None], *, color: str = "accent", label: str = ""
     ) -> None:
         """A horizontal line that is dragged up and down."""
-        self.hline(y, color, 1.6, label=label)
-        self.grip_line(f"{name} line", (self.left, y), (self.right, y), lambda p: change(p[1]), color, axis="y")
+        self.hline(y, color=color, width=1.6, label=label)
+        self.grip_line(f"{name} line", (self.left, y), (self.right, y), lambda p: change(p[1]), color=color, axis="y")
         at = (self.offset((self.left, self.top), 14, 0)[0], y)
-        self.handle(name, at, lambda p: change(p[1]), color, size=12, axis="y")
+        self.handle(name, at, lambda p: change(p[1]), color=color, size=12, axis="y")
 
     def probe(
-        self, name: str, x: float, change: Callable[[float], Changes | None], color: str = "muted", *, label: str = ""
+        self, name: str, x: float, change: Callable[[float], Changes | None], *, color: str = "muted", label: str = ""
     ) -> None:
         """A vertical line that is dragged sideways."""
-        self.vline(x, color, 1.4, label=label)
-        self.grip_line(f"{name} line", (x, self.bottom), (x, self.top), lambda p: change(p[0]), color, axis="x")
+        self.vline(x, color=color, width=1.4, label=label)
+        self.grip_line(f"{name} line", (x, self.bottom), (x, self.top), lambda p: change(p[0]), color=color, axis="x")
         at = (x, self.offset((self.left, self.bottom), 0, 12)[1])
-        self.handle(name, at, lambda p: change(p[0]), color, size=12, axis="x")
+        self.handle(name, at, lambda p: change(p[0]), color=color, size=12, axis="x")
 
     def reach(self, point: Any, direction: Any) -> Array:
         """Two points of the endless line through `point` that lie beyond opposite edges."""
@@ -220,24 +265,24 @@ class Plot(Flat):
         self,
         point: Any,
         direction: Any,
+        *,
         color: str = "ink",
         width: float = 2.0,
-        *,
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
         pin: bool = False,
     ) -> None:
         """An endless line."""
-        self.line(self.reach(point, direction), color, width, dash=dash, alpha=alpha, name=name, pin=pin)
+        self.line(self.reach(point, direction), color=color, width=width, dash=dash, alpha=alpha, name=name, pin=pin)
 
     def boundary(
         self,
         w: Array,
         b: float,
+        *,
         color: str = "ink",
         width: float = 2.0,
-        *,
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
@@ -245,20 +290,22 @@ class Plot(Flat):
     ) -> None:
         """The line wᵀp + b = 0, if there is one."""
         if w @ w > 0:
-            self.straight(-b * w / (w @ w), perpendicular(w), color, width, dash=dash, alpha=alpha, name=name, pin=pin)
+            self.straight(
+                -b * w / (w @ w), perpendicular(w), color=color, width=width, dash=dash, alpha=alpha, name=name, pin=pin
+            )
 
-    def halfplane(self, w: Array, b: float, color: str = "accent", alpha: float = 0.14, *, name: str = "") -> None:
+    def halfplane(self, w: Array, b: float, *, color: str = "accent", alpha: float = 0.14, name: str = "") -> None:
         """Shade where wᵀp + b ≥ 0."""
         box = pairs([self.left, self.right, self.right, self.left], [self.bottom, self.bottom, self.top, self.top])
-        self.polygon(clip_to_side(box, w, b), color, alpha, name=name)
+        self.polygon(clip_to_side(box, w, b), color=color, alpha=alpha, name=name)
 
     def contours(
         self,
         function: Function,
+        *,
         levels: Levels = 12,
         color: str = "faint",
         width: float = 1.0,
-        *,
         fill: str | Sequence[str] = "depth",
         alpha: float = 1.0,
         dash: Dash = "",
@@ -273,12 +320,18 @@ class Plot(Flat):
         """
         style = (levels if isinstance(levels, int) else tuple(levels), color, width * self.scale)
         how: tuple[Any, ...] = (*style, fill if isinstance(fill, str) else tuple(fill), alpha, dash)
-        marks, found = self.stage.keep(
-            ("contours", function if key is None else key, self.area, self.view, cells, how),
-            lambda: contour_marks(*self._sample(function, cells, key), *how),
-        )
+
+        def traced() -> tuple[list[Mark], Array]:
+            marks, found = contour_marks(*self._sample(function, cells, key), *how)
+            if marks and isinstance(lines := marks[-1], Stroke):
+                xy = (np.frombuffer(lines.xy).reshape(-1, 2) - self._corner) / self._gain + self._origin
+                marks[-1] = lines._replace(data=xy.tobytes())
+            return marks, found
+
+        what = function if key is None else key
+        marks, found = self.stage.keep(("contours", what, self.area, self.view, cells, how), traced)
         if pin and marks and isinstance(lines := marks[-1], Stroke):
-            self.offer((np.frombuffer(lines.xy).reshape(-1, 2) - self._corner) / self._gain + self._origin, color)
+            self.offer(np.frombuffer(lines.data or b""), color)
         self.marks += marks
         return found
 
@@ -298,9 +351,9 @@ class Plot(Flat):
     def field(
         self,
         function: Function,
+        *,
         colors: str | Sequence[str] = "soft",
         limits: tuple[float, float] = (-1.0, 1.0),
-        *,
         alpha: float = 1.0,
         cells: int = 72,
         key: Hashable = None,
@@ -319,5 +372,23 @@ class Plot(Flat):
             self.note("×10" + sup(self._power), side="above left", size=0.85)
         if self.zoomed:
             at = self.offset((self.right, self.bottom), -44, 16)
-            self.button(f"reset the view of {self.name}", at, "Reset view", self.zoom_to(None), "muted")
+            self.button(f"reset the view of {self.name}", at, _("Reset view"), self.zoom_to(None), color="muted")
         return super().finish()
+
+
+def _look(axis: Axis) -> Hashable:
+    """All of an axis but its range."""
+    return axis.label, axis.log, axis.whole, None if axis.ticks is None else tuple(axis.ticks.items())
+
+
+def _axis_marks(
+    side: Literal["bottom", "left"],
+    axis: Axis,
+    found: list[Tick],
+    grid: list[float],
+    frame: list[float],
+    texts: list[Text],
+) -> list[Mark]:
+    """`grid` and `frame` hold the ends of lines."""
+    marks: list[Mark] = [Stroke(packed(*grid), "grid", pairs=True), Stroke(packed(*frame), "edge", pairs=True), *texts]
+    return [AxisStart(side, axis.label, axis.log, tuple((tick.value, tick.text) for tick in found), len(marks)), *marks]

@@ -7,6 +7,7 @@ Giving a `name` puts a shape in the legend.
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -14,8 +15,8 @@ import numpy as np
 
 from nndgui.engine.arrays import Array
 
-from .clipping import clip_segments
-from .marks import Boxes, Fill, Mark, Markers, Rect, Rounded, Stroke, Text
+from .clipping import clip_segment, clip_segments
+from .marks import Boxes, Fill, Mark, Markers, Point, Rect, Rounded, Stroke, Text
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -67,10 +68,19 @@ class Sketch:
         """Rows of pixel positions for one point or rows of points."""
         raise NotImplementedError
 
+    def pixel(self, point: Any) -> Point:
+        """The same for a single point."""
+        x, y = self.px(point)[0].tolist()
+        return x, y
+
     def rows(self, points: Any) -> Array:
         return np.asarray(points, dtype=float).reshape(-1, self.dimensions)
 
-    def key(self, name: str, color: str, style: str = "fill", alpha: float = 1.0, hollow: bool = False) -> None:
+    def data(self, *points: Any) -> bytes | None:
+        """What a mark remembers of the points that it shows. Only a plot's marks remember them."""
+        return None
+
+    def key(self, name: str, color: str, *, style: str = "fill", alpha: float = 1.0, hollow: bool = False) -> None:
         """Add a legend entry."""
         if name:
             self.keys.setdefault(name, Key(name, color, style, alpha, hollow))
@@ -80,9 +90,9 @@ class Sketch:
     def line(
         self,
         points: Any,
+        *,
         color: str = "ink",
         width: float = 2.0,
-        *,
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
@@ -91,9 +101,10 @@ class Sketch:
         """A line through rows of points, broken at NaN. `pin` marks the main curves, which Pin keeps as ghosts."""
         if pin:
             self.offer(points, color)
-        self.marks.append(Stroke(self.px(points).tobytes(), color, alpha, width * self.scale, dash))
+        xy = self.px(points).tobytes()
+        self.marks.append(Stroke(xy, color, alpha, width * self.scale, dash, data=self.data(points)))
         if name:
-            self.key(name, color, dash, alpha)
+            self.key(name, color, style=dash, alpha=alpha)
 
     def offer(self, points: Any, color: str) -> None:
         """Let Pin keep this curve."""
@@ -105,52 +116,51 @@ class Sketch:
         self,
         x: Any,
         y: Any,
+        *,
         color: str = "ink",
         width: float = 2.0,
-        *,
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
         pin: bool = False,
     ) -> None:
         """The line of y against x."""
-        self.line(pairs(x, y), color, width, dash=dash, alpha=alpha, name=name, pin=pin)
+        self.line(pairs(x, y), color=color, width=width, dash=dash, alpha=alpha, name=name, pin=pin)
 
     def segments(
         self,
         starts: Any,
         ends: Any,
+        *,
         color: str = "ink",
         width: float = 1.0,
-        *,
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
     ) -> None:
         """Many separate lines at once. A single start or end is shared by all."""
-        xy = np.hstack(np.broadcast_arrays(self.px(starts), self.px(ends)))
-        self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, dash, True))
-        self.key(name, color, dash, alpha)
+        xy = side_by_side(self.px(starts), self.px(ends))
+        self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, dash, True, self.data(starts, ends)))
+        self.key(name, color, style=dash, alpha=alpha)
 
     def arrow(
         self,
         start: Any,
         end: Any,
+        *,
         color: str = "ink",
         width: float = 2.5,
-        *,
         label: str = "",
         dash: Dash = "",
         alpha: float = 1.0,
         name: str = "",
     ) -> None:
         """An arrow that is cut at the edge if it is too long, with its `label` at the tip."""
-        a, b = self.px([start, end]).tolist()
+        a, b = self.pixel(start), self.pixel(end)
         if not (self.area.holds(*a) and self.area.holds(*b)):
-            starts, ends = clip_segments(np.array([a]), np.array([b]), self.area.grown(-2))
-            if not len(starts):
+            if not (ends := clip_segment(a, b, self.area.grown(-2))):
                 return
-            a, b = starts[0].tolist(), ends[0].tolist()
+            a, b = ends
         dx, dy = b[0] - a[0], b[1] - a[1]
         if (length := math.hypot(dx, dy)) > 1:
             head = min((6 + 2.6 * width) * self.scale, length)
@@ -158,12 +168,12 @@ class Sketch:
             x, y = b[0] - ux, b[1] - uy
             self.marks.append(Stroke(packed(*a, x + 0.1 * ux, y + 0.1 * uy), color, alpha, width * self.scale, dash))
             self.marks.append(Fill(packed(*b, x - 0.4 * uy, y + 0.4 * ux, x + 0.4 * uy, y - 0.4 * ux), color, alpha))
-        self.key(name, color, dash, alpha)
+        self.key(name, color, style=dash, alpha=alpha)
         if label:
             side = max(SIDES, key=lambda s: (SIDES[s][0] * dx + SIDES[s][1] * dy) / (math.hypot(*SIDES[s]) or 9))
             self._label(b[0], b[1], label, color, 1.05, side, 10, False)
 
-    def arrows(self, starts: Any, ends: Any, color: str = "faint", width: float = 1.0, *, alpha: float = 1.0) -> None:
+    def arrows(self, starts: Any, ends: Any, *, color: str = "faint", width: float = 1.0, alpha: float = 1.0) -> None:
         """A field of small open arrows."""
         a, b = np.broadcast_arrays(self.px(starts), self.px(ends))
         length = np.maximum(np.hypot(*(b - a).T), 1e-9)[:, None]
@@ -172,7 +182,7 @@ class Sketch:
         xy = np.hstack([a, b, b, b + back + across, b, b + back - across])
         self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, "", True))
 
-    def right_angle(self, corner: Any, u: Any, v: Any, color: str = "muted") -> None:
+    def right_angle(self, corner: Any, u: Any, v: Any, *, color: str = "muted") -> None:
         """The small square between directions u and v."""
         c = self.px(corner)[0]
         sides = self.px(self.rows(corner) + self.rows([u, v])) - c
@@ -180,13 +190,13 @@ class Sketch:
             a, b = sides / lengths[:, None] * 11 * self.scale
             self.marks.append(Stroke(np.array([c + a, c + a + b, c + b]).tobytes(), color, 1.0, 1.4 * self.scale))
 
-    def pointer_to(self, point: Any, color: str = "bad", label: str = "") -> bool:
+    def pointer_to(self, point: Any, *, color: str = "bad", label: str = "") -> bool:
         """If the point is out of view, an arrow at the edge that points to it. Returns whether it was.
 
         For a path, which is rows of points, the arrow stands where it last leaves the view.
         """
         xy, inner = self.px(point), self.area.grown(-4)
-        if self.area.holds(*xy[-1]) or not np.isfinite(xy[-1]).all():
+        if self.area.holds(*xy[-1].tolist()) or not np.isfinite(xy[-1]).all():
             return False
         seen = np.flatnonzero(inner.mask(xy[:-1]) & np.isfinite(xy[1:]).all(axis=1))
         start, end = xy[seen[-1] :][:2] if len(seen) else (np.add(inner[:2], np.divide(inner[2:], 2)), xy[-1])
@@ -203,9 +213,9 @@ class Sketch:
     def dots(
         self,
         points: Any,
+        *,
         color: str | Sequence[str] = "ink",
         size: float = 8.0,
-        *,
         shape: str = "circle",
         hollow: bool = False,
         alpha: float = 1.0,
@@ -213,21 +223,21 @@ class Sketch:
     ) -> None:
         """Markers, in one colour or one each. Shapes: circle, square, triangle, down, diamond, star, cross, plus,
         and ring, which is see-through."""
-        xy = self.px(points)
         if isinstance(color, str):
-            self.marks.append(Markers(xy.tobytes(), shape, size * self.scale, color, alpha, hollow))
-            self.key(name, color, shape, alpha, hollow)
+            xy = self.px(points).tobytes()
+            self.marks.append(Markers(xy, shape, size * self.scale, color, alpha, hollow, self.data(points)))
+            self.key(name, color, style=shape, alpha=alpha, hollow=hollow)
             return
-        colors = np.asarray(color)
+        rows, colors = self.rows(points), np.asarray(color)
         for one in dict.fromkeys(color):
-            self.marks.append(Markers(xy[colors == one].tobytes(), shape, size * self.scale, one, alpha, hollow))
+            self.dots(rows[colors == one], color=one, size=size, shape=shape, hollow=hollow, alpha=alpha)
 
     def polygon(
         self,
         points: Any,
+        *,
         color: str = "accent",
         alpha: float = 0.2,
-        *,
         outline: str = "",
         width: float = 1.5,
         name: str = "",
@@ -237,22 +247,22 @@ class Sketch:
             self.marks.append(Fill(xy.tobytes(), color, alpha, alpha > 0.3 and not outline))
             if outline:
                 self.marks.append(Stroke(xy.tobytes() + xy[0].tobytes(), outline, 1.0, width * self.scale))
-        self.key(name, color, "fill", alpha)
+        self.key(name, color, style="fill", alpha=alpha)
 
-    def boxes(self, corners: Any, opposite: Any, color: str = "accent", alpha: float = 1.0, *, name: str = "") -> None:
+    def boxes(self, corners: Any, opposite: Any, *, color: str = "accent", alpha: float = 1.0, name: str = "") -> None:
         """Upright rectangles between rows of opposite corners."""
-        a, b = (np.clip(self.px(points), -1e4, 1e5) for points in (corners, opposite))
-        xywh = np.hstack([np.minimum(a, b), np.abs(b - a)])
+        a, b = (np.minimum(np.maximum(self.px(points), -1e4), 1e5) for points in (corners, opposite))
+        xywh = side_by_side(np.minimum(a, b), np.abs(b - a))
         self.marks.append(Boxes(xywh[np.isfinite(xywh).all(axis=1)].tobytes(), color, alpha))
-        self.key(name, color, "fill", alpha)
+        self.key(name, color, style="fill", alpha=alpha)
 
     def box(
         self,
         corner: Any,
         opposite: Any,
+        *,
         fill: str = "",
         alpha: float = 1.0,
-        *,
         outline: str = "",
         width: float = 1.5,
         radius: float = 4.0,
@@ -262,18 +272,26 @@ class Sketch:
         self.marks.append(Rounded(rect, radius * self.scale, fill, alpha, outline, width * self.scale))
 
     def rect(self, corner: Any, opposite: Any) -> Rect:
-        (x0, y0), (x1, y1) = np.fmax(np.fmin(self.px([corner, opposite]), 1e5), -1e4).tolist()
+        edges = (*self.pixel(corner), *self.pixel(opposite))
+        x0, y0, x1, y1 = [max(edge, -1e4) if edge < 1e5 else 1e5 for edge in edges]
         return Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
 
     def badge(
-        self, at: Any, text: str = "", size: float = 30.0, color: str = "ink", fill: str = "paper", round: bool = True
+        self,
+        at: Any,
+        text: str = "",
+        *,
+        size: float = 30.0,
+        color: str = "ink",
+        fill: str = "paper",
+        round: bool = True,
     ) -> None:
         """A disc or square of a fixed size with a symbol in it, such as a neuron or a delay."""
-        (x, y), r = self.px(at)[0].tolist(), size * self.scale / 2
+        (x, y), r = self.pixel(at), size * self.scale / 2
         rect = Rect(x - r, y - r, 2 * r, 2 * r)
         self.marks.append(Rounded(rect, r if round else r / 4, fill, 1.0, color, 1.6 * self.scale))
         if text:
-            self.text(at, text, color if fill == "paper" else "paper", min(size / 26, 1.3), fit=size - 5)
+            self.text(at, text, color=color if fill == "paper" else "paper", size=min(size / 26, 1.3), fit=size - 5)
 
     # Text
 
@@ -281,10 +299,10 @@ class Sketch:
         self,
         at: Any,
         text: str,
+        *,
         color: str = "ink",
         size: float = 1.0,
         side: Side = "center",
-        *,
         gap: float = 3.0,
         bold: bool = False,
         plate: bool = False,
@@ -292,12 +310,12 @@ class Sketch:
         fit: float = 0.0,
     ) -> Rect:
         """Text exactly here. It may `wrap` at a width, shrink to `fit` one, and cover other things with a `plate`."""
-        x, y = self.px(at)[0].tolist()
+        x, y = self.pixel(at)
         mark = Text(x, y, text, FONT * size * self.scale, color, bold, wrap * self.scale, False, plate)
         if fit:
             mark = self.stage.fitted(mark, fit * self.scale)
         rect = beside(x, y, *self.stage.size_of(mark), side, gap * self.scale)
-        if self.area.grown(200).holds(x, y):
+        if self.area.reaches(x, y, margin=200):
             self.marks.append(Text(rect.x, rect.y, *mark[2:]))
         return rect
 
@@ -305,25 +323,25 @@ class Sketch:
         self,
         at: Any,
         text: str,
+        *,
         color: str = "ink",
         size: float = 0.92,
         side: Side = "above right",
-        *,
         gap: float = 7.0,
         bold: bool = False,
     ) -> None:
         """Text beside a point, over all shapes. It changes side to stay in view and to cover little."""
-        x, y = self.px(at)[0].tolist()
+        x, y = self.pixel(at)
         self._label(x, y, text, color, size, side, gap, bold)
 
     def _label(
         self, x: float, y: float, text: str, color: str, size: float, side: Side, gap: float, bold: bool
     ) -> None:
-        if text and self.area.grown(1).holds(x, y):
+        if text and self.area.reaches(x, y, margin=1):
             mark = Text(x, y, text, FONT * size * self.scale, color, bold, self.area.w - 8, False, True)
             self.labels.append(Label(x, y, mark, side, gap * self.scale))
 
-    def note(self, text: str, color: str = "muted", side: Side = "center", size: float = 1.0) -> None:
+    def note(self, text: str, *, color: str = "muted", side: Side = "center", size: float = 1.0) -> None:
         """A sentence in the middle of the panel, or at one of its edges or corners."""
         across, down = SIDES[side]
         x = self.area.x + self.area.w / 2 + across * (self.area.w / 2 - 6)
@@ -346,6 +364,13 @@ def pairs(x: Any, y: Any) -> Array:
     return xy.reshape(-1, 2)
 
 
+def side_by_side(a: Array, b: Array) -> Array:
+    """Rows (x₀, y₀, x₁, y₁) from two lists of points. A single point is shared by all."""
+    rows = np.empty((len(b) if len(a) == 1 else len(a), 4))
+    rows[:, :2], rows[:, 2:] = a, b
+    return rows
+
+
 def travelled(way: Array) -> Array:
     """How far along a line with corners each of its points lies."""
     return np.append(0, np.hypot(*np.diff(way, axis=0).T).cumsum())
@@ -357,4 +382,4 @@ def points_at(stops: Array, lengths: Array, way: Array) -> Array:
 
 
 def packed(*numbers: float) -> bytes:
-    return np.array(numbers, dtype=float).tobytes()
+    return array("d", numbers).tobytes()

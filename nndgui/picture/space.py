@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from nndgui.engine.arrays import Array, norm
-from nndgui.model.demo import Changes
+from nndgui.model.changes import CAMERA, Changes
 
 from .axes import Axis, ticks
 from .clipping import clip_to_side
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _LIGHT = np.array([-0.35, -0.45, 0.82])
+_BANDS = 4
+"""A surface that climbs out of the box is cut into so many bands of height."""
 _OTHERS = (np.arange(4)[:, None] + (1, 3, 2)) % 4
 """For each corner of a facet: the next, the previous and the opposite one."""
 
@@ -37,10 +39,11 @@ class Sheet(NamedTuple):
     alpha: float = 1.0
 
 
-def _trimmed(quads: Array, over: Array) -> tuple[Array, Array]:
+def _trimmed(quads: Array, over: Array) -> tuple[Array, Array, Array]:
     """Facets without the corners that are `over` a level, each of which slides down an edge to that level.
 
     A corner between two that stay needs to slide down both edges. A triangle fills in for the second.
+    Returns the facets, the triangles, and the facet of each triangle.
     """
     facet, corner = np.nonzero(over > 0)
     others = facet[:, None], _OTHERS[corner]
@@ -50,7 +53,28 @@ def _trimmed(quads: Array, over: Array) -> tuple[Array, Array]:
     trimmed = quads.copy()
     trimmed[facet, corner] = crossings[np.arange(len(facet)), stays.argmax(axis=1)]
     triangles = np.concatenate([crossings[:, :2], ends[:, [1, 1]]], axis=1)
-    return trimmed, triangles[stays[:, 0] & stays[:, 1]]
+    needed = stays[:, 0] & stays[:, 1]
+    return trimmed, triangles[needed], facet[needed]
+
+
+def _below(quads: Array, levels: Array, sign: float = 1.0) -> tuple[Array, Array]:
+    """The part of each facet under its own level, or over it if `sign` is −1, and which facet each part is of."""
+    over = sign * (quads[..., 2] - levels[:, None])
+    whole = (over <= 0).all(axis=1)
+    rim = np.flatnonzero((over < 0).any(axis=1) & ~whole)
+    trimmed, triangles, owners = _trimmed(quads[rim], over[rim])
+    return np.concatenate([quads[whole], trimmed, triangles]), np.concatenate([whole.nonzero()[0], rim, rim[owners]])
+
+
+def _sliced(quads: Array, levels: Array) -> Array:
+    """The facets between the first and last of the rising `levels`, cut along each level that they cross."""
+    heights = quads[..., 2]
+    first = np.maximum(np.searchsorted(levels, heights.min(axis=1), "right") - 1, 0)
+    last = np.minimum(np.searchsorted(levels, heights.max(axis=1), "right") - 1, len(levels) - 2)
+    bands = np.arange(len(levels) - 1)
+    facet, band = np.nonzero((first[:, None] <= bands) & (bands <= last[:, None]))
+    parts, of = _below(quads[facet], levels[band + 1])
+    return _below(parts, levels[band[of]], -1.0)[0]
 
 
 class Space(Panel):
@@ -71,7 +95,7 @@ class Space(Panel):
         self.view = stage.hand.frozen.get(name) or tuple(limit for axis in axes for limit in axis.limits)
         self.lo, self.hi = np.array(self.view[::2]), np.array(self.view[1::2])
         self.half = np.array([1.0, 1.0, height])
-        self.camera = tuple(stage.display.get("camera", {}).get(self.link, camera))
+        self.camera = tuple(CAMERA.of(stage.display).get(self.link, camera))
         turn, tilt = map(math.radians, self.camera)
         across = np.array([math.cos(turn), math.sin(turn), 0.0])
         up = np.array([-math.sin(turn) * math.sin(tilt), math.cos(turn) * math.sin(tilt), math.cos(tilt)])
@@ -111,7 +135,7 @@ class Space(Panel):
 
     def pan(self, across: float, down: float) -> Changes:
         camera = [self.camera[0] - across * 0.45, min(max(self.camera[1] + down * 0.45, -89.0), 89.0)]
-        return {"@camera": {**self.stage.display.get("camera", {}), self.link: camera}}
+        return {CAMERA: {**CAMERA.of(self.stage.display), self.link: camera}}
 
     def _box(self) -> list[Mark]:
         """The three far walls with their grid, and the ticks along near edges."""
@@ -148,21 +172,27 @@ class Space(Panel):
             write(spot, axis.label, 1, "ink")
         return [Stroke(np.array(lines, dtype=float).tobytes(), "edge", pairs=True), *marks, *texts]
 
-    def surface(self, sheet: Sheet | Function, *, cells: int = 22, key: Hashable = None) -> None:
+    def surface(
+        self, sheet: Sheet | Function, *, cells: int = 22, key: Hashable = None, cut: float | None = None
+    ) -> None:
         """A surface whose near parts hide the far ones, cut at the top and bottom of the box.
 
+        With `cut`, a see-through level plane at that height parts it along a clean edge.
         The work is kept while the function stays the same object, or `key` the same value.
         """
         function, colors, alpha = sheet if isinstance(sheet, Sheet) else Sheet(sheet)
-        what = (function if key is None else key, colors, alpha, cells)
+        what = (function if key is None else key, colors, alpha, cells, cut)
+        waterline = np.inf if cut is None else self.boxed(np.array([0.0, 0.0, cut]))[2]
 
         def facets() -> Array:
             xy = grid(*np.linspace(self.lo[:2], self.hi[:2], cells + 1).T)
-            return self._facets(xy, function(xy))
+            whole = self._facets(xy, function(xy))
+            return whole if cut is None else _sliced(whole, np.array([-np.inf, waterline, np.inf]))
 
         quads = self.stage.keep(("facets", what, self.view), facets)
 
-        def sort() -> Quads:
+        def sort() -> tuple[Quads, Quads]:
+            """The parts behind the plane and before it."""
             a, b = quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]
             normal = a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]
             light = np.abs(normal @ _LIGHT) / np.maximum(np.sqrt((normal * normal).sum(axis=1)), 1e-12)
@@ -170,26 +200,35 @@ class Space(Panel):
             level = (middle[:, 2] / self.half[2] + 1) * 31.9
             paint = np.column_stack([np.zeros(len(quads)), level, light * 11.9]).astype(np.uint8)
             order = np.argsort(middle @ self.toward, kind="stable")
-            xy = quads[order] @ self._screen + self._middle
-            return Quads(xy.tobytes(), paint[order].tobytes(), ((colors, alpha),))
+            near = (middle[order, 2] >= waterline) == (self.toward[2] >= 0)
+            behind, before = (
+                Quads((quads[part] @ self._screen + self._middle).tobytes(), paint[part].tobytes(), ((colors, alpha),))
+                for part in (order[~near], order[near])
+            )
+            return behind, before
 
-        self.marks.append(self.stage.keep(("surface", what, self._where), sort))
+        behind, before = self.stage.keep(("surface", what, self._where), sort)
+        self.marks += [behind] if behind.xy else []
+        if cut is not None:
+            self.plane(np.array([0.0, 0.0, 1.0]), -cut, color="faint", alpha=0.25)
+        self.marks += [before] if before.xy else []
 
     def _facets(self, xy: Array, z: Any) -> Array:
         """Quadrilaterals in the box, cut at its lid and floor."""
         points = self.boxed(np.dstack([xy, np.broadcast_to(np.clip(z, -1e200, 1e200), xy.shape[:2])]))
         quads = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2).reshape(-1, 4, 3)
         quads = quads[np.isfinite(quads[..., 2]).all(axis=1)]
-        for sign in (1.0, -1.0):
-            over = sign * quads[..., 2] - self.half[2] * (1 + 1e-9)
-            if (over > 0).any():
-                whole = (over <= 0).all(axis=1)
-                rim = (over <= 0).any(axis=1) & ~whole
-                quads = np.concatenate([quads[whole], *_trimmed(quads[rim], over[rim])])
+        lid = self.half[2] * (1 + 1e-9)
+        outside = np.abs(quads[..., 2]) > lid
+        if outside.any():
+            # A facet has one colour, so the long ones of a steep wall would look like teeth. Cutting them into
+            # bands makes more facets, for which there is time if most of the surface is out of the box.
+            bands = _BANDS if outside.mean() > 0.5 else 1
+            quads = _sliced(quads, np.linspace(-lid, lid, bands + 1))
         quads[..., 2] = np.clip(quads[..., 2], -self.half[2], self.half[2])
         return quads
 
-    def plane(self, w: Array, b: float, color: str = "accent", alpha: float = 0.25, *, name: str = "") -> Array:
+    def plane(self, w: Array, b: float, *, color: str = "accent", alpha: float = 0.25, name: str = "") -> Array:
         """The plane wᵀp + b = 0, cut to the box. Returns its corners."""
         if not (length := norm(w)):
             return np.empty((0, 3))
@@ -198,14 +237,14 @@ class Space(Panel):
         corners = middle - (w @ middle + b) * w / length**2 + np.array([u + v, v - u, -u - v, u - v])
         for axis, lo, hi in zip(np.eye(3), self.lo, self.hi, strict=True):
             corners = clip_to_side(clip_to_side(corners, axis, 1e-9 - lo), -axis, hi + 1e-9)
-        self.polygon(corners, color, alpha, outline=color, name=name)
+        self.polygon(corners, color=color, alpha=alpha, outline=color, name=name)
         return corners
 
     def terrace(self, w: Array, b: float, z: float, color: str) -> None:
         """The level part at height z of a step function: where w·(x, y) + b ≥ 0."""
         (left, near, _), (right, far, _) = self.lo, self.hi
         floor = np.array([(left, near, z), (right, near, z), (right, far, z), (left, far, z)])
-        self.polygon(clip_to_side(floor, np.append(w, 0.0), b), color, 0.9, outline="muted", width=1.0)
+        self.polygon(clip_to_side(floor, np.append(w, 0.0), b), color=color, alpha=0.9, outline="muted", width=1.0)
 
     def inside(self, points: Any) -> Array:
         """The points, with NaN for those outside the box, so that a path is cut there."""

@@ -8,25 +8,41 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from nndgui.model.demo import Changes, Verdict
-from nndgui.model.run import Moment, verdict
+from nndgui.engine.status import Status
+from nndgui.language import sentences
+from nndgui.model.asking import equation, headline_of
+from nndgui.model.changes import ASK, ENLARGED, Changes, Display
+from nndgui.model.demo import Verdict
+from nndgui.model.run import Moment
 
 from .axes import Axis
 from .canvas import Canvas
+from .figures import LEAST_SHARE, MOST_HELPERS, Figure, arranged, chosen_figures, divided
 from .grips import Grip
+from .ink import draw_ink
 from .labels import Place
+from .listing import Edit, Listing, draw_lines, draw_table
 from .marks import Mark, Markers, Rect, Rounded, Text
 from .panel import Panel
 from .pins import draw_pins
 from .plot import Plot
 from .sketch import FONT, packed
 from .space import Space
-from .table import Edit, Page, draw_lines, draw_table
 
 T = TypeVar("T")
 Measure = Callable[[str, float, bool, float], tuple[float, float]]
 """Width and height of markup at a size, bold or not, wrapped at a width."""
 AxisLike = Axis | tuple[str, float, float]
+EQUATION = "equation of the step"
+"""The name of the panel that a presenter's picture gains."""
+EQUATION_SHARE = 0.18
+"""Of the stage, where it has no helper to stand with."""
+EQUATION_WEIGHT = 0.45
+"""Its room, compared with that of the helper above it."""
+
+
+def _draw_equation(stage: Stage, at: Moment[Any]) -> None:
+    stage.lines(EQUATION, "", equation(at), size=1.25)
 
 
 def estimate(text: str, size: float, bold: bool, wrap: float) -> tuple[float, float]:
@@ -46,7 +62,9 @@ class Hand:
     """The views that hold still during a drag, by panel."""
 
 
-class Layer(NamedTuple):
+class PanelMarks(NamedTuple):
+    """All that is painted in one cell of the stage."""
+
     cell: Rect
     marks: list[Mark]
 
@@ -55,7 +73,17 @@ class Stage:
     def __init__(self, measure: Measure = estimate) -> None:
         self.measure, self.hand = measure, Hand()
         self.scale = 1.0
-        self.display: Mapping[str, Any] = {}
+        self.display: Display = {}
+        self.figures: dict[str, str] = {}
+        """The label of each figure that the demo offers, by name."""
+        self.usual_figures: list[str] = []
+        self.shown_figures: list[str] = []
+        self.presenting = False
+        """Whether the picture is for the back of a hall: one helper, and the step's equation."""
+        self.on_paper = False
+        """Whether buttons and all words about the mouse are left out."""
+        self.prompting = False
+        """Whether the first thing to grab says so."""
         self.panels: dict[str, Panel] = {}
         self.headers: dict[str, int] = {}
         self.tracked: set[str] = set()
@@ -64,7 +92,10 @@ class Stage:
         """Whether there is time to move labels off the shapes."""
         self.label_places: dict[Hashable, Place] = {}
         self._room = Rect(0, 0, 1, 1)
+        self._at: Moment[Any] | None = None
+        self._figure_of: dict[str, str] = {}
         self._computing = False
+        self._whole_run: dict[str, tuple[object, list[tuple[float, float]]]] = {}
         self._limits: dict[str, tuple[object, list[tuple[float, float]]]] = {}
         self._cells: dict[str, Rect] = {}
         self._kept: dict[Hashable, Any] = {}
@@ -72,21 +103,49 @@ class Stage:
 
     # For demos
 
+    def show(
+        self, main: Figure, *helpers: Figure, more: Sequence[Figure] = (), share: float = 0.6, below: bool = False
+    ) -> None:
+        """Draw the main figure with up to two helpers beside or `below` it. `more` are shown when the user asks.
+
+        `share` is the main figure's part of the stage. Within a figure, `layout` divides that figure's own room.
+        """
+        if len(helpers) > MOST_HELPERS or share < LEAST_SHARE:
+            raise TypeError(f"the main figure gets at least half the stage, beside at most {MOST_HELPERS} helpers")
+        offered = [main, *helpers, *more]
+        usual = [main, *(helpers[:1] if self.presenting else helpers)]
+        first, *others = chosen_figures(offered, usual, self.display)
+        self.figures = {figure.name: figure.label for figure in offered}
+        self.usual_figures = [figure.name for figure in usual]
+        self.shown_figures = [figure.name for figure in (first, *others)]
+        if self.presenting and not ENLARGED.of(self.display):
+            room_for_two = 1.9 if ASK.of(self.display) else 1.0  # the last answer stands above the question
+            if not others:
+                share, below = 1 - room_for_two * EQUATION_SHARE, True
+            weight = room_for_two * EQUATION_WEIGHT * sum(one.weight for one in others)
+            others.append(Figure(EQUATION, "", _draw_equation, weight=weight or 1))
+        whole, at = self._room, self._at
+        assert at
+        for figure, room in zip((first, *others), arranged(whole, others, share, self._gap, below=below), strict=True):
+            self._room, self._cells = room, {}
+            figure.draw(self, at)
+            self._figure_of = dict.fromkeys(self.panels, figure.name) | self._figure_of
+        self._room = whole
+
     def layout(self, *rows: str, widths: Sequence[float] = (), heights: Sequence[float] = ()) -> None:
         """Name the cells of a grid, a string per row: `layout("fit error", "fit net", widths=(2, 1))`."""
         names = [row.split() for row in rows]
-        gap, room = round(8 * self.scale), self._room
+        columns = divided(self._room, widths or [1.0] * len(names[0]), self._gap, sideways=True)
+        lines = divided(self._room, heights or [1.0] * len(names), self._gap, sideways=False)
+        corners: dict[str, tuple[float, float]] = {}
+        for line, row in zip(lines, names, strict=True):
+            for column, name in zip(columns, row, strict=True):
+                x, y = corners.setdefault(name, (column.x, line.y))
+                self._cells[name] = Rect(x, y, column.right - x, line.bottom - y)
 
-        def edges(start: float, length: float, shares: Sequence[float], count: int) -> list[int]:
-            shares = shares or [1.0] * count
-            return [round(start + sum(shares[:k]) / sum(shares) * (length + gap)) for k in range(count + 1)]
-
-        xs, ys = edges(room.x, room.w, widths, len(names[0])), edges(room.y, room.h, heights, len(names))
-        first: dict[str, tuple[int, int]] = {}
-        for i, row in enumerate(names):
-            for j, name in enumerate(row):
-                x, y = first.setdefault(name, (xs[j], ys[i]))
-                self._cells[name] = Rect(x, y, max(xs[j + 1] - gap - x, 1), max(ys[i + 1] - gap - y, 1))
+    @property
+    def _gap(self) -> int:
+        return round(8 * self.scale)
 
     def plot(
         self,
@@ -102,7 +161,8 @@ class Stage:
     ) -> Plot:
         """Axes are (label, lo, hi). `equal` scales widen the view to fill the cell; `square` shrinks the plot instead.
 
-        Plots with the same `link` zoom together. `bar` adds a colour bar: (ramp, lo, hi).
+        Plots with the same `link` zoom together, and hold still while one is dragged in.
+        `bar` adds a colour bar: (ramp, lo, hi).
         """
         return Plot(self, name, title, Axis(*x), Axis(*y), equal, square, link, Axis(*bar) if bar else None)
 
@@ -139,15 +199,17 @@ class Stage:
         colors: Callable[[int], str] | None = None,
         shares: Sequence[float] = (),
         digits: int = 4,
-    ) -> Page:
+    ) -> Listing:
         """`row(i)` gives the numbers or texts of a row in view. `edit` makes columns typeable, by their index."""
-        page = Page(self, name, title)
+        page = Listing(self, name, title)
         draw_table(page, columns, count, row, current, click, edit or {}, colors, shares, digits)
         return page
 
-    def lines(self, name: str, title: str, lines: Sequence[str], size: float = 1.15, *, follow: bool = False) -> Page:
+    def lines(
+        self, name: str, title: str, lines: Sequence[str], *, size: float = 1.15, follow: bool = False
+    ) -> Listing:
         """Typeset read-outs. If they must scroll, `follow` shows their end."""
-        page = Page(self, name, title)
+        page = Listing(self, name, title)
         draw_lines(page, lines, size, follow)
         return page
 
@@ -159,7 +221,7 @@ class Stage:
         return cell.w / self.scale - 14, cell.h / self.scale - 38
 
     def is_wide(self, ratio: float = 1.9) -> bool:
-        """Whether the stage is so many times as wide as high, so that panels belong side by side."""
+        """Whether the stage, or the figure being drawn, is so many times as wide as high."""
         width, height = self._inside(self._room)
         return width > ratio * height
 
@@ -183,16 +245,23 @@ class Stage:
     def cell(self, name: str) -> Rect:
         if self._cells and name not in self._cells:
             raise KeyError(f"the layout has no cell “{name}”")
-        enlarged = self.display.get("enlarged")
+        enlarged = ENLARGED.of(self.display)
         if enlarged in self._cells and name != enlarged:
             return self._cells[name]._replace(x=self._cells[name].x - 2 * self._room.right)
         return self._room if name == enlarged else self._cells.get(name, self._room)
+
+    def figure_of(self, panel: str) -> str:
+        """The name of the figure that a panel is part of. Outside any, a panel stands for itself."""
+        return self._figure_of.get(panel, panel)
 
     def steadied(self, name: str, x: Axis, y: Axis) -> tuple[float, ...]:
         """A plot's limits. While a run is still being computed they only grow, or they would jump with each edit."""
         kind, limits = (x.label, x.log, y.label, y.log), [x.limits, y.limits]
         old_kind, old = self._limits.get(name, (None, limits))
-        if self._computing and old_kind == kind:
+        whole_kind, whole = self._whole_run.get(name, (None, limits))
+        if whole_kind == kind:
+            limits = whole
+        elif self._computing and old_kind == kind:
             limits = [
                 (min(a[0], b[0]), max(a[1], b[1])) if a[0] < a[1] else a for a, b in zip(limits, old, strict=True)
             ]
@@ -229,34 +298,51 @@ class Stage:
         for panel in self.panels.values():
             panel.grips = []
         self.panels, self._cells, self.tracked = {}, {}, set()
+        self._figure_of, self._at = {}, None
 
-    def compose(self, at: Moment[Any], width: float, height: float, zoom: float = 1.0) -> dict[str, Layer]:
-        """The picture of a moment, as a layer of marks per panel. Type and lines grow with the size and `zoom`."""
-        self.scale = round(zoom * max(min(width / 860, height / 620), 0.92) ** 0.75 * FONT) / FONT
-        self.display, gap = at.display, round(8 * self.scale)
-        self._computing = at.outcome == "running"
+    def compose(self, at: Moment[Any], width: float, height: float, zoom: float = 1.0) -> dict[str, PanelMarks]:
+        """The picture of a moment, as the marks of each panel.
+
+        Type and lines grow with `zoom`, and with the size unless a presenter has set `zoom` for the screen.
+        """
+        growth = 1.0 if self.presenting else max(min(width / 860, height / 620), 0.92) ** 0.75
+        self.scale = round(zoom * growth * FONT) / FONT
+        self.display = at.display
+        self._computing = at.outcome == Status.RUNNING
         self._kept_before, self._kept = self._kept, {}
-        layers = {}
+        seen = at.without_future() if at.asking else at
+        headline = {}
         with np.errstate(all="ignore"):
-            self._room = Rect(0, 0, width, height).grown(-gap)
-            if said := verdict(at):
+            self._room = Rect(0, 0, width, height).grown(-self._gap)
+            if said := headline_of(at):
                 strip = self._room._replace(h=round(38 * self.scale))
-                layers[""] = Layer(strip, self._verdict(said, strip))
-                self._room = self._room.inset(0, strip.h + gap, 0, 0)
-            for _ in range(2):  # a legend's height is known only after drawing
-                self.clear()
-                at.demo.draw(self, at)
-                draw_pins(self)
-                drawn = {panel.name: Layer(panel.cell, panel.finish()) for panel in self.shown}
+                headline[""] = PanelMarks(strip, self._verdict(said, strip))
+                self._room = self._room.inset(0, strip.h + self._gap, 0, 0)
+            self._whole_run = {}
+            if seen.count < at.count:  # the axes are those of the whole run, so that they hold still
+                self._draw(at)
+                self._whole_run = dict(self._limits)
+            for _attempt in range(2):  # a legend's height is known only after drawing
+                self._draw(seen)
+                draw_pins(self, at.demo)
+                for panel in self.shown:
+                    draw_ink(panel)
+                drawn = {panel.name: PanelMarks(panel.cell, panel.finish()) for panel in self.shown}
                 if all(panel.header == self.headers[panel.name] for panel in self.shown):
                     break
-        return layers | drawn
+        return headline | drawn
+
+    def _draw(self, at: Moment[Any]) -> None:
+        self.clear()
+        self._at = at
+        at.demo.draw(self, at)
 
     def _verdict(self, said: Verdict, strip: Rect) -> list[Mark]:
         s, color = self.scale, "accent" if said.tone == "plain" else said.tone
         room = strip.inset(38 * s, 0, 8 * s, 0)
+        words = said.text if self.on_paper else sentences(said.text, said.hint)
         for size in (1.2, 1.05, 0.95, 0.85):
-            text = Text(room.x, 0, said.text, round(size * FONT * s), "ink", False, room.w)
+            text = Text(room.x, 0, words, round(size * FONT * s), "ink", False, room.w)
             if (height := self.size_of(text)[1]) <= strip.h - 2:
                 break
         sign = {"plain": "sign info", "good": "sign tick", "warn": "sign alert", "bad": "sign cross"}[said.tone]

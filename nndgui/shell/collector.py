@@ -21,6 +21,22 @@ def _set_aside(_modules: int) -> None:
     gc.set_threshold(2000, 10, 300)
 
 
+class Pause:
+    """A stretch without collections. Afterwards the collector is on or off, as it was before."""
+
+    def __init__(self) -> None:
+        self._was_on = False
+
+    def begin(self) -> None:
+        self._was_on = self._was_on or gc.isenabled()
+        gc.disable()
+
+    def end(self) -> None:
+        if self._was_on:
+            gc.enable()
+        self._was_on = False
+
+
 class Collector(QObject):
     def __init__(self, at_rest: Callable[[], bool], parent: QObject) -> None:
         super().__init__(parent)

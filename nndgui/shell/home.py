@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache, partial
-from importlib import import_module
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from nndgui.kit.flat import ScrollBar
-from nndgui.kit.strokes import pen
+from nndgui.folders import RESOURCES
+from nndgui.kit.stage.strokes import pen
 from nndgui.kit.theme import theme
-from nndgui.model.numbers import count
-from nndgui.model.registry import BOOK, cards
+from nndgui.kit.touch import ANY_DRAG_SCROLLS
+from nndgui.kit.widgets.flat import ScrollBar
+from nndgui.language import _, ngettext
+from nndgui.model.lesson import lesson_words
+from nndgui.model.notation import spoken
+from nndgui.model.registry import BOOK, OWN, all_cards
+from nndgui.model.search import Hit
 
 from .preferences import recent_files
 
 if TYPE_CHECKING:
     from .window import Window
 
-RESOURCES = Path(import_module("nndgui.resources").__path__[0])
+_LAST_WORD = re.compile(r"(?<=\S)( +[^ \u4e00-\u9fff]+| *[\u4e00-\u9fff][^ \u4e00-\u9fff]*)$")
+"""A Chinese character counts as a word."""
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
@@ -38,12 +45,26 @@ class Tile(NamedTuple):
 
 
 @cache
+def _read(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
 def built_in_lessons() -> list[tuple[Path, Tile]]:
     found = []
     for path in sorted(RESOURCES.glob("lessons/*.nnd")):
-        content = json.loads(path.read_bytes())
-        about = f"{count(len(content['slides']), 'slide')}. {content['summary']}"
-        found.append((path, Tile(content["title"], about, content["cover"])))
+        content = _read(path)
+        count = len(content["slides"])
+        about = ngettext("{count} slide. {summary}", "{count} slides. {summary}", count)
+        found.append(
+            (
+                path,
+                Tile(
+                    lesson_words(content["title"]),
+                    about.format(count=count, summary=lesson_words(content["summary"])),
+                    content["cover"],
+                ),
+            )
+        )
     return found
 
 
@@ -75,11 +96,10 @@ class Tiles(QStyledItemDelegate):
             painter.setPen(look.color(color))
             metrics = painter.fontMetrics()
             lines = 1 if bold else max(room.height() // metrics.lineSpacing(), 1)
-            while (
-                metrics.boundingRect(room, _WRAPPED, text).height() > (lines + 0.5) * metrics.lineSpacing()
-                and " " in text
+            while metrics.boundingRect(room, _WRAPPED, text).height() > (lines + 0.5) * metrics.lineSpacing() and (
+                end := _LAST_WORD.search(text)
             ):
-                text = text.rsplit(" ", 1)[0].rstrip(",;:.") + "…"
+                text = text[: end.start()].rstrip(",;:.，；：。") + "…"
             painter.drawText(room, _WRAPPED, text)
 
         if not tile.open:
@@ -108,28 +128,43 @@ class Tiles(QStyledItemDelegate):
         return picture
 
 
+def _demo_tile(window: Window, hit: Hit) -> Tile:
+    card, opener = hit.card, partial(window.open_hit, hit)
+    if card.source:  # it has no picture, since listing runs no code
+        return Tile(card.title, card.teaches[:300] or card.source.path.name, "", opener)
+    return Tile(hit.label, spoken(hit.problem.sentence) if hit.problem else card.teaches, card.id, opener)
+
+
+def _all_tiles(window: Window) -> list[Tile]:
+    """Each chapter's lesson stands after its demos."""
+    opener = window.documents.open
+    tiles = [Tile(_("Neural Network Design, live"), _("Choose a demo and drag things, or start from a ready lesson."))]
+    if recent := recent_files():
+        tiles.append(Tile(_("Recent files")))
+        tiles += [Tile(file.name, file.parent.name, "", partial(opener, file)) for file in recent]
+    for chapter, members in groupby(all_cards().values(), key=lambda card: card.chapter):
+        alone = chapter.part in (BOOK, OWN.part)
+        tiles.append(Tile(chapter.heading if alone else f"{_(chapter.part)}: {chapter.heading}"))
+        found = list(members)
+        tiles += [_demo_tile(window, Hit(card)) for card in found]
+        for path, tile in built_in_lessons():
+            if any(card.id == tile.demo for card in found):
+                title = _("Lesson: {title}").format(title=tile.title)
+                tiles.append(tile._replace(title=title, open=partial(opener, path, as_copy=True)))
+    return tiles
+
+
 class Home(QListWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
-        opener = window.documents.open
-        self.tiles = [Tile("Neural Network Design, live", "Pick a demo and drag things, or start from a ready lesson.")]
-        if recent := recent_files():
-            self.tiles += [Tile("Recent files"), *(Tile(f.name, f.parent.name, "", partial(opener, f)) for f in recent)]
-        self.tiles.append(Tile("Lessons"))
-        self.tiles += [tile._replace(open=partial(opener, path, as_copy=True)) for path, tile in built_in_lessons()]
-        chapter = None
-        for card in cards().values():
-            if card.chapter != chapter:
-                chapter = card.chapter
-                self.tiles.append(
-                    Tile(chapter.heading if chapter.part == BOOK else f"{chapter.part}: {chapter.heading}")
-                )
-            self.tiles.append(Tile(card.title, card.teaches, card.id, partial(window.open_demo, card.id)))
-        self.setAccessibleName("Gallery")
+        self.main = window
+        self.tiles: list[Tile] = []
+        self.setAccessibleName(_("Gallery"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setItemDelegate(Tiles(self))
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
+        self.setProperty(ANY_DRAG_SCROLLS, True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setVerticalScrollBar(ScrollBar())
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -137,12 +172,24 @@ class Home(QListWidget):
         self.verticalScrollBar().setSingleStep(theme().px(30))
         self.viewport().setBackgroundRole(QPalette.ColorRole.Window)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.itemClicked.connect(self._open)
+        window.sidebar.contents.searched.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        """Everything, or what the search has found."""
+        hits = self.main.sidebar.contents.hits
+        self.clear()
+        if hits is None:
+            self.tiles = _all_tiles(self.main)
+        else:
+            heading = _("Found by the search") if hits else _("Nothing matches.")
+            self.tiles = [Tile(heading), *(_demo_tile(self.main, hit) for hit in hits)]
         for tile in self.tiles:
             item = QListWidgetItem(tile.title, self)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, tile.line)
             if not tile.open:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
-        self.itemClicked.connect(self._open)
 
     def _open(self, item: QListWidgetItem) -> None:
         if open_it := self.tiles[self.row(item)].open:

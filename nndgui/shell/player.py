@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import math
 import traceback
 from collections.abc import Callable, Iterator
@@ -13,10 +12,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from nndgui.engine.status import Status
 from nndgui.kit.host import Edit
-from nndgui.model.demo import END, OPEN, PLAY, REPLAY, STEP, CannotCompute, Changes
+from nndgui.language import _
+from nndgui.model.changes import END, OPEN, PINS, PLAY, REPLAY, STEP, Changes
+from nndgui.model.demo import CannotCompute
 from nndgui.model.run import Moment
 from nndgui.model.session import Session
+
+from .collector import Pause
 
 FRAME_MS = 16
 WHOLE, SLICE = 0.009, 0.007
@@ -25,6 +29,8 @@ QUICK, FIRST_SLICE = 0.003, 0.001
 """A gesture's first frame waits for a run that is this quick. For any other it gets only a first slice."""
 FRAME = 0.010
 """What computing and the picture may take of a 16 ms frame. The rest is for the other widgets and the screen."""
+PROGRESS = 0.024
+"""The least seconds between two pictures of a run that is still being computed."""
 GLIDE_RATE = 12
 """Up to so many steps a second, playback glides from one step to the next."""
 _TIMED = {STEP, PLAY, REPLAY, OPEN}
@@ -44,6 +50,9 @@ class Player(QObject):
         super().__init__(parent)
         self.session, self._show = session, show
         self.error: Exception | None = None
+        self.awaiting = False
+        """Whether the present run has had no picture yet. That goes ahead of more steps, and of the working."""
+        self._no_collecting = Pause()
         self.trail: Callable[[], Any] = list
         """Gives the pins with the present curves added as a trail."""
         self.paint_seconds: Callable[[], float] = float
@@ -56,6 +65,8 @@ class Player(QObject):
         self._fits, self._trailed, self._drawn = True, False, 0.0
         self._progress: object = None
         self._edits, self._editing, self._composing, self._begun = 0, 0.0, 0.0, False
+        self._edited = False
+        """Whether an edit has yet to be painted."""
         self._drawing = 0.0
         """Seconds that the dearest of the last few pictures took."""
         self._spent = 0.0
@@ -74,14 +85,16 @@ class Player(QObject):
         self.error = error
         self.session.rest()  # a run that has raised would seem to have ended
         if isinstance(error, CannotCompute):
-            self.failed.emit(f"Cannot compute: {error}")
+            self.failed.emit(_("Cannot compute: {error}").format(error=error))
+        elif source := self.session.demo.card.source:
+            self.failed.emit(str(source.mistake(error)))
         else:
-            self.failed.emit("This demo has run into a fault.\n\n" + "".join(traceback.format_exception_only(error)))
+            self.failed.emit(_("This demo has run into a fault.\n\n") + "".join(traceback.format_exception_only(error)))
 
     # Edits
 
     def begin(self) -> None:
-        gc.disable()  # until the gesture ends: even a young collection can take most of a frame
+        self._no_collecting.begin()  # until the gesture ends: even a young collection can take most of a frame
         self.session.begin()
         self._trailed, self._edits = False, 0
 
@@ -89,12 +102,12 @@ class Player(QObject):
         return self.session.moment()
 
     def commit(self) -> None:
-        gc.enable()
+        self._no_collecting.end()
         self.session.commit()
         self.committed.emit()
 
     def cancel(self) -> None:
-        gc.enable()
+        self._no_collecting.end()
         self.session.cancel()
         self.refresh()
 
@@ -116,7 +129,7 @@ class Player(QObject):
                 return ""
             if demo.trails and session.run is not run and not (session.in_gesture and self._trailed):
                 self._trailed = True
-                session.edit({"@pins": self.trail()})
+                session.edit({PINS: self.trail()})
             self.said.emit("")
             self._editing = perf_counter() - started
             self._follow(changes)
@@ -147,7 +160,7 @@ class Player(QObject):
 
     def refresh(self) -> None:
         """Compute what fits before a frame, and draw."""
-        self.error = None
+        self.error, self._edited = None, True
         self.halt()  # an overdue slice must not come before this frame
         with self.guard():
             if self.session.run.status is None:
@@ -172,7 +185,8 @@ class Player(QObject):
         with self.guard():
             started, busy = perf_counter(), self.session.busy
             self.session.forget_wants()
-            self._show(None if self.session.preparing else self.session.moment())
+            self.awaiting = self.session.preparing
+            self._show(None if self.awaiting else self.session.moment())
             self._drawn, self._progress = perf_counter(), self.session.progress
             self._composing = self._drawn - started
             if busy or self.session.busy:  # a run in a thread may have ended behind this picture
@@ -181,7 +195,14 @@ class Player(QObject):
     def wake(self) -> None:
         """Compute in the background until nothing more is wanted, and then draw."""
         if not self._worker.isActive():
-            self._worker.start(FRAME_MS if self.session.demo.heavy() else 1)
+            is_in_thread = self.session.demo.heavy() and not self.awaiting
+            self._worker.start(FRAME_MS if is_in_thread else 1)
+
+    def make_way(self) -> None:
+        """An edit has been painted. Input that came meanwhile goes ahead of the next slice, which it may outdate."""
+        edited, self._edited = self._edited, False
+        if edited and self._worker.isActive():
+            self._worker.start()
 
     def _work(self) -> None:
         first, self._begun = not self._begun, True
@@ -190,13 +211,15 @@ class Player(QObject):
         with self.guard():
             session, started = self.session, perf_counter()
             running = session.run.status is None
-            session.work(SLICE)
+            if session.preparing or not self.awaiting:
+                session.work(SLICE)
             self._spent += perf_counter() - started
             if running and session.run.status is not None:
                 self._fits = self._spent < QUICK
-            if not session.busy:
+            if not session.busy or (self.awaiting and not session.preparing):
                 self._worker.stop()
-            if not session.busy or (session.progress != self._progress and perf_counter() - self._drawn > 0.024):
+                self.redraw()
+            elif session.progress != self._progress and perf_counter() - self._drawn > PROGRESS:
                 self.redraw()
 
     @property
@@ -238,7 +261,7 @@ class Player(QObject):
             return
         with self.guard():
             at = self.session.moment()
-            from_start = again and (at.status != "running" or self.session.position == END)
+            from_start = again and (at.status != Status.RUNNING or self.session.position == END)
             self._time, self._until, self._replay = 0.0 if from_start else float(at.k), until, 0.0
             self.session.position, self._ticked = int(self._time), perf_counter()
             self._clock.start()
@@ -257,7 +280,7 @@ class Player(QObject):
 
     def stop(self) -> None:
         """End all activity, without drawing."""
-        gc.enable()
+        self._no_collecting.end()
         self._clock.stop()
         self._worker.stop()
         self.session.phase, self._replay = 1.0, 0.0
@@ -282,8 +305,8 @@ class Player(QObject):
             self._time = min(self._time + rate * seconds, last, self._until)
             k = math.ceil(self._time)
             phase = 1 + self._time - k if rate * self.session.speed <= GLIDE_RATE else 1.0
-            if self._time >= self._until or (self._time >= last and at.outcome != "running"):
-                session.position = END if 0 < k == last and at.outcome != "running" else k
+            if self._time >= self._until or (self._time >= last and at.outcome != Status.RUNNING):
+                session.position = END if 0 < k == last and at.outcome != Status.RUNNING else k
                 self.pause()
             elif (k, phase) != (session.position, session.phase):
                 session.position, session.phase = k, phase

@@ -1,18 +1,15 @@
-"""What the application remembers between starts. NNDGUI_HOME moves it, and the recovery files, elsewhere."""
+"""What the application remembers between starts."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
+
+from nndgui.folders import home
 
 MOST_RECENT = 8
-
-
-def home() -> Path:
-    standard = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("NNDGUI_HOME") or Path(standard, "nndgui"))
 
 
 def settings() -> QSettings:

@@ -5,20 +5,24 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLabel, QSplitter, QWidget
 
-from nndgui.kit.control_panel import ControlPanel
-from nndgui.kit.icons import icon
+from nndgui.kit.controls.panel import ControlPanel
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets import Lines, Menu, box, label, scrolling
+from nndgui.kit.widgets.icons import icon
+from nndgui.kit.widgets.parts import Lines, Menu, box, label, scrolling
+from nndgui.language import _
+from nndgui.model.asking import working
 from nndgui.model.demo import Adjust, Demo
 from nndgui.model.parameters import Choice, Numbers, Parameter, Scalar, Switch
-from nndgui.model.run import Moment, Results
+from nndgui.model.run import Moment
 
+from .guess import Guess
 from .player import Player
+
+MOST_MAIN_CONTROLS = 3
 
 
 def section(title: str, *content: Any) -> QWidget:
@@ -26,7 +30,7 @@ def section(title: str, *content: Any) -> QWidget:
     heading = [label(title.upper(), "muted", 0.8, bold=True)] if title else []
     box(True, *heading, *content, None, gap=5, margins=(12, 7, 2, 6), on=body)
     area = scrolling(body)
-    area.setAccessibleName(title or "Controls")
+    area.setAccessibleName(title or _("Controls"))
     area.setMinimumHeight(theme().px(40))
     area.setBackgroundRole(QPalette.ColorRole.Base)
     body.setBackgroundRole(QPalette.ColorRole.Base)
@@ -39,33 +43,21 @@ class Strip(QWidget):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.player = player
-        self._demo: Demo[Any] | None = None
-        self._preset: dict[str, Any] = {}
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.presets = Menu("preset")
+        self.presets = Menu(_("Presets"))
         self.presets.setObjectName("presets")
-        self.presets.setPlaceholderText("Presets")
-        self.presets.addItems(list(player.session.demo.presets))
-        self.presets.textActivated.connect(self.load_preset)
+        self.presets.setPlaceholderText(_("Presets"))
+        for name in player.session.demo.presets:
+            self.presets.addItem(_(name), name)
+        self.presets.activated.connect(lambda index: self.load_preset(self.presets.itemData(index)))
         self.top = box(False, self.presets, gap=3)
         self.panels: list[ControlPanel] = []
         self.lay_out(player.session.demo)
 
     def lay_out(self, demo: Demo[Any]) -> None:
-        adjusted = demo.adjust()
-        main = [
-            parameter
-            for name, parameter in demo.parameters.items()
-            if parameter.place == "panel"
-            and not parameter.group.startswith("More")
-            and adjusted.get(name, Adjust()).visible
-            and (
-                (isinstance(parameter, Scalar | Choice | Switch) and np.ndim(demo.values[name]) == 0)
-                or _is_pair(parameter)
-            )
-        ]
-        self.panels = [ControlPanel(demo, [one.but(group="")], self.player, {}) for one in main[:3]]
+        main = main_parameters(demo)
+        self.panels = [ControlPanel(demo, [one.but(group="")], self.player, {}) for one in main]
         row = box(False, *self.panels, self.top, gap=22, margins=(14, 4, 10, 4), on=self)
         for k in range(row.count()):
             row.setStretch(k, 1)
@@ -73,26 +65,35 @@ class Strip(QWidget):
             row.setAlignment(panel, Qt.AlignmentFlag.AlignVCenter)
 
     def load_preset(self, name: str) -> None:
-        session = self.player.session
-        self.player.change(partial(session.load, session.demo.presets[name]))
-        self._preset = session.demo.values
-        self.presets.setCurrentText(name)
+        self.player.change(partial(self.player.session.load_preset, name))
 
     def show_demo(self, demo: Demo[Any]) -> None:
-        if demo is not self._demo:
-            self._demo = demo
-            for panel in self.panels:
-                panel.refresh(demo)
-            if self._preset and self.player.session.differences(self._preset):
-                self._preset = {}
-                self.presets.setCurrentIndex(-1)
+        for panel in self.panels:
+            panel.refresh(demo)
+        if (preset := self.player.session.preset) != self.presets.currentData():
+            self.presets.setCurrentIndex(self.presets.findData(preset))
 
     def show_details(self, at: Moment[Any]) -> None:
         """A presenter has no room for them."""
 
 
-def _is_pair(parameter: Parameter[Any]) -> bool:
-    return isinstance(parameter, Numbers) and parameter.shape == [(2, 2)] and parameter.sliders is not False
+def main_parameters(demo: Demo[Any]) -> list[Parameter[Any]]:
+    """Those whose controls a presenter gets: the ones that the demo names, or else the first small ones in use."""
+    adjusted = demo.adjustments()
+    named = [demo.parameters[name] for name in demo.first]
+    small = [one for one in demo.parameters.values() if not one.group.startswith("More") and _is_small(one)]
+
+    def in_use(parameter: Parameter[Any]) -> bool:
+        adjust = adjusted.get(parameter.name, Adjust())
+        return parameter.place == "panel" and adjust.visible and adjust.enabled
+
+    return list(filter(in_use, named or small))[:MOST_MAIN_CONTROLS]
+
+
+def _is_small(parameter: Parameter[Any]) -> bool:
+    if isinstance(parameter, Numbers):
+        return parameter.shape == [(2, 2)] and parameter.sliders is not False
+    return isinstance(parameter, Scalar | Choice | Switch)
 
 
 class Side(Strip):
@@ -105,18 +106,23 @@ class Side(Strip):
         self.controls.toggled.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
         self.working = Lines()
         self._tallest = 0
-        self.working.setAccessibleName("Working")
-        self.ticks = [QLabel() for _ in demo.challenges]
+        self._asking = False
+        self.working.setAccessibleName(_("Calculation"))
+        self.guess = Guess()
+        self.guess.found.connect(self.player.redraw)
+        self.ticks = [QLabel() for __ in demo.challenges]
         self._ticked: set[int] | None = None
-        rows = []
+        rows: list[Any] = [label(demo.card.do, wrap=True)]
         for tick, challenge in zip(self.ticks, demo.challenges, strict=True):
             tick.setFixedWidth(theme().px(17))
             tick.setAlignment(Qt.AlignmentFlag.AlignTop)
             rows.append(box(False, tick, label(challenge.text, size=0.94, wrap=True)))
         self.parts = QSplitter(Qt.Orientation.Vertical)
         self.parts.setHandleWidth(3)
-        for part in (section("", self.controls), section("Working", self.working), section("Try this", *rows)):
-            self.parts.addWidget(part)
+        self.parts.addWidget(section("", self.controls))
+        self.parts.addWidget(section(_("Calculation"), self.guess, self.working))
+        self.challenges = section(_("Try this"), *rows)
+        self.parts.addWidget(self.challenges)
         for k in (1, 2):
             self.parts.handle(k).setBackgroundRole(QPalette.ColorRole.Window)
             self.parts.handle(k).setAutoFillBackground(True)
@@ -138,29 +144,31 @@ class Side(Strip):
     def _share_out(self) -> None:
         """The challenges and the working get what they need, up to their share, and the controls come first."""
         total, width = self.height() - self.top.sizeHint().height(), self.width() - theme().px(9)
-        controls, _, challenges = (self.parts.widget(k).widget().layout() for k in range(3))  # type: ignore[union-attr]
-        below = min(challenges.totalHeightForWidth(width - 4) + 6, round(0.22 * total))
+        controls, _working, challenges = (self.parts.widget(k).widget().layout() for k in range(3))  # type: ignore[union-attr]
+        below = min(challenges.totalHeightForWidth(width - 4) + 6, round(0.27 * total))
+        wanted = min(round(0.34 * total), max(self._tallest, theme().px(110)) + theme().px(45))
+        if self._asking:  # the calculation is then the task
+            below, wanted = 0, round(0.62 * total)
+        self.challenges.setHidden(self._asking)
         need = max(controls.totalHeightForWidth(width), controls.totalSizeHint().height())
-        above = min(
-            need, total - below - min(round(0.34 * total), max(self._tallest, theme().px(110)) + theme().px(45))
-        )
+        above = min(need, total - below - wanted)
         self.parts.setSizes([above, total - above - below - 6, below])
 
     def show_details(self, at: Moment[Any]) -> None:
-        """The working and the ticks. A tick that was earned outside a drag stays until Reset."""
+        """The working and the ticks."""
         session, demo = self.player.session, at.demo
-        self.working.show_lines(demo.working(at))
-        if not self._tallest and self.isVisible():
-            self._tallest = self.working.minimumHeight()
+        self.guess.show_moment(at)
+        self.working.show_lines(working(at, self.guess.solved))
+        if (not self._tallest or self._asking != at.asking) and self.isVisible():
+            self._tallest, self._asking = self.working.minimumHeight(), at.asking
             self._share_out()
-        unmet = {k: one.met for k, one in enumerate(demo.challenges) if one.met and k not in session.ticked}
-        results = Results(at) if unmet else {}
-        ticked = session.ticked | {k for k, met in unmet.items() if met(demo, results)}
-        if not session.in_gesture and at.k == min(session.position, at.count - 1) and not session.busy:
-            session.ticked = ticked
+        settled = not session.in_gesture and at.k == min(session.position, at.count - 1) and not session.busy
+        ticked = session.ticks.judge(at, by_preset=bool(session.preset), settled=settled)
         if ticked != self._ticked:
             self._ticked = ticked
             for k, (tick, challenge) in enumerate(zip(self.ticks, demo.challenges, strict=True)):
                 name = "done" if k in ticked else "todo" if challenge.met else "think"
                 tick.setPixmap(icon(name, theme().dark, "good" if k in ticked else "muted").pixmap(theme().px(16)))
-                tick.setAccessibleName({"done": "done", "todo": "not done yet", "think": "to think about"}[name])
+                tick.setAccessibleName(
+                    {"done": _("done"), "todo": _("not done yet"), "think": _("to think about")}[name]
+                )

@@ -8,15 +8,15 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets import box, button, tool
-
-from .contents import Contents
-from .slide_list import SlideList
+from nndgui.kit.widgets.parts import box, button, tool
+from nndgui.language import _, language
 
 if TYPE_CHECKING:
+    from .contents import Contents
+    from .slide_list import SlideList
     from .window import Window
 
-ROOMY = 1250
+ROOMY = 1600
 """In a narrower window the sidebar makes way for the demo, until it is asked for."""
 
 
@@ -26,26 +26,60 @@ class Sidebar(QWidget):
         self.main = window
         self.wanted: bool | None = None
         """What the user has asked for; None leaves it to the window's width."""
+        self._look = (theme().dark, theme().zoom, language())
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setFixedWidth(theme().px(236))
-        self.contents = Contents()
-        self.contents.chosen.connect(window.open_demo)
+        self._contents: Contents | None = None
         self._slides: SlideList | None = None
-        self.tabs = [button("Demos", lambda: self.show_lesson(False)), button("Lesson", lambda: self.show_lesson(True))]
+        self.tabs = [
+            button(_("Demos"), lambda: self.show_lesson(False)),
+            button(_("Lesson"), lambda: self.show_lesson(True)),
+        ]
         for tab in self.tabs:
             tab.setCheckable(True)
         self.tabs[0].setChecked(True)
-        row = box(False, tool("home", "Home", window.go_home), *self.tabs, gap=3, margins=(6, 8, 6, 2))
-        self._column = box(True, row, self.contents, on=self)
+        row = box(False, tool("home", _("Home"), window.go_home), *self.tabs, gap=3, margins=(6, 8, 6, 2))
+        self._column = box(True, row, on=self)
+
+    @property
+    def contents(self) -> Contents:
+        """Made when it is first needed, since a demo opens without it."""
+        if not self._contents:
+            from .contents import Contents
+
+            self._contents = Contents()
+            self._contents.chosen.connect(self.main.open_hit)
+            self._column.addWidget(self._contents)
+            self._contents.setHidden(self.on_lesson)
+            self._mark_the_demo()
+        return self._contents
+
+    def _mark_the_demo(self) -> None:
+        window = self.main
+        if self._contents:
+            self._contents.mark(window.session.demo.card.id if window.page and window.session else "")
 
     @property
     def slides(self) -> SlideList:
         if not self._slides:
+            from .slide_list import SlideList
+
             self._slides = SlideList(self.main)
             self._slides.hide()
             self._column.addWidget(self._slides)
         return self._slides
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it was made for another theme, scale or language."""
+        return self._look != (theme().dark, theme().zoom, language())
+
+    def successor(self) -> Sidebar:
+        """A side list like this one, in the present theme and scale."""
+        new = Sidebar(self.main)
+        new.wanted = self.wanted
+        return new
 
     @property
     def on_lesson(self) -> bool:
@@ -54,22 +88,28 @@ class Sidebar(QWidget):
     def show_lesson(self, lesson: bool) -> None:
         self.tabs[0].setChecked(not lesson)
         self.tabs[1].setChecked(lesson)
-        self.contents.setHidden(lesson)
+        if self._contents:
+            self._contents.setHidden(lesson)
         if lesson or self._slides:
             self.slides.setHidden(not lesson)
         self.refresh()
 
     def refresh(self) -> None:
-        window = self.main
-        self.contents.mark(window.session.demo.card.id if window.page and window.session else "")
-        if self._slides:
-            self._slides.refresh()
+        self._mark_the_demo()
+        self.refresh_slides()
         self.fit()
+
+    def refresh_slides(self) -> None:
+        if self._slides and self.on_lesson:
+            self._slides.refresh()
 
     def fit(self) -> None:
         window = self.main
         by_itself = window.width() >= theme().px(ROOMY) or not window.page
-        self.setHidden(bool(window.presenter) or not (by_itself if self.wanted is None else self.wanted))
+        shown = not window.presenter and (by_itself if self.wanted is None else self.wanted)
+        if shown and not self.on_lesson:
+            self.contents.show()
+        self.setHidden(not shown)
 
     def toggle(self) -> None:
         self.wanted = self.isHidden()

@@ -7,11 +7,14 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from nndgui.kit.icons import icon
-from nndgui.kit.sliders import FlatSlider
+from nndgui.engine.status import Status
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets import Menu, box, label, tool
+from nndgui.kit.widgets.icons import icon
+from nndgui.kit.widgets.parts import Menu, box, label, tool
+from nndgui.kit.widgets.sliders import FlatSlider
+from nndgui.language import _
 from nndgui.model.run import Moment
+from nndgui.picture.history import last_step_shown
 
 from .player import Player
 
@@ -22,29 +25,29 @@ class Timeline(QWidget):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.player = player
-        self.play = tool("play", "Play", player.toggle, flat=False)
+        self.play = tool("play", _("Play"), player.toggle, flat=False)
         self.buttons = {
-            "start": tool("start", "To the start", lambda: player.seek(0)),
-            "back": tool("back", "Step back", lambda: player.step(-1)),
+            "start": tool("start", _("To the start"), lambda: player.seek(0)),
+            "back": tool("back", _("Step back"), lambda: player.step(-1)),
             "play": self.play,
-            "forward": tool("forward", "Step forward", lambda: player.step(1)),
-            "end": tool("end", "To the end", player.to_end),
+            "forward": tool("forward", _("Step forward"), lambda: player.step(1)),
+            "end": tool("end", _("To the end"), player.to_end),
         }
         for name, button in self.buttons.items():
             button.setObjectName(name)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider = FlatSlider("step")
+        self.slider = FlatSlider(_("step"))
         self.slider.setObjectName("timeline")
         self.slider.valueChanged.connect(self._scrubbed)
         self.count = label()
         self.count.setFixedSize(theme().px(132), theme().px(22))
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hold = tool("stop", "Stop computing", lambda: player.change(player.session.hold))
+        self.hold = tool("stop", _("Stop computing"), lambda: player.change(player.session.hold))
         self.hold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hold.hide()
         self._long = QTimer(self, singleShot=True, interval=400)
         self._long.timeout.connect(self.hold.show)
-        self.speed = Menu("playback speed")
+        self.speed = Menu(_("playback speed"))
         self.speed.addItems(list(SPEEDS))
         self.speed.setCurrentIndex(list(SPEEDS.values()).index(player.session.speed))
         self.speed.setFixedWidth(theme().px(60))
@@ -69,7 +72,7 @@ class Timeline(QWidget):
         self.player.session.speed = SPEEDS[text]
 
     def _show_playing(self, playing: bool) -> None:
-        _dress(self.play, *(("pause", "Pause") if playing else ("play", "Play")))
+        _dress(self.play, *(("pause", _("Pause")) if playing else ("play", _("Play"))))
 
     def rest(self) -> None:
         self._long.stop()
@@ -77,18 +80,23 @@ class Timeline(QWidget):
 
     def show_moment(self, at: Moment[Any]) -> None:
         self.slider.blockSignals(True)
-        self.slider.setRange(0, at.count - 1)
+        self.slider.setRange(0, last_step_shown(at) if at.asking else at.count - 1)
         self.slider.setPageStep(max(at.count // 10, 1))
         self.slider.setValue(at.k)
         self.slider.blockSignals(False)
-        if at.outcome != "running":
+        if at.outcome != Status.RUNNING:
             self.rest()
         elif self.hold.isHidden() and not self._long.isActive():
             self._long.start()  # only a run that takes a while gets a stop button
-        held = at.outcome == "running" and self.player.session.held
-        _dress(self.hold, *(("end", "Go on computing") if held else ("stop", "Stop computing")))
-        more = "…" if at.outcome == "running" and not held else ""
-        self.count.setText(f"{'stopped' if held else 'step'} {at.k} / {at.count - 1}{more}")
+        held = at.outcome == Status.RUNNING and self.player.session.held
+        _dress(self.hold, *(("end", _("Go on computing")) if held else ("stop", _("Stop computing"))))
+        if at.asking:
+            text = _("step {k}")
+        elif held:
+            text = _("stopped {k} / {last}")
+        else:
+            text = _("step {k} / {last}…") if at.outcome == Status.RUNNING else _("step {k} / {last}")
+        self.count.setText(text.format(k=at.k, last=at.count - 1))
 
 
 def _dress(button: QAbstractButton, name: str, tip: str) -> None:

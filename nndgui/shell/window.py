@@ -6,35 +6,47 @@ from collections import deque
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QProgressDialog, QWidget
 
-from nndgui.kit.icons import application_icon
 from nndgui.kit.theme import ZOOMS, theme
-from nndgui.kit.widgets import box, tool
-from nndgui.model.demo import Changes
-from nndgui.model.lesson import Slide, restore
+from nndgui.kit.touch import touch
+from nndgui.kit.widgets.icons import application_icon
+from nndgui.kit.widgets.parts import tool
+from nndgui.language import _
+from nndgui.model.changes import Changes
+from nndgui.model.desk import Desk
+from nndgui.model.lesson import Slide
 from nndgui.model.numbers import quoted
 from nndgui.model.parameters import plain
 from nndgui.model.registry import find
+from nndgui.model.search import Hit
 from nndgui.model.session import Session
-from nndgui.model.threads import one_thread
+from nndgui.startup import font_advice
 
 from .collector import Collector
 from .dialogs import Notice
 from .documents import Documents
+from .export.rendering import try_out
+from .frame import Frame
+from .languages import translate_qt
+from .lesson_editor import LessonEditor
 from .menus import Menus
+from .own_demos import OwnDemos
 from .page import Page
 from .preferences import settings
-from .rendering import try_out
+from .restoring import offer_recovery
 from .sidebar import ROOMY, Sidebar
+from .tab_order import put_in_tab_order
 
 if TYPE_CHECKING:
+    from nndgui.kit.stage.plot_box import PlotBox
+
     from .presenter import Presenter
 
 RUNS_KEPT = 3
@@ -52,33 +64,40 @@ class Window(QMainWindow):
                 mode if mode in ("light", "dark") else "system", next((z for z in ZOOMS if str(z) == zoom), 1.0)
             )
         theme().apply()
-        one_thread()
+        translate_qt()
         super().__init__()
-        self.sessions: dict[str, Session] = {session.demo.card.id: session} if session else {}
+        self.desk = Desk(session)
         self.session = session
-        self.slide: Slide | None = None
+        self._slide_key: object = None
+        self._drawable: set[object] = set()
+        """The keys of the slides whose display state has been tried out."""
+        self.projector = ""
+        """The name of the screen that the teacher has swapped the picture to."""
         self.page: Page | None = None
         self.presenter: Presenter | None = None
-        self._content: QWidget | None = None
         self._recent: deque[Session] = deque()
+        self._boxes: WeakKeyDictionary[Session, dict[str, PlotBox]] = WeakKeyDictionary()
+        """Pages come and go, but what a script has added to a plot stays with its demo."""
         self._at_home = session is None
-        self._collector = Collector(self._at_rest, self)
+        self._collector = Collector(self.is_at_rest, self) if interactive else None
         self.documents = Documents(self, interactive)
+        self.editor = LessonEditor(self)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
         room = self.screen().availableSize() - QSize(0, 40)  # the title bar needs some too
         self.resize(room.boundedTo(QSize(1280, 800)))
         if interactive and room.height() < 800:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.setCentralWidget(QWidget())
-        self.sidebar = Sidebar(self)
-        self._row = box(False, self.sidebar, gap=0, on=self.centralWidget())
+        self.frame = Frame(self)
+        self.setCentralWidget(self.frame)
         self.notice = Notice(self)
+        self.own_demos = OwnDemos(self)
         self.menus = Menus(self)
         theme().changed.connect(self.rebuild)
         self._build()
+        self._name_missing_font()
         if interactive and not self._open:
-            QTimer.singleShot(0, self, self.documents.offer_recovery)
+            QTimer.singleShot(0, self, partial(offer_recovery, self))
             QTimer.singleShot(500, self, partial(import_module, "numpy.random"))  # 10 ms, better spent at rest
 
     # For scripts
@@ -96,111 +115,158 @@ class Window(QMainWindow):
             self.page.player.redraw()
         return results
 
+    @property
+    def plots(self) -> dict[str, PlotBox]:
+        """The pyqtgraph ViewBox of each plot on screen, by name."""
+        if not self.page:
+            return {}
+        if not self.page.view.layers:  # the first picture is still being prepared
+            self.page.player.settle()
+        return self.page.view.plots
+
     # What is shown
+
+    @property
+    def sidebar(self) -> Sidebar:
+        return self.frame.sidebar
 
     def _clear(self) -> None:
         if self.page:
             self.page.leave()
-        if self._content:
-            if focused := self._content.focusWidget():
-                focused.clearFocus()  # or hiding it would put the whole window in tab order, to find the next one
-            self._content.hide()
-            self._row.removeWidget(self._content)
-            self._content.deleteLater()
-        self.page = self._content = None
+        self.frame.clear()
+        self.page = None
 
     def _build(self, focus: bool = True) -> None:
         self._clear()
-        self._collector.page_changed()
+        if self._collector:
+            self._collector.page_changed()
+        self.own_demos.page_changed()
+        if not self.presenter:
+            self.frame.follow_theme()
         if self._at_home or not self.session:
             from .home import Home
 
-            self._content = Home(self)
+            content: QWidget = Home(self)
         else:
-            few = bool(self.presenter and not self.presenter.all_controls)
-            self._content = self.page = page = Page(self.session, presenting=bool(self.presenter), few_controls=few)
-            page.player.opened.connect(self._open_with)
-            page.changed.connect(self._edited)
-            self.show_title()
-            if self.presenter:
-                self.presenter.dress(page)
-            else:
-                page.heading.insertWidget(0, tool("contents", "Show or hide the side list", self.sidebar.toggle))
-                page.heading.addWidget(tool("plus", "Add to lesson", self.add_slide))
-                page.heading.addWidget(tool("present", "Present (F5)", self.present))
+            content = self._page_of(self.session)
             if self.session not in self._recent:
                 self._recent.append(self.session)
             if len(self._recent) > RUNS_KEPT:
                 self._recent.popleft().rest()
-            page.player.refresh()
         self.sidebar.refresh()
         if self.page:
+            self.page.player.refresh()
             self.page.fit(self.width() - (0 if self.sidebar.isHidden() else self.sidebar.maximumWidth()))
-        self._row.addWidget(self._content, 1)
+        self.frame.fill(content)
         if focus:
-            (self.page.view if self.page else self._content).setFocus()
-        self._edited()
+            (self.page.view if self.page else content).setFocus()
+        self.refresh()
 
-    def _at_rest(self) -> bool:
+    def _page_of(self, session: Session) -> Page:
+        self.page = page = self.presenter.page_of(session) if self.presenter else Page(session)
+        page.view.boxes = self._boxes.setdefault(session, {})
+        page.player.opened.connect(self._open_with)
+        page.prompts &= self.slide is None
+        page.changed.connect(self.refresh)
+        if not self.presenter:
+            page.heading.insertWidget(0, tool("contents", _("Show or hide the side list"), self.sidebar.toggle))
+            page.heading.addWidget(tool("plus", _("Add to lesson"), self.editor.add))
+            page.heading.addWidget(tool("present", _("Present (F5)"), self.present))
+        return page
+
+    def is_at_rest(self) -> bool:
         page = self.page
         return not (page and (page.player.playing or page.player.working or page.session.in_gesture))
 
-    def _edited(self) -> None:
-        self.menus.refresh()
-        self.documents.changed()
-
-    def show_title(self) -> None:
-        lesson = self.documents.lesson
-        if self.page and self.slide:
-            self.page.title.setText(" ".join(self.slide.title[:300].split()))
+    def refresh(self) -> None:
+        """Bring all that tells of the demo's and the lesson's state up to date."""
+        lesson, slide = self.desk.lesson, self.slide
+        if self.page and slide and slide.is_text:
+            self.page.title.clear()  # the picture has it
+            shown = self.page.session.demo
+            if not self.presenter and self.desk.draft(slide).demo is not shown:
+                self.page.player.refresh()
+        elif self.page and slide:
+            self.page.title.setText(" ".join(slide.title[:300].split()))
         parts = [self.session.demo.card.title] if self.page and self.session else []
         parts += [lesson.name.replace("[*]", "[*][*]") + "[*]"] if lesson.slides else []
         self.setWindowTitle(" – ".join([*parts, "nndgui"]))
-        if lesson.unsaved != self.isWindowModified():  # setting it is a round trip to the window system
-            self.setWindowModified(lesson.unsaved)
+        if (unsaved := self.desk.unsaved) != self.isWindowModified():  # setting it is a round trip to the window system
+            self.setWindowModified(unsaved)
+        self.frame.strip.refresh()
+        self.sidebar.refresh_slides()
+        self.menus.refresh()
+        if self.documents.recovery:
+            self.documents.recovery.soon()
 
     def rebuild(self) -> None:
         """Widgets take their sizes and icons when they are made, so a new theme or scale makes them anew."""
-        if not self._content:
+        if not self.frame.content:
             return
-        old, player = self.sidebar, self.page.player if self.page else None
-        playing = bool(player and player.playing)
-        self.sidebar = Sidebar(self)
-        self.sidebar.wanted = old.wanted
-        self._row.replaceWidget(old, self.sidebar)
-        old.hide()
-        old.deleteLater()
+        playing = bool(self.page and self.page.player.playing)
         self._build()
-        self.sidebar.show_lesson(old.on_lesson)
         if self.page and playing:
             self.page.player.play()
 
+    @classmethod
+    def open_windows(cls) -> list[Window]:
+        return list(cls._open)
+
+    def follow_language(self) -> None:
+        """All widgets are made anew. The demos keep their values, steps and histories."""
+        self.stop_presenting()
+        self._clear()
+        for session in (*self.desk.sessions(), *filter(None, [self.session])):
+            session.follow_language()
+        self.menus.remove()
+        self.menus = Menus(self)
+        self._build()
+        self._name_missing_font()
+
+    def _name_missing_font(self) -> None:
+        if advice := font_advice():
+            QTimer.singleShot(0, self, partial(self.notice.say, advice))
+
     def _show(self, session: Session, slide: Slide | None, focus: bool = True) -> None:
-        self.session, self.slide, self._at_home = session, slide, False
+        self.session, self._at_home = session, False
+        self._slide_key = slide.key if slide else None
         self._build(focus)
 
     def go_home(self) -> None:
         self.stop_presenting()
-        self._at_home, self.slide = True, None
+        self._at_home, self._slide_key = True, None
         self._build()
 
     def search(self) -> None:
-        self.stop_presenting()
-        self.sidebar.search()
+        if self.presenter:
+            self.presenter.go_to()
+        else:
+            self.sidebar.search()
 
     def open_session(self, session: Session) -> None:
-        self.sessions[session.demo.card.id] = session
+        self.desk.demos[session.demo.card.id] = session
         if self.sidebar.wanted and self.width() < theme().px(ROOMY):
             self.sidebar.wanted = None
         self._show(session, None)
 
     def open_demo(self, code: str) -> None:
         try:
-            session = self.sessions.get(find(code).id) or Session.open(code)
+            if (card := find(code)).source:
+                self.own_demos.open(card)
+                return
+            session = self.desk.demos.get(card.id) or Session.open(card)
         except Exception as error:  # one broken demo must not take the others with it
-            self.notice.say(f"Cannot open {code}: {error}")
+            self.notice.say(_("Cannot open {code}: {error}").format(code=code, error=error))
         else:
             self.open_session(session)
+
+    def open_hit(self, hit: Hit) -> None:
+        """Show what a search has found. Loading its numbers is an edit that can be undone."""
+        self.open_demo(hit.card.id)
+        if self.page and hit.problem:
+            self.page.load_problem(hit.problem)
+        elif self.page and hit.preset:
+            self.page.side.load_preset(hit.preset)
 
     def adopt(self, other: Session) -> None:
         """Take over another session's state, as an edit that can be undone."""
@@ -212,58 +278,41 @@ class Window(QMainWindow):
 
     def _open_with(self, code: str, values: Changes) -> None:
         try:
-            self.adopt(Session.open(code, values=values))
+            self.adopt(Session.open(code, saved=values))
         except ValueError as error:
-            self.notice.say(f"Cannot open {code}: {error}")
+            self.notice.say(_("Cannot open {code}: {error}").format(code=code, error=error))
 
     def open_table(self, path: Path) -> None:
-        from .tables import offer_table
+        from .dropped_data import offer_table
 
         offer_table(self, path)
 
     # Lessons
 
-    def open_slide(self, slide: Slide, focus: bool = True) -> None:
-        if slide.session is None and slide.live().display:
-            try:
-                try_out(slide.live())
-            except Exception as error:
-                self.notice.say(f"Slide {quoted(slide.title)} is shown without its zoom and pins: {error}")
-                slide.live().display = {}
-        self._show(self.presenter.session_of(slide) if self.presenter else slide.visit(), slide, focus)
+    @property
+    def slide(self) -> Slide | None:
+        """The slide on screen, as the lesson has it."""
+        return self.desk.lesson.find(self._slide_key)
 
-    def leave_slide(self) -> None:
-        """The slide on screen is no longer in the lesson; its demo stays."""
-        if self.slide and self.session:
-            self.open_session(self.session.copy())
-        self.sidebar.refresh()
+    def open_slide(self, slide: Slide, focus: bool = True) -> None:
+        slide = self.desk.lesson.find(slide.key) or slide  # the caller may hold an earlier version
+        session = self.presenter.session_of(slide) if self.presenter else self.desk.draft(slide)
+        if session.display and slide.key not in self._drawable:
+            try:
+                try_out(session)
+                self._drawable.add(slide.key)
+            except Exception as error:
+                self.notice.say(
+                    _("Slide {title} is shown without its zoom and pins: {error}").format(
+                        title=quoted(slide.title), error=error
+                    )
+                )
+                session.display = {}
+        self._show(session, slide, focus)
 
     def show_slides(self) -> None:
         self.sidebar.wanted = True
         self.sidebar.show_lesson(True)
-
-    def add_slide(self, stay: bool = False) -> None:
-        """Add the demo as it stands. With `stay`, or from another slide, further edits go into the new slide."""
-        session, before, lesson = self.session, self.slide, self.documents.lesson
-        if not (self.page and session):
-            return
-        self.page.player.pause()
-        try:
-            slide = lesson.add(session, lesson.slides.index(before) + 1 if before else None)
-        except ValueError as error:
-            self.notice.say(str(error))
-            return
-        if before and not self.presenter:  # the edits were meant for the new slide, so the old one goes back
-            before.revert()
-        if before or stay:
-            self.sessions = {name: other for name, other in self.sessions.items() if other is not session}
-            slide.live(restore(slide.stored) if self.presenter else session)
-            self.open_slide(slide)
-        if not stay:
-            self.sidebar.show_lesson(True)
-            self.sidebar.slides.refresh(slide)
-            self.notice.say(f"Added as slide {lesson.slides.index(slide) + 1} of {len(lesson.slides)}.", good=True)
-        self._edited()
 
     # Presenting
 
@@ -273,12 +322,12 @@ class Window(QMainWindow):
         if self.presenter:
             return
         lesson = self.documents.lesson
-        first = next((slide for slide in lesson.slides if not slide.problem), None)
+        first = next(iter(lesson.good_slides), None)
         slide = self.slide or (lesson.slide_like(self.page.session) if self.page else first)
         if not slide and not self.page:
-            self.notice.say("Open a demo or a lesson to present.")
+            self.notice.say(_("Open a demo or a lesson to present."))
             return
-        for window in list(self._open):  # the scale and the clicker's keys belong to one window at a time
+        for window in self.open_windows():  # the scale and the clicker's keys belong to one window at a time
             window.stop_presenting()
         self._clear()
         self.presenter = Presenter(self)
@@ -299,6 +348,8 @@ class Window(QMainWindow):
         key, player = Qt.Key, self.page.player if self.page else None
         if event.key() == key.Key_Escape:
             (self.presenter.escape if self.presenter else self.notice.hide)()
+        elif self.presenter and event.text().isdecimal():
+            self.presenter.go_to(event.text())
         elif player and event.key() == key.Key_Space:
             player.toggle()
         elif player and event.key() in (key.Key_Left, key.Key_Right):
@@ -309,18 +360,7 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        """Tab goes column by column and from the top down, however late a control was made."""
-        columns = [self.sidebar, *([self.page.side, self.page] if self.page else [])]
-
-        def place(widget: QWidget) -> tuple[int, int, int]:
-            middle = widget.mapTo(self, widget.rect().center())
-            column = [(0, 2, 1)[k] for k, part in enumerate(columns) if part.isAncestorOf(widget)]
-            return (*column, 1)[0], middle.y() // theme().px(10), middle.x()
-
-        stops = [w for w in self.findChildren(QWidget) if w.isVisible() and w.window() is self and not w.focusProxy()]
-        stops = sorted((w for w in stops if w.focusPolicy() & Qt.FocusPolicy.TabFocus), key=place)
-        for first, second in pairwise(stops):
-            QWidget.setTabOrder(first, second)
+        put_in_tab_order(self)
         return super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -334,20 +374,30 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sidebar.fit()
+        self.notice.place()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """The system may end full screen by a button of its own."""
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.WindowStateChange and self.presenter and not self.isFullScreen():
+            self.presenter.left_full_screen()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._open.add(self)
-        if not self._content and not self.presenter and not event.spontaneous():
+        touch().watch(self.windowHandle())
+        if not self.frame.content and not self.presenter and not event.spontaneous():
             self._build()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_close():
+        if not self.documents.may_close_window():
             event.ignore()
             return
         self.stop_presenting()
         self._clear()
         self.notice.hide()
-        self._collector.stop()
+        if self._collector:
+            self._collector.stop()
+        self.own_demos.stop()
         for export in self.findChildren(QProgressDialog):
             export.canceled.emit()
         while self._recent:
@@ -357,4 +407,4 @@ class Window(QMainWindow):
         self._open.discard(self)
 
     def close_all(self) -> None:
-        all(window.close() for window in list(self._open))
+        all(window.close() for window in self.open_windows())

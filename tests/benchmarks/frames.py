@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 
 import nndgui
 from driver import LEFT, NO_BUTTON, Driver
-from nndgui.kit.sliders import ValueSlider
+from nndgui.kit.widgets.sliders import ValueSlider
 from nndgui.model.registry import cards
 
 GESTURES = ("slider", "drag", "scrub", "play")

@@ -20,10 +20,10 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from nndgui.model.csv_out import write_csv
+from nndgui.model.data.reading import load_table
+from nndgui.model.data.table import Table
+from nndgui.model.data.writing import write_csv
 from nndgui.model.registry import find
-from nndgui.model.table import Table
-from nndgui.model.tables import load_table
 
 ITERATIONS = sorted({round(1.3**k) for k in range(23)})
 LONGEST = 2.0
@@ -52,14 +52,14 @@ def ours(demo):
         path.append((time.process_time() - started, epoch.state.x))
         if path[-1][0] > LONGEST:
             break
-    return [(seconds, error(demo, demo.network.output(x, p))) for seconds, x in path]
+    return [(seconds, error(demo, demo.training.network.output(x, p))) for seconds, x in path]
 
 
 def theirs(demo, solver):
     """The same from fits of more and more iterations."""
     from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-    (p, t, sets, _), fitting, path = demo.problem, demo.card.id != "classify", []
+    (p, t, sets, *_), fitting, path = demo.problem, demo.card.id != "classify", []
     inputs, targets = np.ascontiguousarray(p[sets == 0]), t[sets == 0, 0] if fitting else t[sets == 0].argmax(axis=1)
     for iterations in ITERATIONS:
         model = (MLPRegressor if fitting else MLPClassifier)(
@@ -76,7 +76,7 @@ def theirs(demo, solver):
 
 
 def race(code, values, seeds):
-    """The demo's own method comes first. Adam takes 256 rows at a time."""
+    """The demo's own method comes first, with its warm-up on a long table. Plain Adam takes 256 rows at a time."""
     methods = ["scg", "adam"] if code == "classify" else ["br", "lm", "scg"]
     methods += ["adam"] * (code == "fit" and not isinstance(values["table"], str))
     times = {method: [] for method in methods}
@@ -106,7 +106,7 @@ def window(code):
     driver, pauses = Driver(code), {}
     player = driver.page.player
     for view in list(driver.page.session.demo.parameters["view"].options)[::-1]:
-        changes = {"view": view} if pauses else {"view": view, "table": table, "max_steps": 20}
+        changes = {"view": view} if pauses else {"view": view, "table": table, "max_steps": 40}
         started, longest = time.thread_time(), 0.0
         assert not player.edit(changes)
         while True:

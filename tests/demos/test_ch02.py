@@ -10,7 +10,7 @@ def test_the_three_handles_set_input_bias_and_weight(drive):
     d.drag("crossing", (-1, 0))
     assert d.parameters["b"] == pytest.approx(2, abs=0.05)
     d.set(b=0)
-    d.drag("tilt", (2, -1))
+    d.drag("tilt", (-2, 1))
     assert (d.parameters["w"], d.parameters["b"]) == (pytest.approx(-0.5, abs=0.02), 0)
 
 
@@ -65,10 +65,10 @@ def test_a_weight_of_two_is_dragged_in_the_diagram(drive):
 
 def test_a_linear_output_has_a_scale_that_suits_the_wide_plane_and_holds_still_in_a_drag(drive):
     d = drive("nnd2n2", preset="E2.3")
-    scale = d.texts("plane")
-    assert "−20" in scale
+    scale = d.panel("plane").under
+    assert "−20" in d.texts("plane")
     d.drag("input", (1, -1), release=False)
-    assert d.texts("plane") == scale
+    assert d.panel("plane").under == scale
 
 
 def test_an_input_is_dragged_in_the_diagram(drive):

@@ -4,17 +4,19 @@ from PySide6.QtCore import Qt
 
 import nndgui
 from driver import RIGHT, SHIFT
+from nndgui.demo import ASK, tup
+from nndgui.model.asking import numbers_in, open_questions
 
 
 def test_one_pull_on_the_line_solves_the_and_gate(drive):
     d = drive("nnd4db")
-    assert "2 of 4 wrong" in d.texts("")
+    assert d.results["errors"] == 2
     d.drag(("plane", (2, -1.5)), (2, -0.5), release=False)
     assert (d.parameters["w"], d.parameters["b"]) == ([2, 2], -3)  # already during the drag
-    assert "All 4 right" in d.texts("")
+    assert d.results["errors"] == 0
     d.release(d.where(("plane", (2, -0.5))))
     assert len(d.parameters["points"]) == 4
-    assert d.page.session.ticked == {0, 1}
+    assert d.page.session.ticks.earned == {0, 1}
 
 
 def test_handles_at_the_intercepts_give_the_books_weights(drive):
@@ -75,7 +77,7 @@ def test_points_are_added_moved_relabelled_and_removed(drive):
     assert d.parameters["targets"] == [0, 0, 0, 1]
     d.button("Clear points")
     assert d.results["errors"] == 0
-    assert "No points" in d.texts("")
+    assert d.parameters["points"] == []
 
 
 def test_a_drag_is_one_undo_step_and_escape_cancels_it(drive):
@@ -120,7 +122,7 @@ def test_relabelling_cycles_through_the_four_marks(drive):
 
 
 def test_the_rule_jumps_from_mistake_to_mistake_and_by_passes(drive):
-    d = drive("nnd4pr", preset="P4.4")
+    d = drive("nnd4pr", preset="P4.4", steps=0)
     d.button("Next mistake")
     assert (d.results["w"], d.results["b"]) == ([-2, -2], -1)
     d.button("Next mistake")
@@ -221,7 +223,7 @@ def test_the_read_out_has_the_score_and_no_false_equation(drive):
     d = drive("nnd4db", w=[0, 0])
     assert "1 of 4 wrong" in d.texts("line") and "no line" in d.texts("line")
     d.set(w=[2, 2], b=-4)
-    assert "4 of 4 right" in d.texts("line") and "The margin is 0:" in d.texts("")
+    assert "4 of 4 right" in d.texts("line") and d.results["margin"] == 0
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -229,7 +231,7 @@ def test_two_neurons_learn_as_the_rule_does_number_by_number(seed):
     rng, bias = np.random.default_rng(seed), seed % 2
     points, t = rng.integers(-2, 3, (5, 2 + seed % 3 // 2)).tolist(), rng.integers(0, 2, (2, 5)).tolist()
     w, b = rng.integers(-2, 3, (2, len(points[0]))).tolist(), [1, -1]
-    values = {"w": w[0], "w_second": w[1], "b": 1, "b_second": -1, "targets": t[0], "targets_second": t[1]}
+    values = {"w": w[0], "w_second": w[1], "b": bias, "b_second": -bias, "targets": t[0], "targets_second": t[1]}
     got = nndgui.run("nnd4pr", steps=23, points=points, neurons=2, learning_rate=0.5, use_bias=bias, **values)
 
     def error(i, q):
@@ -278,3 +280,42 @@ def test_the_points_that_the_rule_learns_are_edited_in_the_plane(drive):
     d.double_click("point", 3)
     d.click("point", 1, button=RIGHT)
     assert (d.parameters["points"], d.parameters["targets"]) == ([[1, 2], [0, -1], [-2, -1]], [1, 0, 0])
+
+
+def test_ask_marks_the_next_example_and_asks_for_the_books_numbers(drive):
+    d = drive("nnd4pr", steps=0)
+    d.set(**{ASK: True})
+    book = [([1, 2], -0.6, 0, 1, [2, 1.2]), ([-1, 2], 0.4, 1, -1, [3, -0.8]), ([0, -1], 0.8, 1, -1, [3, 0.2])]
+    for k, (p, n, a, e, w) in enumerate(book):
+        d.seek(k)
+        plane = d.panel("plane")
+        marked = [mark.xy for mark in plane.marks if getattr(mark, "color", "") == "paint_yellow"]
+        assert marked == [plane.px(np.array(p)).tobytes()]
+        assert not [mark for mark in plane.marks if getattr(mark, "color", "") == "bad"]
+        asked = dict.fromkeys(open_questions(d.page.session.moment()))
+        assert [numbers_in(one) for one in asked] == [[n], [a], [e], w]
+        assert tup(d.results["w"]) in d.texts("plane") and tup(w) not in d.texts()
+
+
+def test_with_targets_of_minus_one_the_rule_takes_double_steps():
+    values = {"points": [[2, 2], [1, -2], [-2, 2], [-1, 1]], "w": [0, 0], "use_bias": True}
+    results = nndgui.run("nnd4pr", targets=[-1, 1, -1, 1], **values)
+    assert (results["w"], results["b"], results["outputs"]) == ([-4, -6], 2, [-1, 1, -1, 1])  # twice those of P4.4
+
+
+def test_the_targets_follow_the_transfer_function(drive):
+    d = drive("nnd4db")
+    d.set(transfer="hardlims")
+    assert d.parameters["targets"] == [-1, -1, -1, 1] and d.results["outputs"] == [-1, 1, 1, 1]
+    d.set(transfer="hardlim")
+    assert d.parameters["targets"] == [0, 0, 0, 1]
+    d.set(targets=[-1, 1, 1, 1])
+    assert d.parameters["transfer"] == "hardlims" and d.results["errors"] == 0
+
+
+def test_a_test_input_is_classified_and_changes_no_weight(drive):
+    d = drive("nnd4pr", steps=3, test_inputs=[[2, -2]])
+    assert d.results["test_outputs"] == [[1]]
+    d.drag("test input", (-2, -2))
+    assert d.parameters["test_inputs"] == [[-2, -2]] and d.results["test_outputs"] == [[0]]
+    assert d.results["w"] == pytest.approx([3, 0.2])

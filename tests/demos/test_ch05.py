@@ -4,10 +4,10 @@ import pytest
 
 def test_dragging_a_tip_onto_the_other_vectors_line_and_off_again(drive):
     d = drive("nnd5gs")
-    d.drag("y", (-2, -1), index=1)
-    assert d.results["rank"] == 1 and "dependent" in d.texts("")
+    d.drag("y", (-1, -0.5), index=1)
+    assert d.results["rank"] == 1
     d.drag("y", (-1, 2), index=1)
-    assert d.results["v"] == [[2, 1], [-1, 2]] and "orthogonal already" in d.texts("")
+    assert d.results["v"] == [[2, 1], [-1, 2]]
 
 
 def test_swapping_normalizing_and_replaying(drive):
@@ -34,33 +34,27 @@ def test_in_space_a_tip_moves_parallel_to_a_face(drive):
 def test_the_basis_and_x_move_in_either_plot(drive):
     d = drive("nnd5rb")
     d.drag("v in slanted", (2, 0), index=0)
-    d.drag("x in standard", (-1, 2))
+    d.drag("x in slanted", (-1, 2))
     assert d.results["coefficients"] == pytest.approx([-1, 1])
+    d.show_all()
     d.drag("v in standard", (-2, 0), index=1)
-    assert d.results["reciprocal"] is None and "dependent" in d.texts("")
+    assert d.results["reciprocal"] is None
 
 
 def test_typing_a_coefficient_moves_x(drive):
     d = drive("nnd5rb", basis=[[1, 0.5], [-1, 1]], x=[-1, 1])
+    d.show_all()
     d.type_in_place("coefficient of v1", "2")
     assert d.parameters["x"] == pytest.approx([1, 2])
     d.button("3 dimensions")
     assert len(d.results["coefficients"]) == 3
 
 
-def test_a_long_x_is_shown_and_dragged_as_a_fraction_beside_the_bases(drive):
-    d = drive("nnd5rb", basis=[[1, 1, 1], [1, 2, 3], [1, 3, 2]], x=[6, 9, 9])
-    assert "𝐱/3" in d.texts("standard") and "𝐱/" not in d.texts("slanted")
-    d.drag("x in standard", (2, 3, 3.5), release=False)
-    assert d.parameters["x"] == pytest.approx([6, 9, 10.5]) and "𝐱/3" in d.texts("standard")
-    d.release(d.where("x in standard"))
-    assert "𝐱/4" in d.texts("standard")
-
-
 def test_the_rulers_read_the_coefficients_while_x_is_dragged(drive):
     d = drive("nnd5rb")
+    d.show_all()
     d.drag("x in slanted", (1, -1), release=False)
-    assert "𝐫₁ᵀ𝐱 = 1$" in d.texts("standard") and "𝐫₂ᵀ𝐱 = −1$" in d.texts("standard")
+    assert "𝐫₁ᵀ𝐱 = 1$" in d.texts("rulers") and "𝐫₂ᵀ𝐱 = −1$" in d.texts("rulers")
 
 
 def test_the_cubes_of_the_solved_problem_turn_each_by_itself(drive):
@@ -73,3 +67,12 @@ def test_the_cubes_of_the_solved_problem_turn_each_by_itself(drive):
 def test_the_handles_of_the_solved_problem_stand_apart(drive):
     tips = drive("nnd5rb", preset="P5.8", size=(1024, 768)).grip("v in slanted").px
     assert np.linalg.norm(tips - np.roll(tips, 1, axis=0), axis=1).min() > 18
+
+
+def test_both_plots_hold_still_while_a_tip_is_dragged_and_then_make_room(drive):
+    d = drive("nnd5gs")
+    before = d.panel("orthogonal").view
+    d.drag("y", (2.4, 2.4), index=0, release=False)
+    assert d.panel("orthogonal").view == before
+    d.release(d.where("y", 0))
+    assert d.panel("orthogonal").right > before[1]

@@ -3,27 +3,34 @@ import pytest
 from tables import load, paste, table_of
 
 import nndgui
+from nndgui.model.asking import headline_of, is_right, open_questions
+from nndgui.model.changes import ASK, END, STEP
+from nndgui.model.problems import find_problem
+
+
+def tone(d):
+    return headline_of(d.page.session.moment()).tone
 
 
 def test_initial_weights_are_dragged_and_the_strips_move_the_timeline(drive):
     d = drive("nnd10nc")
-    d.drag("initial weights", (1.5, 1))
-    assert d.parameters["w"] == pytest.approx([1.5, 1], abs=0.02)
-    d.click(("difference", (0.25, 1)))
+    d.drag("initial weights", (0.4, -0.8))
+    assert d.parameters["w"] == pytest.approx([0.4, -0.8], abs=0.02)
+    d.click(("hum", (0.25, 0.8)))
     assert len(d.results["restored"]) == 46
-    d.set(learning_rate=0.8, **{"@step": 90})
-    assert "periodic" in d.texts("")
+    d.set(learning_rate=0.8, **{STEP: 90})
+    assert tone(d) == "bad"
 
 
 def test_without_noise_nothing_is_learned():
-    results = nndgui.run("nnd10nc", noise_amplitude=0)
+    results = nndgui.run("nnd10nc", noise_amplitude=0, w=[0, -2])
     assert (results["w"], results["max_learning_rate"]) == ([0, -2], None)
 
 
 def test_drawing_makes_the_signal_ones_own(drive):
     d = drive("nnd10eeg")
     before = d.results["original"]
-    assert "synthetic EEG-like signal" in d.texts("restored") and "aliased to 80" in d.texts("spectrum")
+    assert d.results["synthetic"] and "80" in d.texts("spectrum")
     d.drag(("restored", (1, 1.5)), (1.5, 1.5))
     assert d.results["original"][205:295] == pytest.approx([1.5] * 90, abs=0.06)
     assert d.results["original"][:195] == before[:195] and "synthetic" not in d.texts()
@@ -37,7 +44,7 @@ def test_a_large_signal_gets_the_offer_to_rescale(drive):
     d.button("Center and rescale")
     assert (np.mean(d.parameters["signal"]), np.std(d.parameters["signal"])) == pytest.approx((0, 0.25))
     d.set(frequency=50)
-    assert "cannot be canceled" in d.texts("")
+    assert tone(d) == "warn"
 
 
 def test_the_echo_path_is_reshaped_and_delayed(drive):
@@ -45,8 +52,8 @@ def test_the_echo_path_is_reshaped_and_delayed(drive):
     d.drag("echo path", (1, -0.5), index=1)
     assert d.results["w"][1] == pytest.approx(-0.5, abs=0.03)
     path = d.parameters["echo_path"]
-    d.drag("delay of the echo", (10, -0.8))
-    assert d.parameters["echo_path"] == [0] * 9 + path and "too short" in d.texts("")
+    d.drag("delay of the echo", (10, -0.6))
+    assert d.parameters["echo_path"] == [0] * 9 + path and tone(d) == "warn"
 
 
 def test_the_talk_is_moved_and_resized(drive):
@@ -63,7 +70,7 @@ def test_the_meter_previews_a_pixel_and_follows_the_step(drive):
     d.hover("p", 0)
     assert "→" in d.texts("meter")
     d.click("p", 0)
-    assert d.results["a"] == pytest.approx(results["a"] - 2 * results["w"][0]) and "Misled" in d.texts("")
+    assert d.results["a"] == pytest.approx(results["a"] - 2 * results["w"][0]) and tone(d) == "bad"
     d.seek(0)
     assert d.results["a"] == 0
 
@@ -82,7 +89,7 @@ def test_patterns_and_targets_are_edited_together(drive):
 
 
 def test_points_are_dragged_on_the_plane(drive):
-    d = drive("nnd10lc", preset="P10.4")
+    d = drive("nnd10lc", preset="P10.4", steps=END)
     d.drag("point", (-1, 1), index=1)
     d.drag("initial weights", (-1, -1))
     d.click(("plane", (2, 0)))
@@ -97,8 +104,8 @@ def test_sizes_that_do_not_fit_are_refused():
 
 def test_initial_weights_are_typed_and_neurons_come_and_go(drive):
     d = drive("nnd10lc", preset="Orange", show_start=True, use_bias=True, steps=0)
-    d.type_in_place("neuron 1 of meter row", "2", index=1)
-    d.type_in_place("neuron 1 of meter row", "-1", index=3)
+    d.type_in_place("neuron 1 of start row", "2", index=1)
+    d.type_in_place("neuron 1 of start row", "-1", index=3)
     assert (d.results["w"], d.results["b"]) == ([0, 2, 0], -1)
     d.click("add a neuron")
     d.type_in_place("t₂ of table row", "5")
@@ -150,7 +157,7 @@ def test_the_echo_canceller_agrees_with_the_equations_written_out():
 
 
 def test_too_eager_a_filter_is_not_praised(drive):
-    assert "distorts" in drive("nnd10eeg", preset="Too eager").texts("")
+    assert tone(drive("nnd10eeg", preset="Too eager")) == "warn"
 
 
 def test_the_test_row_shares_its_target_with_the_nearest_pattern(drive):
@@ -172,6 +179,47 @@ def test_the_sliders_reshape_and_move_the_contours_and_the_wheel_zooms_in(drive)
     assert plot.right - plot.left < 0.7 * width and plot.left < 1.5 < plot.right
 
 
-@pytest.mark.parametrize(("preset", "said"), [("P10.8", "the right sign"), ("Not separable", "No weights can fit")])
-def test_an_inexact_fit_is_told_from_a_failure_to_classify(drive, preset, said):
-    assert said in drive("nnd10lc", preset=preset).texts("")
+@pytest.mark.parametrize(("preset", "expected"), [("P10.8", "good"), ("Not separable", "warn")])
+def test_an_inexact_fit_is_told_from_a_failure_to_classify(drive, preset, expected):
+    assert tone(drive("nnd10lc", preset=preset)) == expected
+
+
+def test_a_student_works_through_e10_11_and_then_checks_a_variant(drive):
+    d = drive("nnd10lc")
+    d.set(**find_problem("E10.11").opening())
+    by_hand = [["0", "-1", "0.2 -0.4"], ["1", "-0.5 -0.5"], ["1.5 -1; -1 1.5"], ["-1 -1", "0"], ["0.5", "2.5", "0.4"]]
+    for k, guesses in enumerate(by_hand):
+        d.seek(k)
+        asked = open_questions(d.page.session.moment())
+        assert all(any(is_right(guess, result) for guess in guesses) for result in asked) and asked
+        assert ("least error" in d.texts("plane")) == (k >= 4)
+    d.seek(END)
+    assert "0.4" in d.texts("sheet") and "minimum" in d.texts("surface")
+    d.type_in_place("t of table row", "3", index=3)
+    points = np.array(d.parameters["points"])
+    assert d.results["w_opt"] == pytest.approx(np.linalg.lstsq(points, [-1, -1, 1, 3])[0])
+
+
+def test_a_signal_and_its_autocorrelation_give_the_same_predictor():
+    k = np.arange(12)
+    y = np.sin(np.pi * k / 6) + 0.5 * np.cos(np.pi * k / 2)
+    of_signal = nndgui.run("nnd10lc", signal="sin(k pi/6) + cos(k pi/2)/2", period=12, steps=0)
+    of_means = nndgui.run("nnd10lc", autocorrelation=[np.mean(y * y[k - n]) for n in range(3)], max_steps=2000)
+    best = np.linalg.lstsq(np.column_stack([y[k - 1], y[k - 2]]), y)[0]
+    assert of_signal["w_opt"] == pytest.approx(best) and of_means["w"] == pytest.approx(best)
+
+
+@pytest.mark.parametrize("values", [{"autocorrelation": [1, 2, 0]}, {"signal": "1/(k - 3)"}, {"signal": "x"}])
+def test_an_impossible_signal_is_refused(values):
+    with pytest.raises(ValueError, match=f"^{next(iter(values))}: "):
+        nndgui.run("nnd10lc", **values)
+
+
+def test_the_working_has_r_h_and_the_optimal_weights_until_ask_hides_them(drive):
+    # By hand: R = ¾p₁p₁ᵀ + ¼p₂p₂ᵀ, h = ¾·1·p₁ + ¼·3·p₂, and x* solves both patterns exactly.
+    d = drive("nnd10lc", preset="P10.4", targets=[1, 3], probabilities=[0.75, 0.25])
+    assert (d.results["r"], d.results["h"], d.results["c"]) == ([[1, 0.5], [0.5, 1]], [1.5, 0], 3)
+    matrices = ("{1&0.5;0.5&1}", "{1.5&0}", "{2&−1}")
+    assert all(matrix in " ".join(d.page.side.working.lines) for matrix in matrices)
+    d.set(**{ASK: True})
+    assert not any(matrix in " ".join(d.page.side.working.lines) for matrix in matrices)

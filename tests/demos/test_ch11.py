@@ -8,15 +8,21 @@ from tables import load, paste, table_of
 
 import nndgui
 from driver import RIGHT
-from nndgui.model.demo import END
+from nndgui.model.asking import headline_of
+from nndgui.model.changes import ASK, END, FIGURES
+from nndgui.model.migration import from_format_1
+
+
+def tone(d):
+    return headline_of(d.page.session.moment()).tone
 
 
 def test_play_shows_the_network_learning_from_step_0(drive):
-    d = drive("nnd11fa")
-    assert d.results["iterations"] == 0 and "Press play" in d.texts("")
+    d = drive("nnd11fa", steps=0)
+    assert d.results["iterations"] == 0
     d.page.player.play()
     d.play_out()
-    assert d.results["mse"] <= 1e-4 and "Goal reached" in d.texts("")
+    assert d.results["mse"] <= 1e-4 and tone(d) == "good"
     d.click(("error", (4, 0.1)))
     assert d.results["iterations"] == 3
 
@@ -73,18 +79,18 @@ def test_the_start_does_not_depend_on_the_data_or_the_algorithm():
 
 
 @pytest.mark.parametrize(
-    ("values", "said"),
+    ("values", "expected"),
     [
-        ({"preset": "Figure 11.11"}, "Goal reached"),
-        ({"preset": "local minimum"}, "Stuck"),
-        ({"noise": 0.2, "max_steps": 50}, "Down to the noise"),
-        ({"algorithm": "sdbp", "max_steps": 20}, "Out of steps"),
-        ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "Unstable"),
-        ({"algorithm": "sdbp", "learning_rate": 9}, "Diverged"),
+        ({"preset": "Figure 11.11"}, "good"),
+        ({"preset": "local minimum"}, "warn"),
+        ({"noise": 0.2, "max_steps": 50}, "good"),
+        ({"algorithm": "sdbp", "max_steps": 20}, "warn"),
+        ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "bad"),
+        ({"algorithm": "sdbp", "learning_rate": 9}, "bad"),
     ],
 )
-def test_the_reason_for_stopping_is_given_in_words(drive, values, said):
-    assert said in drive("nnd11fa", steps=END, **values).texts("")
+def test_the_reason_for_stopping_sets_the_tone(drive, values, expected):
+    assert tone(drive("nnd11fa", steps=END, **values)) == expected
 
 
 def test_the_handles_of_a_step_change_one_thing_each(drive):
@@ -117,54 +123,85 @@ def test_marks_probe_diagram_and_random_values(drive):
     assert d.parameters["w2"] == [1, -2]
     d.hover("probe")
     d.click("mark", button=RIGHT)
-    d.button("Random")
+    d.button("Random weights")
     assert d.parameters["points"] == [] and d.parameters["w2"] != [1, -2]
 
 
-def test_the_worksheet_grows_and_a_weight_is_checked_by_a_finite_difference(drive):
-    d = drive("nnd11bc")
-    assert "a² = ?" in d.texts("network")
+def test_the_diagram_fills_in_and_a_weight_is_checked_by_a_finite_difference(drive):
+    d = drive("nnd11bc", steps=0)
+    assert "0.446" not in d.texts("network")
     d.seek(END)
-    assert "0.09 → 0.171" in d.texts("network")
-    d.click("w¹₂,₁")
-    assert d.texts("sheet").count(f"{d.results['grad_w1'][1][0]:.6g}") == 2
+    assert all(number in d.texts("network") for number in ("0.321", "0.446", "1.261", "−0.0495", "0.09 → 0.171"))
+    d.hover("w¹₂,₁")
+    assert d.texts("stages").count(f"{d.results['grad_w1'][1][0]:.6g}") == 2
 
 
-def test_a_quiz_hides_new_numbers_until_they_are_clicked(drive):
-    d = drive("nnd11bc", quiz=True, steps=3)
-    assert "1.261" not in d.texts()
-    d.click("reveal e")
-    assert "1.261" in d.texts("network") and "1.261" in d.texts("sheet")
+@pytest.mark.parametrize(("k", "result"), [(0, "0.32"), (1, "0.446"), (2, "1.261"), (3, "2.52"), (5, "0.732")])
+def test_ask_keeps_the_next_result_off_the_page_until_the_step_is_taken(drive, k, result):
+    d = drive("nnd11bc", steps=k)
+    d.show_all()
+    d.set(**{ASK: True})
+    assert result not in d.texts() + str(d.page.side.working.lines)
+    d.seek(k + 1)
+    assert result in d.texts("network") and result in d.texts("sheet")
 
 
-@pytest.mark.parametrize("preset", ["Page 11-14", "E11.9"])
-def test_the_working_and_the_verdict_answer_once_a_stages_last_number_is_revealed(drive, preset):
-    d = drive("nnd11bc", preset=preset, quiz=True)
-    for k in range(1, d.page.session.moment().count):
-        d.seek(k)
-        hidden = [grip.name for grip in d.view.stage.grips if grip.name.startswith("reveal")]
-        assert hidden
-        for name in hidden:
-            assert "?" in str(d.page.side.working.lines) and "work out" in d.texts("")
-            d.click(name)
-        assert "?" not in str(d.page.side.working.lines) + d.texts("sheet") and "work out" not in d.texts("")
-    assert "Updated" in d.texts("")
+@pytest.mark.parametrize("quiz", [True, False])
+def test_the_parameter_quiz_opens_with_ask_on(drive, quiz):
+    assert drive("nnd11bc", quiz=quiz).page.session.moment().asking == quiz
+    slide = from_format_1({"demo": "nnd11bc", "parameters": {"quiz": quiz}, "step": 3})
+    assert (ASK.of(slide.get("display", {})), slide["step"], slide["parameters"]["quiz"]) == (quiz, 3, False)
 
 
 def test_sizes_change_and_keep_the_weights_that_remain(drive):
     d = drive("nnd11bc", steps=END, targets=[[1]])
+    d.set(**{FIGURES: ["network", "sizes"]})
     for name in ("add input", "add neuron in layer 1", "remove neuron in layer 2"):
         d.click(name)
     assert np.shape(d.parameters["w1"]) == (3, 2) and d.parameters["w1"][1][0] == -0.41
     assert (d.page.session.moment().k, len(d.results["e"]), d.results["a2"]) == (4, 3, None)
-    d.click("add a layer")
+    d.click("add neuron in layer 2")
     assert np.shape(d.parameters["w2"]) == (1, 3)
+
+
+def test_three_layers_of_any_sizes_agree_with_finite_differences():
+    rng = np.random.default_rng(0)
+    shapes = {"w1": (5, 4), "b1": 5, "w2": (4, 5), "b2": 4, "w3": (1, 4), "b3": 1}
+    given = {name: rng.uniform(-1, 1, shape) for name, shape in shapes.items()}
+    p, h = rng.uniform(-1, 1, 4), 1e-6
+
+    def output(p, w1=given["w1"]):
+        second = np.tanh(given["w2"] @ (w1 @ p + given["b1"]) ** 2 + given["b2"])
+        return (given["w3"] @ second + given["b3"]).item()
+
+    values = given | {"points": [p], "transfer1": "square", "transfer2": "tansig"}
+    slopes = [(output(p + h * unit) - output(p - h * unit)) / (2 * h) for unit in np.eye(4)]
+    assert nndgui.run("nnd11bc", calculation="derivative", **values)["derivative"] == approx(slopes, abs=1e-6)
+    nudge = h * np.outer(np.eye(5)[3], np.eye(4)[2])
+    up, down = ((2 - output(p, given["w1"] + sign * nudge)) ** 2 for sign in (1, -1))
+    assert nndgui.run("nnd11bc", targets=[[2]], **values)["grad_w1"][3][2] == approx((up - down) / (2 * h), abs=1e-6)
+
+
+def test_a_design_grows_row_by_row_and_is_judged_on_all_its_inputs(drive):
+    xor = {"points": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [[0], [1], [1], [0]], "calculation": "output"}
+    d = drive("nnd11bc", w1=[[2, 2]], b1=[-1], w2=[[1]], b2=[-1.5], transfer1="hardlim", transfer2="hardlim", **xor)
+    d.seek(END)
+    assert tone(d) == "warn"
+    d.set(w1=[[2, 2], [-1, -1]])
+    assert (d.parameters["b1"], d.parameters["w2"]) == ([-1, 0], [[1, 0]])
+    d.set(b1=[-1, 1.5], w2=[[1, 1]])
+    assert tone(d) == "good" and d.results["outputs"] == xor["targets"]
+    d.drag("input", (0.5, 0.5))
+    assert d.results["a2"] == [1] and tone(d) == "warn"
+    d.set(**{FIGURES: ["network", "sizes"]})
+    d.click("add neuron in layer 3")
+    assert np.shape(d.parameters["w3"]) == (1, 1)
 
 
 def test_further_inputs_go_on_from_the_updated_weights(drive):
     d = drive("nnd11bc", steps=END)
     updated = d.results["w1"]
-    d.click(("response", (-0.6, 2.5)))
+    d.click(("response", (-0.6, 2)))
     assert (d.parameters["points"], d.results["w1"], d.results["e"]) == ([[1], [-0.6]], updated, None)
     d.drag("example", (-1, 0))
     d.type_in_place("b²", "1")
@@ -183,10 +220,10 @@ def test_impossible_calculations_are_explained(drive):
 
 def test_the_large_network_overfits_and_other_starts_agree_only_at_the_data(drive):
     d = drive("nnd11gn", show_others=True)
-    assert d.results["max_error"] > 0.3 and "Overfitted" in d.texts("")
-    assert "more parameters than data points" in d.texts("first") and "more param" not in d.texts("second")
+    assert d.results["max_error"] > 0.3 and tone(d) == "bad"
+    assert d.panel("second").cell.x < d.panel("first").cell.x
     at = d.page.session.moment()
-    spread = np.ptp(at.later(at.demo.other_starts), axis=0)
+    spread = np.ptp(at.side_result(at.demo.other_starts), axis=0)
     assert spread[::20].max() < 0.1 and spread.max() > 0.5
 
 
@@ -231,9 +268,9 @@ def test_a_new_start_changes_the_fit_but_not_the_data(drive):
 
 def test_a_race_names_its_leader_and_then_its_winner(drive):
     d = drive("nnd11fa", algorithm="sdbp", compare=["lm"], max_steps=30, steps=10)
-    assert "In the lead" in d.texts("") and "Levenberg" in d.texts("")
+    assert tone(d) == "plain" and "Levenberg" in d.texts("")
     d.seek(30)
-    assert "Levenberg-Marquardt}, in 23 steps" in d.texts("") and "1 of 2" in d.texts("")
+    assert tone(d) == "good" and "Levenberg" in d.texts("") and "23" in d.texts("")
 
 
 @pytest.mark.parametrize("way", ["paste", "load"])
@@ -252,7 +289,7 @@ def test_messy_pairs_are_read_drawn_across_their_range_and_rescaled(drive, qtbot
     table.apply()
     d.settle()
     assert d.results["targets"] == t.tolist() and d.page.session.demo.inputs[-1] == 10
-    assert "Rescale data" in d.texts("") and "target" not in d.texts("fit")
+    assert "Rescale data" in d.texts("") and "g(p)" not in d.texts("fit")
     d.button("Rescale data")
     assert np.ravel(d.parameters["points"]) == approx(0.4 * p - 2) and d.results["mse"] < 0.01
 
@@ -271,12 +308,19 @@ def test_own_data_outlast_a_click_and_give_way_to_a_stroke_or_a_shape(drive):
 
 def test_a_network_that_misses_its_data_is_not_called_overfitted(drive):
     p = np.linspace(0, 10, 25)
-    assert "does not fit" in drive("nnd11gn", points=p[:, None], targets=20 + 8 * np.sin(p), max_steps=20).texts("")
+    assert tone(drive("nnd11gn", points=p[:, None], targets=20 + 8 * np.sin(p), max_steps=20)) == "warn"
 
 
-def test_the_chain_rule_gives_away_no_answer_of_a_quiz(drive):
-    d = drive("nnd11bc", quiz=True, steps=1)
-    for k, shown in ((1, False), (5, False), (6, True)):
+def test_with_ask_on_the_chain_rule_waits_for_the_sensitivity(drive):
+    d = drive("nnd11bc")
+    d.set(**{ASK: True})
+    for k, shown in ((1, False), (4, False), (5, True)):
         d.seek(k)
         d.hover("w¹₂,₁")
-        assert "Chain rule" in d.texts("sheet") and ("0.099722" in d.texts("sheet")) == shown
+        assert "∂" in d.texts("stages") and ("0.099722" in d.texts("stages")) == shown
+
+
+def test_as_in_figure_11_15_the_large_network_is_worst_near_the_books_test_input():
+    results = nndgui.run("nnd11gn", preset="Figures 11.14")
+    miss = results["a"] - (1 + np.sin(np.pi / 4 * -0.2))
+    assert results["mse"] < 1e-5 and 0.25 < miss < 0.45 and miss > 0.9 * results["max_error"]

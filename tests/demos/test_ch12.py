@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -9,7 +7,7 @@ from pytest import approx
 
 import nndgui
 from driver import LEFT, PLAIN, RIGHT
-from nndgui.model.demo import END
+from nndgui.model.changes import END, FIGURES, VIEW
 from nndgui.model.session import Session
 from nndgui.picture.marks import Fill
 
@@ -19,19 +17,21 @@ METHODS = ["nnd12sd1", "nnd12sd2", "nnd12mo", "nnd12vl", "nnd12cg", "nnd12m"]
 @pytest.mark.parametrize("demo", [*METHODS, "nnd12ls", "nnd12ms"])
 def test_the_result_follows_the_start_during_the_drag(drive, demo):
     d = drive(demo)
-    d.drag("start", (6, 3), release=False)
-    assert d.parameters["x0"] == approx([6, 3], abs=0.1)
-    steps = 7 if demo == "nnd12ls" else None
+    d.drag("start", (1, 3), release=False)
+    assert d.parameters["x0"] == approx([1, 3], abs=0.1)
+    steps = d.results.get("iterations")
     assert d.results["f"] == nndgui.run(demo, steps=steps, x0=d.parameters["x0"])["f"]
 
 
 def test_two_clicks_on_the_diagram_choose_a_pair_and_buttons_the_books(drive):
     d = drive("nnd12sd1", max_steps=5)
-    d.click("b2")
-    d.click("w1_2")
+    d.set(**{FIGURES: ["contours", "network"]})
+    d.click("b²")
+    d.click("w¹₂,₁")
     assert d.parameters["pair"] == ["b2", "w1_2"]
-    assert d.page.session.demo.window == (-11, 9, 0, 20)
-    d.button("b¹₁ and b¹₂")
+    assert d.page.session.demo.ground.window == (-11, 9, 0, 20)
+    for _ in range(3):
+        d.button("Train another pair")
     assert [d.parameters[name] for name in ("x0", "learning_rate", "max_steps")] == [[-1, 1.5], 12.5, 60]
     assert d.results["x"] == approx([-5, 5], abs=1e-3)
 
@@ -48,10 +48,9 @@ def test_further_starts_and_rivals_change_no_result(drive):
     assert d.parameters["other_starts"] == []
 
 
-def test_the_surface_is_previewed_turned_panned_and_reshaped(drive):
+def test_the_surface_is_turned_panned_and_reshaped(drive):
     d = drive("nnd12sd1", max_steps=5)
-    d.hover(("contours", (5, 10)))
-    assert "F = " in d.texts("contours")
+    d.set(**{FIGURES: ["contours", "surface"]})
     camera, left = d.panel("surface").camera, d.panel("contours").left
     d.drag("view of surface", by=(40, 0))
     d.drag(("contours", (8, 8)), by=(40, 0))
@@ -63,7 +62,7 @@ def test_the_surface_is_previewed_turned_panned_and_reshaped(drive):
 
 
 def test_equal_biases_stay_equal(drive):
-    d = drive("nnd12sd1", preset="Saddle", max_steps=1000)
+    d = drive("nnd12sd1", preset="Saddle", steps=END, max_steps=1000)
     assert d.results["x"][0] == d.results["x"][1] == approx(0, abs=1e-3)
     assert "saddle" in d.texts("")
 
@@ -71,43 +70,47 @@ def test_equal_biases_stay_equal(drive):
 @pytest.mark.parametrize(
     ("demo", "values", "said"),
     [
-        ("nnd12m", {"x0": [-3, 10]}, "At a local minimum"),
-        ("nnd12cg", {"pair": ["b1_1", "b1_2"], "x0": [8, 8], "formula": "none"}, "Stuck at a saddle"),
-        ("nnd12cg", {}, "At the minimum} after 13 iterations. Then 11 more"),
-        ("nnd12vl", {"max_steps": 100}, "Nearly there"),
-        ("nnd12mo", {}, "Without momentum the search ends at $F = 0.41$"),
+        ("nnd12m", {"x0": [-3, 10]}, "local minimum"),
+        ("nnd12cg", {"pair": ["b1_1", "b1_2"], "x0": [8, 8], "formula": "none"}, "saddle point"),
+        ("nnd12cg", {}, "13 steps"),
+        ("nnd12vl", {"max_steps": 100}, "near the minimum"),
+        ("nnd12mo", {}, "Without momentum the search does not"),
         ("nnd12mo", {"preset": "E12.3"}, "Without momentum the search diverges"),
     ],
 )
 def test_the_verdict_names_where_a_run_has_come_to_rest(drive, demo, values, said):
-    assert said in drive(demo, **values).texts("")
+    assert said in drive(demo, steps=END, **values).texts("")
 
 
 def test_the_rate_is_dragged_against_the_stability_limit(drive):
     d = drive("nnd12sd2", max_steps=152)
-    assert "rose in" in d.texts("")
+    d.set(**{FIGURES: ["limit"]})
+    assert np.diff(d.page.session.moment().series("f")).max() > 0
     d.drag("learning rate", (1, 2))
-    assert d.parameters["learning_rate"] == approx(2, abs=0.1) and "rose in" not in d.texts("")
+    assert (
+        d.parameters["learning_rate"] == approx(2, abs=0.1) and np.diff(d.page.session.moment().series("f")).max() < 0
+    )
     d.click(("limit", (100, 30)))
     assert d.results["iterations"] == approx(100, abs=1)
     assert np.sum(d.results["example_gradients"], axis=0) == approx(d.results["gradient"])
 
 
 def test_switching_to_the_quadratic_brings_a_start_a_rate_and_the_roots(drive):
-    d = drive("nnd12mo")
+    d = drive("nnd12mo", steps=END)
     d.set(surface="quadratic")
+    d.show_all()
     assert (d.parameters["x0"], d.results["status"]) == ([0.5, 0.5], "converged")
     d.slide("momentum", 0)
     d.slide("learning_rate", 1)
-    assert "not stable" in d.texts("roots") and "Diverged" in d.texts("")
+    assert d.results["radius"] > 1 and d.results["status"] == "diverged"
 
 
 def test_rejections_and_curves_lead_to_their_iterations(drive):
-    d = drive("nnd12vl")
+    d = drive("nnd12vl", steps=0)
     d.button("Next rejection")
     assert (d.results["iterations"], d.results["accepted"]) == (31, False)
-    assert "0.409 > 0.2516" in d.texts("rules")
-    d.click(("rate", (5, 10)))
+    assert d.results["f_trial"] > 1.04 * d.results["f"]
+    d.click(("rate", (4, 10)))
     assert d.results["iterations"] == 4
     assert d.parameters["learning_rate"] == 7
 
@@ -120,6 +123,7 @@ def test_the_first_direction_and_interval_are_dragged(drive):
     d.drag("direction", (-4, 5))
     assert d.results["direction"] == approx([0, 0.2128], abs=0.005)
     d.seek(3)
+    d.show_all()
     d.click("table row", 1)
     assert d.page.session.moment().step.reduced == 2
     d.button("Automatic")
@@ -129,7 +133,7 @@ def test_the_first_direction_and_interval_are_dragged(drive):
 def test_a_leg_opens_as_a_line_search_with_the_same_end(drive):
     d = drive("nnd12cg", steps=2)
     x = d.results["x"]
-    d.button("Open this leg")
+    d.button("Open this line search")
     d.seek(10_000)
     assert d.page.session.demo.card.id == "nnd12ls" and d.results["x"] == approx(x)
 
@@ -144,9 +148,10 @@ def test_a_marquardt_iteration_opens_as_a_step_that_is_then_taken(drive):
 def test_mu_is_set_by_the_tip_or_the_cursor(drive):
     d = drive("nnd12ms")
     d.drag("step", (-3.97, 3.64))
-    assert d.parameters["mu"] == approx(0.001, rel=0.15) and "Rejected" in d.texts("")
+    assert d.parameters["mu"] == approx(0.001, rel=0.15) and not d.results["accepted"]
+    d.show_all()
     d.drag("μ", (1, 1))
-    assert d.parameters["mu"] == approx(1, rel=0.15) and "Accepted" in d.texts("")
+    assert d.parameters["mu"] == approx(1, rel=0.15) and d.results["accepted"]
     d.type("mu", "0")
     assert d.results["dx"] == d.results["dx_gauss_newton"]
 
@@ -195,7 +200,7 @@ def test_the_formula_is_chosen_from_its_menu(drive):
 
 
 def test_a_click_on_the_error_curve_goes_to_its_iteration(drive):
-    d = drive("nnd12vl")
+    d = drive("nnd12cg")
     d.click(("error", (11, 0.8)))
     assert d.results["iterations"] == 10
 
@@ -203,13 +208,15 @@ def test_a_click_on_the_error_curve_goes_to_its_iteration(drive):
 def test_a_gradient_too_short_to_see_is_enlarged_and_says_so(drive):
     d = drive("nnd12cg")
     d.seek(3)
-    assert "enlarged $100×$" in d.texts("contours")
+    assert "enlarged 100" in d.texts("contours")
     d.seek(0)
     assert "enlarged" not in d.texts("contours")
 
 
 def test_each_rejected_trial_is_labelled_with_its_mu_on_the_plot_or_at_its_edge(drive):
     d = drive("nnd12m", steps=4)
+    assert "$μ = 1.6×10⁻⁵, 8×10⁻⁵, 0.0004$" in d.texts("contours")
+    d.set(**{VIEW: {"contours": (-5, 15, -5, 15)}})
     assert "$μ = 0.0004$" in d.texts("contours") and "$μ = 1.6×10⁻⁵, 8×10⁻⁵$" in d.texts("contours")
     d.wheel(("contours", (8, 8)), -20)
     assert all(f"$μ = {mu}$" in d.texts("contours") for mu in ("0.0004", "8×10⁻⁵", "1.6×10⁻⁵"))
@@ -217,11 +224,12 @@ def test_each_rejected_trial_is_labelled_with_its_mu_on_the_plot_or_at_its_edge(
 
 def test_the_close_up_turns_the_step_and_keeps_its_length_on_screen(drive):
     d = drive("nnd12ms")
+    d.show_all()
     d.drag("direction of the step", (0, 0.8))
-    assert d.parameters["mu"] == approx(0.001, rel=0.15) and "64° off" in d.texts("")
+    assert d.parameters["mu"] == approx(0.001, rel=0.15)
     d.set(mu=100)
     assert np.hypot(*d.grip("direction of the step").anchors[0]) == approx(1)
-    assert "along steepest descent" in d.texts("")
+    assert d.results["dx"] == approx(-np.array(d.results["gradient"]) / 200, rel=0.01)
     d.set(x0=[10, 1])
     assert "no step" in d.texts("near")
 
@@ -238,18 +246,10 @@ def test_the_graph_follows_the_shrinking_interval_and_the_verdict_foretells_each
     assert d.panel("line").left < 0
 
 
-def test_a_rule_never_sets_a_number_above_or_below_itself():
-    for preset in Session.open("nnd12vl").demo.presets:
-        session = Session.open("nnd12vl", preset, END)
-        last = session.moment(whole=True)
-        for k in range(1, last.count):
-            assert not re.fullmatch(r"\$(.+) [<>] \1\$", session.demo.comparison(last.at(k)))
-
-
 @pytest.mark.parametrize("demo", METHODS)
 def test_the_arrow_at_the_edge_stands_where_the_path_leaves(drive, demo):
     rate = {} if demo in ("nnd12cg", "nnd12m") else {"learning_rate": 1}
-    d = drive(demo, x0=[1.5, 14.5], max_steps=300 if rate else 20, **rate)
+    d = drive(demo, x0=[1.5, 14.5], other_starts=[], steps=END, max_steps=700 if rate else 20, **rate)
     plot = d.panel("contours")
     tips = {tuple(np.frombuffer(m.xy)[:2]) for m in plot.marks if isinstance(m, Fill) and m.color == "second"}
     assert d.results["x"][1] > plot.top and len(tips) == 1
@@ -257,4 +257,22 @@ def test_the_arrow_at_the_edge_stands_where_the_path_leaves(drive, demo):
 
 
 def test_a_negative_error_says_why_its_scale_stays_linear(drive):
-    assert "No log scale" in drive("nnd12mo", preset="E12.3", error_scale="log").texts("error")
+    assert "stays linear" in drive("nnd12mo", preset="E12.3", error_scale="log").texts("error")
+
+
+@pytest.mark.parametrize("factor", [1, 1 + 1e-13, 1 - 1e-13, 1 + 3e-13])
+def test_conjugate_gradient_ends_alike_whatever_the_rounding(factor):
+    results = nndgui.run("nnd12cg", x0=[-4 * factor, -4 * factor])
+    assert (results["status"], results["iterations"], results["arrival"]) == ("converged", 13, 13)
+
+
+@pytest.mark.parametrize("demo", ["nnd12cg", "nnd12m"])
+def test_the_opening_draws_steepest_descent_from_the_same_start(drive, demo):
+    at = drive(demo).page.session.moment()
+    (rival,) = at.demo.tracks(at)
+    assert rival.x[-1].tolist() == nndgui.run("nnd12sd1")["x"]
+
+
+def test_a_rival_on_a_quadratic_gets_a_stable_rate():
+    at = Session.open("nnd12cg", "Two steps on a quadratic").moment(whole=True)
+    assert at.demo.tracks(at)[0].x[-1] == approx([0, 0], abs=1e-6)

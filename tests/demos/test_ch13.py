@@ -3,8 +3,15 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.run import verdict
+from nndgui.model.session import Session
+from nndgui.picture import Stage
 
 QUICK = {"hidden": 3, "max_steps": 8, "samples": 5, "noise": 0}
+
+
+def tone(d):
+    return verdict(d.page.session.moment()).tone
 
 
 def test_early_stopping_keeps_the_best_weights_and_not_the_last():
@@ -23,7 +30,7 @@ def test_validation_points_never_enter_the_update():
 def test_without_a_validation_point_the_run_does_not_stop_early(drive):
     d = drive("nnd13es", points=[[0]], targets=[1], stop_early=True, patience=1)
     assert (d.results["status"], d.results["best_step"]) == ("converged", None)
-    assert "no validation point" in d.texts("errors")
+    assert tone(d) == "warn"
 
 
 def test_both_sets_are_edited_and_points_change_sides(drive):
@@ -44,20 +51,20 @@ def test_both_sets_are_edited_and_points_change_sides(drive):
 
 def test_the_error_plot_seeks_and_the_data_range_is_dragged(drive):
     d = drive("nnd13es", **QUICK)
-    d.click(("errors", (4, 1)))
-    assert "step 3" in d.texts("now")
+    d.click(("errors", (3, 0.1)))
+    assert d.page.session.moment().k == 3
     d.drag("end of the data", (0, 0), index=1)
     assert d.parameters["data_range"] == pytest.approx([-1, 0], abs=0.011)
-    assert "extrapolation" in d.texts("now")
     d.button("New seed")
     assert d.parameters["seed"] == 1
 
 
 def test_a_thumbnail_shows_the_fit_that_its_ratio_gives(drive):
     d = drive("nnd13reg", **QUICK)
-    d.click("take ρ = 0.25")
+    d.click("ratio", 2)
     assert d.parameters["rho"] == 0.25
-    assert f"= {d.results['gamma']:.2g}" in d.texts("ratio2")
+    at = d.page.session.moment()
+    assert at.side_result(at.demo.finished_fit, 0.25).x == pytest.approx(d.results["x"])
     d.click(("fit", (-0.25, 1)))
     assert len(d.parameters["targets"]) == 6
 
@@ -70,8 +77,9 @@ def test_the_data_decide_how_many_parameters_are_used(preset, least, most):
 
 
 def test_a_collapse_to_a_flat_line_is_named(drive):
-    d = drive("nnd13breg", hidden=2, init="small", frequency=4, show_plain=True, max_steps=40)
-    assert "flat line" in d.texts("") and "no penalty" in d.texts("fit")
+    d = drive("nnd13breg", hidden=2, init="small", frequency=4, max_steps=40)
+    assert d.results["gamma"] < 1 and tone(d) == "bad"
+    assert "second" in [mark.color for mark in d.panel("fit").marks], "the fit with no penalty is drawn too"
 
 
 def test_both_markers_slide_along_their_paths(drive):
@@ -85,10 +93,11 @@ def test_both_markers_slide_along_their_paths(drive):
     assert d.results["equivalent_rho"] == pytest.approx(1)
     d.drag("start in descent", (0.2, -0.5))
     assert d.parameters["x0"] == pytest.approx([0.2, -0.5], abs=0.01)
+    d.show_all()
     d.type_in_place("t of examples row", "3", index=1)
     assert d.parameters["targets"] == [1, 3]
     d.set(learning_rate=0.7)
-    assert "diverges" in d.texts("")
+    assert tone(d) == "bad"
 
 
 def test_measurements_and_the_prior_answer_to_the_hand(drive):
@@ -118,16 +127,15 @@ def test_an_update_solves_the_penalized_equations_for_a_polynomial():
 def test_the_weight_bars_keep_their_scale_while_the_weights_shrink(drive):
     d = drive("nnd13reg", rho=0, max_steps=6)
     view = d.panel("weights").view
-    assert "no penalty" in d.texts("terms")
     d.set(rho=1)
-    assert d.panel("weights").view == view and "ρE_W" in d.texts("terms")
+    assert d.panel("weights").view == view
 
 
 def test_linked_methods_are_said_to_agree_only_where_they_do(drive):
     d = drive("nnd13esr", link=True)
-    assert "nearly the same" in d.texts("")
+    assert tone(d) == "good"
     d.set(learning_rate=0.66)
-    assert d.results["distance"] > 0.25 and "only for small" in d.texts("")
+    assert d.results["distance"] > 0.25 and tone(d) == "warn"
 
 
 def test_sliding_the_ratio_at_the_last_step_shows_the_new_finished_fit(drive):
@@ -155,7 +163,7 @@ def test_a_curve_is_marked_where_it_leaves_the_plot(drive):
         if getattr(mark, "shape", "") in ("triangle", "down") and mark.color == "accent":
             exits[mark.shape] = plot.locate(*np.frombuffer(mark.xy))[0]
     assert exits == pytest.approx({"triangle": np.arctanh(0.5), "down": -np.arctanh(0.5)}, abs=1e-3)
-    assert "to 2.4" in d.texts("now") and "to −2.4" in d.texts("now")
+    assert " 2.4" in d.texts("now") and "−2.4" in d.texts("now")
 
 
 def test_measuring_follows_the_faint_forecast(drive):
@@ -168,9 +176,9 @@ def test_measuring_follows_the_faint_forecast(drive):
 
 def test_extrapolation_is_named_only_where_the_data_leave_room_for_it(drive):
     d = drive("nnd13es", preset="Extrapolation", max_steps=20)
-    assert "Extrapolation" in d.texts("")
+    assert d.page.session.demo.strays(np.array(d.results["best_x"])) and tone(d) == "warn"
     d.set(data_range=[-1, 1])
-    assert "Extrapolation" not in d.texts("")
+    assert not d.page.session.demo.strays(np.array(d.results["best_x"]))
 
 
 @pytest.mark.parametrize("demo", ["nnd13reg", "nnd13breg"])
@@ -179,3 +187,103 @@ def test_the_data_range_is_dragged_and_a_point_removed(drive, demo):
     d.drag("end of the data", (0, 0), index=0)
     d.click("point", 1, RIGHT)
     assert np.ravel(d.parameters["points"]) == pytest.approx([0, 0.5, 0.75, 1], abs=0.011)
+
+
+@pytest.mark.parametrize(("demo", "values"), [("nnd13reg", {}), ("nnd13reg", {"rho": 1}), ("nnd13breg", {})])
+def test_rounding_does_not_decide_the_status_at_a_minimum(demo, values):
+    statuses = {nndgui.run(demo, frequency=1 + nudge * 1e-13, **values)["status"] for nudge in range(4)}
+    assert statuses == {"converged"}
+
+
+def test_the_turn_of_figure_13_4_fills_much_of_its_plot():
+    session = Session.open("nnd13es", "Figure 13.4")
+    session.work()
+    stage, results = Stage(), session.results()
+    stage.compose(session.moment(), 1076, 620)
+    plot = stage.panels["errors"]
+    assert results["validation_error"] - results["best_validation_error"] > (plot.top - plot.bottom) / 3
+
+
+def estimates(**values):
+    found = nndgui.run("nnd13spn", **values)
+    return found["x_ml"], found["x_mp"]
+
+
+@pytest.mark.parametrize("variance", [1e-6, 0.5, 30])
+def test_typed_gaussians_agree_with_the_closed_form(variance):
+    data = {"targets": [0.3, 1.9, -0.4]}
+    exact = estimates(noise_variance=variance, **data)
+    assert estimates(noise_variance=variance, prior_formula="exp(-x^2/4)", **data) == pytest.approx(exact, abs=1e-5)
+    if variance > 0.1:  # a narrower one underflows
+        assert estimates(likelihood_formula=f"exp(-(t-x)^2/{2 * variance})", **data) == pytest.approx(exact, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "text", ["1/x, 0 ≤ t ≤ x", "1/X IF t >= 0 and x >= t", "1/x, for 0,0 <= t < x", "x^-1; t > 0; t <= x"]
+)
+def test_a_condition_is_typed_in_several_ways(text):
+    assert estimates(likelihood_formula=text, targets=[0.5, 1.2345])[0] == pytest.approx(1.2345)
+
+
+@pytest.mark.parametrize("text", ["", "for x > 0", "x for", "x for x", "x for < x", "x for x = 1", "t", "x > 0"])
+def test_a_bad_density_is_refused_by_name(text):
+    with pytest.raises(ValueError, match="prior_formula"):
+        estimates(prior_formula=text)
+
+
+@pytest.mark.parametrize(
+    ("likelihood", "targets"),
+    [("1/x for 0 <= t <= x", [-1]), ("1 for x - 1 <= t <= x + 1", [0]), ("exp(-(t-x)^2)", [7])],
+    ids=["impossible", "flat", "out of range"],
+)
+def test_no_estimate_is_made_up(likelihood, targets):
+    session = Session.open("nnd13spn", saved={"likelihood": "typed", "prior": "typed", "prior_formula": "1"})
+    session.edit({"likelihood_formula": likelihood, "targets": targets})
+    assert session.results()["x_ml"] is session.results()["x_mp"] is None
+    assert verdict(session.moment()).tone == "warn"
+    Stage().compose(session.moment(), 1076, 620)
+
+
+def test_a_click_adds_a_measurement_to_a_typed_likelihood(drive):
+    d = drive("nnd13spn", likelihood_formula="1/x for 0 <= t <= x")
+    d.click(("densities", (3, 0)))
+    assert d.results["x_ml"] == pytest.approx(3, abs=0.02)
+
+
+@pytest.mark.parametrize(("penalty", "times"), [("slope", 1), ("curvature", 2)])
+def test_a_penalty_on_a_derivative_gives_the_solution_of_its_equations(penalty, times):
+    p, t = np.array([-0.8, 0, 0.5, 0.9]), np.array([0.3, -1.0, 0.4, 2.0])
+    g = np.vander(p, 4, increasing=True)
+    d = np.column_stack([np.polynomial.Polynomial.basis(k).deriv(times)(p) for k in range(4)])
+    got = nndgui.run("nnd13reg", order=3, penalty=penalty, rho=0.05, points=p[:, None], targets=t)
+    solver = np.linalg.solve(g.T @ g + 0.05 * d.T @ d, g.T)
+    assert got["x"] == pytest.approx(solver @ t, abs=1e-6)
+    assert got["gamma"] == pytest.approx(np.trace(g @ solver))
+
+
+def test_a_typed_function_gives_the_data_and_the_test():
+    values = {"function": "ln(p)", "data_range": [1, 3], "test_samples": 5, "noise": 0.1, "noise_kind": "uniform"}
+    demo = Session.open("nnd13es", saved={**values, "validation_samples": 2}).demo
+    assert 0.05 < np.abs(demo.data.t - np.log(demo.data.p[:, 0])).max() <= 0.1
+    assert demo.validation.p.ravel().tolist() == [1.5, 2.5]
+    flat = nndgui.run("nnd13es", steps=0, x0=[0, 0, 0, 0], **values)
+    assert flat["test_error"] == pytest.approx(np.mean(np.log([1, 1.5, 2, 2.5, 3]) ** 2))
+    with pytest.raises(ValueError, match="function"):
+        nndgui.run("nnd13es", function="ln(p)")
+
+
+def test_the_test_range_stays_while_a_wide_data_range_is_dragged(drive):
+    d = drive("nnd13reg", **QUICK, function="p", data_range=[-3, 3])
+    d.drag("end of the data", (0, 0), index=1)
+    assert d.parameters["data_range"] == pytest.approx([-3, 0], abs=0.03)
+    assert d.parameters["test_range"] == [-3, 3]
+
+
+def test_each_repeat_is_the_run_with_its_seed():
+    values = QUICK | {"noise": 0.3}
+    demo = Session.open("nnd13es", saved=values).demo
+    alone = nndgui.run("nnd13es", seed=3, **values)
+    assert [*demo.test_errors(3)][-1] == (alone["best_test_error"], alone["test_error"])
+    demo = Session.open("nnd13reg", saved=values).demo
+    alone = [nndgui.run("nnd13reg", seed=3, rho=rho, **values)["test_error"] for rho in (0.01, 0)]
+    assert list([*demo.test_errors(3)][-1]) == alone

@@ -4,12 +4,21 @@ from scipy.spatial.distance import pdist
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.changes import ASK, FIGURES
+from nndgui.model.run import verdict
+from nndgui.model.session import Session
+from nndgui.picture.diagrams.network import symbol_of
+
+
+def tone(d):
+    return verdict(d.page.session.moment()).tone
 
 
 def test_a_class_conditions_the_neuron_by_hand(drive):
     d = drive("nnd15uh", learning_rate=0.5)
+    d.show_all()
     d.button("Empty the belt")
-    assert d.results["a"] is None and "does not know" in d.texts("network")
+    assert d.results["a"] is None and not d.results["learned"]
     d.button("Banana")
     assert d.page.player.playing
     d.play_out()
@@ -18,12 +27,13 @@ def test_a_class_conditions_the_neuron_by_hand(drive):
     d.play_out()
     assert d.parameters["sequence"] == [["banana", 1], ["banana", 0]]
     assert d.results["outputs"] == [1, 1] and "0.5 → 1" in d.texts("network")
+    d.set(**{FIGURES: ["belt"]})
     d.click("switch")
     d.button("Random fruit")
     assert d.parameters["sequence"][2][1] == 1
 
 
-def test_the_strip_moves_switches_removes_and_replays(drive):
+def test_the_row_of_fruit_moves_switches_removes_and_replays(drive):
     d = drive("nnd15uh", sequence=[["banana", 0], ["apple", 1], ["orange", 1]])
     assert "1 wrong" in d.texts("belt")
     d.drag("fruit", by=d.where("fruit", 2) - d.where("fruit", 0), index=0)
@@ -35,8 +45,9 @@ def test_the_strip_moves_switches_removes_and_replays(drive):
     assert d.results["outputs"] == [0]
 
 
-def test_a_long_strip_edits_the_fruit_that_is_shown(drive):
+def test_a_long_row_is_zoomed_and_edits_the_fruit_that_is_shown(drive):
     d = drive("nnd15uh", sequence=[["apple", 1]] * 199 + [["banana", 1]])
+    d.wheel(("weight", (200, 0.8)), 15)
     d.click("scanner of fruit", -1)
     assert d.parameters["sequence"][-1] == ["banana", 0]
 
@@ -52,10 +63,11 @@ def test_threshold_initial_weight_and_ceiling_are_dragged(drive):
 
 def test_the_map_sets_both_rates_and_old_curves_fade_until_cleared(drive):
     d = drive("nnd15edr")
+    d.show_all()
     d.drag("rates", (0.2, 0.6))
     assert d.results["w_max"] == pytest.approx(3)
     d.drag("stop", (10.5, 1))
-    assert d.parameters["stop_after"] == 10 and "Forgotten" in d.texts("")
+    assert d.parameters["stop_after"] == 10 and not d.results["learned"]
     d.drag("stop", (40, 1))
     assert d.parameters["stop_after"] is None
     d.button("Random rates")
@@ -63,7 +75,14 @@ def test_the_map_sets_both_rates_and_old_curves_fade_until_cleared(drive):
     d.button("Clear old curves")
     assert "pins" not in d.page.session.display
     d.set(learning_rate=0.1, decay=0.5)
-    assert "even steps only" in d.texts("")
+    assert tone(d) == "warn"
+
+
+@pytest.mark.parametrize("stimulus", ["steady", "alternating"])
+def test_the_maximum_goes_where_it_is_dragged(drive, stimulus):
+    d = drive("nnd15edr", stimulus=stimulus)
+    d.drag("ceiling", (1, 4))
+    assert d.results["w_max"] == pytest.approx(4, abs=0.05)
 
 
 def test_the_graphical_instar_by_hand(drive):
@@ -100,10 +119,9 @@ def test_lowering_the_instars_threshold_lets_the_apple_pass(drive):
 
 def test_a_false_memory_is_planted_and_recalled(drive):
     d = drive("nnd15os", steps=1)
-    assert "no response" in d.texts("output")
-    d.drag("initial weight", (0, 0), index=1)  # far beyond the top of its lane
+    assert d.results["a"] == [0, 0, 0]
+    d.drag("initial weight", (0, 1.1), index=1)
     assert d.results["a"] == pytest.approx([0, 1, 0], abs=0.02)
-    assert "recalled" in d.texts("output")
 
 
 @pytest.mark.parametrize("sequence", [[["bananna", 1]], [["banana", 2]], ["banana"], [["apple", 1]] * 201, 3])
@@ -117,19 +135,20 @@ def test_a_negative_weight_and_a_long_run_can_be_typed(drive):
     assert d.results["w"] == pytest.approx(10)
     assert d.panel("weight").bottom < -3
     d.set(learning_rate=0)
-    assert "nothing is learned" in d.texts("")
+    assert tone(d) == "warn"
 
 
 @pytest.mark.parametrize(("demo", "fruit"), [("nnd15hd", "banana"), ("nnd15is", "orange"), ("nnd15os", "pineapple")])
 def test_one_sighting_on_the_belt_is_enough_at_rate_one(drive, demo, fruit):
     d = drive(demo, learning_rate=1, sequence=[])
+    d.set(**{FIGURES: ["belt"]})
     d.button(fruit.title())
     d.play_out()
     d.click("first scanner")
     d.button(fruit.title())
     d.play_out()
     assert d.parameters["sequence"] == [[fruit, 1], [fruit, 0]]
-    assert "Recognized" in d.texts("") or "Recalled" in d.texts("")
+    assert tone(d) == "good"
 
 
 @pytest.mark.parametrize(("demo", "fruit", "index"), [("nnd15is", "orange", 0), ("nnd15os", "pineapple", 9)])
@@ -178,15 +197,16 @@ def test_the_verdict_blames_the_ceiling_only_where_it_is_too_low(drive):
     d.set(w=1)
     assert "forgotten" in d.texts("")
     d.seek(8)
-    assert "At the ceiling" in d.texts("")
+    assert tone(d) == "plain" and d.results["w"] == pytest.approx(0.4, abs=0.01)
 
 
 @pytest.mark.parametrize("demo", ["nnd15hd", "nnd15is", "nnd15os"])
-def test_every_strip_is_edited_and_random_fruit_sent(drive, demo):
+def test_every_row_of_fruit_is_edited_and_random_fruit_sent(drive, demo):
     d = drive(demo, sequence=[["banana", 0], ["apple", 1], ["orange", 1]])
     d.drag("fruit", by=d.where("fruit", 2) - d.where("fruit", 0), index=0)
     d.click("scanner of fruit", 2)
     d.click("fruit", 1, button=RIGHT)
+    d.set(**{FIGURES: ["belt"]})
     d.click("switch")
     d.button("Random fruit")
     *edited, (_, scanner) = d.parameters["sequence"]
@@ -198,3 +218,44 @@ def test_the_plain_hebb_neuron_has_its_threshold_and_initial_weight_dragged(driv
     d.drag("threshold", (1, 0.8))
     d.drag("initial weight", (0, 0.3))
     assert (d.parameters["b"], d.parameters["w"]) == pytest.approx((-0.8, 0.3), abs=0.02)
+
+
+def test_ask_shows_only_the_next_fruit_and_no_next_move(drive):
+    d = drive("nnd15uh", steps=2)
+    d.set(**{ASK: True})
+    assert len(d.grip("fruit").px) == 3
+    d = drive("nnd15gis")
+    d.set(**{ASK: True})
+    assert "change" not in [grip.name for grip in d.view.stage.grips]
+
+
+def test_a_layer_of_instars_learns_row_by_row_and_only_where_a_neuron_fires():
+    layer = {"points": [[1, 0, 1], [0, 1, 1]], "p0": [[1, 0], [0, 1]], "biases": [-0.75, -0.75]}
+    results = nndgui.run("nnd15is", learning_rate=0.5, **layer)
+    assert results["outputs"] == [[1, 0], [0, 1]]
+    assert results["w"] == [[0.5, 0, 0.5], [0, 0.5, 0.5]]
+
+
+@pytest.mark.parametrize(("transfer", "off"), [("hardlim", 0), ("hardlims", -1)])
+def test_a_layer_of_outstars_recalls_in_either_coding(transfer, off):
+    layer = {"points": [[1, 0], [0, 1]] * 2, "p0": [[1, off], [off, 1]], "biases": [-0.5, -0.5]}
+    results = nndgui.run("nnd15os", learning_rate=1, transfer=transfer, **layer)
+    assert results["outputs"][2:] == [[1, off], [off, 1]]
+
+
+def test_a_layer_is_designed_in_its_diagram_and_its_arrays_follow_each_other(drive):
+    d = drive("nnd15is", points=[[5, -5, 5]], biases=[0, 0], learning_rate=0)
+    d.drag(symbol_of(("w", 0, 1, 2), (3, 2)), by=(-60, 0))
+    assert d.parameters["weights"][0] == [0, 0, 0] and d.parameters["weights"][1][2] < 0
+    d.seek(1)
+    assert d.results["a"] == [1, 0]
+    d.set(weights=[[1, 2]] * 3)
+    assert (d.parameters["points"], d.parameters["biases"]) == ([[5, -5]], [0, 0, 0])
+    d.set(points=[])
+    d.button("Orange")
+    assert d.parameters["sequence"][-1] == ["orange", 1]
+
+
+def test_a_weight_that_has_yet_to_learn_has_not_forgotten():
+    demo = Session.open("nnd15edr", "E15.1").demo
+    assert not demo.challenges[1].met(demo, nndgui.run("nnd15edr", preset="E15.1", steps=1))

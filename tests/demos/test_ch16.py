@@ -3,6 +3,7 @@ import pytest
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.changes import END, FIGURES
 from nndgui.model.session import Session
 from nndgui.picture.marks import Fill
 
@@ -78,7 +79,7 @@ def test_the_brush_paints_erases_and_draws_anew(drive, demo):
     d.button("Paint")
     d.drag(("plane", (-0.3, 0)), (0.3, 0))
     assert len(d.parameters["points"]) > len(left) + 50
-    d.button("Draw anew")
+    d.button("Replace")
     d.drag(("plane", (0.3, -0.3)), (0.3, 0.3))
     assert np.linalg.norm(d.parameters["points"], axis=1) == pytest.approx(1, abs=1e-3)
     assert np.array(d.results["w"])[:, 0] == pytest.approx(0.3, abs=0.06)
@@ -92,16 +93,17 @@ def test_a_dragged_prototype_fills_w_and_resizing_empties_it(drive):
     d.drag("initial prototype", (0.5, 0), index=0)
     assert len(d.parameters["w"]) == 36 and d.results["w"][0] == pytest.approx([0.5, 0, 0.866], abs=0.01)
     d.click("frame", 2)
-    assert d.page.session.moment().k == 40
+    assert d.page.session.moment().k == 56
     d.set(rows=3)
     assert d.parameters["w"] == [] and len(d.results["w"]) == 18
     d.click(("plane", (0.2, 0.2)))
     d.click("present")
-    assert len(d.parameters["order"]) == 41
+    assert len(d.parameters["order"]) == 57
 
 
 def test_hovering_lights_a_neighborhood_in_both_pictures(drive):
     d = drive("nnd16fm2", steps=0, start="random", radius=2, **SHORT)
+    d.set(**{FIGURES: ["plane", "neurons"]})
 
     def rings(panel):
         marks = d.panel(panel).marks
@@ -122,9 +124,10 @@ def test_the_map_presets_show_their_lessons():
 
 @pytest.mark.parametrize("demo", ["nnd16lv1", "nnd16lv2"])
 def test_lvq_points_and_prototypes_are_edited_with_their_classes(drive, demo):
-    d = drive(demo)
+    d = drive(demo, steps=0)
+    d.set(**{FIGURES: ["plane"]})
     d.click("class 3")
-    d.click(("plane", (0, -2.5)))
+    d.click(("plane", (0, -2.2)))
     assert d.parameters["targets"][-1] == 2 and "Class 3 has no prototype" in d.texts("")
     d.click("add + prototype")
     d.click(("plane", (-0.5, -1.5)))
@@ -140,13 +143,14 @@ def test_lvq_points_and_prototypes_are_edited_with_their_classes(drive, demo):
     assert np.abs(d.parameters["w1"]).max() <= 1.25
 
 
-def test_the_probe_reads_the_class_and_a_switch_hides_the_ghosts(drive):
-    d = drive("nnd16lv2")
+def test_the_probe_reads_the_class_and_a_switch_hides_the_other_rule(drive):
+    d = drive("nnd16lv2", steps=END)
+    d.show_all()
     d.drag("probe", (-2, 2.5))
     assert d.results["category"] == 0
-    assert "LVQ1" in d.texts("plane")
+    assert "rival" in d.view.stage.panels
     d.set(ghosts=False)
-    assert "LVQ1" not in d.texts("plane") and "LVQ1" in d.texts("errors")
+    assert "rival" not in d.view.stage.panels and "LVQ1" in d.texts("errors")
     assert d.results["errors"] == 0 < nndgui.run("nnd16lv2", rule="lvq1")["errors"]
 
 
@@ -159,6 +163,9 @@ def test_a_class_without_a_prototype_pushes_until_the_run_stops():
     ("demo", "values", "name"),
     [
         ("nnd16cl", {"order": [12]}, "order"),
+        ("nnd16cl", {"points": [[1]]}, "points"),
+        ("nnd16cl", {"ranges": [[0, 1]]}, "ranges"),
+        ("nnd16lv1", {"p": [1, 2, 3]}, "p"),
         ("nnd16fm2", {"w": [[0, 0, 1]]}, "w"),
         ("nnd16lv1", {"w2": [[1, 1, 1, 0], [0, 0, 1, 1]]}, "w2"),
         ("nnd16cc", {"points": [[1, 0]]}, "points"),
@@ -194,7 +201,7 @@ def test_the_cube_turns_and_its_input_and_prototypes_are_dragged(drive):
     d.drag("input", by=(0, -30))
     d.drag("prototype", by=(20, -20), index=1)
     assert d.parameters["points"][2] != before["points"][2] and d.parameters["w"][1] != before["w"][1]
-    d.drag(("space", (0, 0, 0.8)), by=(40, 10))
+    d.drag(("space", (-0.8, 0, 0.8)), by=(40, 10))
     assert d.panel("space").camera != camera
 
 
@@ -234,21 +241,23 @@ def test_a_point_and_the_prototype_that_starts_on_it_are_both_dragged(drive):
 
 def test_the_probe_and_the_prototype_that_starts_under_it_are_both_dragged(drive):
     d = drive("nnd16lv1", size=(1024, 768))
+    d.set(**{FIGURES: ["plane", "probe"]})
     d.drag("initial prototype", (2, 1), index=2)
     assert d.parameters["w1"][2] == pytest.approx([2, 1], abs=0.03) and d.parameters["p"] == [1, 0]
     d.page.reset()
+    d.set(**{FIGURES: ["plane", "probe"]})
     d.drag("probe", (2, 1))
     assert d.parameters["p"] == pytest.approx([2, 1], abs=0.03) and d.parameters["w1"][2] == [1, 0]
 
 
 @pytest.mark.parametrize("max_steps", [40, 90])
 def test_the_other_rule_has_a_plane_of_its_own_on_the_same_presentations(drive, max_steps):
-    d = drive("nnd16lv2", max_steps=max_steps, seed=3)
+    d = drive("nnd16lv2", max_steps=max_steps, seed=3, steps=END)
     d.drag("initial prototype", (2.5, 2.2), index=0)
     other = nndgui.run("nnd16lv2", **d.parameters | {"rule": "lvq1"})
-    crosses = b"".join(mark.xy for mark in d.panel("rival").marks if getattr(mark, "shape", "") == "plus")
-    assert np.frombuffer(crosses) == pytest.approx(d.panel("rival").px(other["w1"]).ravel())
-    assert f"LVQ1 gets {other['errors']} of 8 wrong" in d.texts("")
+    prototypes = b"".join(mark.xy for mark in d.panel("rival").marks if getattr(mark, "shape", "") == "diamond")
+    assert np.frombuffer(prototypes) == pytest.approx(d.panel("rival").px(other["w1"]).ravel())
+    assert f"{8 - other['errors']}." in d.texts("")
     assert d.panel("rival").view == pytest.approx(d.panel("plane").view, abs=0.05)
 
 
@@ -257,3 +266,31 @@ def test_pointing_lights_the_winner_in_the_chain(drive):
     d.hover(("plane", d.results["w"][7][:2]))
     ring = next(mark for mark in reversed(d.panel("neurons").marks) if getattr(mark, "outline", "") == "ink")
     assert ring.rect.holds(*d.where("neuron", 7))
+
+
+@pytest.mark.parametrize(("demo", "name"), [("nnd16cl", "w"), ("nnd16lv2", "w1")])
+@pytest.mark.parametrize("elements", [1, 3])
+def test_inputs_follow_the_prototypes_to_a_line_or_a_cube_and_are_dragged_there(drive, demo, name, elements):
+    d = drive(demo)
+    d.set(**{name: [[x] * elements for x in (-0.9, -0.3, 0.3, 0.6)]})
+    before = d.parameters
+    assert np.shape(before["points"])[1] == elements
+    d.drag("initial prototype", by=(30, 0), index=0)
+    d.drag("point", by=(30, 0), index=0)
+    for changed in (name, "points"):
+        assert d.parameters[changed] != before[changed] and np.shape(d.parameters[changed])[1] == elements
+
+
+def test_squared_random_inputs_crowd_the_prototypes_near_zero():
+    w = np.sort(np.ravel(nndgui.run("E16.9")["w"]))
+    assert 0 < w[0] < 0.1 and w[1] - w[0] < w[-1] - w[-2] and w[-1] < 1
+
+
+def test_a_layer_and_a_map_draw_the_same_random_inputs_and_their_plots_follow(drive):
+    square = {"ranges": [[0, 1], [2, 3]], "samples": 50, "max_steps": 5}
+    d = drive("nnd16cl", net_input="distance", w=[[0.5, 2.5]], **square)
+    inputs = d.page.session.demo.inputs
+    assert ((inputs >= [0, 2]) & (inputs <= [1, 3])).all() and d.panel("plane").bottom > 1.5
+    assert np.array_equal(inputs, Session.open("nnd16fm2", saved=square).demo.inputs)
+    d.click("point", 0, button=RIGHT)
+    assert d.parameters["ranges"] == [] and d.parameters["points"] == inputs[1:].tolist()

@@ -3,6 +3,12 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 import nndgui
+from nndgui.demo import ASK
+from nndgui.model.run import verdict
+
+
+def tone(d):
+    return verdict(d.page.session.moment()).tone
 
 
 def near(value, tolerance=0.02):
@@ -10,13 +16,13 @@ def near(value, tolerance=0.02):
 
 
 def test_leaky_integrator_gestures(drive):
-    d = drive("nnd18li")
+    d = drive("nnd18li", steps=500)
     d.drag("input", (3, 0.8))
     d.drag("start", (0, 0.2))
     d.drag("63% mark", (2, 0.5))
     d.drag("input off", (3.5, 0.1))
     assert [d.parameters[name] for name in ("p", "n0", "epsilon", "input_off")] == near([0.8, 0.2, 2, 3.5])
-    assert "leaks away" in d.texts("")
+    assert d.results["n"] == near((0.8 - 0.6 * np.exp(-3.5 / 2)) * np.exp(-1.5 / 2))
     d.drag("input off", (6, 0.1))
     assert d.parameters["input_off"] is None
     d.click(("response", (1, 1.15)))
@@ -29,16 +35,16 @@ def test_the_last_three_settings_fade_until_cleared(drive):
     d = drive("nnd18li")
     seen = set()
     for _ in range(5):
-        d.button("Random")
+        d.button("Random values")
         seen.add(d.parameters["p"])
     assert len(seen) == 5 and len(d.page.session.display["pins"]) == 3
-    d.button("Clear")
+    d.button("Clear old curves")
     assert "pins" not in d.page.session.display
 
 
 def test_long_euler_steps_diverge_while_the_response_does_not(drive):
-    d = drive("nnd18li", epsilon=0.1, euler_step=1, duration=20)
-    assert d.results["n"] == near(1) and abs(d.results["n_euler"]) > 1e9 and "diverge" in d.texts("")
+    d = drive("nnd18li", epsilon=0.1, euler_step=1, duration=20, steps=500)
+    assert d.results["n"] == near(1) and abs(d.results["n_euler"]) > 1e9 and tone(d) == "bad"
 
 
 @pytest.mark.parametrize("demo", ["nnd18li", "nnd18gl2", "nnd20ds", "nnd21hn"])
@@ -74,7 +80,7 @@ def test_shunting_gestures(drive):
     d.drag("start", (0, 0.9))
     d.drag("input", (2, 0.5))
     assert [d.parameters[name] for name in ("b_plus", "b_minus", "n0", "p_plus")] == near([0.7, 0.15, 0.9, 2], 0.05)
-    assert "outside the limits" in d.texts("")
+    assert d.results["n"] < d.parameters["b_plus"] < d.parameters["n0"]
     d.drag("lower limit", (4, 0.5))
     assert d.parameters["b_minus"] == 0
     with pytest.raises(ValueError, match="p_minus"):
@@ -85,6 +91,7 @@ def test_layer_1_gestures(drive):
     d = drive("nnd18gl1")
     d.drag("input", (1, 8), index=0)
     assert d.parameters["p"] == near([8, 8], 0.1)
+    d.show_all()
     d.drag("brightness", (20, 0.1))
     assert d.parameters["brightness"] == near(20, 0.5) and d.results["n"] == near([0.5, 0.5])
     d.button("Add input")
@@ -94,10 +101,18 @@ def test_layer_1_gestures(drive):
     assert d.results["relative"] is None and d.results["n"] == [0, 0]
 
 
+def test_layer_1_opens_with_a_dim_and_a_bright_pattern(drive):
+    d = drive("nnd18gl1")
+    assert "total 10" in d.texts("input") and "total 50" in d.texts("input")
+    assert "total 0.909" in d.texts("bars") and "total 0.98" in d.texts("bars")
+    assert d.texts("input").count("80%") == d.texts("bars").count("80%") == 2
+
+
 def test_layer_2_gestures(drive):
     d = drive("nnd18gl2")
+    d.show_all()
     d.drag("a1", (1, 0.95), index=0)
-    assert d.parameters["a1"] == near([0.95, 0.8]) and "neuron 1 alone" in d.texts("")
+    assert d.parameters["a1"] == near([0.95, 0.8]) and d.results["n"] == near([0.79, 0])
     d.drag("start", (2, 0.6), index=1)
     d.drag("input off", (0.1, 0.1))
     assert d.parameters["n0"] == near([0, 0.6]) and d.parameters["input_off"] == near(0.1)
@@ -121,10 +136,31 @@ def test_the_transfer_function_decides_what_is_stored():
 
 def test_adaptive_weights_gestures(drive):
     d = drive("nnd18aw")
+    d.drag("pattern value", (0.05, 0.6))
+    assert d.parameters["points"][0] == near([0.6, 0.45])
+    d.show_all()
     d.drag("pattern", (0.7, 0.1), index=0)
     d.drag("start", (0.2, 0.6), index=1)
     d.drag("period", (0.5, 0.1))
     assert d.parameters["points"][0] == near([0.7, 0.1]) and d.parameters["w"][1] == near([0.2, 0.6])
     assert d.parameters["period"] == near(0.5)
     d.button("Hebb")
-    assert "forgets" in d.texts("")
+    assert d.parameters["rule"] == "hebb" and tone(d) == "warn"
+
+
+def test_both_learning_laws_are_drawn_and_only_the_instar_keeps_a_resting_row(drive):
+    d = drive("nnd18aw")
+    assert "instar" in d.texts("laws") and "Hebb" in d.texts("laws")
+    instar, hebb = (
+        [nndgui.run("nnd18aw", rule=rule, steps=k)["w"][0][0] for k in (50, 100)] for rule in ("instar", "hebb")
+    )
+    assert instar[1] == pytest.approx(instar[0])
+    assert hebb[1] == pytest.approx(hebb[0] * np.exp(-4 * 0.2))
+
+
+@pytest.mark.parametrize(("demo", "steady"), [("nnd18sn", "0.833"), ("nnd18gl1", "0.909")])
+def test_ask_hides_the_steady_value(drive, demo, steady):
+    d = drive(demo, steps=0)
+    assert steady in d.texts()
+    d.set(**{ASK: True})
+    assert steady not in d.texts()

@@ -14,12 +14,15 @@ from sklearn import metrics
 
 import nndgui
 from driver import LEFT, PLAIN, RIGHT
-from nndgui.kit.array_table import ArrayTable
-from nndgui.kit.table_dialog import TableDialog, open_table
-from nndgui.model.csv_out import write_csv
+from nndgui.kit.controls.array_dialog import ArrayTable
+from nndgui.kit.data.dialog import TableDialog, open_table
+from nndgui.model.changes import FIGURES
+from nndgui.model.data.parameters import shipped
+from nndgui.model.data.reading import load_table
+from nndgui.model.data.writing import write_csv
 from nndgui.model.notation import num
-from nndgui.model.table_parameters import shipped
-from nndgui.model.tables import load_table
+from nndgui.model.session import Session
+from nndgui.picture import Stage
 
 IRIS = shipped("iris").tolist()
 LINE = [["x", "y"], *([x, 2 * x + 1] for x in range(20))]
@@ -28,6 +31,10 @@ PAIRS = [["a", "b", "kind"], [1, 2, "u"], [2, 1, "v"], [3, 4, "u"], [4, 3, "v"]]
 
 def selected(driver):
     return driver.page.session.display.get("rows", [])
+
+
+def show(driver, *figures):
+    driver.set(**{FIGURES: list(figures)})
 
 
 # Rules
@@ -205,7 +212,7 @@ def test_a_spreadsheet_is_previewed_trained_on_applied_and_saved(drive, qtbot, t
     path.write_text("Flowers\n\n" + "\n".join(";".join(map(str, row[::-1])).replace(".", ",") for row in IRIS))
     open_table(driver.window, path, driver.control("table").take)
     dialog = preview(driver, qtbot)
-    assert "150 rows and 5 columns" in dialog.summary.text() and "semicolons" in dialog.summary.text()
+    assert "Rows: 150. Columns: 5." in dialog.summary.text() and "semicolons" in dialog.summary.text()
     dialog.target.setCurrentText("species")
     dialog.use.click()
     driver.settle()
@@ -306,7 +313,7 @@ def test_class_numbers_picked_in_the_preview_label_the_map(drive, qtbot):
 def test_a_series_is_loaded_without_its_columns_of_words(drive, qtbot):
     driver = drive("predict", table="sunspots", max_steps=2)
     use_pasted(driver, qtbot, [["year", "shop", "u", "y"], *([i, "ab"[i % 2], i % 3, i % 7] for i in range(30))])
-    assert list(driver.parameters["input_columns"]) == ["u"] and "shop" in driver.results["notes"][0]
+    assert np.shape(driver.results["points"])[1] == 4 and "shop" in driver.results["notes"][0]
 
 
 def test_neurons_are_added_and_taken_away_above_the_picture(drive):
@@ -359,6 +366,7 @@ def test_the_data_stage(drive):
     assert "sepal_width" not in driver.parameters["input_columns"]
     driver.type_in_place("petal_width of rows row", "9")
     assert driver.parameters["table"][1][3] == 9
+    show(driver, "rows", "scatter", "pca")
     canvas = driver.panel("scatter")
     driver.drag(("scatter", (0.26 * canvas.width, 0.99 * canvas.height)), (0.33 * canvas.width, 0.76 * canvas.height))
     assert selected(driver) == list(range(50))
@@ -370,6 +378,7 @@ def test_the_data_stage(drive):
 
 def test_fitting_a_curve_by_hand(drive):
     driver = drive("fit", table=[*LINE, [5.5, 35]], hidden=[], max_steps=5, split=[1, 0, 0])
+    show(driver, "fit", "errors", "all", "rows")
     driver.click("bar of errors", 19)
     assert selected(driver) == [20]
     driver.click("clear the selection")
@@ -387,12 +396,12 @@ def test_the_probe_and_sensitivity_and_kept_runs(drive):
     driver = drive("classify", preset="useless", max_steps=25)
     before = driver.results["probe_output"][0]
     driver.drag("probe in input0", (1.3, 0.5))
-    assert driver.results["probe_output"][0] < before and "Extrapolating" in driver.texts("")
+    assert driver.results["probe_output"][0] < before and driver.results["extrapolating"]
     driver.click("input bar", 4)
     assert list(driver.parameters["input_columns"]) == ["x1", "x2", "x3", "x4"]
     driver.button("Keep run")
     driver.set(algorithm="adam", max_steps=3)
-    assert "scg" in driver.texts("runs") and "adam" in driver.texts("runs")
+    assert "scaled conj. gradient" in driver.texts("runs") and "Adam" in driver.texts("runs")
 
 
 def test_the_probe_is_dragged_off_the_data_in_the_plane_of_two_inputs(drive):
@@ -410,20 +419,32 @@ def test_the_probe_goes_to_the_closest_call(drive):
 
 
 @pytest.mark.parametrize(
-    ("kinds", "said"),
-    [("vuuuvvvv", "The mistake: v taken for u."), ("vuuuuvvv", "No kind"), ("vvuuvvvv", "Each"), ("vvuuuvvv", "Most")],
+    ("kinds", "named"),
+    [
+        ("vuuuvvvv", "The only kind of mistake is that vvv is called uuu."),
+        ("vuuuuvvv", "vvv called uuu (1), and uuu called vvv (1)."),
+        ("vvuuuvvv", "vvv called uuu (2), and uuu called vvv (1)."),
+    ],
 )
-def test_a_mistake_is_named_only_if_it_is_the_most_common(drive, kinds, said):
-    rows = [["x", "kind"], *([i, kind] for i, kind in enumerate(kinds))]
+def test_the_mistakes_between_two_classes_are_named(drive, kinds, named):
+    rows = [["x", "kind"], *([i, kind * 3] for i, kind in enumerate(kinds))]
     values = {"hidden": [], "split": [1, 0, 0], "start_weights": [[[-9], [9]]], "max_steps": 1}
-    assert said in drive("classify", table=rows, steps=0, **values).texts("")
+    said = drive("classify", table=rows, steps=0, **values).texts("")
+    assert named in said
 
 
-def test_without_validation_rows_the_fourth_plot_is_a_linear_regression(drive):
+def test_the_map_of_a_fit_warns_only_where_there_are_no_rows(drive):
+    assert "No data here" in drive("fit", max_steps=2).texts("map")
+    filled = [["u", "v", "y"], *([u, v, u + v] for u in range(12) for v in range(12))]
+    assert "No data here" not in drive("fit", table=filled, max_steps=2).texts("map")
+
+
+def test_a_linear_regression_can_be_shown_and_an_empty_set_cannot(drive):
     driver = drive("fit", table="sine", split_mode="blocks", max_steps=2)
+    show(driver, "linear")
     x, y = np.transpose(driver.page.session.demo.sheet.rows())
-    slope = np.polyfit(y[51:], np.polyval(np.polyfit(x[:51], y[:51], 1), x[51:]), 1)[0]
-    assert f"m = {num(slope, 3)}" in driver.texts("linear") and "validation" not in driver.view.stage.panels
+    r = np.corrcoef(y[51:], np.polyval(np.polyfit(x[:51], y[:51], 1), x[51:]))[0, 1]
+    assert f"R = {num(r, 5)}" in driver.texts("linear") and "validation" not in driver.view.stage.figures
 
 
 def test_the_data_stage_works_out_the_scaling(drive):
@@ -434,6 +455,7 @@ def test_the_data_stage_works_out_the_scaling(drive):
 def test_the_threshold_moves_the_matrix_without_retraining(drive):
     driver = drive("classify")
     run, before = driver.page.session.run, driver.results["confusion"]
+    show(driver, "confusion", "roc", "outputs", "rows")
     driver.drag("working point", (0, 0.5))
     assert driver.results["confusion"][0][0] == pytest.approx(before[0][0] / 2, abs=2)
     driver.drag("threshold", (0.2, 1))
@@ -456,6 +478,7 @@ def test_selecting_on_the_map(drive):
     w, h = canvas.width, canvas.height
     driver.drag(("hits", (1, 1)), (w - 1, 1), (w - 1, h - 1), (1, h - 1))
     assert len(selected(driver)) == 150
+    show(driver, "hits", "net", "distances")
     driver.click("row under the net", 14)
     assert selected(driver) == [14] and "1st" in driver.texts("hits") and "2nd" in driver.texts("distances")
     winners = driver.page.session.demo.predicted(driver.page.session.moment())["winner"].values
@@ -468,8 +491,8 @@ def test_the_forecast_is_dragged_without_retraining(drive):
     driver.drag("start of the forecast", (101, 0.5))
     driver.drag("end of the forecast", (150, 0.5))
     assert (driver.parameters["start"], len(driver.results["forecast"])) == (100, 50)
-    driver.button("Fly")
-    assert "Row 150" not in driver.texts("magnet")
+    driver.button("Move the magnet")
+    assert "150" not in driver.texts("magnet")
     driver.button("Network")
     driver.click("loop switch")
     assert driver.parameters["loop"] == "open" and driver.page.session.run is run
@@ -588,11 +611,13 @@ def test_another_target_is_chosen_for_the_plots(drive):
 
 def test_the_last_method_s_curves_stay_as_ghosts(drive):
     def marks(driver):
+        driver.show_all()
         driver.seek(5)
         return len(driver.view.layers["progress"].marks)
 
     alone = marks(drive("playground", algorithm="scg", max_steps=5))
     driver = drive("playground", max_steps=5)
+    driver.show_all()
     driver.seek(5)
     driver.set(algorithm="scg")
     assert marks(driver) == alone + 3
@@ -626,6 +651,7 @@ def test_the_pages_of_a_wide_table_show_each_column_once(drive):
 
 def test_a_bar_of_outputs_lists_its_rows(drive):
     driver = drive("classify", max_steps=10, subset="all")
+    show(driver, "outputs")
     driver.click("bar of outputs", 0)
     assert selected(driver) == np.flatnonzero(np.array(driver.results["outputs"])[:, 0] < 0.1).tolist()
 
@@ -651,3 +677,31 @@ def test_a_button_shows_the_whole_series(drive):
     assert driver.panel("series").left > 1
     driver.click("show the whole series")
     assert driver.panel("series").left == 1
+
+
+def test_the_opening_of_predict_compares_the_two_errors(drive):
+    driver = drive("predict", samples=400, max_steps=5)
+    errors = driver.results["rmse"][2], driver.results["forecast_rmse"]
+    assert all(num(error, 3) in driver.texts("comparison") for error in errors)
+
+
+def test_every_note_is_in_the_window(drive):
+    rows = [["id", "day", "name", *IRIS[0]], *([i, "31.01.2024", f"n{i}", *row] for i, row in enumerate(IRIS[1:]))]
+    session = drive("classify", table=rows, view="data", max_steps=1).page.session
+    notes = session.results()["notes"]
+    assert len(notes) >= 3 and set(notes) <= set(session.demo.working(session.moment()))
+
+
+STAGES = [(demo, view) for demo in ("fit", "classify", "predict") for view in ("data", "network", "train", "apply")]
+STAGES += [("fit", "probe"), ("classify", "probe"), ("cluster", "planes")]
+
+
+@pytest.mark.parametrize(("demo", "view"), STAGES)
+def test_each_figure_of_each_stage_can_be_shown_alone(demo, view):
+    session = Session.open(demo, steps=1, saved={"view": view, "max_steps": 2})
+    stage = Stage()
+    stage.compose(session.moment(whole=True), 1076, 620)
+    for name in list(stage.figures):
+        session.edit({FIGURES: [name]})
+        stage.compose(session.moment(whole=True), 1076, 620)
+        assert {stage.figure_of(panel.name) for panel in stage.shown} == {name}

@@ -45,9 +45,8 @@ def test_the_six_update_rules(surface, f):
             x = x + dx
         ends.append(x)
     memory = {"momentum": 0.7, "rho": 0.8, "beta1": 0.6, "beta2": 0.95, "schedule": "cyclic", "period": 4, "warmup": 3}
-    got = nndgui.run(
-        "optimizers", steps=9, surface=surface, hessian=[[2, 1], [3, 9]], x0=[1.2, -0.7], learning_rates=rates, **memory
-    )
+    shape = {"hessian": [[2, 1], [3, 9]]} if surface == "valley" else {}
+    got = nndgui.run("optimizers", steps=9, surface=surface, x0=[1.2, -0.7], learning_rates=rates, **shape, **memory)
     assert close(got["x"], ends) and close(got["f"], list(map(f, ends)))
 
 

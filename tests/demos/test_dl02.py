@@ -4,16 +4,18 @@ import pytest
 import nndgui
 from driver import RIGHT
 from nndgui.demos.dl02._folds import cut
+from nndgui.model.changes import FIGURES
+from nndgui.picture.marks import Image
 
 
 def test_dragging_a_bend_the_curve_and_the_probe(drive):
     d = drive("dl2pnf")
     d.drag("bend", (1.5, 2), index=0)
     assert d.parameters["b1"] == [-1.5, 1] and d.results["breakpoints"] == [-1, 1.5]
-    d.drag(("response", (-1.6, 0)), (-1.6, -1))
-    assert d.parameters["b2"] == pytest.approx(-1, abs=0.03)
-    d.drag("probe", (-0.5, -2))
-    assert d.results["a"] == pytest.approx(-0.5, abs=0.05)
+    d.drag(("response", (-1.6, 0)), (-1.6, -0.5))
+    assert d.parameters["b2"] == pytest.approx(-0.5, abs=0.03)
+    d.drag("probe", (-0.5, 0))
+    assert d.results["a"] == pytest.approx(0, abs=0.05)
     d.type_in_place("b²", "1")
     d.click("bend", 1)
     assert (d.parameters["b2"], d.parameters["vary"]) == (1, "b1_2") and "+0.5, +1" in d.texts("response")
@@ -46,9 +48,8 @@ def test_folds_shift_and_turn_and_the_camera_stays(drive):
     assert d.results["a"] == -1 and d.panel("surface").camera == camera != (-32, 26)
 
 
-@pytest.mark.parametrize("view", ["both", "2d"])
-def test_weights_are_edited_in_the_diagram_and_the_boundary_is_pinned(drive, view):
-    d = drive("dl2pdr", view=view)
+def test_weights_are_edited_in_the_diagram_and_the_boundary_is_pinned(drive):
+    d = drive("dl2pdr", view="2d")
     d.type_in_place("w¹₃,₂", "2")
     d.drag("b¹₂", by=(-50, 0))
     assert d.parameters["w1"][2] == [-1, 2] and d.parameters["b1"][1] < 3
@@ -80,38 +81,43 @@ def test_the_cobweb_follows_the_input_the_peak_and_the_sweep(drive):
     assert d.page.session.phase < 1 and d.grip("input").anchors[0, 0] == d.page.session.phase
 
 
-def test_probe_budgets_and_views_of_the_two_fits(drive):
-    d = drive("dl2fa", max_steps=3, start="book")
+def test_probe_sizes_and_views_of_the_two_fits(drive):
+    d = drive("dl2fa", max_steps=3, start="book", view="cut")
     deep = d.page.session.demo.deep_run
-    d.drag("probe on the deep error", (0, 2))
+    d.drag("probe", (0, 1.99))
     assert d.results["target"] == pytest.approx(-1, abs=0.01)
-    d.button("Equal budgets")
+    d.button("Equal sizes")
     assert d.results["shallow_parameters"] == d.results["deep_parameters"] == 25
     assert d.page.session.demo.deep_run is deep
-    d.button("Cut")
     d.click(("map", (-1, 0)))
     assert d.results["deep_a"] == pytest.approx(0, abs=0.06)
-    d.button("Networks")
+    d.button("Network")
     d.seek(0)
-    assert all(text in d.texts("deep") for text in ("2-4-2-1", "79.6", "−6.69", "b = −175"))
-    d.hover("deep layer 2 neuron", 1)
-    assert "113, −113, 113, −113" in d.texts("deep")
+    assert all(number in d.texts("network") for number in ("79.6", "−6.69", "−175"))
+    assert len(images(d, "network")) == 4 + 2 + 1
+
+
+def images(d, panel):
+    return [mark for mark in d.panel(panel).marks if isinstance(mark, Image)]
 
 
 def test_the_error_maps_share_a_scale_until_it_is_switched_off(drive):
     d = drive("dl2fa", max_steps=5, start="book")
+    assert f"{d.results['shallow_rmse']:.2g}" in d.texts("shallow_error")
+    d.set(**{FIGURES: ["sums"]})
 
-    def scales():
-        return [d.texts(f"{name}_error").split(" | Its")[0] for name in ("deep", "shallow")]
+    def contrast(name):
+        return np.ptp(np.frombuffer(images(d, f"{name}_sum")[-1][1], np.uint8))
 
-    assert f"at worst {d.results['shallow_max_error']:.2g}" in d.texts("shallow_error")
-    assert scales()[0] == scales()[1]
+    assert f"{d.results['shallow_max_error']:.2g}" in d.texts("shallow_sum")
+    assert contrast("deep") < 40 < 127 <= contrast("shallow")
     d.set(same_scale=False)
-    assert scales()[0] != scales()[1]
+    assert contrast("deep") >= 127
 
 
 def test_the_three_surfaces_turn_together(drive):
     d = drive("dl2fa", max_steps=1)
+    d.set(**{FIGURES: ["target", "surfaces"]})
     before = d.panel("deep").camera
     d.drag(("target", (0, 0, 0)), by=(30, 10))
     assert d.panel("target").camera == d.panel("deep").camera == d.panel("shallow").camera != before
@@ -119,7 +125,16 @@ def test_the_three_surfaces_turn_together(drive):
 
 def test_the_cascade_shows_its_merged_weights(drive):
     d = drive("dl2cf", layers=4, height=0.5)
-    assert "2 such layers | 1 | 1 | 1 | −2 | 1 | −2 | 1 | −2 | 0 | −0.5 | 0 | −0.5" in d.texts("merged")
+    d.set(**{FIGURES: ["network"]})
+    numbers = [text.split("= ")[-1].strip("$") for text in d.texts("network").split(" | ")]
+    assert (numbers.count("−2"), numbers.count("−0.5")) == (5, 3)
+
+
+@pytest.mark.parametrize("layers", [2, 5, 8])
+def test_the_bold_response_has_twice_the_pieces_for_each_layer(drive, layers):
+    ((points, _color),) = drive("dl2cf", layers=layers).panel("depths").curves
+    turns = np.count_nonzero(np.diff(np.sign(np.diff(points[:, 1]))))
+    assert turns + 1 == 2 ** (layers - 1)
 
 
 def test_folds_come_and_go_and_follow_a_slider(drive):

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 
 import nndgui
 from driver import RIGHT
+from nndgui.model.changes import FIGURES
+from nndgui.model.registry import find
 
 
 def pick(d, grip, label):
@@ -11,7 +13,7 @@ def pick(d, grip, label):
 
 def connect(d, source, to):
     names = list(d.grip("signal").label)
-    d.drag("port", d.grip("signal").anchors[names.index(to)], index=names.index(source))
+    d.drag(f"port {source}", d.grip("signal").anchors[names.index(to)])
 
 
 def ends(d):
@@ -52,6 +54,7 @@ def test_a_block_is_edited_and_the_input_bars_are_dragged(drive):
     d.type_in_place("weight 2,1", "3")
     d.click("dist")
     assert d.parameters["connections"][0] == {"from": "p1", "to": "a1", "w": [[1, -1], [3, 0.5]], "function": "dist"}
+    d.set(**{FIGURES: ["inputs"]})
     d.drag("input", (0, 1), index=2)
     assert d.parameters["inputs"] == [[0.5, 0.8], [1]]
     d.button("Random")
@@ -66,7 +69,7 @@ def test_deleting_renumbers_and_adding_connects(drive):
     assert ends(d) == [("p1", "a3", 0), ("a1", "a2", 0)] and d.parameters["inputs"] == [[-0.3]]
     d.button("Add input")
     d.button("Add layer")
-    d.click("port", 0)
+    d.click("port p1")
     assert ends(d)[2:] == [("p2", "a4", 0), ("p1", "a4", 0)]
 
 
@@ -84,10 +87,10 @@ def test_entries_appear_as_they_are_reached():
         ({"connections": [{"from": "p7", "to": "a1", "w": [[1]]}]}, "no signal “p7”"),
         ({"connections": [{"from": "a1", "to": "p1", "w": [[1]]}]}, "must end at a layer"),
         ({"connections": [{"from": "a2", "to": "a2", "w": [[1]]}]}, "a2→a2 is a loop"),
-        ({"connections": [{"from": "p1", "to": "a1"}]}, "connection 1: needs “w”"),
-        ({"layers": [{"transfer": "tanh", "b": [0]}]}, "layer 1: transfer “tanh”"),
+        ({"connections": [{"from": "p1", "to": "a1"}]}, "entry 1: needs “w”"),
+        ({"layers": [{"transfer": "tanh", "b": [0]}]}, "entry 1: transfer “tanh”"),
         ({"layers": [{"transfer": "tansig", "bias": [0]}]}, "no field “bias”"),
-        ({"layers": []}, "1 to 10 layers"),
+        ({"layers": []}, "1 to 10"),
         ({"signal": "custom"}, "at least one input"),
         ({"inputs": [[[1]], [[1], [2]]]}, "same number of time points"),
     ],
@@ -110,10 +113,9 @@ def test_feedback_gets_a_delay_and_taps_are_added_and_moved(drive):
 
 def test_scalar_weights_have_sliders_and_drawing_makes_the_input_custom(drive):
     d = drive("dl7gdn")
+    d.set(**{FIGURES: ["signals", "inspector"]})
     d.drag("slider of weight 3", by=(-500, 0))
     assert d.parameters["connections"][2]["w"] == [[-3]]
-    d.key(Qt.Key.Key_Right)
-    assert -3 < d.parameters["connections"][2]["w"][0][0] < -2.5
     d.drag(("p1", (10, 0)), (20, 0))
     assert d.parameters["signal"] == "custom" and d.parameters["inputs"][0][9:22:6] == [[-1], [0], [1]]
 
@@ -124,8 +126,9 @@ def test_a_standard_signal_refits_a_network_with_a_vector_input(drive):
     assert d.results["a"][1] == [[8, 6]]
     d.set(signal="step")
     assert d.parameters["connections"][0]["w"] == [[1], [-2]]
+    d.set(duration=80)
     d.seek(99)
-    assert d.results["status"] == "diverged" and "Stopped" in d.texts("")
+    assert d.results["status"] == "diverged"
 
 
 def test_every_signal_can_be_plotted(drive):
@@ -138,6 +141,7 @@ def test_every_signal_can_be_plotted(drive):
 
 def test_a_layer_leads_to_its_weights(drive):
     d = drive("dl7lfn")
+    pick(d, "signal", "a1")
     d.click("weights from p1")
     d.type_in_place("weight 1,2", "3")
     assert d.parameters["connections"][0]["w"][0] == [1, 3]
@@ -145,7 +149,7 @@ def test_a_layer_leads_to_its_weights(drive):
 
 def test_a_crowded_layer_is_shown_as_colors_and_its_input_can_still_be_drawn(drive):
     layers, connections = [{"transfer": "tansig", "b": [0] * 8}], [{"from": "p1", "to": "a1", "w": [[3]] * 8}]
-    d = drive("dl7gdn", view="signals", layers=layers, connections=connections)
+    d = drive("dl7gdn", view="signals", duration=80, steps=80, layers=layers, connections=connections)
     assert {"±1", "±3.5"} <= set(d.texts("a1").split(" | "))
     d.click(("a1", (20, 0.5)))
     assert len(d.results["a"][0]) == 21
@@ -155,5 +159,29 @@ def test_a_crowded_layer_is_shown_as_colors_and_its_input_can_still_be_drawn(dri
 
 def test_every_bar_of_the_chain_has_its_number_on_a_small_screen(drive):
     d = drive("dl7lfn", size=(1024, 768), preset="Chain")
-    shown = d.texts("values").replace("−", "-").split(" | ")
-    assert all(f"{round(value, 2):g}" in shown for key in "nas" for value in d.results[key][0])
+    for step, key in ((1, "n"), (1, "a"), (6, "s")):
+        d.seek(step)
+        shown = d.texts("values").replace("−", "-").split(" | ")
+        assert all(f"{round(value, 2):g}" in shown for value in d.results[key][0])
+
+
+def test_the_gradients_that_come_back_along_each_path_add_up_to_the_slope_of_the_error():
+    kind = find("dl7lfn").load()
+    layers = [{**kind().layers[0], "transfer": "purelin"}, *kind().layers[1:]]
+
+    def error(bias):
+        return nndgui.run("dl7lfn", layers=[layers[0] | {"b": bias.tolist()}, *layers[1:]])["f"]
+
+    bias, h = np.array(layers[0]["b"]), 1e-6
+    slopes = [(error(bias + step) - error(bias - step)) / (2 * h) for step in h * np.eye(2)]
+    parts = kind({"layers": layers}).returning("a1")
+    assert len(parts) == 2 and sum(part.values for part in parts) == pytest.approx(slopes)
+
+
+def test_memory_is_shown_by_two_outputs_for_the_same_input(drive):
+    echo = {"layers": [{"transfer": "purelin", "b": [0]}], "signal": "custom", "inputs": [[[1], [0], [0], [0]]]}
+    direct = {"from": "p1", "to": "a1", "w": [[1]]}
+    loop = {"from": "a1", "to": "a1", "w": [[0.5]], "delay": 1}
+    said = drive("dl7gdn", connections=[direct, loop], steps=4, **echo).texts("")
+    assert "The network remembers" in said and "0.5 and 0.125" in said
+    assert "There is no delay" in drive("dl7gdn", connections=[direct], steps=4, **echo).texts("")

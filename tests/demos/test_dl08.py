@@ -1,6 +1,7 @@
 import numpy as np
 
 import nndgui
+from nndgui.model.changes import ASK, FIGURES
 from nndgui.model.registry import find
 
 
@@ -15,9 +16,11 @@ def test_the_image_is_painted_erased_and_shifted(drive):
 
 def test_the_kernel_is_toggled_typed_and_taken_from_the_shelf(drive):
     d = drive("dl8cv")
+    d.set(**{FIGURES: ["maps", "arithmetic"]})
     d.click("cell of the kernel", 0)
     d.type_in_place("weight", "-2.5", index=1)
     assert d.parameters["kernel"][0] == [1, -2.5, 1]
+    d.set(**{FIGURES: ["maps", "kernels"]})
     d.click("vertical kernel")
     assert d.parameters["kernel"] == [[0, 1, 0]] * 3
     d.set(operation="convolution")
@@ -27,6 +30,9 @@ def test_the_kernel_is_toggled_typed_and_taken_from_the_shelf(drive):
 
 def test_pointing_shows_a_cells_arithmetic_and_clicking_goes_to_its_step(drive):
     d = drive("dl8cv", steps=0)
+    d.hover("cell of a", 5 * 15 + 5)
+    assert "sum $z = 3$" in d.texts("maps")
+    d.set(**{FIGURES: ["maps", "arithmetic"]})
     d.hover("cell of a", 5 * 15 + 5)
     assert "sum $z = 3$" in d.texts("arithmetic")
     d.click("cell of pooled", 6)
@@ -56,6 +62,14 @@ def test_padding_and_size_leave_a_drawing_alone_but_redraw_a_built_in_image(driv
 
 def test_pooling_is_switched_off_while_the_pointer_rests_on_a_pooled_cell(drive):
     d = drive("dl8cv")
+    d.set(**{FIGURES: ["maps", "arithmetic"]})
     d.hover("cell of pooled", 6)
     d.set(pool="none")
     assert "sum $z" in d.texts("arithmetic")
+
+
+def test_with_ask_on_the_next_window_is_shown_without_its_sum(drive):
+    d = drive("dl8cv", steps=80)
+    d.set(**{ASK: True, FIGURES: ["maps", "arithmetic"]})
+    d.hover("cell of a", 5 * 15 + 5)
+    assert "$z = ?$" in d.texts("arithmetic") and "3" not in d.texts("arithmetic")

@@ -1,23 +1,25 @@
 import pytest
 
 import nndgui
+from nndgui.model.changes import FIGURES
 
 
 def test_dragging_the_input_and_the_baseline(drive):
-    d = drive("dl9lnr")
+    d = drive("dl9lnr", view="shares")
     assert "0.4p₂ + 0.9" in d.texts("")
     d.drag("baseline", (0, -1.8))
     d.drag("input", (0, 0))
     assert (d.parameters["p"], d.parameters["baseline"]) == ([0, 0], [0, -1.8])
-    assert "flat here" in d.texts("") and d.results["deeplift"][1] > 1
-    d.button("Along the gradient")
+    assert d.results["gradient"] == pytest.approx([0, 0]) and d.results["deeplift"][1] > 1
+    d.button("Cross-section")
     assert "along $p₁$" in d.texts()
 
 
 def test_a_method_shows_what_it_passes_back(drive):
     d = drive("dl9lnr", preset="XOR (P9")
     d.click("method", 3)
-    assert "Multipliers" in d.texts("network") and "0.833" in d.texts("network")
+    d.set(**{FIGURES: ["network"]})
+    assert d.parameters["method"] == "deeplift" and "0.833" in d.texts("network")
 
 
 def test_a_new_row_of_weights_is_a_new_neuron(drive):

@@ -2,16 +2,18 @@ import numpy as np
 from pytest import approx
 
 from driver import RIGHT
+from nndgui.model.changes import FIGURES
 
 
 def test_tokens_are_added_moved_followed_reordered_and_removed(drive):
     d = drive("dl13sa")
-    d.click(("plane", (-1, -1)))
-    d.drag("token", (1.5, -0.5), index=0)
+    d.click(("plane", (-0.2, -0.1)))
+    d.drag("token", (1.2, -0.2), index=0)
     d.click("token", 1)
-    assert (d.parameters["points"], d.parameters["token"]) == ([[1.5, -0.5], [0.3, 1], [-1, -1]], 1)
+    assert (d.parameters["points"], d.parameters["token"]) == ([[1.2, -0.2], [0.3, 1], [-0.2, -0.1]], 1)
+    d.set(**{FIGURES: ["plane", "scores", "attention"]})
     d.drag("column of attention", d.grip("column of attention").anchors[2], index=0)
-    assert (d.parameters["points"], d.parameters["token"]) == ([[0.3, 1], [-1, -1], [1.5, -0.5]], 2)
+    assert (d.parameters["points"], d.parameters["token"]) == ([[0.3, 1], [-0.2, -0.1], [1.2, -0.2]], 2)
     d.click("token", 2, button=RIGHT)
     assert d.parameters["token"] == 1
     d.click("column of scores", 0)
@@ -20,6 +22,7 @@ def test_tokens_are_added_moved_followed_reordered_and_removed(drive):
 
 def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
     d = drive("dl13sa", view="surfaces")
+    d.set(**{FIGURES: ["surfaces", "dials"]})
     before = np.array(d.results["attention"])
     for name in ("wq", "wk"):
         d.drag(f"dial of {name}", d.grip(f"dial of {name}").anchors[0] + (-24, 24))
@@ -27,9 +30,10 @@ def test_turning_the_query_and_key_dials_equally_changes_nothing(drive):
         assert (np.array(d.results["attention"]) == approx(before)) == (name == "wk")
 
 
-def test_the_outputs_can_be_pinned(drive):
+def test_the_output_can_be_pinned(drive):
     d = drive("dl13sa")
-    assert np.array([curve[-1] for curve, _ in d.panel("plane").curves]) == approx(np.array(d.results["outputs"]))
+    [(chain, _color)] = d.panel("mix").curves
+    assert chain[-1] == approx(d.results["outputs"][0])
 
 
 def test_the_close_up_gives_the_shares_of_the_followed_token(drive):
@@ -43,11 +47,13 @@ def test_a_matrix_is_typed(drive):
     d = drive("dl13sa")
     before = np.array(d.results["outputs"])
     d.type("wv", "2")
-    assert np.array(d.results["outputs"]) == approx(before * (2, 1)) and "typed" in d.texts("dials")
+    assert np.array(d.results["outputs"]) == approx(before * (2, 1))
 
 
 def test_a_score_is_rounded_once(drive):
-    assert "8.49" in drive("dl13sa", preset="Hard").texts("scores")  # 8.4853
+    d = drive("dl13sa", preset="Hard")
+    d.set(**{FIGURES: ["scores"]})
+    assert "8.49" in d.texts("scores")  # 8.4853
 
 
 def test_many_shares_are_written_at_their_values(drive):

@@ -3,7 +3,8 @@ import pytest
 
 import nndgui
 from driver import RIGHT
-from nndgui.model.run import Results
+from nndgui.model.changes import ASK
+from nndgui.model.run import Results, verdict
 
 
 def shown(d):
@@ -14,7 +15,7 @@ def shown(d):
 def test_the_cue_is_painted_inverted_and_half_erased(drive):
     d = drive("hopfield-memory")
     d.click("cue with pattern 2")
-    assert "recalled H" in d.texts("")
+    assert shown(d)["overlaps"][1] == 1
     d.button("Invert cue")
     assert shown(d)["status"] == "reversed"
     d.button("Erase half")
@@ -42,7 +43,7 @@ def test_a_small_memory_shows_every_state(drive):
     assert d.parameters["p"] == [-1, 1] and shown(d)["status"] == "reversed"
     d.set(size=60)
     d.button("Capacity")
-    assert "breaks down" in d.texts("")
+    assert 0 < d.results["capacity"] < 0.3 and str(d.results["capacity"]) in d.texts("")
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,7 @@ def test_cities_are_dragged_added_and_removed(drive):
 
 def test_two_edges_make_a_proposal_and_clicks_make_a_tour(drive):
     d = drive("annealing", layout="circle", cities=6, moves=50, iterations=1)
+    d.button("Cooling")
     d.click("edge", 5)
     d.click("edge", 2)
     assert d.parameters["proposal"] == [3, 5] and d.results["delta"] == pytest.approx(0.8)
@@ -84,6 +86,7 @@ def test_slow_cooling_beats_greedy_search_and_a_quench():
 
 def test_boltzmann_gestures(drive):
     d = drive("boltzmann", max_steps=50)
+    d.show_all()
     d.drag("w₁,₂", by=(-60, 0))
     assert d.parameters["w"][0][1] == d.parameters["w"][1][0] < 1.5
     d.type_in_place("b₃", "1")
@@ -125,10 +128,18 @@ def test_an_endless_cooling_is_refused():
 def test_the_buttons_of_a_crowded_memory_are_in_reach(drive):
     d = drive("hopfield-memory", size=(1024, 768), preset="Crowded, pseudo")
     d.click("cue with pattern 7")
-    assert "recalled L" in d.texts("")
+    assert shown(d)["overlaps"][6] == 1
     d.click("remove pattern 6")
     assert d.parameters["patterns"] == "THXCEL"
 
 
 def test_a_quench_is_called_too_fast(drive):
-    assert "only 4 steps" in drive("annealing", preset="Quench").texts("")
+    assert verdict(drive("annealing", preset="Quench").page.session.moment()).tone == "warn"
+
+
+def test_ask_marks_the_neuron_whose_turn_is_next(drive):
+    d = drive("hopfield-memory", steps=5)
+    d.set(**{ASK: True})
+    ring = next(mark for mark in d.panel("recall").marks if getattr(mark, "color", "") == "accent")
+    middle = np.frombuffer(ring.xy).reshape(-1, 2)[:-1].mean(axis=0)
+    assert middle == pytest.approx(d.where("state", d.page.session.run.steps[6].neuron), abs=1)

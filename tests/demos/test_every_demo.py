@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -15,31 +16,26 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QScrollBar
 
 import nndgui
-from driver import Driver
-from nndgui.model.demo import END
+from answers import assert_agrees
+from driver import Driver, difference
+from nndgui.kit.typeset import measure
+from nndgui.model.changes import END
 from nndgui.model.parameters import Choice, plain
 from nndgui.model.registry import cards
 from nndgui.model.run import Results
 from nndgui.model.session import Session
 from nndgui.picture import Stage
-from nndgui.shell.rendering import picture
+from nndgui.picture.marks import Text
+from nndgui.shell.export.rendering import picture
 from strategies import edits, random_event
 
 EFFORT = int(os.environ.get("NNDGUI_EFFORT", "1"))
 CASES = [
     case for file in sorted(Path(__file__).parents[1].glob("cases/*.json")) for case in json.loads(file.read_bytes())
 ]
+NO_NUMBER = re.compile(r"\b(nan|inf|None)\b|np\.float|array\(")
+"""What Python writes for a value that has not gone through `num`."""
 every_demo = pytest.mark.parametrize("demo", cards())
-
-
-def agrees(got, want, tol):
-    if isinstance(want, dict):
-        return np.size(got) > 0 and np.all(
-            (want.get("min", -np.inf) <= np.array(got)) & (np.array(got) <= want.get("max", np.inf))
-        )
-    if isinstance(want, list):
-        return len(got) == len(want) and all(agrees(g, w, tol) for g, w in zip(got, want, strict=True))
-    return got == want if want is None or isinstance(want, str | bool) else abs(got - want) <= tol
 
 
 @every_demo
@@ -48,12 +44,7 @@ def test_known_answers(demo):
     assert cases, "add a known answer to tests/cases/, as docs/writing-a-demo.md shows"
     for case in cases:
         results = nndgui.run(demo, steps=case.get("steps"), **case.get("set", {}))
-        for key, want in case["expect"].items():
-            name, *indices = key.split(".")
-            got = results[name]
-            for index in indices:
-                got = got[int(index)]
-            assert agrees(got, want, case.get("tol", 1e-9)), f"{case['source']}: {key} is {got}, not {want}"
+        assert_agrees(results, case)
 
 
 @every_demo
@@ -64,20 +55,66 @@ def test_introduces_itself(demo):
     assert kind.presets and 1 <= len(kind.challenges) <= 3 and any(one.met for one in kind.challenges)
 
 
+def assert_drawn(stage, at, case):
+    """The demo has put something into its panels and has a working, and no text shows a number that is missing."""
+    assert any(panel.marks or panel.labels for panel in stage.shown), case
+    working = at.demo.working(at)
+    assert working, case
+    texts = [mark.text for panel in stage.shown for mark in panel.finish() if isinstance(mark, Text)]
+    assert not [text for text in (*texts, *working) if NO_NUMBER.search(text)], case
+
+
+def assert_composes(at, case=None):
+    stage = Stage()
+    stage.compose(at, 740, 560)
+    assert_drawn(stage, at, case)
+
+
+def assert_composes_before_its_end_is_known(session):
+    """A slice of computing may end between the last step and the generator's return."""
+    status, session.run.status = session.run.status, None
+    at = session.moment()
+    assert at.status == "running"
+    assert_composes(at)
+    session.run.status = status
+
+
+def painted(at):
+    """The stage of a moment's picture, and the pixels inside each of its panels as rows of blue, green and red."""
+    stage = Stage(measure)
+    image = picture(at, 740, 560, stage=stage)
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(560, 740, 4)
+    areas = (map(round, panel.area) for panel in stage.shown)
+    return stage, [
+        pixels[y + 2 : y + h - 2 : 2, x + 2 : x + w - 2 : 2, :3].reshape(-1, 3).copy() for x, y, w, h in areas
+    ]
+
+
+def has_colour(pixels):
+    """Paper, grids and axes are grey, so colour comes from what the demo has drawn."""
+    blue, green, red = pixels.T.astype(np.int16)
+    return (abs(blue - green) + abs(green - red) > 60).any()
+
+
 @every_demo
 def test_presets_run_and_draw(demo, qapp):
     for preset in (None, *cards()[demo].load().presets):
         session = Session.open(demo, preset, END)
         assert session.results().get("status") != "cannot_compute", preset
-        for k in (0, len(session.run.steps) // 2, END):
+        last = len(session.run.steps) - 1
+        for k in sorted({0, (last + 1) // 2} - {last}):
             session.position = k
-            at = session.moment()
-            assert Stage().compose(at, 740, 560) and at.demo.working(at), preset
-        assert not picture(at, 740, 560).isNull()
+            assert_composes(session.moment(), (preset, k))
+        session.position = END
+        stage, panels = painted(at := session.moment())
+        assert_drawn(stage, at, preset)
+        assert any(map(has_colour, panels)), preset
+        if preset is None:
+            assert_composes_before_its_end_is_known(session)
         if isinstance(views := session.demo.parameters.get("view"), Choice):
             for view in views.options:
                 session.edit({"view": view})
-                assert Stage().compose(at := session.moment(), 740, 560) and at.demo.working(at), (preset, view)
+                assert_composes(session.moment(), (preset, view))
 
 
 @every_demo
@@ -109,9 +146,10 @@ def test_random_parameters_raise_nothing(demo, qapp):
         session.run.reach(step)
         at = session.moment()
         with np.errstate(all="ignore"):
-            at.demo.adjust(), at.demo.working(at)
-        assert Results(at)
-        assert not picture(at, 640, 480).isNull()
+            at.demo.adjustments(), at.demo.working(at)
+        assert json.loads(json.dumps(Results(at).plain(), allow_nan=False))  # which computes the costly ones too
+        _stage, panels = painted(at)
+        assert any((pixels != pixels[:1]).any() for pixels in panels), "every panel is blank"
         session.rest()
 
     check()
@@ -153,13 +191,6 @@ def test_the_window(demo, qapp):
     assert set(QApplication.allWidgets()) <= before
 
 
-def difference(a, b):
-    """The share of bytes that differ visibly."""
-    return np.mean(
-        np.abs(np.frombuffer(a.constBits(), np.uint8).astype(int) - np.frombuffer(b.constBits(), np.uint8)) > 8
-    )
-
-
 @every_demo
 def test_random_events_raise_nothing(demo, drive):
     driver, rng = drive(demo, size=(1024, 768)), np.random.default_rng(list(demo.encode()))
@@ -177,14 +208,3 @@ def test_computing_imports_no_qt():
         "print([name for name in sys.modules if name.startswith(('PySide6', 'pyqtgraph'))])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
-
-
-@every_demo
-def test_the_last_step_draws_before_the_run_is_known_to_have_ended(demo, qapp):
-    """A slice of computing may end between the last step and the generator's return."""
-    session = Session.open(demo, steps=END)
-    session.work()
-    session.run.status = None
-    at = session.moment()
-    assert at.status == "running"
-    assert Stage().compose(at, 740, 560) and at.demo.working(at)

@@ -9,6 +9,7 @@ def test_the_guess_passes_through_its_handles_and_follows_the_contours(drive):
     d = drive("least-squares")
     d.drag("guess", (-2.25, 2.25))
     assert d.parameters["guess"] == pytest.approx([2.25, 0], abs=0.02)
+    d.show_all()
     d.click(("contours", (0.55, 1.25)))
     assert d.results["guess_mse"] == pytest.approx(d.results["mse"], abs=0.01)
     d.type("degree", "2")
@@ -18,10 +19,11 @@ def test_the_guess_passes_through_its_handles_and_follows_the_contours(drive):
 
 def test_the_hidden_answer_is_nowhere_on_screen(drive):
     d = drive("least-squares", hide_answer=True)
+    d.show_all()
     shown = d.texts() + " ".join(d.page.side.working.lines)
     assert not any(number in shown for number in ("2.25", "2.247", "0.558", "0.5575"))
     d.button("Copy the answer")
-    assert "2.25" in d.texts("errors")
+    assert "2.25" in d.texts("fit")
 
 
 def test_points_are_edited_and_the_last_one_stays(drive):
@@ -52,6 +54,7 @@ def test_dragging_a_piece_copies_the_network_and_changes_only_that_piece(drive):
 
 def test_the_error_plot_sets_the_size_and_a_step_adds_a_neuron(drive):
     d = drive("build-a-sine")
+    d.show_all()
     d.click(("sizes", (20, 0.1)))
     assert d.parameters["hidden"] == 20
     d.seek(0)
@@ -64,9 +67,10 @@ def test_the_penalty_is_dragged_along_its_curve(drive):
     d.drag("setting", (1, 0.1))
     assert d.parameters["method"] == "l2" and d.parameters["strength"] == pytest.approx(1, abs=0.1)
     assert d.results["variance"] < before["variance"] and d.results["bias_squared"] > before["bias_squared"]
-    d.button("By degree")
+    d.set(against="degree")
     d.drag("setting", (5, 0.1))
     assert d.parameters["degree"] == 5
+    d.show_all()
     d.click("weight", 2)
     assert "$w₃$" in d.texts("touching")
 
@@ -78,7 +82,7 @@ def test_own_points_change_the_featured_fit_but_not_the_averages(drive):
     assert d.parameters["points"][14] == pytest.approx([1, 1.5], abs=0.02)
     assert d.results["w"] != before["w"] and d.results["variance"] == before["variance"]
     d.set(method="decay", learning_rate=3)
-    assert "Diverged" in d.texts("")
+    assert "diverged" in d.texts("")
 
 
 def test_mirrored_data_leave_only_odd_weights():
@@ -88,6 +92,7 @@ def test_mirrored_data_leave_only_odd_weights():
 
 def test_a_bar_of_least_errors_sets_the_degree(drive):
     d = drive("least-squares", degree=2)
+    d.show_all()
     d.click("degree", 4)
     assert len(d.results["w"]) == 4 and len(d.parameters["guess"]) == 5
 

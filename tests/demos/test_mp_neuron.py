@@ -23,8 +23,8 @@ def test_inputs_and_goal_cells_are_clicked_and_the_goal_is_built(drive):
     assert d.parameters["p"] == [0, 1]
     d.click("row", 0)
     d.click("goal of row 1")
-    assert "1 row wrong" in d.texts("")
-    d.button("Build it")
+    assert not d.results["solved"]
+    d.button("Build the goal")
     assert (d.results["truth_table"], d.results["a"], len(d.parameters["w1"])) == ([1, 1, 1, 0], 1, 3)
 
 
@@ -34,18 +34,18 @@ def test_weights_thresholds_units_and_inputs_are_edited(drive):
     assert d.results["truth_table"] == [0, 1, 1, 1]
     d.drag("weight 2 of unit 1", by=(-80, 0))
     assert d.results["truth_table"] == [0, 0, 1, 0]
-    d.button("+ unit")
-    d.button("+ input")
+    d.button("Add a unit")
+    d.button("Add an input")
     assert d.results["truth_table"] == [0, 0, 0, 0, 1, 1, 0, 0]
     assert d.parameters["goal"] == [0, 0, 0, 0, 0, 0, 1, 1]
-    for text in ("− unit", "− unit", "− input"):
+    for text in ("Remove a unit", "Remove a unit", "Remove an input"):
         d.button(text)
     assert (d.parameters["w2"], d.parameters["goal"]) == ([], [0, 0, 0, 1])
 
 
 def test_the_verdict_blames_the_veto_that_turns_nand_into_nor(drive):
     d = drive("mp-neuron", preset="NAND", inhibition="absolute")
-    assert d.results["truth_table"] == [1, 0, 0, 0] and "vetoes" in d.texts("")
+    assert d.results["truth_table"] == [1, 0, 0, 0] and "blocks" in d.texts("")
 
 
 @pytest.mark.parametrize("preset", ["AND", "XOR"])
@@ -54,4 +54,4 @@ def test_the_last_tick_has_its_verdict_before_the_run_is_known_to_have_ended(pre
     run = Run(demo)
     run.advance(enough=lambda: len(run.steps) > len(demo.layers))
     at = Moment(run)
-    assert at.status == "running" and "Every row meets the goal" in demo.verdict(at).text
+    assert at.status == "running" and demo.verdict(at).tone == "good"

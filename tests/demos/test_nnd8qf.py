@@ -28,11 +28,13 @@ def test_one_off_diagonal_entry_changes_the_other(drive):
     assert d.parameters["hessian"] == [[1.5, 0.3], [0.3, 1]]
 
 
-def test_the_axes_stay_until_centre_is_pressed(drive):
+def test_the_axes_stay_until_centre_is_pressed_or_the_stationary_point_leaves_them(drive):
     d = drive("nnd8qf", hessian=[[1, 0], [0, 1]], d=[-5, 0])
+    assert d.panel("contours").right == pytest.approx(7, abs=0.02)
+    d.set(d=[-1, 0])
     assert d.panel("contours").right == pytest.approx(2, abs=0.02)
     d.button("Center")
-    assert d.panel("contours").right == pytest.approx(7, abs=0.02)
+    assert d.panel("contours").right == pytest.approx(3, abs=0.02)
 
 
 def test_an_entry_slides_and_the_surface_turns(drive):
@@ -42,3 +44,11 @@ def test_an_entry_slides_and_the_surface_turns(drive):
     before = d.panel("surface").camera
     d.drag("view of surface", by=(40, 10))
     assert d.panel("surface").camera != before
+
+
+def test_figure_8_8_numbers_and_signs_the_eigenvectors_as_the_book_does(drive):
+    d = drive("nnd8qf", preset="Figure 8.8")
+    assert d.grip("eigenvalue").anchors[:, 0] == pytest.approx([1, -2])
+    assert np.sign(d.grip("eigenvector").anchors).tolist() == [[-1, 1], [-1, -1]]
+    d.drag("eigenvalue", (2, 0), index=1)
+    assert d.results["eigenvalues"] == pytest.approx([1, 2], abs=0.03)

@@ -20,13 +20,14 @@ def test_points_are_added_moved_relabelled_and_removed(drive):
 
 def test_the_start_is_dragged_and_outputs_come_and_go(drive):
     d = drive(DEMO, max_steps=40)
+    d.click("show the start")
     d.drag("initial weights", (2, 0))
     d.drag(("plane", (-0.5, 2)), (0.5, 2))
     assert (d.results["perceptron_w"], d.results["perceptron_b"]) == ([[2, 0]], [-1])
-    d.button("Add output")
-    d.button("Add output")
+    d.button("Add an output")
+    d.button("Add an output")
     assert np.shape(d.results["adaline_w"]) == (3, 2)
-    d.button("Remove output")
+    d.button("Remove an output")
     assert len(d.results["optimum_b"]) == 2
 
 

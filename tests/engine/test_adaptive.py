@@ -5,11 +5,11 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from nndgui.engine.adaptive import AdaDelta, AdaGrad, Adam, RMSprop, adam_descent, rate_factors
-from nndgui.engine.landscapes import Banana, Ripples, Saddle, SineNeuron, Valley
-from nndgui.engine.optimizers import momentum
-from nndgui.engine.quadratic import Quadratic
-from nndgui.engine.race import frozen, race
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.optimization.adaptive_rates import AdaDelta, AdaGrad, Adam, RMSprop, adam_descent, rate_factors
+from nndgui.engine.optimization.landscapes import Banana, Ripples, Saddle, SineNeuron, Valley
+from nndgui.engine.optimization.optimizer_race import frozen, race
+from nndgui.engine.optimization.optimizers import momentum
 
 A = np.array([[3.0, 1], [1, 5]])
 BOWL = Quadratic(A, np.zeros(2))

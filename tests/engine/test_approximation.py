@@ -3,9 +3,9 @@ from itertools import count, islice
 import numpy as np
 import pytest
 
-from nndgui.engine.approximation import CurveError, initial_weights
 from nndgui.engine.network import Network, SquaredError
-from nndgui.engine.optimizers import incremental
+from nndgui.engine.optimization.optimizers import incremental
+from nndgui.engine.supervised.curve_fitting import CurveError, initial_weights
 
 
 @pytest.mark.parametrize("transfer", ["logsig", "tansig", "poslin"])

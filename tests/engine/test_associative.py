@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from nndgui.engine.associative import acceptance_angle, ceiling, hebb, instar, outstar
+from nndgui.engine.unsupervised.associative import acceptance_angle, ceiling, hebb, instar, outstar
 
 
 def test_hebb_with_decay_is_a_first_order_filter_that_ends_at_its_ceiling():

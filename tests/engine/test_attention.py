@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from nndgui.engine.attention import attend
+from nndgui.engine.deep.attention import attend
 
 
 @pytest.mark.parametrize("causal", [False, True])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from nndgui.engine.bases import angle_of, gram_schmidt, reciprocal_basis, spectrum, turn
-from nndgui.engine.eigen_game import hidden_matrix, play
-from nndgui.engine.hebb import associate, error_rate, flipped
+from nndgui.engine.algebra.bases import angle_of, gram_schmidt, reciprocal_basis, spectrum, turn
+from nndgui.engine.algebra.eigen_game import hidden_matrix, play
+from nndgui.engine.supervised.hebb import associate, error_rate, flipped
 
 rng = np.random.default_rng
 

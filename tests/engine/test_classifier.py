@@ -6,12 +6,12 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from nndgui.engine.adaptive import adam_descent
-from nndgui.engine.classifier import CrossEntropy
-from nndgui.engine.dropout import TwoClasses, with_and_without_dropout
+from nndgui.engine.deep.cross_entropy import CrossEntropy
+from nndgui.engine.deep.dropout import TwoClasses, with_and_without_dropout
+from nndgui.engine.deep.pretraining import SHAPES, contrastive_divergence, images, random_shapes
 from nndgui.engine.lockstep import Recording, held
 from nndgui.engine.network import Network, pack
-from nndgui.engine.pretraining import SHAPES, contrastive_divergence, images, random_shapes
+from nndgui.engine.optimization.adaptive_rates import adam_descent
 
 RNG = np.random.default_rng(0)
 P, T, X = RNG.normal(size=(9, 2)), np.eye(2)[np.arange(9) % 2], RNG.normal(size=32)

@@ -5,8 +5,15 @@ import pytest
 from scipy.cluster.vq import vq
 from scipy.spatial.distance import cdist
 
-from nndgui.engine import feature_map as maps
-from nndgui.engine.competitive import competitive_learning, kohonen, lvq, net_inputs, shuffled_passes, winner
+from nndgui.engine.unsupervised import feature_map as maps
+from nndgui.engine.unsupervised.competitive import (
+    competitive_learning,
+    kohonen,
+    lvq,
+    net_inputs,
+    shuffled_passes,
+    winner,
+)
 
 
 @pytest.fixture
@@ -52,7 +59,7 @@ def test_lvq2_pulls_the_nearest_of_the_right_class_and_only_pushes_without_one()
 def test_replay_from_checkpoints_equals_the_rule_neuron_by_neuron(rng, kind):
     w, points, order = rng.normal(size=(12, 3)), rng.normal(size=(30, 3)), rng.integers(30, size=70)
     rates, radii = maps.annealed(0.8, 0.01, 0.97, 70), maps.annealed(3, 1, 0.9, 70)
-    training = maps.Training(w, points, order, maps.grid_distances(3, 4), rates, radii, 0.5, kind)
+    training = maps.MapTraining(w, points, order, maps.grid_distances(3, 4), rates, radii, 0.5, kind)
     history, alpha, d = [w], 0.8, 3
     for p in points[order]:
         i = winner(net_inputs(w, p, kind))

@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage, signal
 
 import nndgui
-from nndgui.engine.convolution import pool
+from nndgui.engine.deep.convolution import pool
 
 RNG = np.random.default_rng(0)
 IMAGE = RNG.random((9, 12))

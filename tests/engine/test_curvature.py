@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar, rosen_der, rosen_hess
 
-from nndgui.engine import basins
-from nndgui.engine.curvature import exact_descent, newton, until_it_fails
-from nndgui.engine.formula import formula
-from nndgui.engine.optimizers import steepest_descent
-from nndgui.engine.quadratic import Quadratic
-from nndgui.engine.taylor import Expansion
+from nndgui.engine.algebra.formula import formula
+from nndgui.engine.algebra.quadratic import Quadratic
+from nndgui.engine.algebra.taylor import Expansion
+from nndgui.engine.optimization import basins
+from nndgui.engine.optimization.optimizers import steepest_descent
+from nndgui.engine.optimization.second_order import exact_descent, newton, until_it_fails
 
 ROSENBROCK = formula("100*(x2 - x1^2)^2 + (1 - x1)^2", "x1", "x2")
 TWO_MINIMA = formula("(x2-x1)^4 + 8*x1*x2 - x1 + x2 + 3", "x1", "x2")
@@ -59,7 +59,7 @@ def test_conjugate_directions_finish_in_as_many_steps_as_there_are_variables(rul
 def test_a_basin_map_ends_where_single_searches_do(alpha):
     starts = np.vstack([np.random.default_rng(1).uniform(-1.5, 1.5, (25, 2)), [0, 3**-0.5]])
     sweep = basins.descent_sweep(TWO_MINIMA, alpha) if alpha else basins.newton_sweep(TWO_MINIMA)
-    names = {basins.CONVERGED: "converged", basins.THROWN_OUT: "diverged", basins.UNSETTLED: "max_steps"}
+    names = {basins.Fate.CONVERGED: "converged", basins.Fate.DIVERGED: "diverged", basins.Fate.UNSETTLED: "max_steps"}
     outcomes, ends = run_out(basins.destinations(sweep, starts, 80, 1e-4))[1]
     for x, outcome, end in zip(starts, outcomes, ends, strict=True):
         method = steepest_descent(TWO_MINIMA, x, alpha) if alpha else newton(TWO_MINIMA, x)

@@ -3,10 +3,10 @@ import pytest
 from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
 
-from nndgui.engine.dynamic import (
+from nndgui.engine.dynamics.layered_delays import (
     WEIGHT_FUNCTIONS,
+    DynamicLayer,
     DynamicNetwork,
-    Layer,
     Link,
     Simulation,
     bptt,
@@ -14,7 +14,7 @@ from nndgui.engine.dynamic import (
     rtrl,
     simulation_order,
 )
-from nndgui.engine.memory_cells import (
+from nndgui.engine.dynamics.memory_cells import (
     SequenceError,
     carried,
     fixed_points,
@@ -39,7 +39,11 @@ def slopes(function, x, h=1e-6):
 @pytest.mark.parametrize("net", ["sum", "product"])
 def test_both_gradients_match_finite_differences(function, net):
     draw = np.random.default_rng(1).normal
-    layers = [Layer("softplus", draw(size=1)), Layer("tansig", draw(size=2), net), Layer("radbas", draw(size=3))]
+    layers = [
+        DynamicLayer("softplus", draw(size=1)),
+        DynamicLayer("tansig", draw(size=2), net),
+        DynamicLayer("radbas", draw(size=3)),
+    ]
     links = [
         Link("p1", "a3", draw(size=(3, 2)) / 2, 1, function),
         Link("a2", "a3", draw(size=(3, 2)) / 2, 2),
@@ -76,11 +80,13 @@ def test_a_chain_is_the_multilayer_network_and_a_linear_loop_is_a_filter():
     chain, rng = Network((2, 3, 1), ("logsig", "purelin")), np.random.default_rng(0)
     x, p = rng.normal(size=chain.count), rng.normal(size=(8, 2))
     (w1, b1), (w2, b2) = chain.unpack(x)
-    network = DynamicNetwork([Layer("logsig", b1), Layer("purelin", b2)], [Link("p1", "a1", w1), Link("a1", "a2", w2)])
+    network = DynamicNetwork(
+        [DynamicLayer("logsig", b1), DynamicLayer("purelin", b2)], [Link("p1", "a1", w1), Link("a1", "a2", w2)]
+    )
     assert Simulation(network, {"p1": p}).run().signals["a2"] == pytest.approx(chain.output(x, p))
 
     links = [Link("p1", "a1", 0.6 * ONE, 1), Link("a1", "a1", 1.62 * ONE, 1), Link("a1", "a1", -ONE, 2)]
-    a = Simulation(DynamicNetwork([Layer("purelin", ZERO)], links), {"p1": p[:, :1]}).run().signals["a1"]
+    a = Simulation(DynamicNetwork([DynamicLayer("purelin", ZERO)], links), {"p1": p[:, :1]}).run().signals["a1"]
     assert a[:, 0] == pytest.approx(lfilter([0, 0.6], [1, -1.62, 1], p[:, 0]))
 
 
@@ -92,7 +98,9 @@ def test_the_order_stops_short_at_a_loop_without_a_delay():
 @pytest.mark.parametrize("transfer", ["tansig", "purelin"])
 def test_the_single_neuron_is_a_case_of_the_network(transfer):
     (p, targets), x = np.random.default_rng(0).normal(size=(2, 9)), np.array([0.7, -0.9])
-    network = DynamicNetwork([Layer(transfer, ZERO)], [Link("p1", "a1", x[0] * ONE), Link("a1", "a1", x[1] * ONE, 1)])
+    network = DynamicNetwork(
+        [DynamicLayer(transfer, ZERO)], [Link("p1", "a1", x[0] * ONE), Link("a1", "a1", x[1] * ONE, 1)]
+    )
     a, error = recur(x[0] * p, x[1], transfer), SequenceError(p, targets, transfer)
     assert a == pytest.approx(Simulation(network, {"p1": p[:, None]}).run().signals["a1"][:, 0])
     assert error.value(x) == pytest.approx(np.square(targets - a).sum())

@@ -7,8 +7,16 @@ import numpy as np
 import pytest
 import scipy.special
 
-from nndgui.engine import salesman
-from nndgui.engine.energy import distribution, final_overlap, learn, log_likelihood, memory_weights, recall, sample
+from nndgui.engine.dynamics.binary_energy import (
+    distribution,
+    final_overlap,
+    learn,
+    log_likelihood,
+    memory_weights,
+    recall,
+    sample,
+)
+from nndgui.engine.optimization import salesman
 
 
 def nth(run, k):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.differentiate import hessian
 
-from nndgui.engine.error_surface import error_surface, kind_of_point, marquardt_curve, momentum_roots
+from nndgui.engine.algebra.quadratic import Quadratic
 from nndgui.engine.network import Network, SquaredError
-from nndgui.engine.optimizers import marquardt_step
-from nndgui.engine.quadratic import Quadratic
+from nndgui.engine.optimization.optimizers import marquardt_step
+from nndgui.engine.supervised.error_surface import error_surface, kind_of_point, marquardt_curve, momentum_roots
 from nndgui.picture.contours import grid
 
 P, X = np.linspace(-2, 2, 9), np.array([0.7, -1.3])

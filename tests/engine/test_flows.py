@@ -1,18 +1,21 @@
 """The mathematics of chapters 18 to 21 against SciPy, at the stiff ends of the sliders too."""
 
 import math
+import subprocess
+import sys
+from itertools import zip_longest
 
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from nndgui.engine.art import art1, prototypes
-from nndgui.engine.formula import formula
-from nndgui.engine.grossberg import Competition, Shunting, adaptive_weights, difference_equation, feedback
-from nndgui.engine.hopfield import Hopfield
-from nndgui.engine.integrator import Escaped, Tolerance, TooFast, solve
-from nndgui.engine.laps import circle
-from nndgui.engine.stability import Pendulum, Typed
+from nndgui.engine.algebra.formula import formula
+from nndgui.engine.dynamics.continuous_hopfield import Hopfield
+from nndgui.engine.dynamics.grossberg import Competition, Shunting, adaptive_weights, difference_equation, feedback
+from nndgui.engine.dynamics.integrator import Escaped, Tolerance, TooFast, pieces, solve
+from nndgui.engine.dynamics.laps import circle
+from nndgui.engine.dynamics.stability import Pendulum, Typed
+from nndgui.engine.unsupervised.art import art1, prototypes
 
 TICKS = np.linspace(0, 1, 501)
 
@@ -35,6 +38,35 @@ def test_a_stiff_system_takes_few_steps_and_is_right_between_them():
     y = whole(solve(rate, [0.0, 0.0], 5 * TICKS, Tolerance()))
     assert y[1:, 0] == pytest.approx(np.cos(5 * TICKS[1:]), abs=1e-5)
     assert len(calls) < 5000
+
+
+def test_stiff_systems_can_take_turns():
+    def steps(speed):
+        return pieces(lambda y: [-1e7 * (y[0] - math.cos(y[1])), speed], [0.0, 0.0], 5, Tolerance())
+
+    in_turns = zip(*zip_longest(steps(1.0), steps(2.0)), strict=True)
+    for speed, taken in zip((1.0, 2.0), in_turns, strict=True):
+        assert list(filter(None, taken)) == list(filter(None, steps(speed)))
+
+
+def test_a_stiff_system_escapes_where_its_rate_stops_being_defined():
+    with pytest.raises(Escaped) as caught:
+        whole(solve(lambda y: [-1e5 * (y[0] - math.sqrt(y[1])), -1.0], [1.0, 1.0], 2 * TICKS, Tolerance()))
+    assert caught.value.t == pytest.approx(1)
+
+
+def test_scipy_is_loaded_only_for_a_stiff_system_and_in_another_thread():
+    script = """
+import sys, threading, nndgui
+threads = set()
+sys.addaudithook(lambda event, about: event == "import" and about[0] == "scipy" and threads.add(threading.get_ident()))
+for demo in ("nnd18gl2", "nnd19al2", "nnd20ds", "nnd21hn"):
+    nndgui.run(demo)
+assert not threads
+nndgui.run("nnd21hn", w=[[-12, 12], [12, -12]], gain=100, duration=50)
+assert threads and threading.get_ident() not in threads
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_small_growing_part_of_a_stiff_system_is_not_smothered():
@@ -149,7 +181,8 @@ def test_the_pendulums_contours_keep_to_their_level(level):
 
 
 def test_a_typed_system_and_its_equilibria():
-    system = Typed(*(formula(text, "a1", "a2") for text in ("a2", "a1 - a1^3 - 0.2*a2", "a2^2/2 - a1^2/2 + a1^4/4")))
+    g1, g2, v = (formula(text, "a1", "a2") for text in ("a2", "a1 - a1^3 - 0.2*a2", "a2^2/2 - a1^2/2 + a1^4/4"))
+    system = Typed((g1, g2), v)
     a = whole(system.path(np.array([2.0, 2]), 50 * TICKS))
     exact = reference(lambda a: [a[1], a[0] - a[0] ** 3 - 0.2 * a[1]], [2, 2], 50 * TICKS)
     assert a == pytest.approx(exact, abs=1e-4)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nndgui.engine.formula import Formula
+from nndgui.engine.algebra.formula import Formula
 
 XY = ("x1", "x2")
 fuzz = settings(max_examples=150 * int(os.environ.get("NNDGUI_EFFORT", "1")))
@@ -34,7 +34,7 @@ def test_reads_what_people_type_and_paste(text, value):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "type a formula in x1 and x2"),
+        ("", "type a formula in x1, x2"),
         ("x₁² + x3", "character 7: “x3” is not known"),
         ("x1 + * 2", "character 6: something is missing"),
         ("2*(x1 + 1", "character 3: .* never closed"),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import hamming as share_that_differs
 
-from nndgui.engine.recurrent import UNDECIDED, hamming, hopfield
+from nndgui.engine.dynamics.settling_classifiers import UNDECIDED, hamming, hopfield
 
 PROTOTYPES = np.array([[1.0, -1, -1], [1, 1, -1], [-1, -1, 1]])
 

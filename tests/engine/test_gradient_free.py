@@ -3,8 +3,8 @@ from itertools import islice, pairwise
 import numpy as np
 import pytest
 
-from nndgui.engine.gradient_free import genetic_search, random_search
-from nndgui.engine.landscapes import Ripples
+from nndgui.engine.optimization.gradient_free import genetic_search, random_search
+from nndgui.engine.optimization.landscapes import Ripples
 
 NO_MOVES = np.empty((0, 2))
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from nndgui.engine.linear_filter import Filter, delay_line, delayed, feedback_with
-from nndgui.engine.waveforms import waveform
+from nndgui.engine.dynamics.linear_filter import Filter, delay_line, delayed, feedback_with
+from nndgui.engine.dynamics.waveforms import waveform
 
 SIZES = [(1, 0), (4, 0), (1, 1), (2, 2), (5, 2), (2, 4)]
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.signal import lfilter
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
-from nndgui.engine.cancellation import amplitude_spectrum, correlated, hum_statistics, suppression
-from nndgui.engine.least_squares import with_ones
-from nndgui.engine.lms import Statistics, lms, scores, tapped
+from nndgui.engine.algebra.least_squares import with_ones
+from nndgui.engine.supervised.lms import Statistics, lms, scores, tapped
+from nndgui.engine.supervised.noise_cancellation import amplitude_spectrum, correlated, hum_statistics, suppression
 
 RNG = np.random.default_rng(0)
 P, T, V = RNG.normal(size=(30, 3)), RNG.normal(size=30), RNG.normal(size=300)

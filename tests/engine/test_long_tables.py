@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from nndgui.engine import methods
-from nndgui.engine.gauss_newton import effective_count, outweighs_rounding
-from nndgui.engine.losses import Loss, TallNetwork
 from nndgui.engine.network import Network
+from nndgui.engine.workbench import methods
+from nndgui.engine.workbench.gauss_newton import effective_count, outweighs_rounding
+from nndgui.engine.workbench.losses import Loss, TallNetwork
 
 
 @pytest.fixture

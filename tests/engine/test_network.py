@@ -3,11 +3,11 @@ import pytest
 from scipy.differentiate import jacobian
 from scipy.special import expit
 
-from nndgui.engine.approximation import CurveError, initial_weights, together
-from nndgui.engine.backpropagation import finite_difference, iterate
+from nndgui.engine.algebra.quadratic import Quadratic
 from nndgui.engine.network import Network, SquaredError, pack
-from nndgui.engine.optimizers import steepest_descent, until
-from nndgui.engine.quadratic import Quadratic
+from nndgui.engine.optimization.optimizers import steepest_descent, until
+from nndgui.engine.supervised.backpropagation import finite_difference, iterate
+from nndgui.engine.supervised.curve_fitting import CurveError, initial_weights, together
 
 SHAPES = [
     ((1, 5, 1), ("logsig", "purelin")),

@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, scale
 
-from nndgui.engine.normalization import mixed, normalized_inputs, pooled_moments
+from nndgui.engine.deep.normalization import mixed, normalized_inputs, pooled_moments
 
 X = np.random.default_rng(0).normal(2, 3, (3, 6, 2, 4))
 P = np.random.default_rng(1).normal(size=(50, 2)) @ [[4, 1], [0, 1]] + (8, -4)

@@ -7,11 +7,11 @@ from scipy import optimize, signal
 from scipy.sparse.linalg import cg
 from sklearn.linear_model import SGDRegressor
 
-from nndgui.engine import optimizers
-from nndgui.engine.line_search import golden_section
+from nndgui.engine.algebra.quadratic import Quadratic
 from nndgui.engine.network import Network, SquaredError
-from nndgui.engine.optimizers import until
-from nndgui.engine.quadratic import Quadratic
+from nndgui.engine.optimization import optimizers
+from nndgui.engine.optimization.line_search import golden_section
+from nndgui.engine.optimization.optimizers import until
 
 P = np.linspace(-2, 2, 15)[:, None]
 ERROR = SquaredError(Network((1, 1, 1), ("tansig", "purelin")), P, np.tanh(2 * P - 0.5) + 0.1 * np.cos(5 * P))

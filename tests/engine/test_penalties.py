@@ -3,7 +3,7 @@ import pytest
 from numpy.polynomial.chebyshev import chebvander
 from sklearn.linear_model import Lasso, Ridge
 
-from nndgui.engine.penalties import augmented, regression
+from nndgui.engine.supervised.linear_penalties import augmented, regression
 
 
 def data(samples, degree, sets=3):

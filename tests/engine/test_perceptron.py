@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from nndgui.engine.perceptron import separable
+from nndgui.engine.supervised.perceptron import separable
 
 
 def feasible(points, targets, use_bias):

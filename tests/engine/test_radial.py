@@ -7,10 +7,10 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 
-from nndgui.engine.construction import polyline, staircase
-from nndgui.engine.kmeans import kmeans, nearest_centre, prototypes, starting_centres
-from nndgui.engine.least_squares import least_squares, orthogonal_least_squares, polynomial_fit
-from nndgui.engine.radial import RadialError, chosen_centres, hills
+from nndgui.engine.algebra.least_squares import least_squares, orthogonal_least_squares, polynomial_fit
+from nndgui.engine.supervised.handmade_networks import polyline, staircase
+from nndgui.engine.supervised.radial_basis import RadialError, chosen_centres, hills
+from nndgui.engine.unsupervised.kmeans import kmeans, nearest_centre, prototypes, starting_centres
 
 RNG = np.random.default_rng(0)
 POINTS, U, T = RNG.normal(size=(80, 2)), RNG.normal(size=(12, 7)), RNG.normal(size=12)

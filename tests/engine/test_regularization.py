@@ -6,17 +6,17 @@ from scipy.integrate import quad
 from scipy.optimize import approx_fprime, minimize_scalar
 from sklearn.linear_model import BayesianRidge, Ridge
 
+from nndgui.engine.algebra.quadratic import Quadratic
 from nndgui.engine.network import Network, SquaredError
-from nndgui.engine.optimizers import levenberg_marquardt, until
-from nndgui.engine.quadratic import Quadratic
-from nndgui.engine.regularization import (
+from nndgui.engine.optimization.optimizers import levenberg_marquardt, until
+from nndgui.engine.supervised.regularization import (
     Penalized,
     bayesian_regularization,
     curvatures,
     effective_parameters,
     regularized_minimum,
 )
-from nndgui.engine.signal_in_noise import Prior, log_normal
+from nndgui.engine.supervised.signal_in_noise import Prior, log_normal
 
 RNG = np.random.default_rng(0)
 P = RNG.normal(size=(30, 3))

@@ -7,10 +7,10 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import SGDRegressor
 
-from nndgui.engine.attribution import deeplift, integrated_gradient, output_gradient, relevance, saliency
-from nndgui.engine.minibatch import minibatch_descent, minibatches
+from nndgui.engine.deep.attribution import deeplift, integrated_gradient, output_gradient, relevance, saliency
+from nndgui.engine.deep.minibatch import minibatch_descent, minibatches
+from nndgui.engine.deep.piecewise import Block, linear_pieces
 from nndgui.engine.network import Network
-from nndgui.engine.piecewise import Block, linear_pieces
 
 P, BASELINE = np.array([0.7, -1.2]), np.array([-0.4, 0.3])
 

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from nndgui.engine.signal_flow import distinct_rows, forward, histogram, initial_weights, rms, saturated, there_and_back
+from nndgui.engine.deep.signal_flow import (
+    distinct_rows,
+    forward,
+    histogram,
+    initial_weights,
+    rms,
+    saturated,
+    there_and_back,
+)
 from nndgui.engine.transfer import TRANSFERS
 
 

@@ -7,13 +7,14 @@ import pytest
 from scipy import integrate, optimize, stats
 from sklearn import decomposition, metrics, preprocessing
 
-from nndgui.engine import assessment, batch_map, simulated
-from nndgui.engine.losses import BLOCK, Loss, TallNetwork
-from nndgui.engine.methods import Method, moves
-from nndgui.engine.narx import closed_loop
 from nndgui.engine.network import Network
-from nndgui.engine.preprocessing import Components, Scaling, encode, split
-from nndgui.engine.training import initial_weights
+from nndgui.engine.workbench import assessment, batch_map, guessing, simulated
+from nndgui.engine.workbench.losses import BLOCK, Loss, TallNetwork
+from nndgui.engine.workbench.methods import Method, moves
+from nndgui.engine.workbench.narx import closed_loop
+from nndgui.engine.workbench.preprocessing import Components, Scaling, encode, split, stratified_split
+from nndgui.engine.workbench.scaled_cg import scaled_conjugate_gradient
+from nndgui.engine.workbench.training import initial_weights
 
 
 @pytest.fixture
@@ -168,3 +169,50 @@ def test_the_magnet_follows_its_differential_equation(rng):
     magnet = simulated.Maglev(0.05, np.array([2, 2]), rng, 100)
     for rows in (7, 40, 12):
         assert np.allclose(magnet.rows(rows)[:, 1], exact[:rows], atol=5e-3)
+
+
+@pytest.mark.parametrize("sizes", [(196, 4), (50, 50, 50), (1, 2, 3, 90), (2,) * 12, (1, 1)])
+def test_a_stratified_split_gives_each_class_its_share(rng, sizes):
+    labels, sizes = rng.permutation(np.repeat(np.arange(len(sizes)), sizes)), np.array(sizes)
+    sets = stratified_split(labels, [0.7, 0.15, 0.15], rng)
+    training, _, test = (np.bincount(labels[sets == s], minlength=len(sizes)) for s in range(3))
+    assert training.all() and np.array_equal(test > 0, sizes > 1) and np.abs(test - 0.15 * sizes).max() < 2
+    assert not (stratified_split(labels, [0.8, 0.2, 0], rng) == 2).any()
+
+
+@pytest.mark.parametrize("rows", [4, 10, 30, 300])
+def test_a_clear_lead_in_classes_is_unlikely_by_the_binomial_distribution(rows):
+    labels, leads = np.arange(rows) % 2, []
+    for right in range(rows + 1):
+        decided = np.where(np.arange(rows) < right, labels, 1 - labels)
+        if guessing.lead_in_classes(decided, labels) is guessing.Lead.CLEAR:
+            leads.append(stats.binom.sf(right - 1, rows, 0.5))
+    assert bool(leads) == (0.5**rows < guessing.LUCK) and all(chance < guessing.LUCK for chance in leads)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 5, 20])
+def test_unrelated_outputs_hardly_ever_have_a_clear_lead(rng, rows):
+    leads = [guessing.lead_in_numbers(*rng.normal(size=(2, rows))) for _ in range(1000)]
+    assert leads.count(guessing.Lead.CLEAR) <= 1
+
+
+def test_copies_match_a_comparison_of_whole_rows(rng):
+    rows, learned = rng.choice([-1.0, 1.0, 0.0, -0.0], (900, 7)), rng.random(900) < 0.5
+    known = set(map(tuple, rows[learned]))
+    expected = [tuple(row) in known and not own for row, own in zip(rows, learned, strict=True)]
+    assert guessing.copies(rows[:, :-1], rows[:, -1:], learned).tolist() == expected and any(expected)
+
+
+def test_scaled_conjugate_gradient_moves_on_soon_after_a_rejected_step(rng):
+    p = rng.uniform(-1, 1, (60, 2))
+    network = TallNetwork((2, 6, 2), ("tansig", "softmax"))
+    loss = Loss(network, p, np.eye(2)[1 * (p.prod(axis=1) > rng.normal(0, 0.1, 60))], "cross_entropy")
+
+    def longest_wait(**rule):
+        waits = []
+        for x in np.random.default_rng(1).normal(size=(10, network.count)):
+            kept = [step.kept for step in islice(scaled_conjugate_gradient(loss, x, **rule), 60)]
+            waits.append(np.diff(np.flatnonzero([*kept, True])).max())
+        return max(waits)
+
+    assert longest_wait() <= 5 < longest_wait(fourfold=True)

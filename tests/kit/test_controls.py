@@ -6,8 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QToolButton
 
 from driver import LEFT
-from nndgui.kit.typeset import layout, measure
-from nndgui.model.notation import literal
+from nndgui.kit.typeset import measure
 from nndgui.picture import Stage
 from nndgui.picture.marks import Text
 from strategies import random_event
@@ -64,23 +63,12 @@ def test_a_slider_hits_round_values_and_widens_for_a_typed_one(drive):
 
 def test_a_thick_path_to_infinity_is_a_line_and_no_flood(drive):
     d = drive("nnd9sdq", learning_rate=1e6, x0=[0.5, 0.5])
-    assert "Diverged at step 1" in d.texts("")
+    assert "diverged at step 1" in d.texts("")
     d.wheel(("contours", (0.5, 0.5)), 40)
     area = d.panel("contours").area
     image = d.pixels().copy(*area)
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).astype(int)
     assert 0.001 < np.mean(pixels[:, 2] - pixels[:, 0] > 80) < 0.02
-
-
-def test_users_text_is_set_as_typed(qapp):
-    text = r"<b>$5 \frac{a}{b} $6</b>"
-    assert "".join(run.text for run in layout(literal(text), 13).runs) == text
-
-
-def test_scripts_stack_and_long_lines_wrap(qapp):
-    assert layout("$w¹₁$", 20).width == pytest.approx(layout("$w₁$", 20).width)
-    line = "$a = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9 = 45$"
-    assert layout(line, 13, False, 120).width <= 120 < layout(line, 13).width
 
 
 @pytest.mark.parametrize("demo", ["nnd4db", "nnd9sdq", "nnd11bc", "nnd15is", "nnd8qf"])
@@ -123,15 +111,6 @@ def test_a_group_that_is_unfolded_comes_into_view(drive, demo, group):
     d.settle()
     first = next(one for one in panel.controls if one not in before and one.isVisible())
     assert first.visibleRegion().boundingRect() == first.rect()
-
-
-def test_a_script_with_spaces_and_a_script_of_its_own_shows_no_brace(qapp):
-    assert "".join(run.text for run in layout("$e^{−(t − t_{0})/ε} + 1$", 13).runs) == "e−(t − t0)/ε+1"
-
-
-def test_an_equals_sign_never_has_a_row_to_itself(qapp):
-    runs = layout("$aaaaaaaaaa = " + "1" * 40 + "$", 13, wrap=100).runs
-    assert len({run.y for run in runs if run.text[0] in "=1"}) == 1
 
 
 def test_text_that_is_cut_to_a_width_stays_within_it(qapp):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nndgui.model import lesson_file
-from nndgui.model.lesson import Lesson, restore, snapshot
+from nndgui.model.lesson import Lesson, Slide, restore, snapshot
 from nndgui.model.parameters import plain
 from nndgui.model.registry import cards
 from nndgui.model.session import Session
@@ -41,7 +41,7 @@ def test_the_format_1_file_of_every_demo_opens_whole():
     records = json.loads(FIXTURE.read_bytes())["slides"]
     lesson = Lesson.read(FIXTURE)
     assert not lesson.problems()
-    assert {slide.demo for slide in lesson.slides} == cards().keys()
+    assert cards().keys() - {slide.demo for slide in lesson.slides} == {"lddn", "worksheet"}, "the demos added since"
     for slide, record in zip(lesson.slides, records, strict=True):
         values = plain(slide.live().demo.values)
         assert {name: values[name] for name in record["parameters"]} == record["parameters"]
@@ -56,7 +56,7 @@ def test_the_format_1_file_of_every_demo_opens_whole():
         (b"[1, 2]", "not an nndgui file"),
         ({"cells": []}, "no list of “slides”"),
         ({"format": 1, "slides": []}, "no slides"),
-        ({"format": 2, "slides": [GOOD]}, "newer format"),
+        ({"format": 3, "slides": [GOOD]}, "newer format"),
         ({"format": 1, "slides": [GOOD] * 1001}, "1000 slides"),
         (b'{"slides": ' + b"[" * 51 + b"]" * 51 + b"}", "50 levels"),
         (b'{"slides": ' + b"[" * 10**6, "50 levels"),
@@ -82,11 +82,14 @@ def test_a_file_written_by_hand(tmp_path, encoding):
 
 
 def test_bad_slides_are_named_and_survive_saving(tmp_path):
-    bad = [{"demo": "nnd99", "future": [1]}, {"demo": "nnd4db", "parameters": {"b": "x"}}, 7]
+    bad = [{"demo": "nnd99", "future": [1]}, {"demo": "nnd4db", "parameters": {"b": "x"}, "step": 0}, 7]
     lesson = Lesson.read(path := write(tmp_path, {"format": 1, "author": "A", "slides": [GOOD | {"tag": 1}, *bad]}))
     assert "slide 2 “nnd99”: there is no demo" in lesson.problems()
     assert "slide 3 “nnd4db”: b: “x” is not a number" in lesson.problems()
-    lesson.slides[0].live().edit({"learning_rate": 0.01})
+    session = lesson.slides[0].live()
+    session.edit({"learning_rate": 0.01})
+    assert not lesson.unsaved
+    lesson.put(lesson.slides[0].showing(session))
     assert lesson.unsaved
     lesson.save(path)
     content = json.loads(path.read_bytes())
@@ -98,7 +101,7 @@ def test_a_table_that_several_slides_use_is_stored_once(tmp_path):
     rows = [["p", "unusual"], *([k, k * k] for k in range(30))]
     lesson = Lesson()
     for hidden in (2, 3):
-        lesson.add(Session.open("fit", values={"table": rows, "hidden": [hidden]}))
+        lesson.insert(0, Slide.of(Session.open("fit", values={"table": rows, "hidden": [hidden]})))
     lesson.save(path := tmp_path / "a.nnd")
     assert path.read_text(encoding="utf-8").count("unusual") == 1
     assert [plain(slide.live().demo.table) for slide in Lesson.read(path).slides] == [rows, rows]
@@ -113,7 +116,7 @@ def test_a_file_cannot_make_us_read_another(tmp_path):
 def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     lesson = Lesson.read(path := write(tmp_path, {"slides": [GOOD]}))
     before = path.read_bytes()
-    lesson.remove(0), lesson.bring_back()
+    lesson.put(lesson.slides[0].annotated(title="New"))
 
     def full(_):
         raise OSError(28, "No space left on device")
@@ -140,7 +143,7 @@ anything = st.recursive(leaves, lambda inner: st.lists(inner, max_size=4) | st.d
 def test_any_slide_opens_or_is_refused_and_is_written_back(fields, cut):
     text = json.dumps({"format": 1, "slides": [{"demo": "nnd9sdq"} | fields]})
     lesson = Lesson(lesson_file.parse(text))
-    again = Lesson(lesson_file.parse(lesson_file.dump([slide.record() for slide in lesson.slides])))
+    again = Lesson(lesson_file.parse(lesson_file.dump([slide.record for slide in lesson.slides])))
     assert again.slides[0].problem == lesson.slides[0].problem
     if cut < len(text):
         with pytest.raises(ValueError):

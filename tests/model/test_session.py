@@ -3,7 +3,10 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from nndgui.model.demo import END, Demo, derived
+from nndgui.engine.status import Status
+from nndgui.model.changes import END
+from nndgui.model.demo import Demo
+from nndgui.model.derived import derived
 from nndgui.model.parameters import Number
 from nndgui.model.session import Session
 
@@ -28,7 +31,7 @@ class Counter(Demo[Step]):
     def steps(self):
         for k in range(5):
             yield Step(self.twice * (self.late if k >= 3 else 1))
-        return "finished"
+        return Status.FINISHED
 
 
 def test_only_what_the_run_has_read_restarts_it():

@@ -8,16 +8,18 @@ import tracemalloc
 import numpy as np
 import openpyxl
 import pytest
+import scipy.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nndgui
-from nndgui.model import table as limits
-from nndgui.model.csv_out import write_csv
+from nndgui.model.data import table as limits
+from nndgui.model.data.mending import mended
+from nndgui.model.data.parameters import CREDITS, TableParameter, shipped
+from nndgui.model.data.reading import load_table, read_file, read_text
+from nndgui.model.data.table import Table
+from nndgui.model.data.writing import write_csv
 from nndgui.model.parameters import plain
-from nndgui.model.table import Table
-from nndgui.model.table_parameters import CREDITS, TableParameter, shipped
-from nndgui.model.tables import load_table, read_file, read_text
 
 CLEAN = [["size", "mass", "kind"], [1.5, 1234.5, "Müller"], [-2, 12000, "grün"], [0.25, None, "Müller"], [3, 7, "grün"]]
 TEXT = "size,mass,kind\n1.5,1234.5,Müller\n-2,12000,grün\n0.25,,Müller\n3,7,grün\n"
@@ -37,9 +39,12 @@ FORMS = {
     "a unit in each cell": "size,mass,kind\n1.5 cm,1234.5,Müller\n-2 cm,12000,grün\n0.25 cm,,Müller\n3 cm,7,grün\n",
     "units": TEXT.replace("kind\n", "kind\ncm,kg,\n"),
     "totals and a note": TEXT + "Total,13241.5,\n\nSource: own data\n",
+    "runs of spaces": TEXT.replace(",,", ",?,").replace(",", "   "),
+    "spaces, then a tab": TEXT.replace(",,", ",?,").replace(",M", "\tM").replace(",g", "\tg").replace(",", " "),
+    "tabs that line up": TEXT.replace(",,", ",?,").replace("3,7", "3,,7").replace(",", "\t"),
+    "a repeated header": TEXT.replace("0.25", "size,mass,kind\n0.25"),
     "a separator line": "sep=;\n" + GERMAN,
     "a trailing separator": TEXT.replace("\n", ",\n"),
-    "row numbers": "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(TEXT.splitlines())),
     "a code fence": f"```csv\n{TEXT}```\n",
     "thousands commas": TEXT.replace("1234.5", '"1,234.5"').replace("12000", '"12,000"'),
     "thousands points": GERMAN.replace("1234,5", "1.234,5").replace("12000", "12.000"),
@@ -51,6 +56,11 @@ FORMS = {
     "loose accents": TEXT.replace("ü", "u\u0308", 1),
     "another spelling": TEXT.replace("7,grün", "7,Grün."),
 }
+
+
+def cells_of(table):
+    table = mended(table)
+    return [table.names, *table.rows()]
 
 
 def saved(tmp_path, data, name="t.csv"):
@@ -71,12 +81,73 @@ def workbook(tmp_path, **sheets):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_of_csv_gives_the_clean_table(form):
-    assert read_text(FORMS[form]).table.tolist() == CLEAN
+    assert cells_of(read_text(FORMS[form]).table) == CLEAN
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_encodings_of_excel(tmp_path, encoding):
-    assert load_table(saved(tmp_path, GERMAN.encode(encoding))).tolist() == CLEAN
+    assert cells_of(load_table(saved(tmp_path, GERMAN.encode(encoding)))) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("T °C", "cp1252"), ("µm", "cp1252"), ("温度", "gb18030"), ("a −0.5", "utf-8"), ("Doë Fîsä", "utf-8")],
+)
+def test_one_word_is_enough_to_tell_chinese_from_western_text(tmp_path, name, encoding):
+    assert load_table(saved(tmp_path, f"{name},y\n1,2\n3,4\n".encode(encoding))).names == [name, "y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1.5,,\n1,2,3\n4,5,6\n7,8,9\n", 4),
+        ("?,?,u\n1,2,u\n3,4,v\n5,6,u\n", 4),
+        ("week,y\nweek 1,5\nweek 2,6\nweek 3,7\nweek 4,\n", 4),
+        ("rating,x\ngood,5\nbad,7\ngood,9\naverage,1\n", 4),
+        ("rating,x\ngood,5\nbad,7\ngood,9\naverage,7\n", 3),
+        ("outlook,play\nsun,play\nrain,stay\nsun,play\n", 3),
+        ("name,x\nAnn,5\nBo,7\nCy,9\n,\nPrepared by the lab,\n", 3),
+    ],
+)
+def test_a_row_that_could_be_data_is_kept(text, rows):
+    assert read_text(text).table.length == rows
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["566", "1.410", "956"], [566, 1410, 956]),
+        (["2", "1.125", "3"], [2, 1.125, 3]),
+        (["$11,320", "$9,840"], [11320, 9840]),
+        (["11.320 €", "9.840 €"], [11320, 9840]),
+        ([1, 2, 3, 4, 5, -999], [1, 2, 3, 4, 5, None]),
+        ([10, 30, 50, 70, 90, 99, 99], [10, 30, 50, 70, 90, 99, 99]),
+        ([-200, -200, -100, 0, 100, 200, 300], [-200, -200, -100, 0, 100, 200, 300]),
+    ],
+)
+def test_a_column_is_read_as_a_whole(cells, values):
+    assert mended(Table.of_rows([["a"], *([cell] for cell in cells)]))["a"].cells() == values
+
+
+def test_hidden_rows_and_columns_are_read_only_if_asked_for(tmp_path):
+    path = workbook(tmp_path, data=[[], *([None, *row] for row in CLEAN)])
+    book = openpyxl.load_workbook(path)
+    book["data"].row_dimensions[4].hidden = book["data"].column_dimensions["C"].hidden = True
+    book.save(path)
+    table = load_table(path)
+    assert table.tolist() == [CLEAN[i][::2] for i in (0, 1, 3, 4)] and len(table.notes) == 2
+    assert read_file(path, hidden=True).table.tolist() == CLEAN
+
+
+@pytest.mark.parametrize("examples_are_columns", [False, True])
+def test_the_variables_of_a_matlab_file_are_one_table(tmp_path, examples_are_columns):
+    p, t = np.arange(24.0).reshape(12, 2), np.arange(12.0)[:, None] ** 2
+    variables = {"t": t.T, "p": p.T} if examples_are_columns else {"t": t, "p": p}
+    scipy.io.savemat(path := tmp_path / "t.mat", variables | {"rate": 0.1})
+    table = load_table(path)
+    assert table.tolist() == [["p1", "p2", "t"], *np.hstack([p, t]).tolist()] and "rate" in table.notes[0]
+    with pytest.raises(ValueError, match="MATLAB"):
+        load_table(saved(tmp_path, TEXT, "wrong.mat"))
 
 
 def test_without_a_header_the_columns_are_numbered_unless_told_otherwise():
@@ -104,7 +175,6 @@ def test_a_header_of_wavelengths_is_a_header():
         (TEXT.replace("-2,12000,", "-2,"), "row 3 has 2 cells, but the header has 3"),
         (TEXT.replace("3,7,", "3,7,8,"), "row 5 has 4 cells"),
         (TEXT.replace("mass", "size"), "columns 1 and 2 are both named “size”"),
-        ("a;b\n1,234;2\n5;3\n", "row 2 of column “a”: “1,234” could be 1.234 or 1234"),
         (TEXT.replace("12000", "inf"), "row 3 of column “mass”"),
         (TEXT.replace("12000,", '12000,"'), "quotation mark in row 3"),
         ("a,b\n", "no rows of data"),

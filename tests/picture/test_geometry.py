@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from nndgui.picture import Stage
 from nndgui.picture.axes import span, ticks
 from nndgui.picture.clipping import clip_polygon, clip_segments
 from nndgui.picture.colors import INKS, rgb
@@ -14,6 +15,8 @@ def test_segments_are_cut_exactly_even_from_very_far():
     b = np.array([[50, 1e15], [110, 10], [10, 10], [300, 40], [5, 5], [90, 60]], dtype=float)
     cut = np.hstack(clip_segments(a, b, BOX))
     assert cut == pytest.approx(np.array([[50, 25, 50, 50], [0, 10, 100, 10], [50, 50, 10, 10]]))
+    singly = [np.hstack(clip_segments(a[[k]], b[[k]], BOX)) for k in range(len(a))]
+    assert np.vstack(singly) == pytest.approx(cut)
 
 
 def test_a_polygon_around_the_box_becomes_the_box():
@@ -43,3 +46,17 @@ def test_every_colour_of_text_has_a_contrast_of_4_5(dark):
         for ground in ("paper", "window", "field"):
             low, high = sorted((luminance(ink, dark), luminance(ground, dark)))
             assert (high + 0.05) / (low + 0.05) >= 4.5, (ink, ground)
+
+
+def test_a_surface_is_parted_exactly_at_the_plane_that_cuts_it():
+    stage = Stage()
+    stage._room = Rect(0, 0, 400, 400)
+    box = stage.space("box", "", ("", -1, 1), ("", -1, 1), ("", -3, 3))
+    box.surface(lambda p: p[..., 0] + 0.5 * p[..., 1], cells=7, cut=0.2)
+    behind, *plane, before = box.marks
+    origin, *axes = box.px([(0, 0, 0), (1, 0, 1), (0, 1, 0.5)])
+    for part, side, area in ((behind, -1, 2.4), (before, 1, 1.6)):
+        x, y = ((np.frombuffer(part.xy).reshape(-1, 4, 2) - origin) @ np.linalg.inv(axes - origin)).T
+        assert (side * (x + 0.5 * y - 0.2)).min() == pytest.approx(0, abs=1e-9)
+        assert np.abs((x * np.roll(y, 1, 0) - y * np.roll(x, 1, 0)).sum(axis=0)).sum() / 2 == pytest.approx(area)
+    assert plane

@@ -25,7 +25,7 @@ def test_a_label_leaves_its_side_for_a_line_or_a_marker_only():
     assert not label_among(Stage(), lambda plot: plot.line(line[[0, -1]]))[1].mask(plot.px(line)).any()
     marker = plot.locate(free.x + free.w / 2, free.y + free.h / 2)
     assert not label_among(Stage(), lambda plot: plot.dots(marker))[1].mask(plot.px(marker)).any()
-    assert label_among(Stage(), lambda plot: plot.line(line, "faint"))[1] == free
+    assert label_among(Stage(), lambda plot: plot.line(line, color="faint"))[1] == free
 
 
 def test_a_label_stays_put_while_the_picture_moves():

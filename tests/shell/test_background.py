@@ -13,7 +13,7 @@ def test_what_only_the_working_asks_for_is_computed(drive, qtbot, monkeypatch):
         yield 42
 
     monkeypatch.setattr(kind, "aside", aside, raising=False)
-    monkeypatch.setattr(kind, "working", lambda demo, at: answers.append(at.later(demo.aside)) or [])
+    monkeypatch.setattr(kind, "working", lambda demo, at: answers.append(at.side_result(demo.aside)) or [])
     page.show_details()
     qtbot.waitUntil(lambda: 42 in answers)
     qtbot.waitUntil(lambda: not page.player.working)

@@ -3,11 +3,15 @@
 import numpy as np
 import openpyxl
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import nndgui
 from nndgui.cli import main
-from nndgui.kit.table_dialog import TableDialog
-from nndgui.model.csv_out import write_csv
+from nndgui.kit.data.dialog import TableDialog
+from nndgui.model.data.writing import write_csv
+from nndgui.model.lesson import Lesson
+from nndgui.model.session import Session
+from nndgui.shell import clipboard, dialogs
 
 LINE = [["id", "x", "y"], *([k % 3, k, 2 * k + 0.5] for k in range(30))]
 
@@ -83,3 +87,54 @@ def test_the_first_answers_for_a_long_second_series_are_shown(drive, measured):
     rows = [["year", "y"], *([t, np.sin(t) if t < measured else None] for t in range(3600))]
     d = drive("predict", table=rows[:41], apply_to=rows, max_steps=2, view="apply")
     assert "forecast" in d.texts("answers")
+
+
+@pytest.mark.parametrize("name", ["t.data", "t.v2", "t"])
+def test_a_table_is_opened_whatever_its_ending(drive, qtbot, tmp_path, name):
+    write_csv(path := tmp_path / name, LINE)
+    assert previewed(drive(), qtbot, path).model.table.tolist() == LINE
+
+
+def test_the_preview_offers_the_labels_and_what_is_hidden(drive, qtbot, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["kind", "x"], *(["ab"[k % 2], k + 0.5] for k in range(30))]:
+        book.active.append(row)
+    book.active.row_dimensions[5].hidden = True
+    book.save(path := tmp_path / "t.xlsx")
+    dialog = previewed(d := drive("classify", max_steps=2), qtbot, path)
+    assert (dialog.model.rowCount(), dialog.target.currentText()) == (29, "kind")
+    dialog.use.click()
+    d.settle()
+    assert "hidden" in d.results["notes"][0]
+    dialog = previewed(d, qtbot, path)
+    dialog.hidden.click()
+    qtbot.waitUntil(lambda: dialog.model.rowCount() == 30)
+
+
+PEOPLE = [["mail", "x", "y"], *([f"p{k}@example.org", k, k % 7] for k in range(20))]
+
+
+def test_no_form_on_the_clipboard_holds_an_unused_column(drive):
+    d = drive("fit", table=PEOPLE, max_steps=2)
+    clipboard.copy_python(d.window)
+    data = QApplication.clipboard().mimeData()
+    assert not any(b"example.org" in bytes(data.data(form).data()) for form in data.formats())
+    assert d.parameters["table"] == PEOPLE
+    before = d.results["outputs"]
+    clipboard.paste(d.window)
+    d.settle()
+    assert d.parameters["table"][0] == ["x", "y"] and d.results["outputs"] == before
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("Leave them out", False), ("Keep them", True)])
+def test_saving_asks_once_about_unused_columns(interactive, answers, monkeypatch, tmp_path, answer, kept):
+    d = interactive(Session.open("fit", None, None, {"table": PEOPLE, "max_steps": 2}))
+    path, documents = tmp_path / "people.nnd", d.window.documents
+    monkeypatch.setattr(dialogs, "choose_to_save", lambda *_: path)
+    answers += ["Cancel", answer]
+    assert not documents.save() and not path.exists()
+    for save in (documents.save, documents.save, documents.save_demo):
+        assert save() and ("example.org" in path.read_text()) == kept
+    d.settle()
+    assert Lesson.read(path).slides[0].live().results()["outputs"] == d.results["outputs"]
+    assert d.parameters["table"] == PEOPLE

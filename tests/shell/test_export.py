@@ -12,8 +12,9 @@ import nndgui
 from nndgui.cli import main
 from nndgui.model.registry import cards
 from nndgui.model.session import Session
-from nndgui.shell.export import export_demo, finish
-from nndgui.shell.exporting import Progress
+from nndgui.shell.export.devices import finish
+from nndgui.shell.export.files import export_demo
+from nndgui.shell.export.menu import Progress
 
 BACKGROUND = (0xF2, 0xF4, 0xF8)
 
@@ -39,19 +40,19 @@ def test_svg_is_shapes_and_text_on_a_background(export):
     root = ElementTree.parse(export("a.svg", "nnd9sdq")).getroot()
     tags = [element.tag.split("}")[1] for element in root.iter()]
     assert "image" not in tags and tags.count("polyline") > 20
-    assert "Converged in 127 steps." in "".join(root.itertext())
+    assert "converged in 127 steps." in "".join(root.itertext())
     assert any(element.get("fill") == "#f2f4f8" for element in root.iter())
 
 
 def test_pdf_is_shapes_and_text(export):
     (page,) = PdfReader(export("a.pdf", "nnd9sdq", "--size", "800x600")).pages
     assert (page.mediabox.width, page.mediabox.height) == (600, 450)
-    assert not page.images and "Converged" in page.extract_text()
+    assert not page.images and "127 steps" in page.extract_text()
 
 
 def test_gif_plays_the_run_and_ends_on_its_last_step(export):
     words = ("nnd9sdq", "--size", "640x480", "--steps", "3")
-    film, still = Image.open(export("a.gif", *words)), Image.open(export("a.png", *words))
+    film, still = Image.open(export("a.gif", *words)), Image.open(export("a.png", *words, "--ask"))
     assert film.n_frames == 31 and film.info["loop"] == 0
     first = np.array(film.convert("RGB"), dtype=int)
     film.seek(30)
@@ -88,15 +89,18 @@ def test_every_demo_exports_as_vectors_and_as_a_table(demo, qapp, tmp_path):
 def test_a_handout_has_a_page_per_slide_with_plain_text(export, tmp_path):
     slides = [{"demo": "nnd4db", "title": "<b>Lines</b>", "notes": "Ask $why$.\nThen drag."}, {"demo": "nnd9sdq"}]
     (tmp_path / "l.nnd").write_text(json.dumps({"slides": slides}))
-    pages = [" ".join(page.extract_text().split()) for page in PdfReader(export("a.pdf", tmp_path / "l.nnd")).pages]
-    assert len(pages) == 2 and "Converged" in pages[1]
+    pages = [
+        " ".join(page.extract_text().split())
+        for page in PdfReader(export("a.pdf", tmp_path / "l.nnd", "--notes")).pages
+    ]
+    assert len(pages) == 2 and "127 steps" in pages[1]
     assert all(text in pages[0] for text in ("<b>Lines</b>", "Ask $why$.", "Then drag."))
 
 
 def test_notes_too_long_for_their_page_are_not_cut(export, tmp_path):
     notes = "\n".join(f"line{k}" for k in range(120))
     (tmp_path / "l.nnd").write_text(json.dumps({"slides": [{"demo": "nnd4db", "notes": notes}]}))
-    assert "line119" in PdfReader(export("a.pdf", tmp_path / "l.nnd")).pages[-1].extract_text()
+    assert "line119" in PdfReader(export("a.pdf", tmp_path / "l.nnd", "--notes")).pages[-1].extract_text()
 
 
 def test_export_from_the_menu(drive, tmp_path, monkeypatch, qtbot):

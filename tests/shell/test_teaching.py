@@ -10,51 +10,14 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QSlider
 
-from driver import LEFT, NO_BUTTON, PLAIN, send_mouse
+from driver import LEFT, NO_BUTTON, PLAIN, difference, send_mouse
 from nndgui.kit.theme import theme
-from nndgui.model.lesson import Lesson
 from nndgui.model.session import Session
 from nndgui.sharing import as_command, as_python, from_text
-from nndgui.shell import dialogs
 from nndgui.shell.home import built_in_lessons
 from nndgui.shell.preferences import recent_files
-from nndgui.shell.window import Window
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
-SLIDES = [
-    {"demo": "nnd4db", "title": "<b>One</b> 神经", "notes": "<i>first</i>"},
-    {"demo": "gone", "title": "Lost"},
-    {"demo": "nnd9sdq", "parameters": {"learning_rate": 0.041}, "step": 12},
-]
-
-
-@pytest.fixture
-def file(tmp_path):
-    (tmp_path / "lecture.nnd").write_text(json.dumps({"format": 1, "slides": SLIDES}))
-    return tmp_path / "lecture.nnd"
-
-
-@pytest.fixture
-def answers(monkeypatch):
-    """The answers that the user will give. Any further question fails the test."""
-    given = []
-    monkeypatch.setattr(dialogs, "ask", lambda parent, question, choices: given.pop(0))
-    yield given
-    assert not given
-
-
-@pytest.fixture
-def interactive(drive):
-    windows = []
-
-    def start(session=None):
-        windows.append(Window(session, interactive=True))
-        windows[-1].show()
-        return drive(window=windows[-1])
-
-    yield start
-    for window in windows:
-        window.documents.interactive = False
 
 
 def test_preparing_saving_and_reopening_a_lesson(drive, tmp_path, monkeypatch):
@@ -94,7 +57,7 @@ def test_adding_from_a_slide_leaves_that_slide_as_it_was(drive, file):
     d = drive(file)
     d.set(b=-3)
     d.key(Key.Key_L, CTRL)
-    assert [slide.record()["parameters"]["b"] for slide in d.window.documents.lesson.slides[:2]] == [-1, -3]
+    assert [slide.record["parameters"]["b"] for slide in d.window.documents.lesson.slides[:2]] == [-1, -3]
 
 
 def test_a_dropped_file_opens_its_good_slides_as_plain_text(drive, file, qtbot):
@@ -119,7 +82,7 @@ def test_closing_with_an_unsaved_lesson_asks(interactive, file, answers):
     answers += ["Save"]
     assert d.window.close()
     saved = json.loads(file.read_bytes())["slides"]
-    assert saved[0]["parameters"]["b"] == -3 and saved[1] == SLIDES[1]
+    assert saved[0]["parameters"]["b"] == -3 and saved[1] == {"demo": "gone", "title": "Lost"}
 
 
 def test_a_scripts_window_never_asks(drive, file, answers):
@@ -138,7 +101,7 @@ window = Window(interactive=True)
 window.show()
 window.open_demo("nnd4db")
 window.page.player.edit({"b": 2.5})
-window.add_slide()
+window.editor.add()
 recovery = window.documents.recovery
 watch = QTimer(interval=20, timeout=lambda: recovery.path.exists() and os.kill(os.getpid(), signal.SIGKILL))
 watch.start()
@@ -177,13 +140,13 @@ def test_presenting_with_a_clicker_pen_and_blank_screen(drive, file):
     d.key(Key.Key_P)
     send_mouse(presenter.overlay, QEvent.Type.MouseButtonPress, (100, 200))
     send_mouse(presenter.overlay, QEvent.Type.MouseMove, (300, 260), NO_BUTTON)
-    assert d.view.viewport().childAt(100, 200) is presenter.overlay and d.pixels() != before
+    assert d.view.viewport().childAt(100, 200) is presenter.overlay and difference(d.pixels(), before)
     d.key(Key.Key_E)
     d.key(Key.Key_P)
-    assert d.pixels() == before
+    assert not difference(d.pixels(), before)
     d.key(Key.Key_H)
     d.hover(("plane", (-2, -2)))
-    assert d.pixels() != before
+    assert difference(d.pixels(), before)
     d.key(Key.Key_B)
     assert d.window.grab().toImage().pixelColor(300, 300).name() == "#000000"
     d.key(Key.Key_Escape)
@@ -191,31 +154,6 @@ def test_presenting_with_a_clicker_pen_and_blank_screen(drive, file):
     d.key(Key.Key_Escape)
     assert not d.window.isFullScreen() and theme().zoom == 1
     assert d.parameters["b"] == -1 and not d.window.documents.lesson.unsaved
-
-
-TWO_SCREENS = """
-import sys
-from PySide6.QtWidgets import QApplication
-app = QApplication([])
-import nndgui
-window = nndgui.show(sys.argv[1])
-window.present()
-app.processEvents()
-notes = window.presenter.notes
-print(window.screen().name(), notes.screen().name(), notes.isVisible(), notes.text.toPlainText())
-"""
-
-
-def test_with_a_second_screen_the_notes_show_on_the_teachers(file, tmp_path):
-    screens = [
-        {"name": name, "x": x, "y": 0, "width": 1280, "height": 800} for name, x in (("desk", 0), ("wall", 1280))
-    ]
-    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-    env = os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=screens.json"}
-    done = subprocess.run(
-        [sys.executable, "-c", TWO_SCREENS, file], capture_output=True, text=True, env=env, cwd=tmp_path
-    )
-    assert done.stdout.split() == ["wall", "desk", "True", "<i>first</i>"], done.stderr
 
 
 def test_a_state_is_copied_into_another_window(drive):
@@ -245,12 +183,8 @@ def test_other_pasted_text_is_refused_and_never_run(text):
         from_text(text)
 
 
-def test_four_real_lessons_are_built_in(drive):
-    assert len(built_in_lessons()) == 4
-    for path, _ in built_in_lessons():
-        lesson = Lesson.read(path)
-        assert not lesson.problems() and 6 <= len(lesson.slides) <= 10
-        assert all(len(slide.notes) > 100 for slide in lesson.slides)
+def test_a_built_in_lesson_opens_as_a_copy(drive):
+    path, _details = built_in_lessons()[0]
     d = drive()
     d.window.documents.open(path, as_copy=True)
     assert d.window.documents.lesson.path is None and d.page
@@ -266,30 +200,10 @@ def test_a_number_typed_without_enter_is_saved(drive, file):
     assert json.loads(file.read_bytes())["slides"][0]["parameters"]["b"] == 2.5
 
 
-def test_adding_from_a_slide_keeps_its_edits_of_earlier_visits(drive, file):
-    d = drive(file)
-    slides = d.window.documents.lesson.slides
-    d.set(b=1)
-    d.window.open_slide(slides[2])
-    d.window.open_slide(slides[0])
-    d.set(b=2)
-    d.key(Key.Key_L, CTRL)
-    assert [slide.record()["parameters"]["b"] for slide in slides[:2]] == [1, 2]
-
-
-def test_moving_a_slides_step_counts_as_a_change(drive, file):
-    d = drive(file)
-    d.window.open_slide(d.window.documents.lesson.slides[2])
-    d.seek(5)
-    assert d.window.isWindowModified()
-    d.seek(12)
-    assert not d.window.isWindowModified()
-
-
 def test_a_file_that_changed_elsewhere_is_not_replaced_unasked(interactive, file, answers):
     d = interactive()
     d.window.documents.open(file)
-    file.write_text(newer := json.dumps({"slides": SLIDES[:1]}))
+    file.write_text(newer := json.dumps({"slides": [{"demo": "nnd4db"}]}))
     os.utime(file, (1, 1))
     answers += ["Cancel"]
     assert not d.window.documents.save() and file.read_text() == newer

@@ -1,0 +1,1 @@
+"""Chapter 17: Radial basis networks."""

@@ -1,0 +1,1 @@
+"""Chapter 3 of the sequel: Network training."""

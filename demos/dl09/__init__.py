@@ -1,0 +1,1 @@
+"""Chapter 9 of the sequel: Explaining a network."""

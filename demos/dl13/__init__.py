@@ -1,0 +1,1 @@
+"""Chapter 13 of the sequel: Attention."""

@@ -1,0 +1,1 @@
+"""Course topics: Energy and chance."""

@@ -1,0 +1,1 @@
+"""Course topics: Neurons and fits."""

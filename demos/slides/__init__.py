@@ -1,0 +1,1 @@
+"""Slides that show no demo. They are not in the gallery."""

@@ -1,0 +1,1 @@
+"""The mathematics of the book's sequel on deep learning."""

@@ -1,0 +1,1 @@
+"""The controls and the dialog for a user's table."""

@@ -1,0 +1,1 @@
+"""Small widgets that the controls and the shell share."""

@@ -1,0 +1,1 @@
+"""Reading a user's table, and preparing it for a network."""

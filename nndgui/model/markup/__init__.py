@@ -1,0 +1,1 @@
+"""Reads the markup that `nndgui.model.notation` describes."""

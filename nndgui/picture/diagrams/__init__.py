@@ -1,0 +1,1 @@
+"""Ready-made drawings that several chapters use."""

@@ -1,0 +1,1 @@
+"""Pictures, animations, tables and handouts as files."""

@@ -1,0 +1,52 @@
+"""The inside of the window: the side list, the slide's strip, and under it the gallery or a page."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from nndgui.kit.widgets.parts import box
+
+from .sidebar import Sidebar
+from .slide_strip import SlideStrip
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+class Frame(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self.main = window
+        self.sidebar, self.strip = Sidebar(window), SlideStrip(window)
+        self.content: QWidget | None = None
+        self._column = box(True, self.strip, gap=0)
+        self._row = box(False, self.sidebar, self._column, gap=0, on=self)
+        self._row.setStretch(1, 1)
+
+    def fill(self, content: QWidget) -> None:
+        self.content = content
+        self._column.addWidget(content, 1)
+
+    def clear(self) -> None:
+        if self.content:
+            if focused := self.content.focusWidget():
+                focused.clearFocus()  # or hiding it would put the whole window in tab order, to find the next one
+            self.content.hide()
+            self._column.removeWidget(self.content)
+            self.content.deleteLater()
+        self.content = None
+
+    def follow_theme(self) -> None:
+        """The side list and the strip outlast pages, but not a change of theme or scale."""
+        if not self.sidebar.outdated:
+            return
+        old_sidebar, old_strip = self.sidebar, self.strip
+        self.sidebar, self.strip = old_sidebar.successor(), SlideStrip(self.main)
+        self._row.replaceWidget(old_sidebar, self.sidebar)
+        self._column.replaceWidget(old_strip, self.strip)
+        self.sidebar.show_lesson(old_sidebar.on_lesson)
+        for widget in (old_sidebar, old_strip):
+            widget.hide()
+            widget.deleteLater()
