@@ -7,6 +7,7 @@ import numpy as np
 from nndgui.demo import Array, Axis, Changes, Moment, Plot, Stage, _, extent, num, pairs
 from nndgui.engine.arrays import replaced
 from nndgui.engine.unsupervised.associative import Association
+from nndgui.picture.sketch import Side
 
 from ._belt import SENSES, shown_weights
 from ._plots import against_q
@@ -41,7 +42,10 @@ def draw_copy(stage: Stage, at: Moment[Association], goal: Array) -> Plot:
             text = num(value, digits=3)
             plot.text((center, value), text, color=color, size=1.3, side="below" if value < 0 else "above", bold=True)
     for j, sense in enumerate(SENSES):
-        plot.text((j, 0), sense, size=1.3, side="above" if goal[j] < 0 else "below", gap=10, bold=True, plate=True)
+        side: Side = "above" if goal[j] < 0 else "below"
+        is_taken = (w[j] < 0) != (goal[j] < 0)  # the weight's bar or number is then on the same side
+        place, room = (j + BAR / 2, room_for_name) if is_taken else (j, 0.0)
+        plot.text((place, 0), sense, size=1.3, side=side, gap=10, bold=True, plate=True, fit=room)
 
     def moved(j: int, to: Array) -> Changes:
         return {"w": replaced(start, j, round(min(max(to[1], lo), hi), 2))}

@@ -50,7 +50,7 @@ def draw_weighted_hills(stage: Stage, fit: Plot, net: Radial, preview: Preview |
     title = _("Each hill times its weight")
     if preview:
         title = _("Each hill times its weight, after adding {candidate}").format(candidate=preview.name)
-    up = Axis("$w²a¹$", *span(shown.w2, least=(-0.1, 0.1), pad=0.3))
+    up = Axis("$w²a¹$", *span(shown.w2, (-0.05, 0.05), pad=0.3))
     plot = stage.plot("hills", title, Axis("", fit.left, fit.right, ticks={}), up)
     colors = [CHOSEN if i < len(net.w1) else NEXT for i in range(len(numbers))]
     for hill, weight, color in zip(outlines(plot, shown), shown.w2, colors, strict=True):

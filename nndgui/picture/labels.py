@@ -24,6 +24,8 @@ _CELL = 3
 """Pixels a side of the cells in which ink is counted."""
 _AROUND = [side for side in SIDES if side != "center"]
 _MOST_SAMPLES = 20_000
+_HIDDEN_TEXT = 4
+"""A pixel of text or of a handle that a label hides counts as much as so many pixels of a line."""
 _PALE = {"faint", "grid", "edge", "paper"}
 
 
@@ -82,15 +84,16 @@ def placed_labels(panel: Panel, taken: list[Rect]) -> list[Mark]:
     placed: list[Mark] = []
     for number, (x, y, mark, wanted, gap) in enumerate(panel.labels):
         w, h = stage.size_of(mark)
-        near = [other for other in taken if other.reaches(x, y, w + 2 * h + gap)]
+        distances = (gap, gap + h, gap + 2 * h) if ink else (gap, gap + h)
+        near = [other for other in taken if other.reaches(x, y, w + 3 * h + gap)]
         key = (panel.name, number, wanted, gap, mark.color)
         first = (wanted, gap) if ink else stage.label_places.get(key, (wanted, gap))
         best, least = (room, first), math.inf
-        for side, far in chain([first], ((side, far) for far in (gap, gap + h) for side in _AROUND)):
+        for side, far in chain([first], ((side, far) for far in distances for side in _AROUND)):
             rect = beside(x, y, w, h, side, far)
             left, top = max(min(rect.x, room.right - w), room.x), max(min(rect.y, room.bottom - h), room.y)
             moved, rect = abs(left - rect.x) + abs(top - rect.y), Rect(left, top, w, h)
-            cost = sum(map(rect.overlap, near)) + 2 * moved
+            cost = _HIDDEN_TEXT * sum(map(rect.overlap, near)) + 2 * moved
             cost += (ink.under(rect) if ink else 0) + (0 if (side, far) == first else 2 * (far - gap) + 8)
             if cost < least:
                 best, least = (rect, (side, far)), cost

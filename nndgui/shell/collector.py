@@ -56,6 +56,8 @@ class Collector(QObject):
         if self._at_rest():
             self._pages = 0
             gc.collect()
+        else:
+            self._timer.start()
 
     def stop(self) -> None:
         self._timer.stop()

@@ -28,6 +28,17 @@ def test_a_label_leaves_its_side_for_a_line_or_a_marker_only():
     assert label_among(Stage(), lambda plot: plot.line(line, color="faint"))[1] == free
 
 
+def test_a_label_goes_further_out_rather_than_hide_text():
+    def crowd(plot):
+        for y in (-0.12, -0.04, 0.04, 0.12):
+            plot.text((0, y), "a line of text that is wider than the label")
+
+    stage = Stage()
+    plot, place = label_among(stage, crowd)
+    texts = [Rect(mark.x, mark.y, *stage.size_of(mark)) for mark in plot.marks]
+    assert not any(map(place.overlap, texts))
+
+
 def test_a_label_stays_put_while_the_picture_moves():
     stage = Stage()
     rested = label_among(stage, lambda plot: plot.line([(0, 0), (1, 0.4)]))[1]
