@@ -44,12 +44,9 @@ def sessions(shot: str) -> Iterator[Session]:
 
 def arrange(window: Window, size: QSize, presenting: bool) -> None:
     """Make the window look as it would on a screen of this size."""
-    if presenting and not window.presenter:
+    if presenting:
         window.present()
-        window.showNormal()
-    if window.presenter:
-        window.presenter.fit(size)
-    window.resize(size)
+    (window.presenter.rehearse if window.presenter else window.resize)(size)
 
 
 def main() -> None:

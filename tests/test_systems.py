@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -180,6 +180,16 @@ def test_leaving_full_screen_by_the_systems_button_ends_the_lecture_but_minimizi
     d.window.showNormal()
     d.settle()
     assert not d.window.presenter and d.window.menuBar().isVisible()
+
+
+def test_a_rehearsal_goes_on_in_an_ordinary_window(drive):
+    d = drive("nnd4db")
+    d.window.present()
+    d.window.presenter.rehearse(QSize(1366, 768))
+    d.settle()
+    assert d.window.page.view.stage.presenting
+    assert not d.window.isFullScreen()
+    assert d.window.size() == QSize(1366, 768)
 
 
 def test_a_file_from_the_finder_opens(drive, tmp_path, qtbot):

@@ -67,6 +67,7 @@ class Presenter(QObject):
         self._before = (window.saveGeometry(), theme().zoom)
         self._height = float(LAPTOP_HEIGHT)
         self._highlight = self.all_controls = False
+        self._rehearsing = False
         self._gain = 1.0
         self._color = PEN_COLORS[0]
         self._place_in_lesson: Slide | None = None
@@ -136,7 +137,7 @@ class Presenter(QObject):
 
     def _end_unless_full_screen(self) -> None:
         window = self.main
-        if window.presenter is self and not window.isFullScreen() and not window.isMinimized():
+        if window.presenter is self and not (window.isFullScreen() or window.isMinimized() or self._rehearsing):
             window.stop_presenting()
 
     def swap(self) -> None:
@@ -155,6 +156,13 @@ class Presenter(QObject):
             self._screens = _screens_for(self._own)
             self.screen = self._screens[0]
             self._place()
+
+    def rehearse(self, size: QSize) -> None:
+        """Go on in an ordinary window, which looks as a screen of this size would. Screenshots and timings use it."""
+        self._rehearsing = True
+        self.main.showNormal()
+        self.fit(size)
+        self.main.resize(size)
 
     def fit(self, size: QSize) -> None:
         """Scale all type for a screen of this size."""

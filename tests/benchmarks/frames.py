@@ -38,8 +38,7 @@ class Timing:
         self.rows["open"] = [1e3 * (self.clock() - started)]
         if arguments.presenter:
             window.present()
-            window.showNormal()
-            window.presenter.fit(QSize(*size))
+            window.presenter.rehearse(QSize(*size))
         self.driver = Driver(window=window, size=size)
         self.page = self.driver.page
         self.page.player.opened.disconnect()
