@@ -19,6 +19,8 @@ GROUP_WIDTH = 0.8
 FAINT = 0.25
 NUMBER_WIDTH, NAME_WIDTH, FRUIT_WIDTH = 34, 44, 40
 """The nominal pixels that these need."""
+FRUIT_HEADROOM = 56
+"""Nominal pixels above the curves, for the fruit and their labels."""
 ELEMENT_COLORS = ("blue", "purple", "gold")
 
 
@@ -71,7 +73,8 @@ def draw_elements(stage: Stage, at: Moment[Sorting], ending: str) -> None:
     names = [_(sensor[0]) for sensor in SENSORS] if is_fruit else ["$a₁$", "$a₂$"]
     lo, hi = extent(states[0], least=1.15)
     title = _("Step by step, the state moves toward a prototype")
-    plot = time_plot(stage, at, title, Axis("$𝐚(t)$", lo, 1.85 * hi if is_fruit else hi))
+    limits = stage.spaced("states", lo, hi, above=FRUIT_HEADROOM if is_fruit else 0)
+    plot = time_plot(stage, at, title, Axis("$𝐚(t)$", *limits))
     times = np.arange(len(states))
     time_now = t - (1 - at.phase) if t else 0
     plot.boxes((t - 0.5, plot.bottom), (t + 0.5, plot.top), color="paint_yellow", alpha=0.16)
@@ -86,6 +89,7 @@ def draw_elements(stage: Stage, at: Moment[Sorting], ending: str) -> None:
         every = math.ceil(FRUIT_WIDTH / _pixels_per_step(plot))
         for k in range(0, len(states), every):
             draw_fruit(plot, (k, hi), states[k], 17, alpha=1.0 if k <= t else 0.45)
-        plot.label((0, 1.55 * hi), _("measured fruit"), size=1.1, side="right", gap=-22, bold=True)
+        above_fruit = plot.offset((0, hi), 0, FRUIT_HEADROOM - 12)[1]
+        plot.label((0, above_fruit), _("measured fruit"), size=1.1, side="right", gap=-22, bold=True)
         if len(states) == len(at.step.states) and len(states) > 2:
-            plot.label((times[-1], 1.55 * hi), ending, size=1.1, side="left", gap=-22, bold=True)
+            plot.label((times[-1], above_fruit), ending, size=1.1, side="left", gap=-22, bold=True)

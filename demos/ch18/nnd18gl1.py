@@ -46,8 +46,8 @@ MOST_COMPARED = 5
 """A longer pattern leaves no room for a brighter copy beside it."""
 BRIGHTER = 5
 VERY_BRIGHT = 1e6
-HEADROOM = 1.38
-"""An axis is this much higher than its bars, so that their labels and totals fit."""
+HEADROOM = 84
+"""Nominal pixels above the bars, for their labels and totals."""
 
 
 def label_bars(plot: Plot, places: Array, values: Array) -> None:
@@ -190,18 +190,20 @@ class GrossbergLayer1(Flow):
         def change(new: Array) -> Changes:
             return {"p": np.where(new == inputs, self.p, np.round(new / self.brightness, 2))}
 
-        top = 14.0
-        while top < HEADROOM * self.compared[-1] * self.p.max():  # in long strides, so that the bars are seen to grow
+        top = 10.0
+        while top < self.compared[-1] * self.p.max():  # in long strides, so that the bars are seen to grow
             top *= 4
         patterns = {brightness: brightness * self.p for brightness in self.compared}
-        plot = pattern_plot(stage, "input", _("The input and its shares"), Axis(_("input $p$"), 0, top), patterns)
+        up = Axis(_("input $p$"), *stage.spaced("input", 0, top, above=HEADROOM))
+        plot = pattern_plot(stage, "input", _("The input and its shares"), up, patterns)
         edit_values(plot, "input", places, inputs, change, limits=(0, np.inf), color="ink")
         plot.prompt(plot.offset((1, inputs[0]), 0, 44), _("Drag a bar"), side="above")
         is_open = self.b_minus or hides_end(at)
         title = _("Shares of the response") if is_open else _("The response has the same shares")
         t = at.step.t[at.k : at.k + 1]
         responses = {brightness: self.layer(brightness).response(t)[0] for brightness in self.compared}
-        limits = span(HEADROOM * self.layer(VERY_BRIGHT).steady, least=(0, 0.1), pad=0)
+        lo, hi = span(self.layer(VERY_BRIGHT).steady, least=(0, 0.1), pad=0)
+        limits = stage.spaced("bars", lo, hi, above=HEADROOM)
         pattern_plot(stage, "bars", title, Axis(_("response $n$"), *limits), responses)
 
     def draw_response(self, stage: Stage, at: Now) -> None:

@@ -15,6 +15,8 @@ from nndgui.picture.sketch import Side
 FORWARD, BACKWARD = "accent", "second"
 PATHS = ("teal", "purple", "gold", "olive")
 """The colors of the ways along which gradients come back to one layer."""
+LINE_HEIGHT = 25
+"""Nominal pixels for a bar's number or a vector's label."""
 LONG_WIRE = 120
 """A straight piece that is longer gets an arrowhead in its middle."""
 PLUS, FORK = 28, 84
@@ -101,8 +103,8 @@ def _bars(
         ticks = {x: str(i) for xs in places for i, x in enumerate(xs, 1)}
     lo, hi = span(0, *(vector.values for vector in vectors), pad=0)
     lo, hi = min(lo, 0), max(hi, least)
-    room_for_numbers = (0.36 if headed else 0.24) * (hi - lo)
-    y = Axis("", lo - room_for_numbers, hi + room_for_numbers * (2 if headed else 1), ticks={0.0: "0"})
+    limits = stage.spaced(name, lo, hi, above=LINE_HEIGHT * (2 if headed else 1), below=LINE_HEIGHT)
+    y = Axis("", *limits, ticks={0.0: "0"})
     return stage.plot(
         name, title, Axis(_("element of the vector") if headed else "", 0, ends[-1] + GAP - 1, ticks=ticks), y
     ), places

@@ -13,6 +13,7 @@ from nndgui.model.numbers import num
 from .flat import Flat
 from .grips import CHIP
 from .marks import Rect, Rounded, Text
+from .panel import PAD
 from .sketch import FONT
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Edit = Callable[[int, float], Changes | None]
 """Gets a row's index and the number typed into it."""
+_MARGIN = 4
+"""Nominal pixels beside the lines, and also above, where an accent or a superscript rises out of the first."""
 
 
 class Listing(Flat):
@@ -119,13 +122,13 @@ def _from(first: int, change: Edit) -> Edit:
 
 def draw_lines(page: Listing, lines: Sequence[str], size: float, follow: bool) -> None:
     """Lines in the largest type up to `size` that lets them all fit. If none does, they scroll."""
-    margin = 4 * page.scale  # also above, where an accent or a superscript rises out of the first line
+    margin = _MARGIN * page.scale
     stage, area = page.stage, page.area.inset(margin, margin, margin, 0)
     while True:
         pixels = round(size * FONT * page.scale)
         marks = [line_mark(line, pixels, area.w) for line in lines]
         sizes = [stage.size_of(mark) for mark in marks]
-        total = sum(h + 0.4 * pixels for _, h in sizes) - 0.2 * pixels
+        total = _stacked(sizes, pixels)
         if size <= 0.86 or ((follow or total <= area.h) and all(w <= area.w for w, _ in sizes)):
             break
         size = max(size * 0.88, 0.85)
@@ -134,6 +137,19 @@ def draw_lines(page: Listing, lines: Sequence[str], size: float, follow: bool) -
         if (area.y - 2 <= y and y + h <= area.bottom + 2) or h > area.h / 3:  # no line is shown cut in half
             page.marks.append(stage.fitted(Text(area.x, y, *mark[2:]), area.w))
         y += h + 0.4 * pixels
+
+
+def height_of_lines(stage: Stage, lines: Sequence[str], size: float, width: float) -> float:
+    """How high a panel of this width and without a title must be to show all lines in type of this size."""
+    pad, margin = round(PAD * stage.scale), _MARGIN * stage.scale
+    pixels = round(size * FONT * stage.scale)
+    sizes = [stage.size_of(line_mark(line, pixels, width - 2 * pad - 2 * margin)) for line in lines]
+    return _stacked(sizes, pixels) + 2 * pad + margin
+
+
+def _stacked(sizes: Sequence[tuple[float, float]], pixels: float) -> float:
+    """The height of lines of these sizes, one below the other."""
+    return sum(h + 0.4 * pixels for _, h in sizes) - 0.2 * pixels
 
 
 def line_mark(line: str, size: float, width: float) -> Text:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .stage import Stage
 
 Constraint = Literal["", "x", "y"]
+PAD = 7
+"""Nominal pixels between a card's edge and its drawing area."""
 
 
 class Panel(Sketch):
@@ -34,7 +36,7 @@ class Panel(Sketch):
         self.link = name
         """Panels with the same link zoom or turn together, and hold still together during a drag."""
         self.header = stage.headers.get(name, round(24 * stage.scale) if title else 0)
-        pad = round(7 * stage.scale)
+        pad = round(PAD * stage.scale)
         super().__init__(stage, self.cell.inset(pad, pad + self.header, pad, pad))
         self.under: list[Mark] = []
         """Axes and the like, which are not cut to the drawing area."""

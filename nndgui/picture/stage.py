@@ -10,13 +10,14 @@ import numpy as np
 
 from nndgui.engine.status import Status
 from nndgui.language import sentences
-from nndgui.model.asking import equation, headline_of
-from nndgui.model.changes import ASK, ENLARGED, Changes, Display
+from nndgui.model.asking import headline_of
+from nndgui.model.changes import ENLARGED, Changes, Display
 from nndgui.model.demo import Verdict
 from nndgui.model.run import Moment
 
 from .axes import Axis
 from .canvas import Canvas
+from .equation import Equation
 from .figures import LEAST_SHARE, MOST_HELPERS, Figure, arranged, chosen_figures, divided
 from .grips import Grip
 from .ink import draw_ink
@@ -33,16 +34,10 @@ T = TypeVar("T")
 Measure = Callable[[str, float, bool, float], tuple[float, float]]
 """Width and height of markup at a size, bold or not, wrapped at a width."""
 AxisLike = Axis | tuple[str, float, float]
-EQUATION = "equation of the step"
-"""The name of the panel that a presenter's picture gains."""
-EQUATION_SHARE = 0.18
-"""Of the stage, where it has no helper to stand with."""
-EQUATION_WEIGHT = 0.45
-"""Its room, compared with that of the helper above it."""
-
-
-def _draw_equation(stage: Stage, at: Moment[Any]) -> None:
-    stage.lines(EQUATION, "", equation(at), size=1.25)
+_AXIS_HEIGHT = 30
+"""Nominal pixels that the numbers and title of an x axis take."""
+_LEAST_FOR_DATA = 0.15
+"""Of a plot's height, however much its text asks for."""
 
 
 def estimate(text: str, size: float, bold: bool, wrap: float) -> tuple[float, float]:
@@ -94,6 +89,7 @@ class Stage:
         self._room = Rect(0, 0, 1, 1)
         self._at: Moment[Any] | None = None
         self._figure_of: dict[str, str] = {}
+        self._equation = Equation()
         self._computing = False
         self._whole_run: dict[str, tuple[object, list[tuple[float, float]]]] = {}
         self._limits: dict[str, tuple[object, list[tuple[float, float]]]] = {}
@@ -118,15 +114,14 @@ class Stage:
         self.figures = {figure.name: figure.label for figure in offered}
         self.usual_figures = [figure.name for figure in usual]
         self.shown_figures = [figure.name for figure in (first, *others)]
-        if self.presenting and not ENLARGED.of(self.display):
-            room_for_two = 1.9 if ASK.of(self.display) else 1.0  # the last answer stands above the question
-            if not others:
-                share, below = 1 - room_for_two * EQUATION_SHARE, True
-            weight = room_for_two * EQUATION_WEIGHT * sum(one.weight for one in others)
-            others.append(Figure(EQUATION, "", _draw_equation, weight=weight or 1))
         whole, at = self._room, self._at
         assert at
-        for figure, room in zip((first, *others), arranged(whole, others, share, self._gap, below=below), strict=True):
+        if self.presenting and not ENLARGED.of(self.display):
+            equation, rooms = self._equation.placed(self, at, whole, others, share, below=below)
+            others.append(equation)
+        else:
+            rooms = arranged(whole, others, share, self.gap, below=below)
+        for figure, room in zip((first, *others), rooms, strict=True):
             self._room, self._cells = room, {}
             figure.draw(self, at)
             self._figure_of = dict.fromkeys(self.panels, figure.name) | self._figure_of
@@ -135,8 +130,8 @@ class Stage:
     def layout(self, *rows: str, widths: Sequence[float] = (), heights: Sequence[float] = ()) -> None:
         """Name the cells of a grid, a string per row: `layout("fit error", "fit net", widths=(2, 1))`."""
         names = [row.split() for row in rows]
-        columns = divided(self._room, widths or [1.0] * len(names[0]), self._gap, sideways=True)
-        lines = divided(self._room, heights or [1.0] * len(names), self._gap, sideways=False)
+        columns = divided(self._room, widths or [1.0] * len(names[0]), self.gap, sideways=True)
+        lines = divided(self._room, heights or [1.0] * len(names), self.gap, sideways=False)
         corners: dict[str, tuple[float, float]] = {}
         for line, row in zip(lines, names, strict=True):
             for column, name in zip(columns, row, strict=True):
@@ -144,7 +139,8 @@ class Stage:
                 self._cells[name] = Rect(x, y, column.right - x, line.bottom - y)
 
     @property
-    def _gap(self) -> int:
+    def gap(self) -> int:
+        """Pixels between panels."""
         return round(8 * self.scale)
 
     def plot(
@@ -216,6 +212,12 @@ class Stage:
     def room(self, name: str) -> tuple[float, float]:
         """About how wide and high a titled panel's drawing area is, in nominal pixels."""
         return self._inside(self.cell(name))
+
+    def spaced(self, name: str, lo: float, hi: float, *, above: float, below: float = 0.0) -> tuple[float, float]:
+        """The range of a plot's y axis that leaves so many nominal pixels free above `hi` and below `lo`, for text."""
+        height = max(self.room(name)[1] - _AXIS_HEIGHT, 1)
+        per_pixel = (hi - lo) / max(height - above - below, _LEAST_FOR_DATA * height)
+        return lo - below * per_pixel, hi + above * per_pixel
 
     def _inside(self, cell: Rect) -> tuple[float, float]:
         return cell.w / self.scale - 14, cell.h / self.scale - 38
@@ -313,11 +315,11 @@ class Stage:
         seen = at.without_future() if at.asking else at
         headline = {}
         with np.errstate(all="ignore"):
-            self._room = Rect(0, 0, width, height).grown(-self._gap)
+            self._room = Rect(0, 0, width, height).grown(-self.gap)
             if said := headline_of(at):
                 strip = self._room._replace(h=round(38 * self.scale))
                 headline[""] = PanelMarks(strip, self._verdict(said, strip))
-                self._room = self._room.inset(0, strip.h + self._gap, 0, 0)
+                self._room = self._room.inset(0, strip.h + self.gap, 0, 0)
             self._whole_run = {}
             if seen.count < at.count:  # the axes are those of the whole run, so that they hold still
                 self._draw(at)
