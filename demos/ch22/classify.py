@@ -9,7 +9,6 @@ Topics: classification, confusion matrix, ROC, softmax, own data, spreadsheet, C
 Order: 2
 """
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -23,7 +22,6 @@ from nndgui.demo import (
     Moment,
     Needs,
     Stage,
-    Steps,
     Switch,
     Verdict,
     _,
@@ -44,14 +42,13 @@ from nndgui.model.data.column import Column
 from nndgui.model.data.table import Table
 
 from . import _advice, _classify_view, _repeats_view
-from ._advice import Adviser, Remedy
 from ._classifier import SPLITS, Classifier
 from ._common import NETWORK, TRAINING, percent
 from ._probe import Probe
-from ._score import Scoring
-from ._sheet import OnTable, tables
+from ._sheet import tables
 from ._split import Split
 from ._stages import APPLY, PROBE_VIEWS, Stages
+from ._supervised import Supervised
 from ._task import Outline, Outputs, Problem
 from ._training import LOSSES, Training
 
@@ -65,7 +62,7 @@ TANSIG_TARGET = 0.76
 """Targets of ±1 would drive tansig outputs into saturation."""
 
 
-class PatternRecognition(OnTable[Epoch]):
+class PatternRecognition(Supervised):
     table = tables("breast_cancer", "iris", "wine", "reactions")
     view = Stages.view.but(options=PROBE_VIEWS | {"repeat": _("Repeat {n} splits").format(n=SPLITS)} | APPLY)
     output = Choice("softmax", _("output layer"), ["softmax", "tansig"], group=NETWORK)
@@ -78,10 +75,6 @@ class PatternRecognition(OnTable[Epoch]):
     classifier = Classifier()
     probing = Probe()
     stages = Stages()
-    training = Training()
-    splitting = Split()
-    scoring = Scoring()
-    adviser = Adviser()
 
     first = ("threshold", "table", "target_columns", "hidden", "algorithm", "apply_to", "subset", "input_columns")
     needs = (
@@ -135,7 +128,7 @@ class PatternRecognition(OnTable[Epoch]):
 
     def sets_of(self, rows: int) -> Array:
         if self.split_mode != "stratified":
-            return self.splitting.sets_of(rows)
+            return super().sets_of(rows)
         sets = stratified_split(self.classifier.labels, self.splitting.split, stream(self.seed, "split"))
         return np.where(sets == VALIDATION, TRAIN, sets) if self.splitting.pools else sets
 
@@ -196,32 +189,9 @@ class PatternRecognition(OnTable[Epoch]):
             "auc": lambda: [curve.area for curve in self.classifier.curves(self.training.outputs(at))],
         } | self.probing.inside_results(at)
 
-    def steps(self) -> Steps[Epoch]:
-        return self.training.steps()
-
-    def heavy(self) -> bool:
-        return self.training.heavy()
-
-    @derived
-    def notes(self) -> list[str]:
-        return [*super().notes, *self.scoring.notes]
-
     @property
     def untested(self) -> list[str]:
         return self.classifier.untested
-
-    @property
-    def widest_layer(self) -> int:
-        return self.scoring.widest_layer
-
-    def own_remedies(self) -> Iterator[Remedy]:
-        return self.scoring.own_remedies()
-
-    def verdict(self, at: Moment[Epoch]) -> Verdict:
-        return self.stages.verdict(at, self.judged)
-
-    def working(self, at: Moment[Epoch]) -> list[str]:
-        return self.stages.working(at, self.analysis_lines)
 
     def _commonest_mistake(self, matrix: Array) -> str:
         """Among more than two classes, a mistake is named only if no other is as common."""

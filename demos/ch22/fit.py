@@ -9,7 +9,6 @@ sensitivity
 Order: 1
 """
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -22,7 +21,6 @@ from nndgui.demo import (
     Moment,
     Stage,
     Status,
-    Steps,
     Verdict,
     _,
     action,
@@ -41,14 +39,12 @@ from nndgui.model.data.table import Table
 from nndgui.model.numbers import quoted
 
 from . import _advice, _fit_view
-from ._advice import Adviser, Remedy
 from ._common import chosen_target
 from ._fitting import Fitting
 from ._probe import Probe
-from ._score import Scoring
-from ._sheet import OnTable, tables
-from ._split import Split
+from ._sheet import tables
 from ._stages import APPLY, PROBE_VIEWS, Stages
+from ._supervised import Supervised
 from ._task import Outline, Outputs, Problem
 from ._training import Training
 
@@ -62,7 +58,7 @@ NEARLY_ALL = 0.8
 SINE = {"table": "sine", "hidden": [20], "algorithm": "lm", "patience": 0}
 
 
-class FunctionApproximation(OnTable[Epoch]):
+class FunctionApproximation(Supervised):
     table = tables("sensor", "sine", "iris", "wine")
     algorithm = Training.algorithm.but("br")
     max_steps = Training.max_steps.but(100)
@@ -70,10 +66,6 @@ class FunctionApproximation(OnTable[Epoch]):
     fitting = Fitting()
     probing = Probe()
     stages = Stages()
-    training = Training()
-    splitting = Split()
-    scoring = Scoring()
-    adviser = Adviser()
 
     first = ("table", "target_columns", "hidden", "algorithm", "apply_to")
     presets = {
@@ -128,9 +120,6 @@ class FunctionApproximation(OnTable[Epoch]):
                 raise ValueError(_("the target column {name} is empty").format(name=quoted(column.name)))
         return names
 
-    def sets_of(self, rows: int) -> Array:
-        return self.splitting.sets_of(rows)
-
     @property
     def output_names(self) -> list[Any]:
         return list(self.roles.targets)
@@ -175,33 +164,6 @@ class FunctionApproximation(OnTable[Epoch]):
         figures = {name: by_set(name) for name in ("rmse", "slope", "offset", "r")}
         figures["guess_rmse"] = lambda: [self.fitting.guess_error(self.training.outputs(at), 0, s) for s in range(4)]
         return figures | {"histogram": histogram} | self.probing.inside_results(at)
-
-    def steps(self) -> Steps[Epoch]:
-        return self.training.steps()
-
-    def heavy(self) -> bool:
-        return self.training.heavy()
-
-    @derived
-    def notes(self) -> list[str]:
-        return [*super().notes, *self.scoring.notes]
-
-    @property
-    def untested(self) -> list[str]:
-        return []
-
-    @property
-    def widest_layer(self) -> int:
-        return self.scoring.widest_layer
-
-    def own_remedies(self) -> Iterator[Remedy]:
-        return self.scoring.own_remedies()
-
-    def verdict(self, at: Moment[Epoch]) -> Verdict:
-        return self.stages.verdict(at, self.judged)
-
-    def working(self, at: Moment[Epoch]) -> list[str]:
-        return self.stages.working(at, self.analysis_lines)
 
     def judged(self, at: Moment[Epoch]) -> Verdict:
         """The error, beside those of a linear regression and of guessing."""

@@ -29,7 +29,6 @@ from nndgui.demo import (
     Numbers,
     Stage,
     Status,
-    Steps,
     Verdict,
     _,
     action,
@@ -49,14 +48,14 @@ from nndgui.model.data.preparation import Prepared, Roles
 from nndgui.model.data.table import Table
 
 from . import _advice, _loop_view, _portable, _series_view
-from ._advice import FRESH_START, Adviser, Remedy
+from ._advice import FRESH_START, Remedy
 from ._common import DATA
 from ._forecast import LONGEST, Forecaster
 from ._narx import Narx, likely_series
-from ._score import Scoring
-from ._sheet import OnTable, tables
+from ._sheet import tables
 from ._split import Split
 from ._stages import Stages
+from ._supervised import Supervised
 from ._task import Outline, Outputs, Problem
 from ._training import Training
 
@@ -74,7 +73,7 @@ def _taps(symbol: str, delays: int) -> list[str]:
     return taps if delays <= 2 else [taps[0], "…", taps[-1]]
 
 
-class TimeSeriesPrediction(OnTable[Epoch]):
+class TimeSeriesPrediction(Supervised):
     table = tables("maglev", "sunspots")
     samples = Integer(2000, _("rows"), 200, LONGEST, group=MAGLEV)
     interval = Number(0.05, _("seconds between rows"), 0.01, 0.1, limits=(0.001, 0.1), step=0.01, group=MAGLEV)
@@ -96,10 +95,6 @@ class TimeSeriesPrediction(OnTable[Epoch]):
     forecaster = Forecaster()
     narx = Narx()
     stages = Stages()
-    training = Training()
-    splitting = Split()
-    scoring = Scoring()
-    adviser = Adviser()
 
     needs_an_input = False
     first = ("table", "feedback_delays", "hidden", "target_columns", "input_delays", "algorithm", "apply_to", "view")
@@ -170,9 +165,6 @@ class TimeSeriesPrediction(OnTable[Epoch]):
     def data(self) -> Prepared:
         return self.narx.prepare()
 
-    def sets_of(self, rows: int) -> Array:
-        return self.splitting.sets_of(rows)
-
     @derived
     def outline(self) -> Outline:
         inputs = len(self.roles.inputs) * self.narx.input_delays + self.narx.feedback_delays
@@ -232,7 +224,7 @@ class TimeSeriesPrediction(OnTable[Epoch]):
         return {"view": "analyse", FIGURES: ["series", "magnet"], REPLAY: seconds}
 
     def own_remedies(self) -> Iterator[Remedy]:
-        yield from self.scoring.own_remedies()
+        yield from super().own_remedies()
         longer = {
             "feedback_delays": self.narx.feedback_delays + 8,
             "input_delays": self.narx.input_delays + 8,
@@ -266,30 +258,6 @@ class TimeSeriesPrediction(OnTable[Epoch]):
             **self.scoring.results(at),
             **_portable.tapped_lines(self.data.recipe, self.roles),
         }
-
-    def steps(self) -> Steps[Epoch]:
-        return self.training.steps()
-
-    def heavy(self) -> bool:
-        return self.training.heavy()
-
-    @derived
-    def notes(self) -> list[str]:
-        return [*super().notes, *self.scoring.notes]
-
-    @property
-    def untested(self) -> list[str]:
-        return []
-
-    @property
-    def widest_layer(self) -> int:
-        return self.scoring.widest_layer
-
-    def verdict(self, at: Moment[Epoch]) -> Verdict:
-        return self.stages.verdict(at, self.judged)
-
-    def working(self, at: Moment[Epoch]) -> list[str]:
-        return self.stages.working(at, self.analysis_lines)
 
     def _score(self, seen: Outputs) -> str:
         """The error one step ahead, beside those of the two simple guesses."""
