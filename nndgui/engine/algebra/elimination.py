@@ -32,7 +32,8 @@ def difference(a: Array, b: Array) -> Array:
 
 def product(a: Array, b: Array) -> Array:
     """The matrix product, with exact zeros where its terms cancel."""
-    return np.where(abs(a @ b) <= CANCELLED * (abs(a) @ abs(b)), 0, a @ b)
+    total = a @ b
+    return np.where(abs(total) <= CANCELLED * (abs(a) @ abs(b)), 0, total)
 
 
 def denoised(matrix: Array) -> Array:
@@ -71,10 +72,16 @@ def eliminate(matrix: Array, columns: int | None = None) -> list[Pivot]:
     return pivots
 
 
+def _echelon(matrix: Array) -> tuple[list[int], Array]:
+    """The columns that have a pivot, and the rows of `reduced`."""
+    pivots = eliminate(matrix)
+    rows = pivots[-1].after[: len(pivots)] if pivots else matrix[:0]
+    return [pivot.column for pivot in pivots], rows
+
+
 def reduced(matrix: Array) -> Array:
     """The rows of the reduced row echelon form that are not zero."""
-    pivots = eliminate(matrix)
-    return pivots[-1].after[: len(pivots)] if pivots else matrix[:0]
+    return _echelon(matrix)[1]
 
 
 def determinant(matrix: Array) -> float:
@@ -99,16 +106,17 @@ def inverse(matrix: Array) -> Array | None:
 
 def null_space(matrix: Array) -> Array:
     """Rows z with matrix·z = 0: one for each column without a pivot, which has a 1 in that place."""
-    bound = [pivot.column for pivot in eliminate(matrix)]
+    bound, rows = _echelon(matrix)
     free = [column for column in range(matrix.shape[1]) if column not in bound]
     vectors = np.eye(matrix.shape[1], dtype=matrix.dtype)[free]
-    vectors[:, bound] = -reduced(matrix)[:, free].T
+    vectors[:, bound] = -rows[:, free].T
     return vectors
 
 
 def rank_factors(matrix: Array) -> tuple[Array, Array]:
     """C and F with matrix = CF, where C holds independent columns of the matrix and F has independent rows."""
-    return matrix[:, [pivot.column for pivot in eliminate(matrix)]], reduced(matrix)
+    bound, rows = _echelon(matrix)
+    return matrix[:, bound], rows
 
 
 def pseudoinverse(matrix: Array) -> Array:

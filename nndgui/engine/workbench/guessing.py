@@ -35,10 +35,12 @@ def _lead(share: float, chance: float) -> Lead:
 
 def lead_in_classes(decided: Array, labels: Array) -> Lead:
     """Against always naming the commonest of these labels. Chernoff's bound limits the chance of so many hits."""
-    right = float(np.mean(decided == labels))
-    guessed = np.bincount(labels).max() / len(labels)
-    if (decided == labels).sum() <= np.bincount(labels).max():
+    hits = int((decided == labels).sum())
+    commonest = int(np.bincount(labels).max())
+    if hits <= commonest:
         return Lead.NONE
+    right = hits / len(labels)
+    guessed = commonest / len(labels)
     pairs = (right, guessed), (1 - right, 1 - guessed)
     divergence = sum(seen * math.log(seen / expected) for seen, expected in pairs if seen)
     return _lead((1 - right) / (1 - guessed), math.exp(-len(labels) * divergence))
