@@ -60,7 +60,8 @@ from nndgui.picture.sketch import Side
 
 from ..families.input_space import draw_input, held, input_space
 from ._presenting import NET_INPUT, symbol
-from ._regions import draw_walls, on_circle, shade_winners
+from ._regions import on_circle
+from ._room import mark_winners
 
 MOST_FRUIT, MOST_PROTOTYPES, LONGEST_QUEUE = 100, 6, 8
 NAMES = {"orange": _("orange"), "apple": _("apple"), "banana": _("banana"), "pineapple": _("pineapple")}
@@ -250,12 +251,10 @@ class CompetitiveClassification(Demo[Contest]):
         title = _("Each prototype wins one part of the input space")
         room = input_space(stage, self.inputs, self.w, -np.ones_like(self.w), title=title)
         origin = np.zeros(self.w.shape[1])
+        mark_winners(room, self.w, self.net_input, self.colors)
         if isinstance(room, Plot):
-            shade_winners(room, self.w, self.net_input, self.colors)
             room.circle(origin, 1)
             room.dots(self.inputs[at.k :], color="muted", size=11)
-        else:
-            draw_walls(room, self.w, self.net_input)
         for i, (w, color, won) in enumerate(zip(self.w, self.colors, self.classified(at), strict=True)):
             room.dots(won, color=color, size=11, shape=shape_of(i))
             room.arrow(origin, w, color=color, width=4 if i == at.step.winner else 2.4)

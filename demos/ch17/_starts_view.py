@@ -12,7 +12,7 @@ from nndgui.picture.sketch import Side
 
 from ..families.samples import Examples
 from ._journeys_view import mark_lost_centers
-from ._response_view import draw_terms, edit_hills, input_axis, outlines, samples
+from ._response_view import draw_hill, draw_terms, edit_hills, input_axis, outlines, samples
 
 OWN, RIVAL = "accent", "second"
 STARTS_HEIGHT, HILLS_HEIGHT, HILLS_SIZE = 0.04, 0.1, 0.16
@@ -51,9 +51,7 @@ def draw_course(plot: Plot, course: Course, net: Radial) -> None:
     """The network's curve, and below it the hills, each joined to the place where it started."""
     ground, size = _height(plot, HILLS_HEIGHT), HILLS_SIZE * (plot.top - plot.bottom)
     for hill in outlines(plot, net):
-        outline = hill * (1, size) + (0, ground)
-        plot.polygon(np.vstack([outline, pairs(hill[[-1, 0], 0], ground)]), color=course.color, alpha=0.14)
-        plot.line(outline, color=course.color, width=1.3)
+        draw_hill(plot, hill * (1, size) + (0, ground), course.color, base=ground, width=1.3)
     plot.key(_("hills"), course.color, alpha=0.3)
     starts = pairs(course.start.w1[:, 0], _height(plot, STARTS_HEIGHT))
     plot.segments(starts, pairs(net.w1[:, 0], ground), color=course.color, width=1.5)

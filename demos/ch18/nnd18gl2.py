@@ -170,6 +170,11 @@ class GrossbergLayer2(Flow):
         return np.inf if self.input_off is None else self.input_off
 
     @property
+    def u(self) -> Array:
+        """The input of each neuron."""
+        return self.w @ self.a1
+
+    @property
     def layer(self) -> Competition:
         return Competition(feedback(self.transfer, self.gain, self.knee), self.b_plus, self.b_minus, self.epsilon)
 
@@ -177,22 +182,22 @@ class GrossbergLayer2(Flow):
         return padded(self.n0, len(self.w))
 
     def solution(self, t: Array) -> Any:
-        return self.layer.response(t, self.w @ self.a1, self.start(), self.off)
+        return self.layer.response(t, self.u, self.start(), self.off)
 
     def results(self, at: Now) -> dict[str, Any]:
         t, n = now(at)
-        return {"t": t, "n": n, "inputs": self.w @ self.a1, "total": n.sum(), "contrast": contrast(n)}
+        return {"t": t, "n": n, "inputs": self.u, "total": n.sum(), "contrast": contrast(n)}
 
     @property
     def is_driven(self) -> bool:
         """Whether the layer gets any input."""
-        return bool(self.off > 0 and (self.w @ self.a1).any())
+        return bool(self.off > 0 and self.u.any())
 
     def verdict(self, at: Now) -> Verdict:
         t, n = now(at)
         if t > self.off or not self.is_driven:
             return self.storage_verdict(at)
-        before, after = contrast(self.w @ self.a1), contrast(n)
+        before, after = contrast(self.u), contrast(n)
         if before and after:
             text = _(
                 "The input is on. The ratio of the largest value to the smallest has changed from {before} to {after}."
@@ -234,7 +239,7 @@ class GrossbergLayer2(Flow):
 
     def draw_response(self, stage: Stage, at: Now) -> None:
         limits = span(states(at).round(6), least=(0, 1 if self.is_driven else 0.2))
-        levels, name = input_levels(self.w @ self.a1, max(self.b_plus, 1))
+        levels, name = input_levels(self.u, max(self.b_plus, 1))
         if self.is_driven:
             limits = span(levels, least=limits)
         title = _("The feedback keeps working without input")
@@ -244,7 +249,7 @@ class GrossbergLayer2(Flow):
             plot.boxes((0, plot.bottom), (until, plot.top), color="faint", alpha=0.14)
             draw_levels(plot, levels, colors_of(len(levels)), name=name, until=until)
             plot.prompt(plot.offset((until, plot.bottom), 0, 12), _("Drag this line"), side="left")
-        if (self.w @ self.a1).any():
+        if self.u.any():
             draw_input_off(plot, self.input_off, self.duration)
         draw_responses(plot, at)
 
@@ -277,7 +282,7 @@ class GrossbergLayer2(Flow):
 
     def draw_contrast(self, stage: Stage, at: Now) -> None:
         """The pattern that the layer was given, beside its present response. Each is scaled to its largest element."""
-        name, given = (_("input $𝐮$"), self.w @ self.a1) if self.is_driven else (_("start $𝐧(0)$"), self.start())
+        name, given = (_("input $𝐮$"), self.u) if self.is_driven else (_("start $𝐧(0)$"), self.start())
         groups = Axis("", -0.55, 1.55, ticks={0.0: name, 1.0: _("response $𝐧$")})
         plot = stage.plot("contrast", _("The contrast before and after"), groups, Axis("", 0, 1.25, ticks={}))
         width = 0.8 / len(given)
@@ -297,7 +302,7 @@ class GrossbergLayer2(Flow):
         t, n = now(at)
         factor = "" if self.gain == 1 else num(self.gain)
         formula = FORMULAS[self.transfer].replace("{c}", factor).replace("{knee}", num(self.knee**2))
-        u = f"$𝐮 = 𝐖²𝐚¹ = {col(self.w @ self.a1, most=4)}$"
+        u = f"$𝐮 = 𝐖²𝐚¹ = {col(self.u, most=4)}$"
         return [
             Featured(COMPETITION),
             Featured(f"$f(n) = {formula}$"),

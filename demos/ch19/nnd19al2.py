@@ -98,6 +98,11 @@ class Art1Layer2(Flow):
         return {"w12": self.w12[:-1]}
 
     @property
+    def u(self) -> Array:
+        """The input of each neuron."""
+        return self.w12 @ self.a1
+
+    @property
     def layer(self) -> Competition:
         return Competition(feedback("faster", self.gain), self.b_plus, self.b_minus, self.epsilon)
 
@@ -105,15 +110,15 @@ class Art1Layer2(Flow):
         return np.zeros(len(self.w12))
 
     def solution(self, t: Array) -> Any:
-        return self.layer.response(t, self.w12 @ self.a1, self.start())
+        return self.layer.response(t, self.u, self.start())
 
     def results(self, at: Now) -> dict[str, Any]:
         t, n = now(at)
-        return {"t": t, "n": n, "a": hardlim_plus(n), "inputs": self.w12 @ self.a1}
+        return {"t": t, "n": n, "a": hardlim_plus(n), "inputs": self.u}
 
     def verdict(self, at: Now) -> Verdict:
         on = np.flatnonzero(hardlim_plus(now(at)[1]))
-        u = (self.w12 @ self.a1).round(12)
+        u = self.u.round(12)
         if not u.any():
             return Verdict(_("No neuron gets any input, so no neuron turns on."))
         if not len(on):
@@ -161,14 +166,14 @@ class Art1Layer2(Flow):
         title = _("The shaded states have one winner")
         plot = stage.plot("plane", title, ("$n²₁$", *self.limits), ("$n²₂$", *self.limits), square=True)
         plot.boxes([(0, 0), (0, 0)], [(plot.right, plot.bottom), (plot.left, plot.top)], color="good", alpha=0.1)
-        rate = self.layer.rate((self.w12 @ self.a1).tolist(), (1, 1))
+        rate = self.layer.rate(self.u.tolist(), (1, 1))
         draw_field(plot, lambda points: np.array([rate(point) for point in points.tolist()]), spacing=26)
         draw_path(plot, at, states(at), color="ink")
 
     def draw_neurons(self, stage: Stage, at: Now) -> None:
         """A row for each neuron: its prototype, the input that this gives, and its output."""
         neurons, size = self.w12.shape
-        u, a = self.w12 @ self.a1, hardlim_plus(now(at)[1])
+        u, a = self.u, hardlim_plus(now(at)[1])
         left, pitch, row_height = 190, 46, 30
         right = left + pitch * size
         top = 20 + row_height * neurons
@@ -217,7 +222,7 @@ class Art1Layer2(Flow):
         return [
             Featured(COMPETITION),
             _("$f(n) = {gain}n²$ for $n ≥ 0$, and 0 otherwise.").format(gain=factor),
-            Featured(f"$𝐮 = 𝐖^{{1:2}}𝐚¹ = {col(self.w12 @ self.a1)}$"),
+            Featured(f"$𝐮 = 𝐖^{{1:2}}𝐚¹ = {col(self.u)}$"),
             f"$𝐧²({num(t)}) = {answer(col(n))}$",
             f"$𝐚² = hardlim⁺(𝐧²) = {answer(col(hardlim_plus(n)))}$",
         ]
