@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Constraint = Literal["", "x", "y"]
 PAD = 7
 """Nominal pixels between a card's edge and its drawing area."""
+TITLE_HEIGHT = 24
+"""Nominal pixels that a title takes."""
 
 
 class Panel(Sketch):
@@ -35,7 +37,7 @@ class Panel(Sketch):
         self.name, self.title, self.cell = name, title, stage.cell(name)
         self.link = name
         """Panels with the same link zoom or turn together, and hold still together during a drag."""
-        self.header = stage.headers.get(name, round(24 * stage.scale) if title else 0)
+        self.header = stage.headers.get(name, round(TITLE_HEIGHT * stage.scale) if title else 0)
         pad = round(PAD * stage.scale)
         super().__init__(stage, self.cell.inset(pad, pad + self.header, pad, pad))
         self.under: list[Mark] = []

@@ -24,7 +24,7 @@ from .ink import draw_ink
 from .labels import Place
 from .listing import Edit, Listing, draw_lines, draw_table
 from .marks import Mark, Markers, Rect, Rounded, Text
-from .panel import Panel
+from .panel import PAD, TITLE_HEIGHT, Panel
 from .pins import draw_pins
 from .plot import Plot
 from .sketch import FONT, packed
@@ -220,7 +220,7 @@ class Stage:
         return lo - below * per_pixel, hi + above * per_pixel
 
     def _inside(self, cell: Rect) -> tuple[float, float]:
-        return cell.w / self.scale - 14, cell.h / self.scale - 38
+        return cell.w / self.scale - 2 * PAD, cell.h / self.scale - (2 * PAD + TITLE_HEIGHT)
 
     def is_wide(self, ratio: float = 1.9) -> bool:
         """Whether the stage, or the figure being drawn, is so many times as wide as high."""

@@ -12,6 +12,7 @@ from nndgui.engine.arrays import Array, ease, replaced
 from nndgui.language import _
 from nndgui.model.changes import REPLAY, Changes
 from nndgui.model.numbers import num, sub
+from nndgui.picture.panel import TITLE_HEIGHT
 from nndgui.picture.sketch import pairs
 from nndgui.picture.stage import Stage
 
@@ -23,7 +24,7 @@ RADIUS, SPACING = 21, 68
 WAITING, SCANNED, BINNED = 0.0, 1.0, 2.0
 """A fruit's progress: first in the queue, under the last scanner, and in its bin."""
 _OVER_BIN = 1.62
-_TITLE_HEIGHT, _LEAST_WIDTH = 24, 700
+_LEAST_WIDTH = 700
 
 
 class Bin(NamedTuple):
@@ -50,7 +51,7 @@ class Conveyor:
     ) -> None:
         across, up = stage.room(name)
         if not title:
-            up += _TITLE_HEIGHT
+            up += TITLE_HEIGHT
         self.width = width = max(HEIGHT * across / max(up, 1), _LEAST_WIDTH)
         self.canvas = canvas = stage.canvas(name, title, width, HEIGHT)
         self.bins, self.progress, self.chosen = bins, progress, chosen

@@ -110,7 +110,7 @@ class Strip(Plot):
     def _join_neighbours(self, indent: float) -> None:
         """Close the gaps to the strips above and below, and start the drawing at the `indent` that they share."""
         above, below = self.joins
-        gap = round(8 * self.scale)
+        gap = self.stage.gap
         upper_half, lower_half = gap // 2, gap - gap // 2
         self.cell = self.cell.inset(0, -upper_half if above else 0, 0, -lower_half if below else 0)
         left = self.cell.x + round(indent * self.scale) - self.area.x

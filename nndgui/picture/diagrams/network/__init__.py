@@ -11,6 +11,7 @@ from nndgui.engine.arrays import replaced
 from nndgui.model.changes import Changes
 from nndgui.model.demo import Demo
 from nndgui.picture.canvas import Canvas
+from nndgui.picture.panel import TITLE_HEIGHT
 from nndgui.picture.stage import Stage
 
 from .numbered import Numbered, best_plan
@@ -19,7 +20,6 @@ from .parts import Change, Drawn, Names, Place, Stack, Tag, link_width, places, 
 
 __all__ = ["Change", "Place", "Stack", "Tag", "editing", "link_width", "network_diagram", "places", "symbol_of"]
 
-TITLE_HEIGHT = 24
 LARGEST_ZOOM = 1.4
 READABLE_ZOOM, LEAST_ZOOM = 0.66, 0.45
 """Numbers are given up below the first, or below the second if the user works with them."""
