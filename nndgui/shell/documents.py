@@ -136,10 +136,8 @@ class Documents:
         if not self.interactive or answers in ({True}, {False}, set()):
             return False not in answers
         buttons = {LEAVE_OUT: Role.AcceptRole, KEEP: Role.NoRole, N_("Cancel"): Role.RejectRole}
-        if (answer := dialogs.ask(self.window, _(UNUSED).format(names=listed(unused)), buttons)) not in (
-            LEAVE_OUT,
-            KEEP,
-        ):
+        answer = dialogs.ask(self.window, _(UNUSED).format(names=listed(unused)), buttons)
+        if answer not in (LEAVE_OUT, KEEP):
             return None
         self._keeping |= dict.fromkeys(unused, answer == KEEP)
         return answer == KEEP

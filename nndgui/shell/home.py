@@ -55,16 +55,8 @@ def built_in_lessons() -> list[tuple[Path, Tile]]:
         content = _read(path)
         count = len(content["slides"])
         about = ngettext("{count} slide. {summary}", "{count} slides. {summary}", count)
-        found.append(
-            (
-                path,
-                Tile(
-                    lesson_words(content["title"]),
-                    about.format(count=count, summary=lesson_words(content["summary"])),
-                    content["cover"],
-                ),
-            )
-        )
+        line = about.format(count=count, summary=lesson_words(content["summary"]))
+        found.append((path, Tile(lesson_words(content["title"]), line, content["cover"])))
     return found
 
 
@@ -138,6 +130,7 @@ def _demo_tile(window: Window, hit: Hit) -> Tile:
 def _all_tiles(window: Window) -> list[Tile]:
     """Each chapter's lesson stands after its demos."""
     opener = window.documents.open
+    lessons = built_in_lessons()
     tiles = [Tile(_("Neural Network Design, live"), _("Choose a demo and drag things, or start from a ready lesson."))]
     if recent := recent_files():
         tiles.append(Tile(_("Recent files")))
@@ -147,7 +140,7 @@ def _all_tiles(window: Window) -> list[Tile]:
         tiles.append(Tile(chapter.heading if alone else f"{_(chapter.part)}: {chapter.heading}"))
         found = list(members)
         tiles += [_demo_tile(window, Hit(card)) for card in found]
-        for path, tile in built_in_lessons():
+        for path, tile in lessons:
             if any(card.id == tile.demo for card in found):
                 title = _("Lesson: {title}").format(title=tile.title)
                 tiles.append(tile._replace(title=title, open=partial(opener, path, as_copy=True)))

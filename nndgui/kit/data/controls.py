@@ -54,13 +54,13 @@ class TableControl(Control):
 
     def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
         super().refresh(demo, adjust)
-        if self._own and self.host.awaiting:  # asking for the notes would prepare the whole table before this frame
-            return
-        notes = self.demo.notes if self._own else []
-        more = (
-            [_("The Data stage lists all {count} notes.").format(count=len(notes))] if len(notes) > NOTES_SHOWN else []
-        )
-        self._tell(sentences(*notes[:NOTES_SHOWN], *more, self.demo.credit) if self._own else "")
+        if not self._own:
+            self._tell("")
+        elif not self.host.awaiting:  # asking for the notes would prepare the whole table before this frame
+            notes = self.demo.notes
+            if len(notes) > NOTES_SHOWN:
+                notes = [*notes[:NOTES_SHOWN], _("The Data stage lists all {count} notes.").format(count=len(notes))]
+            self._tell(sentences(*notes, self.demo.credit))
 
     def _tell(self, text: str) -> None:
         if text != self._remark.text() or self._remark.isHidden() == bool(text):
