@@ -20,6 +20,7 @@ from nndgui.demo import (
     Verdict,
     _,
     answer,
+    derived,
     num,
     terms,
 )
@@ -30,7 +31,7 @@ from nndgui.picture.diagrams.delays import FEEDBACK, INPUT, OUTPUT, earlier, ent
 from nndgui.picture.diagrams.sequences import Change, Clock
 from nndgui.picture.diagrams.time_columns import Row, time_table
 
-from ..families.timed import Tick, latest, products, step_heading
+from ..families.timed import Tick, Timed, latest, products, step_heading
 
 LIMIT = 1e12
 """A run ends as diverged with the first output beyond this."""
@@ -86,6 +87,36 @@ class Response(NamedTuple):
         values, used = np.hstack([self.signal[t], *self.held(at)]), weights != 0
         numbers = products(weights[used], values[used]) or "0"
         return [step_heading(at), rule, Featured(f"$a({t}) = {numbers} = {answer(num(self.a[t]))}$")]
+
+
+class LinearNeuron(Timed):
+    """A demo that steps through the response of its `filter` to its `signal`."""
+
+    @property
+    def filter(self) -> Filter:
+        raise NotImplementedError
+
+    @property
+    def signal(self) -> Array:
+        raise NotImplementedError
+
+    @derived
+    def response(self) -> Response:
+        return Response.of(self.filter, self.signal)
+
+    @property
+    def a(self) -> Array:
+        return self.response.a
+
+    @property
+    def length(self) -> int:
+        return len(self.signal)
+
+    def steps(self) -> Steps[Tick]:
+        return self.response.steps()
+
+    def working(self, at: Moment[Tick]) -> list[str]:
+        return self.response.working(at)
 
 
 def diagram_figure(response: Response, parameters: Mapping[str, Parameter[Any]]) -> Figure:

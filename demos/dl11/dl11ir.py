@@ -23,7 +23,6 @@ from nndgui.demo import (
     Moment,
     Stage,
     Status,
-    Steps,
     Verdict,
     _,
     col,
@@ -44,8 +43,8 @@ from nndgui.engine.dynamics.waveforms import waveform
 from nndgui.picture.diagrams.delays import OUTPUT
 from nndgui.picture.diagrams.sequences import Strip
 
-from ..families.timed import PREDICT, Tick, Timed
-from ._linear import LIMIT, Response, diagram_figure, feedback_weights, input_weights, stopped, table_figure
+from ..families.timed import PREDICT, Tick
+from ._linear import LIMIT, LinearNeuron, diagram_figure, feedback_weights, input_weights, stopped, table_figure
 from ._poles import dragged
 
 COLORS = ("second", "purple", "gold", "teal")
@@ -77,7 +76,7 @@ def polynomial_in_delay(coefficients: Any) -> str:
     return terms(zip(coefficients, powers, strict=False), 3)
 
 
-class ImpulseResponse(Timed):
+class ImpulseResponse(LinearNeuron):
     lw = feedback_weights([1, -0.24], 3, 4)
     iw = input_weights([0, 1], 2, 5)
     duration = Integer(20, _("time points"), 2, 200, limits=(1, 1000), group="More")
@@ -108,20 +107,9 @@ class ImpulseResponse(Timed):
     def filter(self) -> Filter:
         return Filter(self.iw, self.lw)
 
-    @derived
-    def response(self) -> Response:
-        return Response.of(self.filter, waveform("impulse", self.duration))
-
     @property
-    def a(self) -> Array:
-        return self.response.a
-
-    @property
-    def length(self) -> int:
-        return self.duration
-
-    def steps(self) -> Steps[Tick]:
-        return self.response.steps()
+    def signal(self) -> Array:
+        return waveform("impulse", self.duration)
 
     @derived
     def poles(self) -> Array:
@@ -239,7 +227,7 @@ class ImpulseResponse(Timed):
 
     def working(self, at: Moment[Tick]) -> list[str]:
         lines = [
-            *self.response.working(at),
+            *super().working(at),
             "# " + _("The poles come from the denominator"),
             f"$G(D) = {frac(polynomial_in_delay(self.iw), polynomial_in_delay([1, *-self.lw]))}$",
         ]

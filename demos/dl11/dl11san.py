@@ -22,7 +22,6 @@ from nndgui.demo import (
     Moment,
     Stage,
     Status,
-    Steps,
     Switch,
     Verdict,
     _,
@@ -40,8 +39,8 @@ from nndgui.engine.dynamics.linear_filter import Filter, delayed
 from nndgui.picture.diagrams.delays import INPUT, OUTPUT
 from nndgui.picture.diagrams.sequences import Strip
 
-from ..families.timed import LengthButtons, Tick, Timed, is_narrow
-from ._linear import Response, diagram_figure, input_weights, stopped, table_figure
+from ..families.timed import LengthButtons, Tick, is_narrow
+from ._linear import LinearNeuron, diagram_figure, input_weights, stopped, table_figure
 from ._own_input import IMPULSE, OwnInput, with_input
 
 PULSE = [0, 0, 1, 1, 1, 0, 0, 0, 0]
@@ -50,7 +49,7 @@ LEAST_PITCH_FOR_PRODUCTS = 24
 MOST_WRITTEN_PRODUCTS = 4
 
 
-class SequenceAveraging(Timed):
+class SequenceAveraging(LinearNeuron):
     iw = input_weights([0, 0.5, 0.5], 1, 10)
     show_copies = Switch(
         False, _("Copies of h"), place="stage", help=_("Show the output as a sum of shifted impulse responses.")
@@ -83,20 +82,9 @@ class SequenceAveraging(Timed):
     def filter(self) -> Filter:
         return Filter(self.iw)
 
-    @derived
-    def response(self) -> Response:
-        return Response.of(self.filter, self.source.p)
-
     @property
-    def a(self) -> Array:
-        return self.response.a
-
-    @property
-    def length(self) -> int:
-        return len(self.source.p)
-
-    def steps(self) -> Steps[Tick]:
-        return self.response.steps()
+    def signal(self) -> Array:
+        return self.source.p
 
     @derived
     def h(self) -> Array:
@@ -181,6 +169,3 @@ class SequenceAveraging(Timed):
         plot.stems(np.arange(len(h)), h, color=WEIGHT, size=10)
         delays = np.arange(len(self.iw))
         edit_values(plot, "weight", delays, self.iw, lambda iw: {"iw": iw}, snap=0.05, sweep=False, color=WEIGHT)
-
-    def working(self, at: Moment[Tick]) -> list[str]:
-        return self.response.working(at)

@@ -25,7 +25,6 @@ from nndgui.demo import (
     Plot,
     Stage,
     Status,
-    Steps,
     Switch,
     Verdict,
     _,
@@ -39,8 +38,8 @@ from nndgui.engine.arrays import padded, replaced
 from nndgui.engine.dynamics.linear_filter import FORGOTTEN, ON_CIRCLE, Filter
 from nndgui.picture.diagrams.delays import ADMITTED, FEEDBACK, INPUT, OUTPUT, brief
 
-from ..families.timed import PREDICT, LengthButtons, Tick, Timed
-from ._linear import LIMIT, Response, diagram_figure, feedback_weights, input_weights, stopped, table_figure
+from ..families.timed import PREDICT, LengthButtons, Tick
+from ._linear import LIMIT, LinearNeuron, diagram_figure, feedback_weights, input_weights, stopped, table_figure
 from ._own_input import IMPULSE, TRIANGLE, OwnInput, with_input
 
 LONGEST_RESPONSE = 150
@@ -60,7 +59,7 @@ def name_memory(plot: Plot, neuron: Filter, h: Array, memory: int, color: str) -
         plot.label((memory, h[memory]), steps, color=color, size=1.4, side="above", gap=14, bold=True)
 
 
-class SequenceSmoothing(Timed):
+class SequenceSmoothing(LinearNeuron):
     lw = feedback_weights([0.5], 2, 5)
     iw = input_weights([0, 0.5], 2, 6)
     keep_level = Switch(
@@ -92,20 +91,9 @@ class SequenceSmoothing(Timed):
     def filter(self) -> Filter:
         return Filter(self.iw, self.lw)
 
-    @derived
-    def response(self) -> Response:
-        return Response.of(self.filter, self.source.p)
-
     @property
-    def a(self) -> Array:
-        return self.response.a
-
-    @property
-    def length(self) -> int:
-        return len(self.source.p)
-
-    def steps(self) -> Steps[Tick]:
-        return self.response.steps()
+    def signal(self) -> Array:
+        return self.source.p
 
     @derived
     def memory(self) -> int | None:
@@ -195,6 +183,3 @@ class SequenceSmoothing(Timed):
             plot.dots(points, color=color, size=9 if length < 50 else 4)
             if memory and not self.is_predicting(at):
                 name_memory(plot, neuron, h, memory, color)
-
-    def working(self, at: Moment[Tick]) -> list[str]:
-        return self.response.working(at)
