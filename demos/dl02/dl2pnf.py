@@ -62,10 +62,10 @@ INPUTS = (-2, 2)
 MOST_NAMED_SLOPES = 5
 
 
-def traces(demo: HiddenLayer, wanted: Any) -> bool:
+def traces(demo: "PoslinNetworkFunction", wanted: Any) -> bool:
     """Whether the response is close to a function over all inputs in view."""
     p = np.linspace(*INPUTS, 41)
-    return bool(np.abs(demo.forward(p)[-1].a[:, 0] - wanted(p)).max() < 0.1)
+    return bool(np.abs(demo.output(p) - wanted(p)).max() < 0.1)
 
 
 class PoslinNetworkFunction(HiddenLayer):

@@ -104,10 +104,8 @@ def _bars(
     lo, hi = span(0, *(vector.values for vector in vectors), pad=0)
     lo, hi = min(lo, 0), max(hi, least)
     limits = stage.spaced(name, lo, hi, above=LINE_HEIGHT * (2 if headed else 1), below=LINE_HEIGHT)
-    y = Axis("", *limits, ticks={0.0: "0"})
-    return stage.plot(
-        name, title, Axis(_("element of the vector") if headed else "", 0, ends[-1] + GAP - 1, ticks=ticks), y
-    ), places
+    across = Axis(_("element of the vector") if headed else "", 0, ends[-1] + GAP - 1, ticks=ticks)
+    return stage.plot(name, title, across, Axis("", *limits, ticks={0.0: "0"})), places
 
 
 def _draw_vector(plot: Plot, xs: Array, values: Array, color: str, alpha: float, digits: int = 0) -> None:

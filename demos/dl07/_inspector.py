@@ -101,11 +101,8 @@ def inspect(stage: Stage, demo: Modular[Any], part: str | int) -> Canvas:
 
 
 def _input(stage: Stage, demo: Modular[Any], name: str) -> Canvas:
-    blueprint, k, form = (
-        demo.blueprint,
-        int(name[1:]) - 1,
-        Form(stage, demo, _("Input ${name}$").format(name=bold(name)), 4),
-    )
+    blueprint, k = demo.blueprint, int(name[1:]) - 1
+    form = Form(stage, demo, _("Input ${name}$").format(name=bold(name)), 4)
     form.counter("size", blueprint.sizes[name], 1, MOST_NEURONS, partial(blueprint.resized, name))
     if len(blueprint.inputs) > 1:
         form.delete(name)
@@ -152,11 +149,9 @@ def _layer(stage: Stage, demo: Modular[Any], name: str) -> Canvas:
         if "target" in record:
             form.text(_("target"))
             form.numbers("target", np.array(record["target"]), lambda t: blueprint.with_layer(m, target=t))
-        text, target = (
-            (_("Remove the target"), None)
-            if "target" in record
-            else (_("Set a target"), np.ones(blueprint.sizes[name]))
-        )
+            text, target = _("Remove the target"), None
+        else:
+            text, target = _("Set a target"), np.ones(blueprint.sizes[name])
         form.button("target", text, lambda: demo.saved(blueprint.with_layer(m, target=target)))
     if len(blueprint.layers) > 1:
         form.delete(name)

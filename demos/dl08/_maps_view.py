@@ -130,12 +130,12 @@ def size_of(values: Array) -> str:
 def draw_image(canvas: Canvas, grid: Grid, layer: FeatureMaps, digits: int) -> None:
     """The drawing within its padding, with buttons that shift it."""
     image, (top, left) = layer.image, layer.corner
-    inner = grid.corners((slice(top, top + len(image)), slice(left, left + image.shape[1])))
+    inner = slice(top, top + len(image)), slice(left, left + image.shape[1])
     is_padded = image.shape != layer.p.shape
     heading = _("image $𝐏$, {size}, padded to {padded}") if is_padded else _("image $𝐏$, {size}")
     grid.head(canvas, heading.format(size=size_of(image), padded=size_of(layer.p)))
     canvas.cells(layer.p, *grid.corners(), colors="shade", limits=(0, 1), digits=digits)
-    ring = replaced(np.zeros(layer.p.shape), (slice(top, top + len(image)), slice(left, left + image.shape[1])), -1)
+    ring = replaced(np.zeros(layer.p.shape), inner, -1)
     canvas.image(ring, *grid.corners(), colors=["faint"], alpha=0.25)
 
     def painted(cells: list[tuple[int, int]]) -> Changes:
@@ -144,7 +144,7 @@ def draw_image(canvas: Canvas, grid: Grid, layer: FeatureMaps, digits: int) -> N
     def shifted(down: int, across: int) -> Callable[[Array], Changes]:
         return lambda _point: {"image": np.roll(np.pad(image, 1), (down, across), axis=(0, 1))[1:-1, 1:-1]}
 
-    canvas.grip_cells("pixel", (len(image), image.shape[1]), *inner, paint=painted)
+    canvas.grip_cells("pixel", (len(image), image.shape[1]), *grid.corners(inner), paint=painted)
     (x0, _top), (x1, bottom) = grid.corners()
     canvas.prompt((x0, bottom), _("Paint the image"), side="above right")
     for n, (name, (arrow, down, across)) in enumerate(MOVES.items()):
