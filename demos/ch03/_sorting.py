@@ -29,7 +29,7 @@ from nndgui.demo import (
     literal,
     stream,
 )
-from nndgui.engine.arrays import padded, replaced
+from nndgui.engine.arrays import replaced, sized
 from nndgui.model.parameters import Data
 from nndgui.picture import shape_of
 from nndgui.picture.diagrams.conveyor import BINNED, SCANNED, WAITING, Bin, Conveyor
@@ -135,7 +135,7 @@ class Sorter(Demo[Sorting]):
 
     def resized(self, inputs: int) -> Changes:
         """The other parameters, cut or filled up to suit prototypes with this many elements."""
-        return {"points": padded(self.points.T, inputs).T}
+        return {"points": sized(self.points, inputs)}
 
     def check(self) -> None:
         have, need = self.points.shape[1], self.prototypes.shape[1]

@@ -32,7 +32,7 @@ from nndgui.demo import (
     path,
     tup,
 )
-from nndgui.engine.arrays import padded
+from nndgui.engine.arrays import sized
 from nndgui.engine.dynamics.settling_classifiers import STILL, UNDECIDED, Recurrent, hopfield
 
 from ._diagram import hopfield_diagram
@@ -89,8 +89,7 @@ class HopfieldClassification(Sorter):
             raise ValueError(_("b: needs {size} numbers, one for each column of points").format(size=size))
 
     def resized(self, inputs: int) -> Changes:
-        w = padded(padded(self.w.T, inputs).T, inputs)
-        return {**super().resized(inputs), "w": w, "b": padded(self.b, inputs)}
+        return {**super().resized(inputs), "w": sized(self.w, inputs, inputs), "b": sized(self.b, inputs)}
 
     @derived
     def network(self) -> Recurrent:

@@ -28,6 +28,7 @@ from nndgui.demo import (
 )
 from nndgui.engine.arrays import perpendicular, replaced
 from nndgui.engine.supervised.perceptron import foot
+from nndgui.picture.contours import grid
 from nndgui.picture.listing import Edit
 from nndgui.picture.marks import Markers
 
@@ -126,10 +127,10 @@ def draw_test_inputs(panel: Panel, inputs: Array, outputs: Array | None, snap: f
 def name_regions(plot: Plot, examples: Examples, neurons: Neurons) -> None:
     """Write the outputs in the middle of each region that the boundaries make."""
     across, up = np.linspace(plot.left, plot.right, 25), np.linspace(plot.bottom, plot.top, 25)
-    grid = pairs(across[None], up[:, None]).reshape(-1, 2)
-    outputs = examples.outputs(neurons.net_inputs(grid))
+    points = grid(across, up).reshape(-1, 2)
+    outputs = examples.outputs(neurons.net_inputs(points))
     for a in np.unique(outputs, axis=0):
-        middle = grid[(outputs == a).all(axis=1)].mean(axis=0)
+        middle = points[(outputs == a).all(axis=1)].mean(axis=0)
         plot.label(middle, output_label(a), color="muted", size=1.3, side="above")
 
 

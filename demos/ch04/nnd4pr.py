@@ -50,7 +50,7 @@ from nndgui.demo import (
     sub,
     tup,
 )
-from nndgui.engine.arrays import padded
+from nndgui.engine.arrays import padded, sized
 from nndgui.engine.supervised.perceptron import perceptron_rule, separable
 
 from ._examples import Neurons
@@ -116,7 +116,7 @@ class PerceptronRule(Perceptron[RuleStep]):
         shape = np.shape(changes.get("points", self.points))
         columns = shape[1] if len(shape) == 2 and shape[0] else len(self.w)
         weights = {name: padded(self.values[name], columns) for name, _bias in NAMES}
-        return super().follow(weights | {"test_inputs": padded(self.test_inputs.T, columns).T} | changes)
+        return super().follow(weights | {"test_inputs": sized(self.test_inputs, columns)} | changes)
 
     @property
     def start(self) -> Neurons:
@@ -286,8 +286,8 @@ class PerceptronRule(Perceptron[RuleStep]):
             draw_next(panel, self.examples, q)
         elif at.step.q is not None:
             highlight(panel, self.points[at.step.q])
-        if at.k > 1 or not at.step.e.any():  # otherwise the start is the old w
-            for w in self.start.w if at.k else ():
+        if at.k > 1 or (at.k == 1 and not at.step.e.any()):  # otherwise the start is the old w
+            for w in self.start.w:
                 panel.label(w, _("start"), color="muted", side="below", gap=10)
         draw_update(panel, at, self.points, self.learning_rate)
 

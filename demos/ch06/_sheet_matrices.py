@@ -86,14 +86,12 @@ def elimination_lines(start: Array, pivots: list[Pivot]) -> Lines:
 
 def inverse_lines(a: Array) -> Lines:
     require_square(a)
-    rule, result = "det 𝐀", inverse(a)
+    rule, det, result = "det 𝐀", determinant(a), inverse(a)
     if len(a) == 2:
         rule += f" = {factor(a[0, 0])}·{factor(a[1, 1])} − {factor(a[0, 1])}·{factor(a[1, 0])}"
     remark = _("The determinant is zero, so $𝐀$ has no inverse.") if result is None else ""
-    found = {"determinant": determinant(a), "inverse": None}
-    yield Line(
-        _("An inverse exists if the determinant is not zero."), rule, exact(determinant(a)), found, remark=remark
-    )
+    found = {"determinant": det, "inverse": None}
+    yield Line(_("An inverse exists if the determinant is not zero."), rule, exact(det), found, remark=remark)
     if result is None:
         return
     both = np.hstack([a, np.eye(len(a))])

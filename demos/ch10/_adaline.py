@@ -31,7 +31,7 @@ from nndgui.demo import (
 )
 from nndgui.engine.algebra.least_squares import with_ones
 from nndgui.engine.algebra.quadratic import Quadratic
-from nndgui.engine.arrays import padded, replaced
+from nndgui.engine.arrays import padded, replaced, sized
 from nndgui.engine.supervised.lms import Statistics, Update, lms, mean_lms
 from nndgui.model.parameters import Data, Size
 from nndgui.picture.diagrams.pixels import read_pictures
@@ -214,7 +214,7 @@ class Adaline(Demo[Update]):
     def with_neurons(self, neurons: int) -> Changes:
         """A new neuron has zeros for its targets and initial weights."""
         start = padded(self.start, neurons)
-        return {"targets": padded(self.wanted.T, neurons).T, "w": start[:, :-1], "b": start[:, -1]}
+        return {"targets": sized(self.wanted, neurons), "w": start[:, :-1], "b": start[:, -1]}
 
     @property
     def test(self) -> Array:

@@ -37,12 +37,13 @@ def draw_plane(demo: Adaline, stage: Stage, at: Moment[Update]) -> None:
     points = demo.points
     lo, hi = extent(1.1 * points, least=3)
     title = _("LMS moves the boundary between the classes") if demo.max_steps else _("The patterns and their targets")
-    if demo.finding(at) and demo.shows(at, Finding.OPTIMUM):
+    shades_optimum = demo.finding(at) is not None and demo.shows(at, Finding.OPTIMUM)
+    if shades_optimum:
         title = _("The optimal boundary is where the output is 0")
     plot = stage.plot("plane", title, ("$p₁$", lo, hi), ("$p₂$", lo, hi), equal=True)
     best = demo.statistics.optimum
     for i, (w, b) in enumerate(zip(at.step.w[:, :2], demo.biases(at.step.w), strict=True)):
-        if demo.finding(at) and demo.shows(at, Finding.OPTIMUM):
+        if shades_optimum:
             plot.halfplane(best[i, :2], demo.biases(best)[i], color="muted", alpha=0.12, name="$a > 0$")
         elif w.any():
             plot.halfplane(w, b, color=series(i), alpha=0.1)
