@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -13,7 +13,6 @@ from nndgui.demo import (
     Changes,
     Choice,
     Choices,
-    Demo,
     Figure,
     Integer,
     Moment,
@@ -40,8 +39,9 @@ from nndgui.model.registry import find
 
 from ..families.search import until_gone
 from ..families.window import Window
+from ._on_surface import OnSurface
 from ._surface import SAFE_SHARE, EitherSurface, NetworkSurface
-from ._surface_view import MAIN, closer, contour_plot, network_figures
+from ._surface_view import MAIN, closer, network_figures
 from ._tracks import ErrorPlot, Track, draw_tracks, recorded
 
 S = TypeVar("S", bound=Iterate)
@@ -81,7 +81,7 @@ NEW_STARTS = ((0.1, 0.75), (0.85, 0.85), (0.85, 0.1), (0.5, 0.5))
 """As shares of the window."""
 
 
-class Descent(Demo[S]):
+class Descent(OnSurface[S]):
     max_steps = Integer(300, _("maximum steps"), 1, 20_000, limits=(0, 50_000), log=True, group="More")
     compare = Choices(
         [],
@@ -109,13 +109,6 @@ class Descent(Demo[S]):
 
     def steps(self) -> Steps[S]:
         return self.run_from(self.ground.objective, self.ground.x0)
-
-    def refined(self) -> Iterator[object]:
-        """A side computation that is ready one frame after the surface has changed. That frame draws it coarsely."""
-        yield self.ground.objective
-
-    def implied(self, given: Collection[str]) -> Changes:
-        return {**super().implied(given), **self.ground.start_at_weights(given)}
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         """Further starts belong to one pair of parameters."""
@@ -178,12 +171,17 @@ class Descent(Demo[S]):
         lowest = self.ground.lowest
         return self.ground.objective.value(lowest[0]) if len(lowest) else -np.inf
 
+    @property
+    def arrival_error(self) -> float:
+        """A search is at the minimum while F is below this."""
+        return self.least_error + CLOSE
+
     def at_minimum(self, f: float) -> bool:
-        return f < self.least_error + CLOSE
+        return f < self.arrival_error
 
     def steps_at_minimum(self, at: Moment[S]) -> list[int]:
         """Among all steps that are ready."""
-        return np.flatnonzero(at.series("f") < self.least_error + CLOSE).tolist()
+        return np.flatnonzero(at.series("f") < self.arrival_error).tolist()
 
     def arrival_sentence(self, name: str, color: str, k: int) -> str:
         """It quotes no F, whose last digits may be those of the rounding."""
@@ -201,7 +199,7 @@ class Descent(Demo[S]):
         name = tint(rival.color, rival.name)
         if diverged(rival.x[-1]):
             return _("{name} diverges.").format(name=name)
-        k = rival.arrival(self.least_error + CLOSE)
+        k = rival.arrival(self.arrival_error)
         if k is None or not self.at_minimum(rival.f[-1]):
             return _("{name} does not get there.").format(name=name)
         return ngettext("{name} needs \\bold{{{k} step}}.", "{name} needs \\bold{{{k} steps}}.", k).format(
@@ -260,7 +258,7 @@ class Descent(Demo[S]):
     def surface_plot(self, stage: Stage, at: Moment[S], title: str, worked: Sequence[Array] = ()) -> Plot:
         """The contours with all paths but the main one."""
         window = self.window(worked)
-        plot = contour_plot(stage, self.ground, title, window, fine=at.side_result(self.refined) is not None)
+        plot = self.contour_plot(stage, at, title, window)
         starts, rivals = self.other_starts, [track.known(at) for track in self.rivals(at)]
         if is_alone := len(rivals) == 1:
             rivals = [rivals[0]._replace(name=self.name_at_tip(rivals[0], at.k))]
@@ -294,7 +292,7 @@ class Descent(Demo[S]):
         plot.pointer_to(travelled, color=MAIN)
 
     def error_plot(self, title: str) -> ErrorPlot:
-        return ErrorPlot(title, self.least_error + CLOSE, log_error=self.error_scale == "log")
+        return ErrorPlot(title, self.arrival_error, log_error=self.error_scale == "log")
 
     def draw_errors(self, stage: Stage, at: Moment[S], how: ErrorPlot) -> Plot:
         costs: Sequence[int] = [self.cost(step) for step in at.steps] if how.by_evaluations else [0]

@@ -8,7 +8,6 @@ Topics: line search, golden section, interval location, bracketing, conjugate gr
 Order: 5
 """
 
-from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -21,7 +20,6 @@ from nndgui.demo import (
     Array,
     Challenge,
     Changes,
-    Demo,
     Featured,
     Figure,
     Integer,
@@ -50,11 +48,12 @@ from nndgui.engine.optimization.optimizers import conjugate_gradient, until
 from ._conjugate import SEARCH, LineSearching
 from ._line_search import Look, looks
 from ._line_search_view import REDUCE, bar_height, draw_graph, draw_marks, draw_table, multiple
+from ._on_surface import OnSurface
 from ._surface import P12_4, EitherSurface
-from ._surface_view import MAIN, closer, contour_plot, network_figures, start_handle
+from ._surface_view import MAIN, closer, network_figures, start_handle
 
 
-class LineSearch(Demo[Look]):
+class LineSearch(OnSurface[Look]):
     searches = Integer(3, _("line searches"), 1, 10, limits=(1, 100))
     searching = LineSearching()
     epsilon = LineSearching.epsilon.but(group="")
@@ -90,13 +89,6 @@ class LineSearch(Demo[Look]):
             raise ValueError("direction: " + _("must not be zero; leave it empty to use −g"))
         if len(self.interval) and self.interval[0] >= self.interval[1]:
             raise ValueError("interval: " + _("a must be below b"))
-
-    def implied(self, given: Collection[str]) -> Changes:
-        return {**super().implied(given), **self.ground.start_at_weights(given)}
-
-    def refined(self) -> Iterator[object]:
-        """The surface is drawn coarsely until this side computation is ready, one frame after it has changed."""
-        yield self.ground.objective
 
     @action(_("Automatic"), enabled=lambda demo: len(demo.direction) or len(demo.interval))
     def automatic(self, at: Moment[Look]) -> Changes:
@@ -211,7 +203,7 @@ class LineSearch(Demo[Look]):
         title = _("The line of search {number} on the error surface").format(number=look.number + 1)
         first = at.at(0).step
         window = closer(self.ground, self.ground.window_with(list(first.at(first.search.brackets[0][:2]))))
-        plot = contour_plot(stage, self.ground, title, window, fine=at.side_result(self.refined) is not None)
+        plot = self.contour_plot(stage, at, title, window)
         earlier = [one for one in at.steps[: at.k] if one.moved]
         plot.line([look.start.x, plot.reach(look.start.x, look.search.u)[1]], color="ink", width=1.6, dash="dash")
         self.direction_handle(plot, first.start.p)

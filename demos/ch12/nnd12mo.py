@@ -42,7 +42,7 @@ from nndgui.engine.optimization.optimizers import Moving, momentum, steepest_des
 from nndgui.engine.supervised.error_surface import momentum_roots
 from nndgui.model.changes import FIGURES
 
-from ._descent import CLOSE, Descent
+from ._descent import Descent
 from ._surface import ON_QUADRATIC, EitherSurface
 from ._surface_view import MAIN, start_handle
 from ._tracks import Track, recorded
@@ -104,7 +104,7 @@ class Momentum(Descent[Moving]):
             return ""
         if diverged(plain.x[-1]):
             return tint(PLAIN, _("Without momentum the search diverges."))
-        k = plain.arrival(self.least_error + CLOSE)
+        k = plain.arrival(self.arrival_error)
         if k is None or not self.at_minimum(plain.f[-1]):
             return tint(PLAIN, _("Without momentum the search does not get there."))
         text = ngettext("Without momentum it needs {k} step.", "Without momentum it needs {k} steps.", k)

@@ -8,7 +8,6 @@ Topics: Levenberg-Marquardt, Gauss-Newton, Jacobian, damping, trust region
 Order: 7
 """
 
-from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,6 @@ from nndgui.demo import (
     Array,
     Challenge,
     Changes,
-    Demo,
     Featured,
     Figure,
     Moment,
@@ -37,13 +35,14 @@ from nndgui.demo import (
 )
 
 from ._marquardt import Damping
+from ._on_surface import OnSurface
 from ._surface import BY_HAND, SYMBOLS, NetworkSurface
-from ._surface_view import contour_plot, network_figures, start_handle
+from ._surface_view import network_figures, start_handle
 
 P12_5: dict[str, Any] = {"w1": [[1]], "b1": [0], "w2": [2], "b2": 1, "transfer1": "square", "transfer2": "purelin"}
 
 
-class MarquardtStep(Demo[None]):
+class MarquardtStep(OnSurface[None]):
     damping = Damping()
     ground = NetworkSurface()
     show_jacobian = Switch(False, _("Jacobian"), place="stage", help=_("Show a row of derivatives for each example."))
@@ -60,13 +59,6 @@ class MarquardtStep(Demo[None]):
         Challenge(_("Find a μ whose step raises the error."), lambda d, r: r["f_new"] > r["f"], {"mu": 0.001}),
         Challenge(_("Take steps until the error is below 0.001."), lambda d, r: r["f"] < 0.001, {"x0": [10, 1.001]}),
     )
-
-    def implied(self, given: Collection[str]) -> Changes:
-        return {**super().implied(given), **self.ground.start_at_weights(given)}
-
-    def refined(self) -> Iterator[object]:
-        """The surface is drawn coarsely until this side computation is ready, one frame after it has changed."""
-        yield self.ground.objective
 
     @derived
     def full_jacobian(self) -> Array:
@@ -125,9 +117,7 @@ class MarquardtStep(Demo[None]):
 
     def draw_contours(self, stage: Stage, at: Moment[None]) -> None:
         title = _("A larger $μ$ makes the step shorter, and turns it")
-        plot = contour_plot(
-            stage, self.ground, title, self.damping.window, fine=at.side_result(self.refined) is not None
-        )
+        plot = self.contour_plot(stage, at, title, self.damping.window)
         self.damping.draw_steps(plot)
         start_handle(plot, self.ground, prompt=False)
 

@@ -35,7 +35,7 @@ from nndgui.engine.optimization.optimizers import Point, steepest_descent
 
 from ..families.search import descent_lines
 from ..families.window import Window
-from ._descent import CLOSE, Descent
+from ._descent import Descent
 from ._surface import TWO_BIASES, TWO_WEIGHTS, WEIGHT_AND_BIAS
 from ._surface_view import MAIN, heights, name_plateau, name_regions, start_handle
 from ._tracks import draw_track
@@ -104,7 +104,7 @@ class SteepestDescentSurface(Descent[Point]):
     def contrast(self, at: Moment[Point]) -> str:
         """How the first rival ends, or else the run from the second start."""
         further = [] if at.asking or self.compare else self.further_tracks(at)
-        if not further or further[0].arrival(self.least_error + CLOSE) is not None:
+        if not further or further[0].arrival(self.arrival_error) is not None:
             return super().contrast(at)
         return _("From {start} it does not get there.").format(start=tint(further[0].color, further[0].name))
 
