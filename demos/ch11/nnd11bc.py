@@ -265,13 +265,17 @@ class BackpropagationCalculation(Demo[Sheet]):
         found |= {"e_after": it.e_after if LAST_PHASE in done else None} | self.layers.named(it.x)
         found["outputs"] = lambda: self.forward(it.x, self.points)[-1].a
         for task, m in done:
-            found |= {
-                Task.FORWARD: {"t": it.t, f"n{m + 1}": it.layers[m].n[0], f"a{m + 1}": it.layers[m].a[0]},
-                Task.ERROR: {"e": it.e},
-                Task.INPUT: {"derivative": input_slopes(it)},
-                Task.BACK: {f"s{m + 1}": it.s[m], f"grad_w{m + 1}": self.network.unpack(it.gradient)[m][0]},
-                Task.UPDATE: dict(zip(NAMES[m], self.network.unpack(it.x_after)[m], strict=True)),
-            }[task]
+            match task:
+                case Task.FORWARD:
+                    found |= {"t": it.t, f"n{m + 1}": it.layers[m].n[0], f"a{m + 1}": it.layers[m].a[0]}
+                case Task.ERROR:
+                    found["e"] = it.e
+                case Task.INPUT:
+                    found["derivative"] = input_slopes(it)
+                case Task.BACK:
+                    found |= {f"s{m + 1}": it.s[m], f"grad_w{m + 1}": self.network.unpack(it.gradient)[m][0]}
+                case Task.UPDATE:
+                    found |= dict(zip(NAMES[m], self.network.unpack(it.x_after)[m], strict=True))
         if not self.trains and not len(self.targets):
             found["t"] = None
         return found
