@@ -34,6 +34,7 @@ from nndgui.engine.arrays import replaced, sized
 from nndgui.engine.unsupervised.associative import Association
 from nndgui.picture.diagrams.network import Place
 
+from ._belt import outputs
 from ._sequence import MOST_FRUIT
 
 LARGEST_SIZE = 6
@@ -117,8 +118,7 @@ class OwnLayer(Component):
         return dict.fromkeys(of_belt, Adjust(visible=not self.in_use))
 
     def results(self, at: Moment[Association]) -> dict[str, Any]:
-        outputs = [step.a for step in at.steps[1 : at.k + 1]]
-        return {"w": at.step.w, "n": at.step.n, "a": at.step.a, "outputs": outputs}
+        return {"w": at.step.w, "n": at.step.n, "a": at.step.a, "outputs": outputs(at)}
 
     def verdict(self, at: Moment[Association]) -> Verdict:
         if not at.k:
