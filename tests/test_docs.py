@@ -64,6 +64,14 @@ def test_examples_run_and_links_lead_somewhere(name, tmp_path, monkeypatch, qapp
         assert (PAGES[name].parent / link).exists(), link
 
 
+@pytest.mark.parametrize("name", PAGES)
+def test_links_into_a_page_lead_to_a_heading(name):
+    for file, anchor in re.findall(r"\]\(([^):#]*)#([^)]+)\)", PAGES[name].read_text(encoding="utf-8")):
+        text = (PAGES[name].parent / (file or name)).read_text(encoding="utf-8")
+        headings = re.findall(r"^#+ (.+)", text.lower(), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 def test_the_guides_example_passes_the_tests_of_every_demo(tmp_path):
     (tmp_path / "oja.py").write_text(blocks("writing-a-demo.md", "python")[0], encoding="utf-8")
     subprocess.run([sys.executable, "-c", NEWCOMER, tmp_path, *blocks("writing-a-demo.md", "json")], check=True)
