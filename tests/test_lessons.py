@@ -39,7 +39,8 @@ def test_a_lesson_has_words_demos_questions_for_the_class_and_homework(chapter):
     for slide in lesson.slides:
         at = slide.live().moment(whole=True)
         assert slide.text("title") and (slide.is_text or slide.notes)
-        assert any(panel.marks for panel in Stage().compose(at, 1076, 620).values())
+        panels = Stage().compose(at, 1076, 620)
+        assert any(panel.marks for cell, panel in panels.items() if cell), "there is only a headline"
         asked += bool(at.asking and open_questions(at))
     assert asked >= 2
     homework = [slide for slide in lesson.slides if slide.question]

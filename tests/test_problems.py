@@ -68,7 +68,8 @@ def test_a_problem_opens_with_a_question_and_runs(name):
     assert open_questions(session.moment(whole=True)) or len(session.run.steps) == 1
     session.position = 3
     panels = Stage().compose(session.moment(), 1076, 620)
-    assert any(panel.marks for panel in panels.values()) and session.demo.working(session.moment())
+    assert any(panel.marks for cell, panel in panels.items() if cell), "there is only a headline"
+    assert session.demo.working(session.moment())
     assert session.run.status != "cannot_compute", session.run.message
 
 
