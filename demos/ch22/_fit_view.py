@@ -29,7 +29,7 @@ from ._common import (
 )
 from ._data_view import draw_histogram
 from ._fitting import Fitting
-from ._probe_view import defined, hatch, probed, reach
+from ._probe_view import defined, hatch, probed, reach, scaled_points
 from ._rows_view import show_with_rows
 from ._task import Outputs
 from ._train_view import draw_progress
@@ -146,11 +146,8 @@ def _draw_map(fit: Fitting, stage: Stage, at: Moment[Epoch]) -> None:
     title = _("Near the training rows, the color shows the network's output for {target}")
     plot = stage.plot("map", title.format(target=fit.label(fit.roles.targets[j], 14)), across, up)
 
-    def scaled(xy: Array) -> Array:
-        return probing.varied({one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(inputs)})
-
     def output(xy: Array) -> Array:
-        return probing.answer(at, scaled(xy)).mean(axis=0)[:, j].reshape(xy.shape[:-1])
+        return probing.answer(at, scaled_points(probing, xy)).mean(axis=0)[:, j].reshape(xy.shape[:-1])
 
     shown = thinned(np.arange(len(data.rows)), 300)
     rows = data.rows[shown]
@@ -167,7 +164,7 @@ def _draw_map(fit: Fitting, stage: Stage, at: Moment[Epoch]) -> None:
         """The place for a warning, or no place if the rows fill the plot."""
         spots = low + size * WARNING_SPOTS
         spot = spots[[distance(spots).argmax()]]
-        return spot[probing.extrapolates(scaled(spot)) & (distance(spot) > 2 * NEAR)]
+        return spot[probing.extrapolates(scaled_points(probing, spot)) & (distance(spot) > 2 * NEAR)]
 
     response, places = (at.step.x.tobytes(), j, fit.training.transfer, id(data)), (trained.tobytes(), size.tobytes())
     plot.field(output, colors="terrain", limits=span(fit.targets[:, j]), cells=MAP_CELLS, key=response)
@@ -203,7 +200,7 @@ def _draw_surface(fit: Fitting, stage: Stage, at: Moment[Epoch]) -> None:
     def mesh() -> tuple[Any, Array, Any]:
         """The response on the surface's grid, and which of its points touch a stretch that has data."""
         xy = grid(*np.linspace(space.lo[:2], space.hi[:2], CELLS + 1).T)
-        scaled = fit.probing.varied({one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(inputs)})
+        scaled = scaled_points(fit.probing, xy)
         z = fit.probing.answer(at, scaled).mean(axis=0)[:, j].reshape(xy.shape[:-1])
         near = np.pad(~fit.probing.extrapolates(scaled).reshape(z.shape), 1)
         return data, np.dstack([xy, z]), sliding_window_view(near, (3, 3)).any(axis=(2, 3))

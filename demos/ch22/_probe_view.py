@@ -71,6 +71,11 @@ def defined(one: Input, values: Array) -> Array:
     return np.where(one.undefined(values), np.nan, values)
 
 
+def scaled_points(probe: Probe, xy: Array) -> Array:
+    """Scaled rows for points in the plane of a table's two inputs."""
+    return probe.varied({one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(probe.roles.inputs)})
+
+
 def hatch(plot: Plot, x: Array, outside: Array, name: str = "") -> None:
     """Mark the stretches of x where the network extrapolates, but for slivers between two clusters."""
     ends = np.flatnonzero(np.diff(outside, prepend=False, append=False)).reshape(-1, 2)
@@ -144,8 +149,7 @@ def _draw_inputs(probe: Probe, stage: Stage) -> None:
     plot = stage.plot("inputs", _("Where the training rows lie"), across, up)
 
     def far(xy: Array) -> Array:
-        scaled = probe.varied({one.name: defined(one, xy[..., k].ravel()) for k, one in enumerate(inputs)})
-        return probe.extrapolates(scaled).reshape(xy.shape[:-1]) - 1.0
+        return probe.extrapolates(scaled_points(probe, xy)).reshape(xy.shape[:-1]) - 1.0
 
     plot.field(
         far, colors=["paint_yellow"], alpha=0.2, cells=96, key=tuple(part.tobytes() for part in probe.coverage[0])
