@@ -11,6 +11,7 @@ from nndgui.engine.workbench.methods import BATCHED, SECOND_ORDER
 from nndgui.engine.workbench.preprocessing import TRAIN
 from nndgui.engine.workbench.training import Epoch, Stop
 
+from ._common import FRESH_START
 from ._training import Training
 
 HIGH = 0.4
@@ -24,7 +25,6 @@ UPDATE_WORK = 60_000
 """What an update costs in the same measure, however few its rows."""
 NARROW = 8
 """The fewest neurons to which a layer is widened."""
-FRESH_START = {"start_weights": None, "start_biases": None}
 
 
 class Remedy(NamedTuple):

@@ -20,6 +20,8 @@ DATA = "More: data"
 NETWORK = "More: network"
 TRAINING = "More: training"
 STOPPING = "More: stopping"
+FRESH_START = {"start_weights": None, "start_biases": None}
+"""The edit that drops given start weights."""
 
 ROWS: DisplayState[list[int]] = DisplayState("rows", [])
 """The selected rows of the table."""

@@ -16,7 +16,7 @@ from nndgui.model.data.column import Column
 from nndgui.model.data.table import MOST_ROWS, Table
 from nndgui.model.parameters import OptionalInteger
 
-from ._common import SUBSET
+from ._common import FRESH_START, SUBSET
 from ._narx import Narx
 from ._part import TablePart
 from ._task import Outputs
@@ -88,7 +88,7 @@ class Forecaster(TablePart):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         if {"input_delays", "feedback_delays"} & changes.keys():
-            changes = {"start_weights": None, "start_biases": None} | changes
+            changes = FRESH_START | changes
         if {"table", "row_order", "samples"} & changes.keys() or (
             {"input_delays", "feedback_delays"} & changes.keys() and (self.start or 0) < 30
         ):

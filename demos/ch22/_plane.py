@@ -25,7 +25,7 @@ from nndgui.engine.workbench.assessment import ratio, rms, vote
 from nndgui.engine.workbench.simulated import plane_points
 from nndgui.engine.workbench.training import Epoch
 
-from ._common import DATA
+from ._common import DATA, FRESH_START
 from ._task import Outputs
 from ._training import Training
 
@@ -98,7 +98,7 @@ class Plane(Component):
             changes = {"task": "regression" if changes["dataset"] in SURFACES else "classification"} | changes
         classes = max(np.max(changes.get("targets", self.targets), initial=0) + 1, 2)
         if {"features", "task"} & changes.keys() or (not self.regressing and classes != self.outputs):
-            changes = {"start_weights": None, "start_biases": None} | changes
+            changes = FRESH_START | changes
         return changes
 
     @action(_("Clear drawn"), enabled=lambda demo: len(demo.points))

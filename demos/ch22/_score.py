@@ -11,8 +11,8 @@ from nndgui.engine.workbench.preprocessing import TEST, TRAIN, VALIDATION
 from nndgui.engine.workbench.training import Epoch
 
 from . import _portable
-from ._advice import FRESH_START, NARROW, Remedy
-from ._common import chosen_target
+from ._advice import NARROW, Remedy
+from ._common import FRESH_START, chosen_target
 from ._part import TablePart
 from ._task import Outputs
 

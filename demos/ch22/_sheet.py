@@ -34,7 +34,7 @@ from nndgui.model.data.table import Table
 from nndgui.model.data.writing import for_scripts
 from nndgui.model.numbers import quoted
 
-from ._common import COLUMN, DATA, PAGE, ROWS, TARGET
+from ._common import COLUMN, DATA, FRESH_START, PAGE, ROWS, TARGET
 from ._names import SHOWN_NAMES
 
 S = TypeVar("S")
@@ -344,7 +344,7 @@ class OnTable(Demo[S]):
             taken = [taken] if isinstance(taken, str) else taken
             cleared["input_columns"] = [one for one in inputs if one not in taken] or None
         if RESHAPING & changes.keys():
-            cleared |= {"start_weights": None, "start_biases": None}
+            cleared |= FRESH_START
         if (RESHAPING - {"table"}) & changes.keys():
             cleared |= {"probe": None}
         if changes.get("apply_to") is not None:

@@ -35,7 +35,7 @@ from nndgui.engine.workbench.training import Epoch, State, Stopping, initial_wei
 from nndgui.model.data.parameters import Layers, NumberLists, Overruled
 from nndgui.model.parameters import OptionalInteger
 
-from ._common import NETWORK, STOPPING, TRAINING
+from ._common import FRESH_START, NETWORK, STOPPING, TRAINING
 from ._split import Split
 from ._task import Outline, Outputs, Problem, Task
 
@@ -286,7 +286,7 @@ class Training(Component):
 
     def follow(self, changes: dict[str, Any]) -> Changes:
         if {"hidden", "init"} & changes.keys():
-            changes = {"start_weights": None, "start_biases": None} | changes
+            changes = FRESH_START | changes
         return changes
 
     def adjust(self) -> Mapping[str, Adjust]:

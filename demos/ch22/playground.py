@@ -40,8 +40,8 @@ from nndgui.model.changes import FIGURES
 from nndgui.model.data.parameters import Layers
 
 from . import _advice, _playground_view, _train_view
-from ._advice import FRESH_START, Adviser, Remedy
-from ._common import NETWORK, percent
+from ._advice import Adviser, Remedy
+from ._common import FRESH_START, NETWORK, percent
 from ._plane import Plane
 from ._split import Split
 from ._task import Outline, Problem
@@ -125,7 +125,7 @@ class Playground(Demo[Epoch]):
     @action(_("Regenerate"))
     def new_weights(self, at: Moment[Epoch]) -> Changes:
         """Train from other random weights, on other random points."""
-        return {"seed": (self.splitting.seed + 1) % 2**53, "start_weights": None, "start_biases": None}
+        return {"seed": (self.splitting.seed + 1) % 2**53, **FRESH_START}
 
     @property
     def widest_layer(self) -> int:

@@ -48,8 +48,8 @@ from nndgui.model.data.preparation import Prepared, Roles
 from nndgui.model.data.table import Table
 
 from . import _advice, _loop_view, _portable, _series_view
-from ._advice import FRESH_START, Remedy
-from ._common import DATA
+from ._advice import Remedy
+from ._common import DATA, FRESH_START
 from ._forecast import LONGEST, Forecaster
 from ._narx import Narx, likely_series
 from ._sheet import tables
