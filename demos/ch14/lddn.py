@@ -157,13 +157,20 @@ class DynamicEquations(Demo[Line]):
         yield from self.lines()
         return Status.FINISHED
 
+    @derived
+    def result_names(self) -> list[str]:
+        try:
+            return [name for line in self.lines() for name in line.found]
+        except CannotCompute:  # the run says why
+            return []
+
     def results(self, at: Moment[Line]) -> dict[str, Any]:
-        """Each result appears with its first line. Most have a row for each layer, which begins with its number."""
+        """A result is None until its first line. Most have a row for each layer, which begins with its number."""
         found: dict[str, list[Any]] = {}
         for line in at.steps[: at.k + 1]:
             for name, rows in line.found.items():
                 found[name] = [*found.get(name, ()), *rows]
-        return found
+        return dict.fromkeys(self.result_names) | found
 
     def verdict(self, at: Moment[Line]) -> Verdict:
         if self.results(at).get("order") == []:

@@ -90,3 +90,9 @@ def test_a_click_gives_a_connection_a_delay_line(drive):
     d.click("delay line", 1)
     assert d.parameters["connections"] == "p1>1; 1>2 (1)"
     assert d.results["output_layers"] == [1, 2]
+
+
+def test_step_0_names_every_result_as_describe_needs():
+    first, last = nndgui.run("lddn", steps=0), nndgui.run("lddn")
+    assert first.keys() == last.keys()
+    assert first["input_layers"] is None and last["input_layers"] == [1, 2]
