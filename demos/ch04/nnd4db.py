@@ -84,7 +84,7 @@ class DecisionBoundaries(Perceptron[None]):
         ),
         Challenge(
             _("Keep every point right and at least 0.35 from the line."),
-            lambda d, r: (r["margin"] or 0) >= 0.35,
+            lambda d, r: all((one or 0) >= 0.35 for one in d.margins),
             {"b": -3},
         ),
         Challenge(_("Change the classes so that no line can separate them."), lambda d, r: not r["separable"], XOR),

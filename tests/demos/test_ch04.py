@@ -319,3 +319,10 @@ def test_a_test_input_is_classified_and_changes_no_weight(drive):
     d.drag("test input", (-2, -2))
     assert d.parameters["test_inputs"] == [[-2, -2]] and d.results["test_outputs"] == [[0]]
     assert d.results["w"] == pytest.approx([3, 0.2])
+
+
+def test_the_margin_challenge_needs_every_neuron_to_be_right(drive):
+    d = drive("nnd4db", preset="Four classes (P4.3)", b_second=6)
+    demo, results = d.page.session.demo, d.results
+    assert results["errors"] and results["margin"] > 0.35
+    assert not demo.challenges[1].met(demo, results)
