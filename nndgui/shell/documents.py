@@ -58,14 +58,14 @@ class Documents:
     def take(self, lesson: Lesson, first: int = 0, drafts: Mapping[object, Session] | None = None) -> None:
         """Show a lesson from its first good slide on, and say which slides are bad."""
         window = self.window
-        on_slide = window.session if window.slide else None
+        shown = window.slide
         self.desk.take(lesson, drafts or {})
         self._keeping = {}
         good = [slide for slide in lesson.slides[max(first, 0) :] + lesson.slides if not slide.problem]
         if good:
             window.open_slide(good[0])
-        elif on_slide:
-            window.open_demo(on_slide.demo.card.id)
+        elif shown:
+            window.leave_slide(shown)
         window.sidebar.show_lesson(len(lesson.slides) > 1 or lesson.unsaved)
         if problems := lesson.problems():
             window.notice.say(problems)

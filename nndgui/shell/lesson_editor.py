@@ -80,10 +80,8 @@ class LessonEditor:
             window.refresh()
         elif near := [slide for slide in (*slides[index:], *reversed(slides[:index])) if not slide.problem]:
             window.open_slide(near[0], focus=False)
-        elif shown.is_text:
-            window.go_home()
         else:
-            window.open_demo(shown.demo)
+            window.leave_slide(shown)
 
     def _next_to_travel(self, *, back: bool) -> Lesson | Slide | Session | None:
         """During a lecture, only what is on screen is undone."""

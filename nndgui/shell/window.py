@@ -310,6 +310,13 @@ class Window(QMainWindow):
                 session.display = {}
         self._show(session, slide, focus)
 
+    def leave_slide(self, slide: Slide) -> None:
+        """Show the demo of a slide that has gone, or the gallery if it was text."""
+        if slide.is_text:
+            self.go_home()
+        else:
+            self.open_demo(slide.demo)
+
     def show_slides(self) -> None:
         self.sidebar.wanted = True
         self.sidebar.show_lesson(True)

@@ -232,3 +232,9 @@ def test_help_opens_the_manual_and_its_links_lead_on(drive):
     assert "Page Down" in text.toPlainText()
     text.setSource(QUrl("scripting.md"))
     assert "nndgui.run" in text.toPlainText()
+
+
+def test_a_new_lesson_leaves_a_text_slide_for_the_gallery(drive, lesson):
+    d = drive(lesson(WORDS))
+    d.window.menus.actions["New lesson"].trigger()
+    assert d.window.page is None
