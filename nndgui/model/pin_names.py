@@ -33,8 +33,9 @@ def brief_values(demo: Demo[Any]) -> dict[str, Any]:
 
 
 def _said(parameter: Parameter[Any], value: Any) -> str:
-    last_word = parameter.label.split()[-1]
-    name = last_word if len(last_word) <= 2 else parameter.label
+    label = parameter.label.strip() or parameter.name
+    last_word = label.split()[-1]
+    name = last_word if len(last_word) <= 2 else label
     if isinstance(value, bool):
         return (_("{name} on") if value else _("{name} off")).format(name=name)
     if isinstance(parameter, Choice) and isinstance(value, str) and value in parameter.options:
@@ -45,7 +46,7 @@ def _said(parameter: Parameter[Any], value: Any) -> str:
         return f"{name} = {tup(value, digits=3)}"
     if isinstance(value, str) and len(value) <= LONGEST_TEXT:
         return f"{name} = {value}"
-    return _("other {name}").format(name=parameter.label)
+    return _("other {name}").format(name=label)
 
 
 def pin_names(pins: Sequence[dict[str, Any]], demo: Demo[Any]) -> list[str]:
