@@ -109,7 +109,10 @@ def main() -> None:
     path.parent.mkdir(exist_ok=True)
     with path.open("wb") as output:
         write_po(output, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
-    missing = sum(bool(message.id) and (message.fuzzy or not any(message.string or "")) for message in catalogue)
+    missing = 0
+    for message in catalogue:
+        forms = message.string if isinstance(message.string, list | tuple) else [message.string]
+        missing += bool(message.id) and (message.fuzzy or not all(forms))
     print(f"{path.name} has {len(catalogue)} entries, and {missing} of them need a translation.")
 
 

@@ -85,7 +85,7 @@ def digest(path: Path) -> str:
         if not path.is_file():
             return ""
         if path.stat().st_size > MOST_BYTES:
-            return _("too large")
+            return "too large"
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except OSError:
         return "unreadable"
