@@ -21,6 +21,8 @@ from ._response_view import colors_of, draw_hills, hills_axis, input_axis
 
 CENTER = DisplayState("center", 0)
 """The index of the center whose bias is worked out."""
+BADGE = 22
+"""Nominal pixels across the number of a center."""
 BRUSH = 12
 """Nominal pixels between painted points."""
 WIDE_GAP = 0.2
@@ -70,7 +72,7 @@ def draw_line(stage: Stage, clusters: Clusters) -> None:
     _draw_neighbors(plot, clusters, inputs)
     plot.dots(inputs, color=clusters.point_colors, size=10)
     plot.key(_("inputs"), "ink", style="circle")
-    _draw_centers(plot, clusters, peaks)
+    _draw_centers(plot, clusters, _stacked(plot, peaks))
     _draw_starts(plot, clusters, starts)
 
 
@@ -156,9 +158,19 @@ def _draw_neighbors(plot: Plot, clusters: Clusters, points: Array) -> None:
         plot.dots(points[clusters.neighbors], color=series(clusters.selected), size=20, alpha=0.25, name=name)
 
 
+def _stacked(plot: Plot, peaks: Array) -> Array:
+    """Where the hills' numbers stand. One that would hide another moves down its own line, as far as the hill goes."""
+    width, height = np.abs(plot.offset((0, 0), BADGE, BADGE))
+    places = peaks.copy()
+    for i, place in enumerate(places):
+        while place[1] > height and (np.abs(places[:i] - place) < (width, 0.9 * height)).all(axis=1).any():
+            place[1] -= height
+    return places
+
+
 def _draw_centers(plot: Plot, clusters: Clusters, places: Array) -> None:
     for i, (place, color) in enumerate(zip(places, colors_of(clusters.net), strict=True)):
-        plot.badge(place, text=str(i + 1), size=22, color=color, fill=color)
+        plot.badge(place, text=str(i + 1), size=BADGE, color=color, fill=color)
     for i in np.setdiff1d(np.arange(len(places)), clusters.nearest):
         plot.label(places[i], _("no inputs"), color="bad", side="right", gap=14)
     plot.handles("center", places, None, color=None, click=_select)
