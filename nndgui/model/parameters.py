@@ -33,6 +33,10 @@ class Placing(TypedDict, total=False):
     """`stage` puts a Choice or Switch in the bar above the picture; `none` is for what only gestures change."""
 
 
+def starts_folded(group: str) -> bool:
+    return group.startswith("More")
+
+
 class Parameter(Generic[T]):
     """A descriptor: on a demo it reads as the value, and on the demo's class as the declaration."""
 

@@ -12,7 +12,7 @@ from nndgui.language import _
 from .demo import Adjust
 from .needs import blocked
 from .notation import literal, mat, num
-from .parameters import Menu, Parameter, plain, same
+from .parameters import Menu, Parameter, plain, same, starts_folded
 from .run import Moment, Results
 
 GIVEN_DIGITS = 10
@@ -68,7 +68,7 @@ def stated(at: Moment[Any], always: Collection[str] = ()) -> list[str]:
     for name, parameter in demo.parameters.items():
         value = demo.values[name]
         is_data = isinstance(value, np.ndarray)
-        is_fine = parameter.place == "stage" or parameter.group.startswith("More")
+        is_fine = parameter.place == "stage" or starts_folded(parameter.group)
         is_plain = is_fine and not is_data and same(value, parameter.default)
         is_unused = name in idle or not adjusted.get(name, Adjust()).visible or plain(value) in (None, [], "")
         if name in always or not (is_plain or is_unused):

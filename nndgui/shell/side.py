@@ -16,7 +16,7 @@ from nndgui.kit.widgets.parts import Lines, Menu, box, label, scrolling
 from nndgui.language import _
 from nndgui.model.asking import working
 from nndgui.model.demo import Adjust, Demo
-from nndgui.model.parameters import Choice, Numbers, Parameter, Scalar, Switch
+from nndgui.model.parameters import Choice, Numbers, Parameter, Scalar, Switch, starts_folded
 from nndgui.model.run import Moment
 
 from .guess import Guess
@@ -81,7 +81,7 @@ def main_parameters(demo: Demo[Any]) -> list[Parameter[Any]]:
     """Those whose controls a presenter gets: the ones that the demo names, or else the first small ones in use."""
     adjusted = demo.adjustments()
     named = [demo.parameters[name] for name in demo.first]
-    small = [one for one in demo.parameters.values() if not one.group.startswith("More") and _is_small(one)]
+    small = [one for one in demo.parameters.values() if not starts_folded(one.group) and _is_small(one)]
 
     def in_use(parameter: Parameter[Any]) -> bool:
         adjust = adjusted.get(parameter.name, Adjust())

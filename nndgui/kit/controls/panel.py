@@ -17,7 +17,7 @@ from nndgui.kit.widgets.parts import box, tool
 from nndgui.language import _
 from nndgui.model.data.parameters import Columns, Layers, Overruled, TableParameter
 from nndgui.model.demo import Adjust, Demo
-from nndgui.model.parameters import Numbers, Parameter
+from nndgui.model.parameters import Numbers, Parameter, starts_folded
 
 from .arrays import ArrayControl
 from .basic import Control, simple_control
@@ -56,7 +56,7 @@ class ControlPanel(QWidget):
             self._groups.setdefault(parameter.group, []).append(parameter)
         column = box(True, gap=7, on=self)
         self._fill(column, "")
-        for group in sorted(filter(None, self._groups), key=lambda name: name * name.startswith("More")):
+        for group in sorted(filter(None, self._groups), key=lambda name: name if starts_folded(name) else ""):
             heading, body = tool("forward", _(group), partial(self._clicked, group)), QWidget()
             heading.setText(_(group))
             heading.setToolTip("")
@@ -66,7 +66,7 @@ class ControlPanel(QWidget):
             column.addWidget(heading)
             column.addWidget(body)
             self._bodies[group] = heading, body
-            self._fold(group, unfolded.get(group, not group.startswith("More")))
+            self._fold(group, unfolded.get(group, not starts_folded(group)))
         self.refresh(demo)
 
     def _fill(self, column: QBoxLayout, group: str) -> None:
