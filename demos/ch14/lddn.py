@@ -164,16 +164,20 @@ class DynamicEquations(Demo[Line]):
         except CannotCompute:  # the run says why
             return []
 
-    def results(self, at: Moment[Line]) -> dict[str, Any]:
-        """A result is None until its first line. Most have a row for each layer, which begins with its number."""
+    def found(self, at: Moment[Line]) -> dict[str, list[Any]]:
+        """The results of the lines so far. Most have a row for each layer, which begins with its number."""
         found: dict[str, list[Any]] = {}
         for line in at.steps[: at.k + 1]:
             for name, rows in line.found.items():
                 found[name] = [*found.get(name, ()), *rows]
-        return dict.fromkeys(self.result_names) | found
+        return found
+
+    def results(self, at: Moment[Line]) -> dict[str, Any]:
+        """A result is None until its first line."""
+        return dict.fromkeys(self.result_names) | self.found(at)
 
     def verdict(self, at: Moment[Line]) -> Verdict:
-        if self.results(at).get("order") == []:
+        if self.found(at).get("order") == []:
             said = _("A loop has no delay, so an output depends on itself. There is no simulation order.")
             return Verdict(said, "bad")
         return Verdict(IDEAS[self.topic], hint="" if at.k else _("Step forward for the first line."))
@@ -192,7 +196,7 @@ class DynamicEquations(Demo[Line]):
 
     def draw_network(self, stage: Stage, at: Moment[Line]) -> None:
         lit = NO_LINE if at.asking else at.step
-        found = self.results(at)
+        found = self.found(at)
         sets = {"X": found.get("input_layers", ()), "U": found.get("output_layers", ())}
         draw_schematic(stage, self.wires, self.sizes, self.net.targets, sets, lit, self.next_delays)
 
