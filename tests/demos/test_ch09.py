@@ -165,3 +165,9 @@ def test_the_plots_follow_typed_numbers(demo, plot, values, points):
     stage.compose(Session.open(demo, values=values).moment(whole=True), 1076, 620)
     panel = stage.panels[plot]
     assert panel.area.mask(panel.px(np.array(points))).all() and panel.top - panel.bottom < 20
+
+
+def test_a_search_that_is_thrown_out_says_that_its_point_is_out_of_view(drive):
+    d = drive("nnd9sd", preset="Thrown out", steps=END)
+    d.show_all()
+    assert "out of view" in d.texts("model")

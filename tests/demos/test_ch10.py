@@ -30,7 +30,7 @@ def test_without_noise_nothing_is_learned():
 def test_drawing_makes_the_signal_ones_own(drive):
     d = drive("nnd10eeg")
     before = d.results["original"]
-    assert d.results["synthetic"] and "80" in d.texts("spectrum")
+    assert d.results["synthetic"] and "aliased to 80" in d.texts("spectrum")
     d.drag(("restored", (1, 1.5)), (1.5, 1.5))
     assert d.results["original"][205:295] == pytest.approx([1.5] * 90, abs=0.06)
     assert d.results["original"][:195] == before[:195] and "synthetic" not in d.texts()
@@ -157,7 +157,8 @@ def test_the_echo_canceller_agrees_with_the_equations_written_out():
 
 
 def test_too_eager_a_filter_is_not_praised(drive):
-    assert tone(drive("nnd10eeg", preset="Too eager")) == "warn"
+    d = drive("nnd10eeg", preset="Too eager")
+    assert tone(d) == "warn" and "distorts" in d.texts("")
 
 
 def test_the_test_row_shares_its_target_with_the_nearest_pattern(drive):

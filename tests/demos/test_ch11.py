@@ -79,18 +79,19 @@ def test_the_start_does_not_depend_on_the_data_or_the_algorithm():
 
 
 @pytest.mark.parametrize(
-    ("values", "expected"),
+    ("values", "expected", "reason"),
     [
-        ({"preset": "Figure 11.11"}, "good"),
-        ({"preset": "local minimum"}, "warn"),
-        ({"noise": 0.2, "max_steps": 50}, "good"),
-        ({"algorithm": "sdbp", "max_steps": 20}, "warn"),
-        ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "bad"),
-        ({"algorithm": "sdbp", "learning_rate": 9}, "bad"),
+        ({"preset": "Figure 11.11"}, "good", "reached the goal"),
+        ({"preset": "local minimum"}, "warn", "stuck"),
+        ({"noise": 0.2, "max_steps": 50}, "good", "as small as the noise"),
+        ({"algorithm": "sdbp", "max_steps": 20}, "warn", "step limit"),
+        ({"algorithm": "sdbp", "learning_rate": 1, "max_steps": 20}, "bad", "has grown"),
+        ({"algorithm": "sdbp", "learning_rate": 9}, "bad", "diverged"),
     ],
 )
-def test_the_reason_for_stopping_sets_the_tone(drive, values, expected):
-    assert tone(drive("nnd11fa", steps=END, **values)) == expected
+def test_the_reason_for_stopping_sets_the_tone(drive, values, expected, reason):
+    d = drive("nnd11fa", steps=END, **values)
+    assert tone(d) == expected and reason in d.texts("")
 
 
 def test_the_handles_of_a_step_change_one_thing_each(drive):

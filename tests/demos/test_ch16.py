@@ -257,7 +257,7 @@ def test_the_other_rule_has_a_plane_of_its_own_on_the_same_presentations(drive, 
     other = nndgui.run("nnd16lv2", **d.parameters | {"rule": "lvq1"})
     prototypes = b"".join(mark.xy for mark in d.panel("rival").marks if getattr(mark, "shape", "") == "diamond")
     assert np.frombuffer(prototypes) == pytest.approx(d.panel("rival").px(other["w1"]).ravel())
-    assert f"{8 - other['errors']}." in d.texts("")
+    assert f"With LVQ1, the number is {8 - other['errors']}." in d.texts("")
     assert d.panel("rival").view == pytest.approx(d.panel("plane").view, abs=0.05)
 
 

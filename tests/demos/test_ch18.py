@@ -81,6 +81,7 @@ def test_shunting_gestures(drive):
     d.drag("input", (2, 0.5))
     assert [d.parameters[name] for name in ("b_plus", "b_minus", "n0", "p_plus")] == near([0.7, 0.15, 0.9, 2], 0.05)
     assert d.results["n"] < d.parameters["b_plus"] < d.parameters["n0"]
+    assert "outside the limits" in d.texts("")
     d.drag("lower limit", (4, 0.5))
     assert d.parameters["b_minus"] == 0
     with pytest.raises(ValueError, match="p_minus"):

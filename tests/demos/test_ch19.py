@@ -55,6 +55,10 @@ def test_large_inputs_do_not_squash_the_time_plot(drive, demo, values):
     assert drive(demo, **values).panel("response").top < 2
 
 
+def test_inputs_that_are_scaled_down_say_so(drive):
+    assert "inputs $u$ ÷ 10" in drive("nnd18gl2", a1=[2, 8]).texts("response")
+
+
 def test_the_block_diagram_lights_the_part_that_is_at_work(drive):
     def lit(d):
         marks = d.panel("architecture").marks
@@ -110,7 +114,9 @@ def test_a_round_unfolds_before_it_gives_its_verdict(drive):
     for _ in range(9):
         d.page.player.advance(0.1 / d.page.session.demo.pace)
         scenes.append(d.texts(""))
-    assert len(set(scenes)) == 3 and d.results["reset"]
+    compete, compare, judge = dict.fromkeys(scenes)
+    assert "compete" in compete and "is compared" in compare and judge.startswith("Reset")
+    assert d.results["reset"]
 
 
 def test_next_round_plays_one_round_and_waits(drive):
@@ -125,14 +131,14 @@ def test_next_round_plays_one_round_and_waits(drive):
 
 def test_a_fifth_prototype(drive):
     d = drive("nnd19a1", points=np.eye(5), order=range(5), vigilance=0.9, steps=END)
-    assert d.results["categories"] == [0, 1, 2, 3, 4] and "5" in d.texts("")
+    assert d.results["categories"] == [0, 1, 2, 3, 4] and "5 categories" in d.texts("")
     d.set(grow=False)
     assert d.results["categories"] == [0, 1, 2, -1, -1]
 
 
 def test_a_twentieth_prototype(drive):
     d = drive("nnd19a1", points=np.eye(25)[:20], order=range(20), vigilance=0.9, steps=END)
-    assert d.results["categories"] == list(range(20)) and "20" in d.texts("")
+    assert d.results["categories"] == list(range(20)) and "20 categories" in d.texts("")
     d.click("next page of patterns")
     d.click("add a pattern")
     d.click("pattern 21", 24)

@@ -46,7 +46,7 @@ def test_each_kind_of_system_starts_from_a_level_that_suits_it(drive):
     d.set(system="custom")
     assert d.parameters["level"] == 1
     d.set(lyapunov="a1^0.5", g1="-1")
-    assert tone(d) in ("warn", "bad")
+    assert tone(d) == "warn" and "has no value" in d.texts("")
 
 
 def test_a_typed_system_diverges_as_a_lesson(drive):

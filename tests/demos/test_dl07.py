@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 import nndgui
 from driver import RIGHT
@@ -116,6 +117,10 @@ def test_scalar_weights_have_sliders_and_drawing_makes_the_input_custom(drive):
     d.set(**{FIGURES: ["signals", "inspector"]})
     d.drag("slider of weight 3", by=(-500, 0))
     assert d.parameters["connections"][2]["w"] == [[-3]]
+    d.key(Qt.Key.Key_Tab)
+    d.key(Qt.Key.Key_Backtab)
+    d.key(Qt.Key.Key_Right)
+    assert -3 < d.parameters["connections"][2]["w"][0][0] < -2.5
     d.drag(("p1", (10, 0)), (20, 0))
     assert d.parameters["signal"] == "custom" and d.parameters["inputs"][0][9:22:6] == [[-1], [0], [1]]
 

@@ -112,7 +112,7 @@ def test_saved_answers_hold_the_table_s_cells_as_written(tmp_path, demo, table, 
 def test_an_export_prints_the_notes_and_takes_any_ending(tmp_path, capsys):
     (second := tmp_path / "rows.v2").write_bytes((TABLES / "plain.data").read_bytes())
     assert len(exported(tmp_path, "fit", "plain.data", second)) == 41
-    assert all(note in capsys.readouterr().err for note in run("fit", "plain.data")["notes"][:1])
+    assert run("fit", "plain.data")["notes"][0] in capsys.readouterr().err
 
 
 def test_ids_survive_saving_and_reach_scripts_as_text():

@@ -45,7 +45,7 @@ def test_dragging_turns_and_stretches_the_valley(drive):
 def test_hiding_a_method_keeps_the_run(drive):
     d = drive("optimizers", max_steps=40, learning_rates=[1, 0.2, 0.5, 0.05, 1, 0.1])
     run = d.page.session.run
-    assert "Diverged" in d.texts("")
+    assert "Diverged: Gradient descent" in d.texts("")
     d.click("method", 0)
     assert "descent" not in d.parameters["shown"] and d.page.session.run is run
     d.click("method", 0)

@@ -196,7 +196,7 @@ def test_undo_keeps_pins_and_takes_back_a_reset_that_cleared_them(drive):
 def test_a_screen_reader_gets_values_and_the_verdict(drive):
     d = drive("nnd9sdq", steps=END)
     assert d.control("learning_rate").findChild(QSlider).accessibleDescription() == "0.035"
-    assert d.view.accessibleName().count("127") == 1
+    assert d.view.accessibleName().endswith("It converged in 127 steps.")
 
 
 def test_a_fault_in_a_mouse_handler_does_not_end_the_application(drive, monkeypatch):
