@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSlider
 
 import nndgui
 from nndgui.kit.controls.basic import Control
+from nndgui.model.asking import headline_of
 from nndgui.picture.marks import Text
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -23,6 +24,11 @@ def difference(a, b):
     """The share of two images' bytes that differ visibly."""
     first, second = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in (a, b))
     return np.mean(np.abs(first - second) > 8)
+
+
+def tone(driver):
+    """That of the headline on screen."""
+    return headline_of(driver.page.session.moment()).tone
 
 
 class Driver:

@@ -3,13 +3,10 @@ import pytest
 from tables import load, paste, table_of
 
 import nndgui
-from nndgui.model.asking import headline_of, is_right, open_questions
+from driver import tone
+from nndgui.model.asking import is_right, open_questions
 from nndgui.model.changes import ASK, END, STEP
 from nndgui.model.problems import find_problem
-
-
-def tone(d):
-    return headline_of(d.page.session.moment()).tone
 
 
 def test_initial_weights_are_dragged_and_the_strips_move_the_timeline(drive):

@@ -7,14 +7,9 @@ from pytest import approx
 from tables import load, paste, table_of
 
 import nndgui
-from driver import RIGHT
-from nndgui.model.asking import headline_of
+from driver import RIGHT, tone
 from nndgui.model.changes import ASK, END, FIGURES
 from nndgui.model.migration import from_format_1
-
-
-def tone(d):
-    return headline_of(d.page.session.moment()).tone
 
 
 def test_play_shows_the_network_learning_from_step_0(drive):

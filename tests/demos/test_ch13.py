@@ -2,16 +2,12 @@ import numpy as np
 import pytest
 
 import nndgui
-from driver import RIGHT
+from driver import RIGHT, tone
 from nndgui.model.run import verdict
 from nndgui.model.session import Session
 from nndgui.picture import Stage
 
 QUICK = {"hidden": 3, "max_steps": 8, "samples": 5, "noise": 0}
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def test_early_stopping_keeps_the_best_weights_and_not_the_last():

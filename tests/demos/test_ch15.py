@@ -3,15 +3,10 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import nndgui
-from driver import RIGHT
+from driver import RIGHT, tone
 from nndgui.model.changes import ASK, FIGURES
-from nndgui.model.run import verdict
 from nndgui.model.session import Session
 from nndgui.picture.diagrams.network import symbol_of
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def test_a_class_conditions_the_neuron_by_hand(drive):

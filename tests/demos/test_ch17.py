@@ -2,17 +2,12 @@ import numpy as np
 import pytest
 
 import nndgui
-from driver import RIGHT
+from driver import RIGHT, tone
 from nndgui.model.changes import ASK, FIGURES
-from nndgui.model.run import verdict
 from nndgui.model.session import Session
 from nndgui.picture.colors import rgb
 
 HALF = np.sqrt(np.log(2))
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def near(values):

@@ -3,12 +3,8 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 import nndgui
+from driver import tone
 from nndgui.demo import ASK
-from nndgui.model.run import verdict
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def near(value, tolerance=0.02):

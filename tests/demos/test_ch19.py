@@ -2,13 +2,9 @@ import numpy as np
 import pytest
 
 import nndgui
+from driver import tone
 from nndgui.demo import END, STEP
-from nndgui.model.run import verdict
 from nndgui.picture.marks import Text
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def test_layer_1_gestures(drive):

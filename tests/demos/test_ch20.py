@@ -2,17 +2,13 @@ import numpy as np
 import pytest
 
 import nndgui
+from driver import tone
 from nndgui.demo import FIGURES, VIEW
 from nndgui.demos.ch20._symbols import derivative_along
 from nndgui.engine.algebra.formula import formula
 from nndgui.engine.dynamics.one_state import equilibria
 from nndgui.engine.dynamics.stability import Typed
 from nndgui.model.asking import is_right
-from nndgui.model.run import verdict
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def test_the_bob_is_lifted_and_swings_when_it_is_let_go(drive):

@@ -5,15 +5,11 @@ import pytest
 from scipy.integrate import quad, solve_ivp
 
 import nndgui
+from driver import tone
 from nndgui.engine.dynamics.continuous_hopfield import Hopfield
 from nndgui.engine.dynamics.hopfield_design import Rule, designed
 from nndgui.engine.supervised.hebb import flipped
 from nndgui.model.problems import find_problem
-from nndgui.model.run import verdict
-
-
-def tone(d):
-    return verdict(d.page.session.moment()).tone
 
 
 def test_the_start_is_dragged_into_the_other_basin(drive):

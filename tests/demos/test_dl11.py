@@ -2,12 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 import nndgui
+from driver import tone
 from nndgui.model.changes import END, FIGURES
-
-
-def tone(driver):
-    session = driver.page.session
-    return session.demo.verdict(session.moment()).tone
 
 
 def test_inputs_and_weights_are_dragged_and_typed(drive):
