@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from nndgui.language import _
@@ -72,7 +73,10 @@ def parse_number(text: str, *, whole: bool = False) -> float:
 def typed(value: float, digits: int = 6) -> str:
     """A number as a field shows it; `parse_number` reads it back."""
     text = f"{value:.0f}" if abs(value) < 1e7 and float(value).is_integer() else f"{value:.{digits}g}"
-    return "0" if text == "-0" else re.sub(r"e\+?(-?)0*", r"e\1", text)
+    if "e" in text:
+        mantissa, power = text.split("e")
+        return f"{mantissa}e{int(power)}"
+    return "0" if text == "-0" else text
 
 
 def num(value: Any, digits: int = 4) -> str:
@@ -102,10 +106,12 @@ def fraction(value: float, digits: int = 4) -> str:
     return f"{num(value, digits)} = {exact}".replace("-", "−")
 
 
+@lru_cache(256, typed=True)
 def sup(index: int) -> str:
     return str(index).translate(SUPERSCRIPTS)
 
 
+@lru_cache(256, typed=True)
 def sub(*indices: int) -> str:
     """Subscript digits: `"w" + sub(1, 2)` is w₁,₂."""
     return ",".join(str(index).translate(SUBSCRIPTS) for index in indices)

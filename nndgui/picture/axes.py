@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nndgui.engine.arrays import Array
 from nndgui.model.numbers import num, sup
 
 
@@ -29,7 +30,7 @@ class Axis(NamedTuple):
     @property
     def limits(self) -> tuple[float, float]:
         """The scaled range, made finite and wide enough to draw."""
-        lo, hi = float(self.scaled(self.lo)), float(self.scaled(self.hi))
+        lo, hi = map(float, self.scaled((self.lo, self.hi)))
         if not abs(lo) + abs(hi) < 1e300:
             return 0.0, 1.0
         room = max(abs(lo), 1e-200) * 1e-9
@@ -50,15 +51,21 @@ def nice(step: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= step * (1 - 1e-9))
 
 
+def _extremes(data: Array) -> tuple[float, float]:
+    """The least and greatest value. NaN is passed over, unless there is nothing else."""
+    return (float(np.fmin.reduce(data)), float(np.fmax.reduce(data))) if data.size else (math.nan, math.nan)
+
+
 def span(
     *values: Any, least: tuple[float, float] | None = None, pad: float = 0.06, log: bool = False
 ) -> tuple[float, float]:
     """An axis range that holds all finite `values` and at least `least`, in round numbers so that it seldom moves."""
     data = np.concatenate([np.asarray(value, dtype=float) for value in values], axis=None)
-    data = data[(data < 1e290) & (data > 0)] if log else data[np.abs(data) < 1e290]
-    if not data.size:
+    low, high = _extremes(data)
+    if not (0 if log else -1e290) < low <= high < 1e290:
+        low, high = _extremes(data[(data < 1e290) & (data > (0 if log else -1e290))])
+    if math.isnan(low):
         return least or ((0.1, 1.0) if log else (0.0, 1.0))
-    low, high = float(np.minimum.reduce(data)), float(np.maximum.reduce(data))
     lo, hi = least or (math.inf, -math.inf)
     if log:
         lo, hi = min(lo, 10.0 ** math.floor(math.log10(max(low, 1e-290)))), max(hi, 10.0 ** math.ceil(math.log10(high)))

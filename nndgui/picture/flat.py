@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from nndgui.model.numbers import num
 
 from .marks import Image, Point, Rect, Stroke, Text
 from .panel import Panel
-from .sketch import FONT, Dash, pairs
+from .sketch import FONT, Dash, pairs, side_by_side
 
 _NUMBER = (float, int)
 _TURN = np.linspace(0, 2 * np.pi, 97)
@@ -25,7 +26,7 @@ class Flat(Panel):
         """Set the left, right, bottom and top of the drawing area."""
         left, right, bottom, top = self.view = view
         self._map = (left, top, self.area.w / (right - left), self.area.h / (bottom - top), self.area.x, self.area.y)
-        self._origin, self._gain, self._corner = np.array(self._map, dtype=float).reshape(3, 2)
+        self._origin, self._gain, self._corner = _as_arrays(self._map)
 
     def pixel(self, point: Any) -> Point:
         """One point is the commonest case, and quicker without NumPy."""
@@ -35,7 +36,9 @@ class Flat(Panel):
         return (float(point[0]) - left) * across + x, (float(point[1]) - top) * down + y
 
     def px(self, points: Any) -> Array:
-        rows = self.rows(points)
+        return self._pixels(self.rows(points))
+
+    def _pixels(self, rows: Array) -> Array:
         if len(rows) == 1:
             ((u, v),), (left, top, across, down, x, y) = rows.tolist(), self._map
             return np.array([[(u - left) * across + x, (v - top) * down + y]])
@@ -89,8 +92,8 @@ class Flat(Panel):
     ) -> None:
         """Bars from `base` to `values`, in one colour or one each."""
         at = np.asarray(at, dtype=float)
-        a, b = np.broadcast_arrays(pairs(at - width / 2, base), pairs(at + width / 2, values))
-        a, b = (a[:, ::-1], b[:, ::-1]) if sideways else (a, b)
+        ends = side_by_side(pairs(at - width / 2, base), pairs(at + width / 2, values))
+        a, b = (ends[:, [1, 0]], ends[:, [3, 2]]) if sideways else (ends[:, :2], ends[:, 2:])
         for one in [color] if isinstance(color, str) else dict.fromkeys(color):
             chosen = slice(None) if isinstance(color, str) else np.asarray(color) == one
             self.boxes(a[chosen], b[chosen], color=one, alpha=alpha, name=name)
@@ -193,6 +196,11 @@ class Flat(Panel):
         self.grips[-1].places, self.grips[-1].columns = True, columns
         hovered = self.stage.hovered(name)
         return None if hovered is None or hovered >= rows * columns else divmod(hovered, columns)
+
+
+@lru_cache(32)
+def _as_arrays(numbers: tuple[float, ...]) -> tuple[Array, ...]:
+    return tuple(np.array(numbers, dtype=float).reshape(-1, 2))
 
 
 def image_mark(

@@ -26,6 +26,8 @@ _AROUND = [side for side in SIDES if side != "center"]
 _MOST_SAMPLES = 20_000
 _HIDDEN_TEXT = 4
 """A pixel of text or of a handle that a label hides counts as much as so many pixels of a line."""
+_FEW = 16
+"""Among more rectangles than this, it pays to pick out those near a label first."""
 _PALE = {"faint", "grid", "edge", "paper"}
 
 
@@ -35,20 +37,18 @@ class Ink:
     def __init__(self, marks: list[Mark], area: Rect) -> None:
         self.area = area
         rows, columns = int(area.h // _CELL) + 1, int(area.w // _CELL) + 1
-        self._sums = np.zeros((rows + 1, columns + 1))
+        self._cells = np.zeros((0, 0))
         if spots := [spot for mark in marks for spot in _spots(mark, area)]:
             xy = np.concatenate([xy for xy, _ in spots])
             weights = np.concatenate([np.broadcast_to(weight, len(xy)) for xy, weight in spots])
             inside = area.mask(xy)
             x, y = ((xy[inside] - (area.x, area.y)) // _CELL).astype(int).T
-            cells = np.bincount(y * columns + x, weights[inside], rows * columns).reshape(rows, columns)
-            self._sums[1:, 1:] = cells.cumsum(axis=0).cumsum(axis=1)
+            self._cells = np.bincount(y * columns + x, weights[inside], rows * columns).reshape(rows, columns)
 
     def under(self, rect: Rect) -> float:
-        sums, area = self._sums, self.area
-        left, right = (min(max(round((x - area.x) / _CELL), 0), sums.shape[1] - 1) for x in (rect.x, rect.right))
-        top, bottom = (min(max(round((y - area.y) / _CELL), 0), len(sums) - 1) for y in (rect.y, rect.bottom))
-        return float(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+        x, y, w, h = rect.x - self.area.x, rect.y - self.area.y, rect.w, rect.h
+        left, right, top, bottom = (max(round(edge / _CELL), 0) for edge in (x, x + w, y, y + h))
+        return float(np.add.reduce(self._cells[top:bottom, left:right], axis=None))
 
 
 def _spots(mark: Mark, area: Rect) -> Iterator[tuple[Array, Array | float]]:
@@ -76,7 +76,7 @@ def placed_labels(panel: Panel, taken: list[Rect]) -> list[Mark]:
     In a moving picture it starts from where it last rested, which costs less and keeps it from hopping about.
     """
     stage, room, ink = panel.stage, panel.area.grown(-2), None
-    if panel.labels and stage.at_rest:
+    if stage.at_rest:
         ink = Ink(panel.marks, panel.area)
         texts = [m for m in panel.under + panel.marks if type(m) is Text and not m.upright]
         taken = taken + [Rect(m.x, m.y, *stage.size_of(m)) for m in texts]
@@ -85,14 +85,17 @@ def placed_labels(panel: Panel, taken: list[Rect]) -> list[Mark]:
     for number, (x, y, mark, wanted, gap) in enumerate(panel.labels):
         w, h = stage.size_of(mark)
         distances = (gap, gap + h, gap + 2 * h) if ink else (gap, gap + h)
-        near = [other for other in taken if other.reaches(x, y, w + 3 * h + gap)]
+        near = taken if len(taken) <= _FEW else [other for other in taken if other.reaches(x, y, w + 3 * h + gap)]
         key = (panel.name, number, wanted, gap, mark.color)
         first = (wanted, gap) if ink else stage.label_places.get(key, (wanted, gap))
+        rightmost, lowest = room.right - w, room.bottom - h
         best, least = (room, first), math.inf
         for side, far in chain([first], ((side, far) for far in distances for side in _AROUND)):
             rect = beside(x, y, w, h, side, far)
-            left, top = max(min(rect.x, room.right - w), room.x), max(min(rect.y, room.bottom - h), room.y)
-            moved, rect = abs(left - rect.x) + abs(top - rect.y), Rect(left, top, w, h)
+            moved = 0.0
+            if not (room.x <= rect.x <= rightmost and room.y <= rect.y <= lowest):
+                left, top = max(min(rect.x, rightmost), room.x), max(min(rect.y, lowest), room.y)
+                moved, rect = abs(left - rect.x) + abs(top - rect.y), Rect(left, top, w, h)
             cost = _HIDDEN_TEXT * sum(map(rect.overlap, near)) + 2 * moved
             cost += (ink.under(rect) if ink else 0) + (0 if (side, far) == first else 2 * (far - gap) + 8)
             if cost < least:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from struct import Struct
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from nndgui.engine.arrays import Array
 
 Point = tuple[float, float]
+POINT = Struct("2d")
+"""One row of a mark's `xy`."""
 FEW_POINTS = 12
 """Up to so many points are quicker in plain Python than in NumPy."""
 
@@ -28,7 +31,8 @@ class Rect(NamedTuple):
         return self.y + self.h
 
     def inset(self, left: float, top: float, right: float, bottom: float) -> Rect:
-        return Rect(self.x + left, self.y + top, max(self.w - left - right, 1.0), max(self.h - top - bottom, 1.0))
+        x, y, w, h = self
+        return Rect(x + left, y + top, max(w - left - right, 1.0), max(h - top - bottom, 1.0))
 
     def grown(self, by: float) -> Rect:
         x, y, w, h = self
@@ -47,7 +51,7 @@ class Rect(NamedTuple):
         """Whether any of these rows lies outside. A NaN, which marks a gap, does not."""
         left, top, w, h = self
         if len(xy) <= FEW_POINTS:
-            return any(x < left or x > left + w or y < top or y > top + h for x, y in xy.tolist())
+            return bool([x for x, y in xy.tolist() if x < left or x > left + w or y < top or y > top + h])
         x, y = xy[:, 0], xy[:, 1]
         low, high = np.fmin.reduce, np.fmax.reduce
         return bool(low(x) < left or high(x) > left + w or low(y) < top or high(y) > top + h)
@@ -57,10 +61,10 @@ class Rect(NamedTuple):
         return (x >= self.x) & (x <= self.x + self.w) & (y >= self.y) & (y <= self.y + self.h)
 
     def overlap(self, other: Rect) -> float:
-        across = min(self.x + self.w, other.x + other.w) - max(self.x, other.x)
-        if across <= 0:
+        (x, y, w, h), (left, top, width, height) = self, other
+        if x >= left + width or left >= x + w or y >= top + height or top >= y + h:
             return 0.0
-        return across * max(min(self.y + self.h, other.y + other.h) - max(self.y, other.y), 0.0)
+        return (min(x + w, left + width) - max(x, left)) * (min(y + h, top + height) - max(y, top))
 
 
 class Clip(NamedTuple):

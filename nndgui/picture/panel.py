@@ -11,7 +11,7 @@ from nndgui.engine.arrays import Array
 from nndgui.model.changes import Changes
 from nndgui.model.numbers import num
 
-from .clipping import clip_segments
+from .clipping import clip_segment
 from .grips import AREA, BACKGROUND, CHIP, HANDLE, LINE, POINT, Grip, Reaction, Reactions, single
 from .labels import placed_labels
 from .marks import Clip, Mark, Markers, Rect, Rounded, Stroke, Text
@@ -47,6 +47,11 @@ class Panel(Sketch):
         self.grips: list[Grip] = []
         self._taken: list[Rect] = []
         stage.panels[name] = self
+
+    @property
+    def projection(self) -> Hashable:
+        """All that decides on which pixel a point falls."""
+        return self.area, self.view
 
     def locate(self, x: float, y: float, near: Array | None = None) -> Array:
         """The point at a pixel. In three dimensions, `near` settles its depth."""
@@ -97,7 +102,7 @@ class Panel(Sketch):
             made, self.marks[start:] = self.marks[start:], []
             return made
 
-        self.marks += self.stage.keep(("backdrop", self.name, self.area, self.view, self.scale, key), drawn)
+        self.marks += self.stage.keep(("backdrop", self.name, self.projection, self.scale, key), drawn)
 
     def lift(self) -> None:
         """Put the last mark above the labels and handles so far, where the edge of the drawing area does not cut it."""
@@ -152,9 +157,9 @@ class Panel(Sketch):
         remove: Reactions | None = None,
     ) -> None:
         """Several handles. With `color` None nothing is drawn: that makes markers of your own draggable."""
-        xy = self.px(points)
-        if len(xy) != 1 or not self.area.reaches(xy[0, 0], xy[0, 1], margin=1):
-            xy[~self.area.grown(1).mask(xy)] = np.nan
+        xy = self.px(points := self.rows(points))
+        if (reach := self.area.grown(1)).cuts(xy):
+            xy[~reach.mask(xy)] = np.nan
         how = {"move": move, "click": click, "double": double, "remove": remove, "axis": axis, "snap": snap}
         self.add(name, "point", xy, points, HANDLE if color else POINT, key_step=key_step or snap, **how)
         size *= self.scale
@@ -164,7 +169,7 @@ class Panel(Sketch):
         if color is not None:
             colors = [color] * len(xy) if isinstance(color, str) else color
             for (x, y), one in zip(xy.tolist(), colors, strict=True):
-                if x == x:
+                if x == x and y == y:
                     self.over.append(Markers(packed(x, y), "grip " + shape, size, one))
                     self._taken.append(Rect(x - size / 2, y - size / 2, size, size))
 
@@ -183,7 +188,7 @@ class Panel(Sketch):
         key_step: float = 0.0,
     ) -> None:
         """Make a line that you have drawn draggable. `move` gets the pointer, and `slide` how far it has gone."""
-        xy = side_by_side(*clip_segments(self.px(start), self.px(end), self.area))
+        xy = np.array(clip_segment(self.pixel(start), self.pixel(end), self.area), dtype=float).reshape(-1, 4)
         middle = (self.rows(start) + self.rows(end)) / 2
         how = {"move": single(move), "slide": single(slide), "click": single(click), "axis": axis, "snap": snap}
         self.add(name, "line", xy, middle, LINE, key_step=key_step or snap, **how)
@@ -208,12 +213,13 @@ class Panel(Sketch):
         glow: bool = True,
     ) -> None:
         """Make rectangles clickable or draggable. With no reaction they only report `stage.hovered(name)`."""
-        xy = side_by_side(self.px(corners), self.px(opposite))
+        corners, opposite = self.rows(corners), self.rows(opposite)
+        xy = self.px(side_by_side(corners, opposite)).reshape(-1, 4)
         how = {"click": click, "move": move, "slide": slide, "stroke": stroke, "double": double, "remove": remove}
-        middles = (self.rows(corners) + self.rows(opposite)) / 2
+        middles = (corners + opposite) / 2
         self.add(name, "area", xy, middles, AREA, label=labels, axis=axis, snap=snap, key_step=snap, **how)
         if glow and (lit := self.stage.lit(name)) is not None and lit < len(xy):
-            rect = self.rect(self.rows(corners)[lit], self.rows(opposite)[lit])
+            rect = self.rect(corners[lit], opposite[lit])
             self.over.append(Rounded(rect, 3 * self.scale, "accent", 0.1, "accent", 1.5 * self.scale))
 
     def background(
@@ -230,24 +236,24 @@ class Panel(Sketch):
 
         With neither, a drag pans the plot.
         """
-        xy = np.array([[self.area.x, self.area.y, self.area.right, self.area.bottom]], dtype=float)
-        middle = self.locate(self.area.x + self.area.w / 2, self.area.y + self.area.h / 2)
+        x, y, w, h = self.area
+        xy, middle = np.array([(x, y, x + w, y + h)], dtype=float), self.locate(x + w / 2, y + h / 2)
         how = {"click": single(click), "right": single(right), "move": single(place), "stroke": single(stroke)}
         self.add(name, "area", xy, middle, BACKGROUND, snap=snap, places=bool(place or stroke), **how)
 
     def _chip(self, name: str, at: Any, text: str, color: str, size: float, filled: bool, **how: Any) -> Rect:
         x, y = self.pixel(at)
-        mark = Text(x, y, text, FONT * size * self.scale, "paper" if filled else color)
-        w, h = self.stage.size_of(mark)
+        size = FONT * size * self.scale
+        w, h = self.stage.measure(text, size, False, 0.0)
         across, down = w / 2 + 6 * self.scale, h / 2 + 1.5 * self.scale
         rect = Rect(x - across, y - down, 2 * across, 2 * down)
         if not (self.cell.holds(x, y) or self.area.reaches(x, y, margin=50)):
             return rect
-        self.add(name, "area", np.array([[rect.x, rect.y, rect.right, rect.bottom]]), at, CHIP, **how)
+        self.add(name, "area", np.array([(x - across, y - down, x + across, y + down)]), at, CHIP, **how)
         if self.stage.lit(name) is not None:
             self.over.append(Rounded(rect.grown(3 * self.scale), 9 * self.scale, color, 0.25))
         self.over.append(Rounded(rect, 6 * self.scale, color if filled else "paper", 1.0, color, 1.2 * self.scale))
-        self.over.append(Text(x - w / 2, y - h / 2, *mark[2:]))
+        self.over.append(Text(x - w / 2, y - h / 2, text, size, "paper" if filled else color))
         self._taken.append(rect)
         return rect
 
@@ -309,7 +315,7 @@ class Panel(Sketch):
         heading, self.stage.headers[self.name] = self.stage.keep(look, self._heading)
         s, (x, y, w, h) = self.stage.scale, self.cell
         card = Rounded(Rect(x + 0.5, y + 0.5, w - 1, h - 1), 8 * s, "paper", 1.0, "edge", 1.0)
-        labels = placed_labels(self, self._taken)
+        labels = placed_labels(self, self._taken) if self.labels else []
         return [card, *self.under, Clip(self.area), *self.marks, Clip(self.cell), *heading, *labels, *self.over]
 
 

@@ -19,7 +19,7 @@ from .contours import Levels, contour_marks, grid
 from .flat import Flat, image_mark
 from .grips import BACKGROUND
 from .marks import AxisStart, Image, Mark, Point, Rect, Stroke, Text
-from .sketch import FONT, Dash, Side, beside, packed, pairs, side_by_side
+from .sketch import FONT, Dash, Side, beside, packed, pairs
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -44,16 +44,27 @@ class Plot(Flat):
     ) -> None:
         super().__init__(stage, name, title)
         self.x, self.y, self.equal, self.link, self._bar = x, y, equal or square, link or name, bar
-        s = self.scale
+        self._is_linear = not (x.log or y.log)
+        zoom = VIEW.of(stage.display).get(self.link)
+        self.zoomed = bool(zoom)
+        wanted = tuple(map(float, stage.hand.frozen.get(name) or zoom or stage.steadied(name, x, y)))
+        axes = (wanted, _look(x), _look(y), equal, square, bar and (bar.limits, _look(bar)))
+        look = ("frame", type(self), self.cell, self.area, self.scale, axes)
+        self.area, view, self._power, self.under = stage.keep(look, lambda: self._framed(wanted, square))
+        self.look_at(view)
+        self.left, self.right = (_unscaled(x, limit) for limit in view[:2])
+        self.bottom, self.top = (_unscaled(y, limit) for limit in view[2:])
+
+    def _framed(self, wanted: tuple[float, ...], square: bool) -> tuple[Rect, View, int, list[Mark]]:
+        """The drawing area, the view that fills it, the power of ten taken out of y, and the marks of the axes."""
+        s, x, y = self.scale, self.x, self.y
         left: float = (0 if y.ticks == {} else 35) + (15 if y.label else 0)
         if y.ticks:
-            widest = max(stage.size_of(Text(0, 0, text, 0.85 * FONT * s))[0] for text in y.ticks.values())
+            widest = max(self.stage.size_of(Text(0, 0, text, 0.85 * FONT * s))[0] for text in y.ticks.values())
             left += max(min(widest, self.area.w / 3) / s - 29, 0)
         below = (0 if x.ticks == {} else 15) + (14 if x.label else 0)
-        area = self.area.inset(left * s, 2 * s, (54 if bar else 7) * s, below * s)
-        zoom = VIEW.of(stage.display).get(self.link)
-        view = stage.hand.frozen.get(name) or zoom or stage.steadied(name, x, y)
-        x0, x1, y0, y1 = map(float, view)
+        area = self.area.inset(left * s, 2 * s, (54 if self._bar else 7) * s, below * s)
+        x0, x1, y0, y1 = wanted
         if square:
             gain = min(area.w / abs(x1 - x0), area.h / abs(y1 - y0))
             w, h = gain * abs(x1 - x0), gain * abs(y1 - y0)
@@ -64,35 +75,32 @@ class Plot(Flat):
         if self.equal and abs(excess - 1) > 1e-9:
             more_x, more_y = max(excess - 1, 0) * (x1 - x0) / 2, max(1 / excess - 1, 0) * (y1 - y0) / 2
             x0, x1, y0, y1 = x0 - more_x, x1 + more_x, y0 - more_y, y1 + more_y
-        self.look_at((x0, x1, y0, y1))
-        self.left, self.top = self.locate(area.x, area.y).tolist()
-        self.right, self.bottom = self.locate(area.right, area.bottom).tolist()
-        self.zoomed, self._power = bool(zoom), common_power(y, y0, y1)
-        self.under = self._axes()
+        self.view = view = (x0, x1, y0, y1)
+        self._power = common_power(y, y0, y1)
+        return area, view, self._power, self._axes()
+
+    @property
+    def projection(self) -> Hashable:
+        return self.area, self.view, self.x.log, self.y.log
 
     def px(self, points: Any) -> Array:
-        return super().px(self._scaled(points) if self.x.log or self.y.log else points)
+        return self._pixels(self._scaled(points))
 
     def pixel(self, point: Any) -> Point:
-        return super().pixel(self._scaled(point) if self.x.log or self.y.log else point)
+        return Flat.pixel(self, point if self._is_linear else self._scaled(point))
 
     def _scaled(self, points: Any) -> Array:
         """Rows of points as they are laid out, which on a log axis is by their logarithms."""
         rows = self.rows(points)
-        return pairs(self.x.scaled(rows[:, 0]), self.y.scaled(rows[:, 1])) if self.x.log or self.y.log else rows
+        return rows if self._is_linear else pairs(self.x.scaled(rows[:, 0]), self.y.scaled(rows[:, 1]))
 
-    def data(self, *points: Any) -> bytes:
-        """Given starts and ends, the rows take turns."""
-        if len(points) == 1:
-            return self._scaled(points[0]).tobytes()
-        return side_by_side(*map(self._scaled, points)).tobytes()
+    def traced(self, points: Any) -> tuple[bytes, bytes]:
+        rows = self._scaled(points)
+        return self._pixels(rows).tobytes(), rows.tobytes()
 
     def locate(self, x: float, y: float, near: Array | None = None) -> Array:
         point = super().locate(x, y)
-        for k, axis in enumerate((self.x, self.y)):
-            if axis.log:
-                point[k] = 10 ** min(max(point[k], -300), 300)
-        return point
+        return point if self._is_linear else np.array([_unscaled(self.x, point[0]), _unscaled(self.y, point[1])])
 
     def snapped(self, point: Array, snap: float) -> Array:
         """Without a grid, a point keeps only the digits that a pixel can tell apart."""
@@ -321,7 +329,7 @@ class Plot(Flat):
         style = (levels if isinstance(levels, int) else tuple(levels), color, width * self.scale)
         how: tuple[Any, ...] = (*style, fill if isinstance(fill, str) else tuple(fill), alpha, dash)
 
-        def traced() -> tuple[list[Mark], Array]:
+        def followed() -> tuple[list[Mark], Array]:
             marks, found = contour_marks(*self._sample(function, cells, key), *how)
             if marks and isinstance(lines := marks[-1], Stroke):
                 xy = (np.frombuffer(lines.xy).reshape(-1, 2) - self._corner) / self._gain + self._origin
@@ -329,7 +337,7 @@ class Plot(Flat):
             return marks, found
 
         what = function if key is None else key
-        marks, found = self.stage.keep(("contours", what, self.area, self.view, cells, how), traced)
+        marks, found = self.stage.keep(("contours", what, self.area, self.view, cells, how), followed)
         if pin and marks and isinstance(lines := marks[-1], Stroke):
             self.offer(np.frombuffer(lines.data or b""), color)
         self.marks += marks
@@ -374,6 +382,10 @@ class Plot(Flat):
             at = self.offset((self.right, self.bottom), -44, 16)
             self.button(f"reset the view of {self.name}", at, _("Reset view"), self.zoom_to(None), color="muted")
         return super().finish()
+
+
+def _unscaled(axis: Axis, value: float) -> float:
+    return 10 ** min(max(value, -300), 300) if axis.log else value
 
 
 def _look(axis: Axis) -> Hashable:

@@ -76,9 +76,9 @@ class Sketch:
     def rows(self, points: Any) -> Array:
         return np.asarray(points, dtype=float).reshape(-1, self.dimensions)
 
-    def data(self, *points: Any) -> bytes | None:
-        """What a mark remembers of the points that it shows. Only a plot's marks remember them."""
-        return None
+    def traced(self, points: Any) -> tuple[bytes, bytes | None]:
+        """The `xy` and `data` of a mark that shows these points. Only a plot's marks have data."""
+        return self.px(points).tobytes(), None
 
     def key(self, name: str, color: str, *, style: str = "fill", alpha: float = 1.0, hollow: bool = False) -> None:
         """Add a legend entry."""
@@ -101,8 +101,8 @@ class Sketch:
         """A line through rows of points, broken at NaN. `pin` marks the main curves, which Pin keeps as ghosts."""
         if pin:
             self.offer(points, color)
-        xy = self.px(points).tobytes()
-        self.marks.append(Stroke(xy, color, alpha, width * self.scale, dash, data=self.data(points)))
+        xy, data = self.traced(points)
+        self.marks.append(Stroke(xy, color, alpha, width * self.scale, dash, False, data))
         if name:
             self.key(name, color, style=dash, alpha=alpha)
 
@@ -139,8 +139,8 @@ class Sketch:
         name: str = "",
     ) -> None:
         """Many separate lines at once. A single start or end is shared by all."""
-        xy = side_by_side(self.px(starts), self.px(ends))
-        self.marks.append(Stroke(xy.tobytes(), color, alpha, width * self.scale, dash, True, self.data(starts, ends)))
+        xy, data = self.traced(side_by_side(self.rows(starts), self.rows(ends)))
+        self.marks.append(Stroke(xy, color, alpha, width * self.scale, dash, True, data))
         self.key(name, color, style=dash, alpha=alpha)
 
     def arrow(
@@ -224,8 +224,8 @@ class Sketch:
         """Markers, in one colour or one each. Shapes: circle, square, triangle, down, diamond, star, cross, plus,
         and ring, which is see-through."""
         if isinstance(color, str):
-            xy = self.px(points).tobytes()
-            self.marks.append(Markers(xy, shape, size * self.scale, color, alpha, hollow, self.data(points)))
+            xy, data = self.traced(points)
+            self.marks.append(Markers(xy, shape, size * self.scale, color, alpha, hollow, data))
             self.key(name, color, style=shape, alpha=alpha, hollow=hollow)
             return
         rows, colors = self.rows(points), np.asarray(color)
@@ -251,9 +251,13 @@ class Sketch:
 
     def boxes(self, corners: Any, opposite: Any, *, color: str = "accent", alpha: float = 1.0, name: str = "") -> None:
         """Upright rectangles between rows of opposite corners."""
-        a, b = (np.minimum(np.maximum(self.px(points), -1e4), 1e5) for points in (corners, opposite))
+        ends = self.px(side_by_side(self.rows(corners), self.rows(opposite)))
+        ends = np.minimum(np.maximum(ends, -1e4), 1e5)
+        a, b = ends[::2], ends[1::2]
         xywh = side_by_side(np.minimum(a, b), np.abs(b - a))
-        self.marks.append(Boxes(xywh[np.isfinite(xywh).all(axis=1)].tobytes(), color, alpha))
+        if math.isnan(np.add.reduce(xywh, axis=None)):
+            xywh = xywh[~np.isnan(xywh).any(axis=1)]
+        self.marks.append(Boxes(xywh.tobytes(), color, alpha))
         self.key(name, color, style="fill", alpha=alpha)
 
     def box(
@@ -311,12 +315,15 @@ class Sketch:
     ) -> Rect:
         """Text exactly here. It may `wrap` at a width, shrink to `fit` one, and cover other things with a `plate`."""
         x, y = self.pixel(at)
-        mark = Text(x, y, text, FONT * size * self.scale, color, bold, wrap * self.scale, False, plate)
-        if fit:
-            mark = self.stage.fitted(mark, fit * self.scale)
-        rect = beside(x, y, *self.stage.size_of(mark), side, gap * self.scale)
-        if self.area.reaches(x, y, margin=200):
-            self.marks.append(Text(rect.x, rect.y, *mark[2:]))
+        size, wrap = FONT * size * self.scale, wrap * self.scale
+        w, h = self.stage.measure(text, size, bold, wrap)
+        if fit and w > fit * self.scale:
+            smaller = self.stage.fitted(Text(x, y, text, size, color, bold, wrap), fit * self.scale)
+            text, size, wrap = smaller.text, smaller.size, smaller.wrap
+            w, h = self.stage.size_of(smaller)
+        rect = beside(x, y, w, h, side, gap * self.scale)
+        if self.area.reaches(x, y, 200):
+            self.marks.append(Text(rect.x, rect.y, text, size, color, bold, wrap, False, plate))
         return rect
 
     def label(
@@ -365,9 +372,12 @@ def pairs(x: Any, y: Any) -> Array:
 
 
 def side_by_side(a: Array, b: Array) -> Array:
-    """Rows (x₀, y₀, x₁, y₁) from two lists of points. A single point is shared by all."""
-    rows = np.empty((len(b) if len(a) == 1 else len(a), 4))
-    rows[:, :2], rows[:, 2:] = a, b
+    """Rows such as (x₀, y₀, x₁, y₁) from two lists of points. A single point is shared by all."""
+    if len(a) == len(b):
+        return np.concatenate((a, b), axis=1)
+    count, width = len(b) if len(a) == 1 else len(a), a.shape[1]
+    rows = np.empty((count, 2 * width))
+    rows[:, :width], rows[:, width:] = a, b
     return rows
 
 

@@ -106,9 +106,13 @@ class Space(Panel):
         self._screen = gain * np.column_stack([across, -up])
         self._middle = np.array([self.area.x + self.area.w / 2, self.area.y + self.area.h / 2 - 8 * self.scale])
         self._gain = 2 * self.half / (self.hi - self.lo)
-        self._where = (self.area, self.view, self.camera, height)
-        self.under = stage.keep(("box", self._where, repr(axes), self.scale), self._box)
+        self._height = height
+        self.under = stage.keep(("box", self.projection, repr(axes), self.scale), self._box)
         self.background(f"view of {name}")
+
+    @property
+    def projection(self) -> Hashable:
+        return self.area, self.view, self.camera, self._height
 
     def boxed(self, points: Array) -> Array:
         """Points in the drawn box, whose middle is the origin."""
@@ -207,7 +211,7 @@ class Space(Panel):
             )
             return behind, before
 
-        behind, before = self.stage.keep(("surface", what, self._where), sort)
+        behind, before = self.stage.keep(("surface", what, self.projection), sort)
         self.marks += [behind] if behind.xy else []
         if cut is not None:
             self.plane(np.array([0.0, 0.0, 1.0]), -cut, color="faint", alpha=0.25)

@@ -34,6 +34,7 @@ T = TypeVar("T")
 Measure = Callable[[str, float, bool, float], tuple[float, float]]
 """Width and height of markup at a size, bold or not, wrapped at a width."""
 AxisLike = Axis | tuple[str, float, float]
+_NOTHING: Any = object()
 _AXIS_HEIGHT = 30
 """Nominal pixels that the numbers and title of an x axis take."""
 _LEAST_FOR_DATA = 0.15
@@ -120,7 +121,8 @@ class Stage:
             equation, rooms = self._equation.placed(self, at, whole, others, share, below=below)
             others.append(equation)
         else:
-            rooms = arranged(whole, others, share, self.gap, below=below)
+            plan = ("rooms", whole, share, below, self.gap, *[figure.weight for figure in others])
+            rooms = self.keep(plan, lambda: arranged(whole, others, share, self.gap, below=below))
         for figure, room in zip((first, *others), rooms, strict=True):
             self._room, self._cells = room, {}
             figure.draw(self, at)
@@ -238,9 +240,11 @@ class Stage:
 
     def keep(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, computed again only when `key` differs from the last frame's."""
-        if key not in self._kept:
-            self._kept[key] = self._kept_before[key] if key in self._kept_before else make()
-        return self._kept[key]
+        kept = self._kept_before.get(key, _NOTHING)
+        if kept is _NOTHING and (kept := self._kept.get(key, _NOTHING)) is _NOTHING:
+            kept = make()
+        self._kept[key] = kept
+        return kept
 
     # For panels and the kit
 
@@ -318,7 +322,8 @@ class Stage:
             self._room = Rect(0, 0, width, height).grown(-self.gap)
             if said := headline_of(at):
                 strip = self._room._replace(h=round(38 * self.scale))
-                headline[""] = PanelMarks(strip, self._verdict(said, strip))
+                look = ("verdict", said, strip, self.scale, self.on_paper)
+                headline[""] = PanelMarks(strip, self.keep(look, lambda: self._verdict(said, strip)))
                 self._room = self._room.inset(0, strip.h + self.gap, 0, 0)
             self._whole_run = {}
             if seen.count < at.count:  # the axes are those of the whole run, so that they hold still

@@ -83,6 +83,8 @@ class Menus:
         self.actions: dict[str, QAction] = {}
         """By their English text."""
         self._need_page: list[QAction] = []
+        self._able: tuple[bool, bool] | None = None
+        """Whether there was a page, and a slide, at the last refresh."""
         self._file(window.menuBar().addMenu(_("&File")))
         self._edit(window.menuBar().addMenu(_("&Edit")))
         self._view(window.menuBar().addMenu(_("&View")))
@@ -242,13 +244,16 @@ class Menus:
         self._add(menu, N_("&Present"), window.present, "F5", "Shift+F5")
 
     def refresh(self) -> None:
-        page = self.window.page
-        for action in self._need_page:
-            action.setEnabled(page is not None)
-        self.actions["Undo"].setEnabled(self.window.editor.can_travel(back=True))
-        self.actions["Redo"].setEnabled(self.window.editor.can_travel(back=False))
-        for name in ("Update the slide", "Revert to the slide"):
-            self.actions[name].setEnabled(self.window.slide is not None)
+        window = self.window
+        able = (window.page is not None, window.slide is not None)
+        if able != self._able:
+            self._able = has_page, has_slide = able
+            for action in self._need_page:
+                action.setEnabled(has_page)
+            for name in ("Update the slide", "Revert to the slide"):
+                self.actions[name].setEnabled(has_slide)
+        self.actions["Undo"].setEnabled(window.editor.can_travel(back=True))
+        self.actions["Redo"].setEnabled(window.editor.can_travel(back=False))
         self._themes[theme().mode].setChecked(True)
 
     def show_about(self) -> None:

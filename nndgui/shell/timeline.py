@@ -41,6 +41,7 @@ class Timeline(QWidget):
         self.slider.valueChanged.connect(self._scrubbed)
         self.count = label()
         self.count.setFixedSize(theme().px(132), theme().px(22))
+        self.count.setAutoFillBackground(True)  # so that a new count repaints nothing behind it
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hold = tool("stop", _("Stop computing"), lambda: player.change(player.session.hold))
         self.hold.setFocusPolicy(Qt.FocusPolicy.TabFocus)

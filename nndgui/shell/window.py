@@ -412,6 +412,12 @@ class Window(QMainWindow):
         if self.documents.recovery:
             self.documents.recovery.discard()
         self._open.discard(self)
+        QTimer.singleShot(0, self, self._free_pixels)
+
+    def _free_pixels(self) -> None:
+        """Qt would keep the megabytes of a closed window's picture for as long as the window's object lives."""
+        if not self.isVisible():
+            self.destroy()
 
     def close_all(self) -> None:
         all(window.close() for window in self.open_windows())

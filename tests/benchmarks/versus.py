@@ -11,7 +11,8 @@ slide     one slider move, until a plot shows different pixels (median over move
 complete  the same move, until nndgui has computed and painted all of the picture. The peer animates many of its
           runs over seconds, so this is compared with the peer's first frame, which is its time for "slide".
 
-nndgui's window is 1280x800 and the peer's its own 910x816.
+nndgui's window is 1280x800 and the peer's its own 910x816. A machine's speed drifts, so the two programs take
+turns demo by demo. Each round starts both anew, and a demo's ratio is the median over the rounds.
 """
 
 import argparse
@@ -66,6 +67,7 @@ PEER_CLASSES = {
 }
 MOVES = (0.3, 0.6, 0.4, 0.7, 0.5)  # slider positions, as fractions of its range
 SLIDERS_PER_DEMO = 3
+ANSWER = "measured:"  # starts a worker's own lines, since the peer prints too
 
 
 def move(slider: Any, fraction: float) -> None:
@@ -180,54 +182,72 @@ class Driver:
         return row
 
 
-def work(side: str, demos: list[str]) -> None:
+def work(side: str) -> None:
+    """Measure each demo that is named on standard input, and answer with a line of JSON."""
     driver = Driver(side)
     _first_window = driver.open("nnd4db")
-    print("ready", flush=True)
-    for demo in demos:
+    print(ANSWER, "{}", flush=True)
+    for line in sys.stdin:
         try:
-            print(json.dumps({demo: driver.measure(demo)}), flush=True)
+            row = driver.measure(line.strip())
         except Exception as error:
-            print(f"{side} {demo}: {error!r}", file=sys.stderr)
+            print(f"{side} {line.strip()}: {error!r}", file=sys.stderr)
+            row = {}
+        print(ANSWER, json.dumps(row), flush=True)
     os._exit(0)
 
 
-def measure(python: str, side: str, demos: list[str]) -> dict[str, dict[str, float]]:
-    starts, rows = [], {}
-    for chosen in ([], [], demos):
+class Worker:
+    """One of the two programs, in a process of its own."""
+
+    def __init__(self, python: str, side: str) -> None:
         started = time.perf_counter()
-        command = [python, __file__, "--side", side, *chosen]
         env = {**os.environ, "NNDESIGNDEMOS_PLAY_SOUND": "0", "QT_LOGGING_RULES": "qt.multimedia*=false"}
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as child:
-            for line in child.stdout or ():
-                if line == "ready\n":
-                    starts.append(1e3 * (time.perf_counter() - started))
-                elif line.startswith('{"nnd'):
-                    rows.update(json.loads(line))
-    return {"launch": {"start": statistics.median(starts)}, **rows} if starts else {}
+        command = [python, __file__, "--side", side]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env)
+        self.answer()
+        self.start = {"start": 1e3 * (time.perf_counter() - started)}
+
+    def answer(self) -> dict[str, float]:
+        line = next(line for line in self.process.stdout if line.startswith(ANSWER))
+        return json.loads(line.removeprefix(ANSWER))
+
+    def measure(self, demo: str) -> dict[str, float]:
+        print(demo, file=self.process.stdin, flush=True)
+        return self.answer()
+
+
+def one_round(peer_python: str, demos: list[str]) -> dict[str, tuple[dict[str, float], dict[str, float]]]:
+    """The peer's times and ours, by demo."""
+    peer, ours = Worker(peer_python, "peer"), Worker(sys.executable, "ours")
+    with peer.process, ours.process:
+        rows = {demo: (peer.measure(demo), ours.measure(demo)) for demo in demos}
+    return {"launch": (peer.start, ours.start), **rows}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("demos", nargs="*", metavar="ID")
     parser.add_argument("--peer-python")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--side", choices=("ours", "peer"), help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.side:
-        work(args.side, args.demos)
+        work(args.side)
     if not args.peer_python:
         parser.error("--peer-python is required")
 
-    demos = args.demos or list(PEER_CLASSES)
-    peer, ours = measure(args.peer_python, "peer", demos), measure(sys.executable, "ours", demos)
+    rounds = [one_round(args.peer_python, args.demos or list(PEER_CLASSES)) for _ in range(args.rounds)]
     summary = {}
     for kind in ("start", "open", "slide", "complete"):
         ratios = []
-        for demo in (demo for demo in peer if kind in peer[demo]):
-            theirs, mine = peer[demo][kind], ours.get(demo, {}).get(kind)
-            ratios += [theirs / mine] if mine else []
-            result = f"{mine:8.1f}  {theirs / mine:5.1f}x" if mine else "       -"
-            print(f"{kind:9}{demo:10} peer {theirs:8.1f}  nndgui {result}")
+        for demo in rounds[0]:
+            rows = [one[demo] for one in rounds]
+            times = [(theirs[kind], mine[kind]) for theirs, mine in rows if kind in theirs and kind in mine]
+            if times:
+                ratios.append(statistics.median(theirs / mine for theirs, mine in times))
+                theirs, mine = map(statistics.median, zip(*times, strict=True))
+                print(f"{kind:9}{demo:10} peer {theirs:8.1f}  nndgui {mine:8.1f}  {ratios[-1]:5.1f}x")
         if ratios:
             mean = statistics.geometric_mean(ratios)
             summary[kind] = {"mean": round(mean, 2), "worst": round(min(ratios), 2), "n": len(ratios)}

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nndgui.engine.arrays import replaced
+from nndgui.engine.arrays import Array, replaced
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets.captions import Caption
 from nndgui.kit.widgets.fields import Field
@@ -75,16 +75,11 @@ class ArrayControl(Control):
         if form != self._form:
             self._form = form
             self._lay_out(form)
-        count = len(value)
-        if value.ndim == 1:
-            size = ngettext("{count} value", "{count} values", count).format(count=count)
-        else:
-            size = ngettext("{count:,} row", "{count:,} rows", count).format(count=count)
-        self._open.setText(_("Table…") if form else (size if count else _("none")) + "…")
+        self._open.setText(_("Table…") if form else _size_of(value) + "…")
         for index, field in self._fields.items():
-            field.show_text(typed(value[index], 4))
+            field.show_text(typed(value.item(index), 4))
         for index, slider in self._sliders.items():
-            slider.show_number(float(value[index]), adjust)
+            slider.show_number(float(value.item(index)), adjust)
 
     def _set(self, index: tuple[int, ...], number: float) -> str:
         return self.set(replaced(self.value, index, number))
@@ -99,3 +94,12 @@ class ArrayControl(Control):
         from .array_dialog import ArrayTable
 
         ArrayTable(self.demo, self.parameter, self.host, self.window()).open()
+
+
+def _size_of(value: Array) -> str:
+    count = len(value)
+    if not count:
+        return _("none")
+    if value.ndim == 1:
+        return ngettext("{count} value", "{count} values", count).format(count=count)
+    return ngettext("{count:,} row", "{count:,} rows", count).format(count=count)

@@ -51,8 +51,9 @@ class Control(QWidget):
 
     def refresh(self, demo: Demo[Any], adjust: Adjust) -> None:
         self.demo, value = demo, demo.values[self.parameter.name]
-        if value is not self.value or adjust != self._shown:
-            if adjust != self._shown:
+        is_adjusted_anew = adjust is not self._shown and adjust != self._shown
+        if value is not self.value or is_adjusted_anew:
+            if is_adjusted_anew:
                 self.setEnabled(adjust.enabled)
                 if self.isHidden() == adjust.visible and (self._shown or not adjust.visible):
                     self.setVisible(adjust.visible)
@@ -66,8 +67,9 @@ class Control(QWidget):
 
     def set(self, value: Any) -> str:
         """Make the edit. If it is refused, the control goes back to the last good value and says why."""
+        before = self.value
         message = self.take(value)
-        if self._shown and (message or not isinstance(self.sender(), ValueSlider)):
+        if self._shown and self.value is before:  # a new value has been shown already
             self.show_value(self.value, self._shown)
         self.say(message)
         return message
@@ -84,6 +86,7 @@ class Control(QWidget):
     def field(self, name: str, accept: Any, width: int = 0) -> Field:
         made = Field(name, accept)
         made.refused.connect(self.say)
+        made.setAutoFillBackground(True)  # so that a new number repaints nothing behind the field
         if width:
             made.setFixedWidth(theme().px(width))
             made.setAlignment(Qt.AlignmentFlag.AlignRight)

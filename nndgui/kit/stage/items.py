@@ -15,7 +15,6 @@ from nndgui.engine.arrays import Array
 from nndgui.kit.theme import theme
 from nndgui.picture.marks import AxisStart, Image, Markers, Rect, Stroke
 
-from .markers import paint_markers
 from .painting import Painting, color_table
 from .strokes import segments_and_pen
 
@@ -45,7 +44,7 @@ class Part(_Item):
 
     def draw(self, painting: Painting, start: int, stop: int) -> None:
         """Paint these of its marks. The painter measures in the stage's pixels."""
-        painting.paint(self.box.cell, self.box.marks, start, stop)
+        painting.paint_between(self.box.cell, self.box.marks, start, stop)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         if self.box.layer:
@@ -221,7 +220,7 @@ class Scatter(_Points, pg.ScatterPlotItem):  # type: ignore[misc]
         if not self._spots_are_due:  # a script may have changed them
             markers = markers._replace(xy=self.box.to_pixels(*self.getData()).tobytes())
         painting.clip_to(self.box.area)
-        paint_markers(painting.painter, markers, self.box.area, painting.dark, painting.vector)
+        painting.markers(markers)
 
 
 class HeatMap(DataPart, pg.ImageItem):  # type: ignore[misc]

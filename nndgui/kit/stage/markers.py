@@ -1,4 +1,4 @@
-"""Marker shapes. On screen each is painted once and then stamped."""
+"""Marker shapes. Except in vector files, each is painted once and then stamped."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter
 
+from nndgui.engine.arrays import Array
 from nndgui.kit.theme import qcolor
-from nndgui.picture.marks import FEW_POINTS, Markers, Rect
+from nndgui.picture.marks import FEW_POINTS, POINT, Markers, Rect
 
 from .buffers import draw_stamps, polygon
+from .stamps import Stamp, stamped
 from .strokes import pen
 
 _POLYGONS = {
@@ -72,40 +74,33 @@ def _draw(painter: QPainter, mark: Markers, dark: bool) -> None:
 
 
 @lru_cache(1024)
-def _stamp(mark: Markers, dark: bool, ratio: float) -> QPixmap:
-    half = math.ceil((0.7 * mark.size + 3) * ratio)
-    stamp = QPixmap(2 * half, 2 * half)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(half, half)
-        painter.scale(ratio, ratio)
-        _draw(painter, mark, dark)
-    stamp.setDevicePixelRatio(ratio)
-    return stamp
+def _stamp(shape: str, size: float, color: str, alpha: float, hollow: bool, dark: bool, ratio: float) -> Stamp:
+    mark = Markers(b"", shape, size, color, alpha, hollow)
+    return stamped(lambda painter: _draw(painter, mark, dark), 0.7 * size + 3, ratio)
 
 
-def paint_markers(painter: QPainter, mark: Markers, clip: Rect, dark: bool, vector: bool) -> None:
+def _in_view(mark: Markers, clip: Rect) -> Array:
     xy = np.frombuffer(mark.xy).reshape(-1, 2)
-    if len(xy) > FEW_POINTS or vector:
-        xy = xy[clip.grown(mark.size).mask(xy)]
+    xy = xy[clip.grown(mark.size).mask(xy)]
     if len(xy) > 150:  # of several on one pixel, one is enough
         xy = xy[np.sort(np.unique(np.round(xy) @ (1.0, 65536.0), return_index=True)[1])]
-    if vector:
-        for x, y in xy.tolist():
-            painter.translate(x, y)
-            _draw(painter, mark, dark)
-            painter.translate(-x, -y)
+    return xy
+
+
+def paint_markers(painter: QPainter, mark: Markers, clip: Rect, dark: bool) -> None:
+    """As true shapes."""
+    for x, y in _in_view(mark, clip).tolist():
+        painter.translate(x, y)
+        _draw(painter, mark, dark)
+        painter.translate(-x, -y)
+
+
+def stamp_markers(painter: QPainter, mark: Markers, clip: Rect, dark: bool, ratio: float) -> None:
+    xy, shape, size, color, alpha, hollow, _data = mark
+    stamp = _stamp(shape, round(min(size, 400) * 2) / 2, color, alpha, hollow, dark, ratio)
+    if len(xy) > POINT.size * FEW_POINTS:
+        draw_stamps(painter, np.rint(_in_view(mark, clip) * ratio) / ratio, stamp.pixmap)
         return
-    ratio = painter.device().devicePixelRatioF()
-    stamp = _stamp(
-        Markers(b"", mark.shape, round(min(mark.size, 400) * 2) / 2, mark.color, mark.alpha, mark.hollow), dark, ratio
-    )
-    side = stamp.width()
-    if len(xy) <= FEW_POINTS:
-        half = side / 2 / ratio
-        for x, y in xy.tolist():
-            if clip.reaches(x, y, mark.size):
-                painter.drawPixmap(QPointF(x - half, y - half), stamp)
-        return
-    draw_stamps(painter, np.round(xy * ratio) / ratio, stamp)
+    for x, y in POINT.iter_unpack(xy):
+        if clip.reaches(x, y, size):
+            stamp.put(painter, x, y)

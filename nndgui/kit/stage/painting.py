@@ -7,60 +7,72 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QByteArray, QDataStream, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QRegion
 
 from nndgui.engine.arrays import Array
 from nndgui.kit.theme import qcolor
-from nndgui.kit.typeset import font, layout
 from nndgui.picture.clipping import clip_polygon
 from nndgui.picture.colors import RAMPS, ramp_table, rgb
 from nndgui.picture.marks import AxisStart, Boxes, Clip, Fill, Image, Mark, Markers, Quads, Rect, Rounded, Stroke, Text
 
+from .bounds import bounds, pixels_of
 from .buffers import draw_rects, polygon
-from .markers import paint_markers
+from .lettering import paint_text
+from .markers import paint_markers, stamp_markers
 from .strokes import SLACK, paint_stroke, pen, pieces
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
+_NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Painting:
-    """`vector` keeps every mark a true shape, for SVG and PDF. Text outside `exposed` is passed over.
+    """`vector` keeps every mark a true shape, for SVG and PDF. Small marks outside `exposed` are passed over.
 
     On a `fine` screen the edges of facets and tiles are not smoothed, which halves their cost.
     """
 
     def __init__(
-        self, painter: QPainter, dark: bool, vector: bool = False, exposed: Rect | None = None, fine: bool = False
+        self, painter: QPainter, dark: bool, vector: bool = False, exposed: QRegion | None = None, fine: bool = False
     ) -> None:
-        self.exposed, self._fine = exposed, fine
         self.painter, self.dark, self.vector = painter, dark, vector
-        self.clip = Rect(0, 0, 0, 0)
+        self._exposed, self._fine = exposed, fine
+        self._ratio = painter.device().devicePixelRatioF()
+        self.clip = _NOWHERE
+        painter.setRenderHint(_SMOOTH)
 
-    def paint(self, cell: Rect, marks: Sequence[Mark], start: int = 0, stop: int | None = None) -> None:
-        """Paint `marks[start:stop]` of the layer in `cell`."""
-        self.clip_to(next((mark.rect for mark in reversed(marks[:start]) if type(mark) is Clip), cell))
+    def paint(self, cell: Rect, marks: Sequence[Mark]) -> None:
+        """Paint the layer in `cell`."""
         with np.errstate(all="ignore"):
-            for mark in marks[start:stop]:
-                _PAINTERS[type(mark)](self, mark)
+            self.paint_between(cell, marks, 0, len(marks))
         self.painter.setClipping(False)
 
+    def paint_between(self, cell: Rect, marks: Sequence[Mark], start: int, stop: int) -> None:
+        """Paint only `marks[start:stop]`. The painter stays clipped."""
+        clips = [mark.rect for mark in marks[:start] if type(mark) is Clip]
+        self.clip_to(clips[-1] if clips else cell)
+        exposed = self._exposed
+        for mark in marks[start:stop]:
+            if exposed is None or (found := bounds(mark)) is None or exposed.intersects(found):
+                _PAINTERS[type(mark)](self, mark)
+
     def clip_to(self, rect: Rect) -> None:
-        """Make the painter ready for marks that are cut to this rectangle."""
         self.clip = rect
-        self.painter.setRenderHint(_SMOOTH)
-        self.painter.setClipRect(_whole_pixels(rect))
+        self.painter.setClipRect(pixels_of(rect))
 
     def _stroke(self, mark: Stroke) -> None:
         paint_stroke(self.painter, mark, self.clip, self.dark, self.vector)
 
-    def _markers(self, mark: Markers) -> None:
-        paint_markers(self.painter, mark, self.clip, self.dark, self.vector)
+    def markers(self, mark: Markers) -> None:
+        if self.vector:
+            paint_markers(self.painter, mark, self.clip, self.dark)
+        else:
+            stamp_markers(self.painter, mark, self.clip, self.dark, self._ratio)
 
     def _fill(self, mark: Fill) -> None:
-        painter, path, bounds = self.painter, QPainterPath(), self.clip.grown(8 if self.vector else SLACK)
+        painter, path, room = self.painter, QPainterPath(), self.clip.grown(8 if self.vector else SLACK)
         xy = np.frombuffer(mark.xy).reshape(-1, 2)
-        rings = [clip_polygon(ring, bounds) for ring in pieces(xy)] if bounds.cuts(xy) else list(pieces(xy))
+        rings = [clip_polygon(ring, room) for ring in pieces(xy)] if room.cuts(xy) else list(pieces(xy))
         for ring in rings:
             if len(ring) > 2:
                 path.addPolygon(polygon(ring))
@@ -86,37 +98,8 @@ class Painting:
         painter.setBrush(qcolor(mark.fill, self.dark, mark.alpha) if mark.fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(QRectF(*mark.rect), radius, radius)
 
-    def text(self, mark: Text) -> None:
-        painter, box = self.painter, layout(mark.text, mark.size, mark.bold, mark.wrap)
-        x, y = mark.x, round(mark.y + box.ascent)
-        if self.exposed and not mark.upright:
-            (left, top, w, h), pad = self.exposed, 0.4 * mark.size
-            is_beside = x + box.width + pad < left or x - pad > left + w
-            if is_beside or y + box.descent + pad < top or mark.y - pad > top + h:
-                return
-        if mark.upright:
-            painter.save()
-            painter.translate(round(mark.x + box.ascent), mark.y + box.width)
-            painter.rotate(-90)
-            x, y = 0, 0
-        if mark.plate:
-            plate = QRectF(x - 2, y - box.ascent, box.width + 4, box.ascent + box.descent)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(qcolor("paper", self.dark, 0.78))
-            painter.drawRoundedRect(plate, 3, 3)
-        last_face, last_color = None, None
-        for across, down, text, face, color in box.runs:
-            if face != last_face:
-                painter.setFont(font(last_face := face))
-            if color != last_color:
-                painter.setPen(pen((last_color := color) or mark.color, self.dark, 1.0, 1.0))
-            painter.drawText(QPointF(x + across, y + down), text)
-        for rule in box.rules:
-            painter.setPen(pen(rule.color or mark.color, self.dark, 1.0, rule.width, Qt.PenCapStyle.RoundCap))
-            crisp = (round(x + rule.points[0][0]) + 0.5 - rule.points[0][0], y)
-            painter.drawPolyline([QPointF(u + crisp[0], round(v + crisp[1]) + 0.5) for u, v in rule.points])
-        if mark.upright:
-            painter.restore()
+    def _text(self, mark: Text) -> None:
+        paint_text(self.painter, mark, self.dark)
 
     def _image(self, mark: Image) -> None:
         if not mark.cells:
@@ -153,19 +136,14 @@ _PAINTERS: dict[type, Callable[[Painting, Any], None]] = {
     Clip: lambda painting, mark: painting.clip_to(mark.rect),
     AxisStart: lambda painting, mark: None,
     Stroke: Painting._stroke,
-    Markers: Painting._markers,
+    Markers: Painting.markers,
     Fill: Painting._fill,
     Boxes: Painting._boxes,
     Rounded: Painting._rounded,
-    Text: Painting.text,
+    Text: Painting._text,
     Image: Painting._image,
     Quads: Painting._quads,
 }
-
-
-@lru_cache(256)
-def _whole_pixels(rect: Rect) -> QRect:
-    return QRectF(*rect).toRect()
 
 
 def color_table(colors: str | tuple[str, ...], dark: bool) -> Array:

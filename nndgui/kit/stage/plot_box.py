@@ -25,6 +25,8 @@ _LOWEST = -1e6
 """The z value of a plot's first item. What a script adds starts at 0."""
 _DICTATED = {"targetRange", "viewRange", "xInverted", "yInverted", "logMode"}
 """What the picture sets of a ViewBox's state."""
+_DECIDING = {Clip, AxisStart, Stroke, Markers, Image}
+"""The marks on which it depends what items a plot has."""
 _MOST_SPARES = 8
 _spares: list[PlotBox] = []
 """Boxes that have left a page. Making a box and its items anew would add a sixth to the time of opening one."""
@@ -224,23 +226,26 @@ def free_box(name: str) -> PlotBox:
 
 def _stretches(marks: Sequence[Mark], area: Rect) -> Iterator[tuple[Any, int, int]]:
     """The kind of item, and the start and stop of its marks. What precedes the first is left to the layer."""
-    done, inside = None, False
-    for index, mark in enumerate(marks):
+    done, inside = 0, False
+    for index in [k for k, mark in enumerate(marks) if type(mark) in _DECIDING]:
+        mark, stop = marks[index], index + 1
         kind: type[Part]
-        if type(mark) is Stroke and inside and mark.data is not None:
-            kind, stop = Curve, index + 1
-        elif type(mark) is Markers and inside and mark.data is not None:
-            kind, stop = Scatter, index + 1
-        elif type(mark) is Image and inside:
-            kind, stop = HeatMap, index + 1
-        elif type(mark) is AxisStart:
-            kind, stop = Axis, index + 1 + mark.length
-        else:
-            inside = mark.rect == area if type(mark) is Clip else inside
+        if type(mark) is Clip:
+            inside = mark.rect == area
             continue
-        if done is not None and done < index:
+        if type(mark) is AxisStart:
+            kind, stop = Axis, stop + mark.length
+        elif not inside:
+            continue
+        elif type(mark) is Image:
+            kind = HeatMap
+        elif mark.data is not None:  # type: ignore[union-attr]
+            kind = Curve if type(mark) is Stroke else Scatter
+        else:
+            continue
+        if 0 < done < index:
             yield Painted, done, index
         yield kind, index, stop
         done = stop
-    if done is not None and done < len(marks):
+    if 0 < done < len(marks):
         yield Painted, done, len(marks)

@@ -3,81 +3,22 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 from PySide6.QtWidgets import QGraphicsObject
 
 from nndgui.kit.theme import qcolor, theme
-from nndgui.kit.typeset import measure
-from nndgui.picture.marks import AxisStart, Boxes, Clip, Image, Mark, Markers, Rect, Rounded, Stroke, Text
+from nndgui.picture.marks import Mark, Rect
 
+from .bounds import differing
 from .painting import Painting
 
 if TYPE_CHECKING:
     from .items import Part
     from .plot_box import PlotBox
-
-Edges = tuple[float, float, float, float]
-_MOST_MEASURED = 24
-"""Where more marks than this have changed, finding their bounds costs more than repainting all that they are cut to."""
-_MOST_BYTES_MEASURED = 16 * 100
-"""The same holds for a mark of more than a hundred points."""
-_FRINGE = 2
-"""Pixels that smoothing and rounding may add around a mark."""
-
-
-def _bounds(mark: Mark, clip: Rect) -> Edges | None:
-    """Left, top, right and bottom of all that a mark can touch. Where finding them would not pay, those of `clip`."""
-    if isinstance(mark, Text):
-        w, h = measure(mark.text, mark.size, mark.bold, mark.wrap)[:: -1 if mark.upright else 1]
-        pad = 0.4 * mark.size
-        return mark.x - pad, mark.y - pad, mark.x + w + pad, mark.y + h + pad
-    if isinstance(mark, Rounded | Image):
-        return _edges(mark.rect.grown(mark.width if isinstance(mark, Rounded) else 0))
-    if isinstance(mark, AxisStart) or not mark[0]:
-        return None
-    if isinstance(mark, Clip | Boxes) or len(mark.xy) > _MOST_BYTES_MEASURED:
-        return _edges(clip)
-    numbers = memoryview(mark.xy).cast("d").tolist()
-    if not math.isfinite(sum(numbers)):
-        return _edges(clip)
-    x, y = numbers[::2], numbers[1::2]
-    pad = mark.width if isinstance(mark, Stroke) else 0.7 * mark.size + 4 if isinstance(mark, Markers) else 0
-    return min(x) - pad, min(y) - pad, max(x) + pad, max(y) + pad
-
-
-def _edges(rect: Rect) -> Edges:
-    x, y, w, h = rect
-    return x, y, x + w, y + h
-
-
-def _covering(old: list[Mark], new: list[Mark], changed: list[int], cell: Rect) -> QRect:
-    """The pixels of a cell that can differ between two lists of marks, which are alike but for the `changed` places."""
-    whole = QRect(*map(int, cell))
-    if len(old) != len(new):
-        return whole
-    clips = [k for k, mark in enumerate(new) if type(mark) is Clip]
-    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
-    for k in changed:
-        if type(old[k]) is Clip or type(new[k]) is Clip:
-            return whole
-        before = bisect(clips, k)
-        clip = cast(Clip, new[clips[before - 1]]).rect if before else cell
-        x0, y0, x1, y1 = _edges(clip)
-        for mark in (old[k], new[k]):
-            if left <= x0 and top <= y0 and right >= x1 and bottom >= y1:
-                break
-            if box := _edges(clip) if len(changed) > _MOST_MEASURED else _bounds(mark, clip):
-                left, top = min(left, max(x0, box[0])), min(top, max(y0, box[1]))
-                right, bottom = max(right, min(x1, box[2])), max(bottom, min(y1, box[3]))
-    if left > right + 2 * _FRINGE or top > bottom + 2 * _FRINGE:
-        return QRect()
-    width, height = right - left + 2 * _FRINGE, bottom - top + 2 * _FRINGE
-    return QRectF(left - _FRINGE, top - _FRINGE, width, height).toAlignedRect().intersected(whole)
 
 
 class CachedLayer(QGraphicsObject):
@@ -93,6 +34,7 @@ class CachedLayer(QGraphicsObject):
         self.marks: list[Mark] = []
         self.box: PlotBox | None = None
         self._bounds = QRectF(*cell)
+        self._pixels = self._bounds.toAlignedRect()
         self._pixmap: QPixmap | None = None
         self._held = 0
         """How many marks the pixmap shows."""
@@ -106,37 +48,37 @@ class CachedLayer(QGraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def replace(self, marks: list[Mark]) -> QRect:
+    def replace(self, marks: list[Mark]) -> QRegion:
         """Take the marks of a new frame, unless they equal the last. Returns the part that looks different."""
         old = self.marks
         both = enumerate(zip(old, marks, strict=False))
         changed = [k for k, (a, b) in both if a is not b and (type(a) is not type(b) or a != b)]
         if not changed and len(old) == len(marks):
-            return QRect()
+            return QRegion()
         self.marks = marks
         alike = changed[0] if changed else min(len(old), len(marks))
         self._steady = [*self._steady[-2:], alike] if self._held else [alike]
         if alike < self._held:
             self._held = 0
-        return _covering(old, marks, changed, self.cell)
+        return differing(old, marks, changed, self.cell)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         """Without a `widget`, a script is rendering the scene, perhaps enlarged or as vectors."""
-        whole = self._bounds.toAlignedRect()
-        seen = self._exposed().intersected(whole).boundingRect() if widget else whole
+        seen = self._exposed() & self._pixels if widget else QRegion(self._pixels)
         if seen.isEmpty():
             self._copied = len(self.marks)
             return
-        dark, ratio = theme().dark, painter.device().devicePixelRatioF()
-        self._to_device = painter.worldTransform()
-        self._painting = Painting(painter, dark, exposed=Rect(*seen.getRect()), fine=ratio >= 2)  # type: ignore[misc]
-        painter.setClipRect(seen)  # within a single rectangle Qt copies a pixmap directly, and not span by span
+        self._to_device, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
+        exposed = seen if seen.rectCount() > 1 or seen.boundingRect() != self._pixels else None
+        self._painting = painting = Painting(painter, theme().dark, exposed=exposed, fine=ratio >= 2)
+        painter.setClipRect(self._pixels)  # within a single rectangle Qt copies a pixmap directly, and not span by span
         try:
-            self._copied = self._copy_steady(painter, ratio) if widget and not (self.box and self.box.altered) else 0
+            is_cached = widget and not (self.box and self.box.altered)
+            self._copied = self._copy_steady(painter, ratio) if is_cached else 0
             if not self._copied:
-                painter.fillRect(self._bounds, qcolor("window", dark))
+                painter.fillRect(self._bounds, qcolor("window", painting.dark))
             if self._copied < self._own:
-                self._painting.paint(self.cell, self.marks, self._copied, self._own)
+                painting.paint_between(self.cell, self.marks, self._copied, self._own)
         except Exception as error:  # one that left a paint event could crash PySide
             self._failed(error)
 
@@ -179,7 +121,7 @@ class CachedLayer(QGraphicsObject):
 
     def _paint_between(self, painting: Painting, start: int, stop: int) -> None:
         if start < self._own:
-            painting.paint(self.cell, self.marks, start, min(stop, self._own))
+            painting.paint_between(self.cell, self.marks, start, min(stop, self._own))
         for part in self.box.parts if self.box else ():
             if part.start < stop and part.stop > start:
                 part.draw(painting, max(part.start, start), min(part.stop, stop))

@@ -2,28 +2,40 @@
 
 from __future__ import annotations
 
-import struct
+import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from struct import Struct
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from nndgui.engine.arrays import Array
 from nndgui.kit.theme import qcolor
 from nndgui.picture.clipping import clip_segments
-from nndgui.picture.marks import Rect, Stroke
+from nndgui.picture.marks import POINT, Rect, Stroke
 
 from .buffers import draw_lines, polygon
 
+Points = np.typing.NDArray[np.complex128]
+"""As x + iy. NumPy is several times quicker on these than on rows of two."""
 DASHES = {"dash": (5.0, 3.5), "dot": (1.2, 2.6), "dashdot": (6.0, 2.6, 1.2, 2.6)}
 _LONGEST_THICK = 120_000
 """Pixels of line beyond which a scribble is a blot anyway, and is drawn with the thin, fast pen."""
 _HAIRLINE = 0.0
 """To Qt, a pen of this width is one pixel of the device wide."""
 _OVERLAP = 0.5
+_OPAQUE = 0.7
+"""Above this opacity, segments may overlap to hide their seams."""
+_SHORT = 3000
+"""A line of fewer pixels that starts near its rectangle never gets far enough from it to need cutting."""
+_SMOOTH_FROM = 70
+"""Straightening a line of fewer points takes longer than it saves."""
+_BEND, _MOST_JOINED = 0.8, 12
+"""A point stays if the step changes there by so many pixels, and of so many points in a row one always stays."""
+_FLAT, _SQUARE = Qt.PenCapStyle.FlatCap, Qt.PenCapStyle.SquareCap
+_SEGMENT = Struct("4d")
 _MARGIN = 4
 """Lines are cut so many pixels outside their rectangle."""
 SLACK = 500
@@ -67,73 +79,96 @@ def _thinned(xy: Array) -> Array:
     return xy[keep]
 
 
-def _dashed(a: Array, b: Array, lengths: Array, pattern: Array) -> tuple[Array, Array]:
-    """The dashes of segments that are walked one after another."""
-    ends = np.cumsum(lengths)
+def _straightened(points: Points) -> Points:
+    """Without most points of a smooth stretch, which moves the line by less than half a pixel.
+
+    Each point counts by how much the line bends there, and one stays whenever their sum passes a whole number.
+    """
+    way = points[1:] - points[:-1]
+    counts = np.sqrt(np.abs(way[1:] - way[:-1]) / _BEND) + 1 / _MOST_JOINED
+    passed = np.floor(np.fmin(counts, 1).cumsum())
+    stays = np.ones(len(points), dtype=bool)
+    stays[2:-1] = passed[1:] != passed[:-1]
+    return points[stays]
+
+
+def _dashed(a: Points, way: Points, lengths: Array, pattern: Array) -> tuple[Points, Points]:
+    """The starts and ends of the dashes of segments that are walked one after another."""
+    ends = lengths.cumsum()
     period = pattern.sum()
     switches = (np.arange(0, ends[-1], period)[:, None] + (pattern.cumsum() - pattern)).ravel()
-    cuts = np.sort(np.concatenate([switches[switches < ends[-1]], ends]))
+    cuts = np.concatenate([switches[switches < ends[-1]], ends])
+    cuts.sort()
     middle = (cuts[:-1] + cuts[1:]) / 2
-    drawn = np.searchsorted(switches, middle) % 2 == 1
-    which = np.minimum(np.searchsorted(ends, middle[drawn]), len(ends) - 1)
-    start, u = (ends - lengths)[which, None], ((b - a) / lengths[:, None])[which]
-    return a[which] + (cuts[:-1][drawn, None] - start) * u, a[which] + (cuts[1:][drawn, None] - start) * u
+    drawn = (switches.searchsorted(middle) & 1).nonzero()[0]
+    which = ends[:-1].searchsorted(middle[drawn])
+    start, u, a = (ends - lengths)[which], (way / lengths)[which], a[which]
+    return a + (cuts[drawn] - start) * u, a + (cuts[drawn + 1] - start) * u
 
 
-class _Shape(NamedTuple):
-    """What a stroke's segments depend on, so that a curve which only fades need not be worked out again."""
-
-    xy: bytes
-    width: float
-    dash: str
-    pairs: bool
-    opaque: bool
-
-
-def _shape(mark: Stroke) -> _Shape:
-    return _Shape(mark.xy, mark.width, mark.dash, mark.pairs, mark.alpha > 0.7)
-
-
-def _segments(mark: _Shape, area: Rect, slack: float = 0.0) -> tuple[Array, float, Qt.PenCapStyle]:
+def _segments(
+    xy: bytes, width: float, dash: str, pairs: bool, is_opaque: bool, area: Rect, slack: float
+) -> tuple[Array, float, Qt.PenCapStyle]:
     """The rows (x₀, y₀, x₁, y₁) to paint, their whole length, and the cap that hides their seams."""
-    xy, cap, clip = np.frombuffer(mark.xy).reshape(-1, 2), Qt.PenCapStyle.FlatCap, area.grown(mark.width + _MARGIN)
-    if len(xy) > 300 and not mark.pairs and mark.width > 1:
-        xy = _thinned(xy)
-    a, b = (xy[::2], xy[1::2]) if mark.pairs else (xy[:-1], xy[1:])
-    if clip.grown(slack).cuts(xy):
-        a, b = clip_segments(a, b, clip)
-    way = b - a
-    lengths = np.hypot(way[:, 0], way[:, 1])
-    if np.count_nonzero(drawn := lengths > 0) < len(lengths):  # not so in a gap
+    points, cap = np.frombuffer(xy, complex), _FLAT
+    if len(points) > 300 and not pairs and width > 1:
+        points = _as_points(_thinned(_as_rows(points)))
+    given = len(points)
+    if given > _SMOOTH_FROM and not pairs and width > 1:
+        points = _straightened(points)
+    a, b = (points[::2], points[1::2]) if pairs else (points[:-1], points[1:])
+    lengths = np.abs(way := b - a)
+    total = float(np.add.reduce(lengths))
+    stays_near = total < _SHORT and slack and not pairs and area.reaches(*POINT.unpack_from(xy), slack)
+    if not stays_near and (clip := area.grown(width + _MARGIN)).grown(slack).cuts(_as_rows(points)):
+        a, b = map(_as_points, clip_segments(_as_rows(a), _as_rows(b), clip))
+        lengths = np.abs(way := b - a)
+        total = float(np.add.reduce(lengths))
+    if math.isnan(total) or np.count_nonzero(lengths) < len(lengths):  # it has gaps, or points that are repeated
+        drawn = lengths > 0
         a, b, way, lengths = a[drawn], b[drawn], way[drawn], lengths[drawn]
-    total = float(lengths.sum())
-    if mark.dash and 0 < total < _LONGEST_THICK:
-        a, b = _dashed(a, b, lengths, np.array(DASHES[mark.dash]) * max(mark.width, 1.3) ** 0.8)
-    elif mark.width > 1 and mark.opaque and not mark.pairs and len(a) > 1:
-        if total > 5 * mark.width * len(a):
-            cap = Qt.PenCapStyle.SquareCap
+        total = float(np.add.reduce(lengths))
+    if dash and 0 < total < _LONGEST_THICK:
+        a, b = _dashed(a, way, lengths, np.array(DASHES[dash]) * max(width, 1.3) ** 0.8)
+    elif width > 1 and is_opaque and not pairs and len(a) > 1:
+        if total > 5 * width * (len(a) + given - len(points)):
+            cap = _SQUARE
         else:
-            b = b + way * (_OVERLAP / lengths[:, None])
-    return np.concatenate((a, b), axis=1), total, cap
+            b = b + way * (_OVERLAP / lengths)
+    lines = np.empty((len(a), 2), complex)
+    lines[:, 0], lines[:, 1] = a, b
+    return lines.view(float), total, cap
 
 
 _kept_segments = lru_cache(512)(_segments)
+"""A curve that only fades need not be worked out again."""
+
+
+def _as_rows(points: Points) -> Array:
+    return points[:, None].view(float)
+
+
+def _as_points(rows: Array) -> Points:
+    return np.ascontiguousarray(rows).view(complex)[:, 0]
 
 
 def segments_and_pen(mark: Stroke, clip: Rect, dark: bool) -> tuple[Array, QPen]:
     """The rows (x₀, y₀, x₁, y₁) that show a stroke within `clip` on a screen, and the pen to paint them with."""
-    size = len(mark.xy) // 16
+    xy, color, alpha, width, dash, pairs, _data = mark
     if _is_one_segment(mark, clip):
-        return np.frombuffer(mark.xy).reshape(1, 4), _dash_pen(mark.color, dark, mark.alpha, mark.width, mark.dash)
-    lines, total, cap = _kept_segments(_shape(mark), clip, SLACK) if size < 600 else _segments(_shape(mark), clip)
+        return np.frombuffer(xy).reshape(1, 4), _dash_pen(color, dark, alpha, width, dash)
+    if 0 < len(xy) < 600 * POINT.size:
+        lines, total, cap = _kept_segments(xy, width, dash, pairs, alpha > _OPAQUE, clip, SLACK)
+    else:
+        lines, total, cap = _segments(xy, width, dash, pairs, alpha > _OPAQUE, clip, 0)
     is_blot = total > _LONGEST_THICK or len(lines) > 4000
-    return lines, pen(mark.color, dark, mark.alpha, _HAIRLINE if is_blot else mark.width, cap)
+    return lines, pen(color, dark, alpha, _HAIRLINE if is_blot else width, cap)
 
 
 def _is_one_segment(mark: Stroke, clip: Rect) -> bool:
-    if len(mark.xy) != 32:
+    if len(mark.xy) != _SEGMENT.size:
         return False
-    x0, y0, x1, y1 = struct.unpack("4d", mark.xy)
+    x0, y0, x1, y1 = _SEGMENT.unpack(mark.xy)
     margin = mark.width + _MARGIN
     return clip.reaches(x0, y0, margin) and clip.reaches(x1, y1, margin) and (x0, y0) != (x1, y1)
 
@@ -141,17 +176,20 @@ def _is_one_segment(mark: Stroke, clip: Rect) -> bool:
 def paint_stroke(painter: QPainter, mark: Stroke, clip: Rect, dark: bool, vector: bool) -> None:
     if not mark.xy:
         return
-    if vector and not _is_one_segment(mark, clip):
+    if _is_one_segment(mark, clip):
+        painter.setPen(_dash_pen(mark.color, dark, mark.alpha, mark.width, mark.dash))
+        painter.drawLine(QLineF(*_SEGMENT.unpack(mark.xy)))
+    elif vector:
         _paint_polylines(painter, mark, clip, dark)
-        return
-    lines, line_pen = segments_and_pen(mark, clip, dark)
-    painter.setPen(line_pen)
-    draw_lines(painter, lines)
+    else:
+        lines, line_pen = segments_and_pen(mark, clip, dark)
+        painter.setPen(line_pen)
+        draw_lines(painter, lines)
 
 
 def _paint_polylines(painter: QPainter, mark: Stroke, clip: Rect, dark: bool) -> None:
     """Segments that meet are joined again, so that a drawing program sees one curve."""
-    lines, _total, cap = _segments(_shape(mark), clip)
+    lines, _total, cap = _segments(mark.xy, mark.width, mark.dash, mark.pairs, mark.alpha > _OPAQUE, clip, 0)
     if not len(lines):
         return
     painter.setPen(pen(mark.color, dark, mark.alpha, mark.width, cap if mark.dash else Qt.PenCapStyle.RoundCap))

@@ -88,6 +88,7 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
         self._resting.timeout.connect(self.rest)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setResizeAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setMinimumSize(320, 240)
@@ -164,7 +165,7 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
         if not box.scripted:
             del self.boxes[name]
 
-    def _show_marks(self, name: str, marks: list[Mark]) -> QRect:
+    def _show_marks(self, name: str, marks: list[Mark]) -> QRegion:
         """Returns the part of the panel that looks different."""
         layer, panel = self.layers[name], self.stage.panels.get(name)
         changed = layer.replace(marks)

@@ -37,6 +37,7 @@ def layout(text: str, size: float, bold: bool = False, wrap: float = 0.0) -> Box
     return parts[0][2] if len(parts) == 1 else joined(parts, max(x + line.width for x, _, line in parts))
 
 
+@lru_cache(1024)
 def measure(text: str, size: float, bold: bool, wrap: float) -> tuple[float, float]:
     box = layout(text, size, bold, wrap)
     return box.width, box.ascent + box.descent

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QStyle, QStyleOptionButton, QStyleOptionComboBox, QWidget
 
-from nndgui.kit.stage.painting import Painting
+from nndgui.kit.stage.lettering import paint_text
 from nndgui.kit.theme import theme
 from nndgui.kit.typeset import measure
 from nndgui.model.markup.parser import SPECIAL
@@ -37,7 +37,7 @@ def paint_markup(painter: QPainter, widget: QWidget, room: QRect, markup: str, c
     height = measure(markup, int(size), False, wrap)[1]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     mark = Text(room.x(), room.y() + (room.height() - height) / 2, markup, int(size), color, False, wrap)
-    Painting(painter, theme().dark).text(mark)
+    paint_text(painter, mark, theme().dark)
 
 
 class Caption(QLabel):

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nndgui.kit.stage.painting import Painting
+from nndgui.kit.stage.lettering import paint_text
 from nndgui.kit.theme import theme
 from nndgui.kit.typeset import measure
 from nndgui.model.notation import spoken
@@ -172,7 +172,6 @@ class Lines(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painting = Painting(painter, theme().dark)
             for mark, high in self._placed:
                 if event.rect().top() < mark.y + high and mark.y - 3 <= event.rect().bottom():
-                    painting.text(mark)
+                    paint_text(painter, mark, theme().dark)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -11,12 +12,23 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from nndgui.kit.host import Host
+from nndgui.kit.stage.stamps import Stamp, stamped
 from nndgui.kit.stage.strokes import pen
-from nndgui.kit.theme import theme
+from nndgui.kit.theme import qcolor, theme
 from nndgui.model.demo import Adjust
 from nndgui.model.numbers import typed
 from nndgui.model.parameters import Scalar
 from nndgui.picture.axes import nice, span
+
+
+@lru_cache(32)
+def _knob(radius: float, rim: float, color: str, filling: str, dark: bool, ratio: float) -> Stamp:
+    def draw(painter: QPainter) -> None:
+        painter.setPen(pen(color, dark, 1.0, rim))
+        painter.setBrush(qcolor(filling, dark))
+        painter.drawEllipse(QPointF(), radius, radius)
+
+    return stamped(draw, radius + rim, ratio)
 
 
 class FlatSlider(QSlider):
@@ -25,6 +37,7 @@ class FlatSlider(QSlider):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAutoFillBackground(True)  # so that a move repaints nothing behind it
         self.origin = 0.0
         """The share of the groove from which it is filled."""
         self.marks: list[tuple[float, str]] = []
@@ -43,15 +56,14 @@ class FlatSlider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look = theme()
-        y, r = look.px(10), look.px(7)
-        here = self.x_at((self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1))
+        y, r, thickness = look.px(10), look.px(7), look.px(4)
+        left, right = self.x_at(0), self.x_at(1)
+        here = left + (right - left) * (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
         color = "accent" if self.isEnabled() else "faint"
         with QPainter(self) as painter:
 
             def groove(start: float, end: float, color: str) -> None:
-                painter.fillRect(
-                    QRectF(min(start, end), y - look.px(2), abs(end - start), look.px(4)), look.color(color)
-                )
+                painter.fillRect(QRectF(min(start, end), y - thickness // 2, abs(end - start), thickness), look.color(color))
 
             def caption(x: float, text: str, color: str, room: float) -> None:
                 painter.setFont(look.font(0.8))
@@ -60,8 +72,8 @@ class FlatSlider(QSlider):
                 if width <= room:
                     painter.drawText(QPointF(min(max(x - width / 2, 0), self.width() - width), look.px(30)), text)
 
-            groove(self.x_at(0), self.x_at(1), "edge")
-            start = self.x_at(0)
+            groove(left, right, "edge")
+            start = left
             for share, label, shade in self.zones:
                 groove(start, end := self.x_at(share), shade)
                 caption((start + end) / 2, label, shade, end - start + 8)
@@ -71,10 +83,8 @@ class FlatSlider(QSlider):
             for share, label in self.marks:
                 painter.fillRect(QRectF(self.x_at(share) - 1, y - r, 2, 2 * r), look.color("muted"))
                 caption(self.x_at(share), label, "muted", self.width())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(color, look.dark, 1.0, 2.0 * look.zoom))
-            painter.setBrush(look.color(color if self.hasFocus() or self.isSliderDown() else "field"))
-            painter.drawEllipse(QPointF(here, y), r - 0.5, r - 0.5)
+            filling = color if self.hasFocus() or self.isSliderDown() else "field"
+            _knob(r - 0.5, 2.0 * look.zoom, color, filling, look.dark, self.devicePixelRatioF()).put(painter, here, y)
 
     def position_at(self, x: float) -> int:
         share = (x - self.x_at(0)) / max(self.x_at(1) - self.x_at(0), 1)

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from nndgui.kit.stage.painting import Painting
+from nndgui.kit.stage.lettering import paint_text
 from nndgui.kit.typeset import font, measure
 from nndgui.model.run import Moment
 from nndgui.picture import Stage
@@ -115,7 +115,7 @@ class Paper:
 
     def _paint(self, mark: Text, height: float, indent: float = 0.0) -> None:
         self.make_room(height)
-        Painting(self._painter, dark=False, vector=True).text(mark._replace(x=self.room.left() + indent, y=self._top))
+        paint_text(self._painter, mark._replace(x=self.room.left() + indent, y=self._top), dark=False)
         self.skip(height)
 
     def lines_height(self, lines: Sequence[str], width: float = 0.0) -> float:

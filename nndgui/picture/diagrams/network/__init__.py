@@ -42,6 +42,11 @@ def editing(demo: Demo[Any], *names: str, p: str = "") -> Change:
     return change
 
 
+def _with_arrays(layer: Stack) -> Stack:
+    b = np.asarray(layer.b).ravel()
+    return Stack(np.asarray(layer.w).reshape(len(b), -1), b, *layer[2:])
+
+
 def network_diagram(
     stage: Stage,
     name: str,
@@ -72,7 +77,7 @@ def network_diagram(
     Wires have the colours of their neurons if any layer has `colors`, and otherwise those of their signs.
     Pointing at neuron i of layer m (from 1) makes `stage.hovered(f"layer {m} neuron")` i.
     """
-    layers = [layer._replace(w=np.reshape(layer.w, (np.size(layer.b), -1)), b=np.ravel(layer.b)) for layer in layers]
+    layers = [_with_arrays(layer) for layer in layers]
     sizes = (layers[0].w.shape[1], *(len(layer.b) for layer in layers))
     drawn = Drawn(layers, sizes, None if p is None else np.ravel(p), lit, tags or {}, names)
     width, height = stage.room(name)

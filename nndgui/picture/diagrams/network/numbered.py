@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from nndgui.model.numbers import num
 from nndgui.picture.canvas import Canvas
 from nndgui.picture.colors import legible
 from nndgui.picture.diagrams.neuron import sum_box, transfer_box
+from nndgui.picture.marks import Point
 from nndgui.picture.sketch import Side, pairs
 from nndgui.picture.stage import Stage
 
@@ -111,9 +113,14 @@ def best_plan(stage: Stage, drawn: Drawn, width: float, height: float) -> Plan:
     """The fullest plan that is not much smaller than a plainer one would be."""
     written = [text_width(stage, tag.text) for (kind, *_), tag in drawn.tags.items() if kind == "w"]
     namings = (True,) if max(written, default=0) > BARE_CHIP else (True, False)
-    plans = [_plan(stage, drawn, named, roomy) for named in namings for roomy in (True, False)]
-    enough = min(FULL_SIZE, 0.97 * plans[-1].zoom(width, height))
-    return next(plan for plan in plans if plan.zoom(width, height) >= enough)
+
+    def chosen() -> Plan:
+        plans = [_plan(stage, drawn, named, roomy) for named in namings for roomy in (True, False)]
+        enough = min(FULL_SIZE, 0.97 * plans[-1].zoom(width, height))
+        return next(plan for plan in plans if plan.zoom(width, height) >= enough)
+
+    known = (drawn.p is None, *[one.n is None and one.a is None for one in drawn.layers])
+    return stage.keep(("plan", drawn.structure, known, frozenset(drawn.tags), namings, width, height), chosen)
 
 
 class Row(NamedTuple):
@@ -129,23 +136,47 @@ class Row(NamedTuple):
     """Of the f block."""
 
 
+class Wire(NamedTuple):
+    place: Place
+    way: Array
+    chip: Point
+    """Where its number stands."""
+
+
+class Note(NamedTuple):
+    """Where a signal's value or a tag may stand, and how wide."""
+
+    place: Place
+    at: Point
+    side: Side
+    room: float
+
+
 class Numbered:
     def __init__(self, canvas: Canvas, drawn: Drawn, plan: Plan, change: Change | None, reach: float) -> None:
         self.canvas, self.drawn, self.plan, self.change, self.reach = canvas, drawn, plan, change, reach
-        # Spare width goes to the wires, up to a point, and what is left to the margins.
-        depth, spare = len(drawn.layers), canvas.width - plan.width
-        extra = min(spare / depth, 110)
-        x = plan.margins[0] + (spare - extra * depth) / 2
         self.middle = (canvas.height - plan.height) / 2 + BRACE_HEIGHT + plan.below
-        self.rows: list[Row] = []
-        sources = self.column(x, 0)
-        for m, layer in enumerate(drawn.layers):
+        look = ("numbered", drawn.structure, plan, canvas.width, canvas.height)
+        self.rows, self.wires, self.notes = canvas.stage.keep(look, self.laid_out)
+
+    def laid_out(self) -> tuple[list[Row], list[list[Wire]], list[list[list[Note]]]]:
+        """For each layer: its row, its wires, and the notes of each neuron."""
+        plan, layers = self.plan, self.drawn.layers
+        # Spare width goes to the wires, up to a point, and what is left to the margins.
+        spare = self.canvas.width - plan.width
+        extra = min(spare / len(layers), 110)
+        rows: list[Row] = []
+        sources = self.column(plan.margins[0] + (spare - extra * len(layers)) / 2, 0)
+        for m, layer in enumerate(layers):
             signal, half = plan.signals[m] + 0.15 * extra, (PICTURE if layer.picture else BLOCK) / 2
             inlets = self.column(sources[0, 0] + plan.wires[m] + 0.7 * extra, m + 1)
             sums = inlets + ((DISTANCE + plan.signals[m]) * layer.radial + BLOCK / 2, 0)
             boxes = sums + (BLOCK / 2 + signal + half, 0)
-            self.rows.append(Row(sources, inlets, sums, boxes, boxes + (half + signal, 0), half))
-            sources = self.rows[-1].outlets
+            rows.append(Row(sources, inlets, sums, boxes, boxes + (half + signal, 0), half))
+            sources = rows[-1].outlets
+        wires = [list(self.wires_of(m, row)) for m, row in enumerate(rows)]
+        notes = [[self.notes_of(m, i, row) for i in range(len(row.sums))] for m, row in enumerate(rows)]
+        return rows, wires, notes
 
     def column(self, x: float, index: int) -> Array:
         count = self.drawn.sizes[index]
@@ -156,8 +187,8 @@ class Numbered:
         drawn = self.drawn
         self.canvas.backdrop((drawn.structure, self.plan, drawn.p is None), self.frame)
         for m, row in enumerate(self.rows):
-            self.wires(m, row)
-            self.signals(m, row)
+            self.draw_wires(m, row)
+            self.draw_signals(m, row)
             self.canvas.grip_areas(f"layer {m + 1} neuron", row.sums - BLOCK / 2, row.boxes + row.half, glow=False)
         for j, value in enumerate(() if drawn.p is None else drawn.p.tolist()):
             self.chip(("p", 0, j, 0), self.rows[0].sources[j] - (46 if self.plan.named else 31, 0), value, "ink")
@@ -208,14 +239,13 @@ class Numbered:
         after = (row.boxes[i] + (row.half, 0) + row.outlets[i]) / 2
         return ("n", before), ("a", after)
 
-    def wires(self, m: int, row: Row) -> None:
-        """Each weight has a wire of its own, from its input to its neuron."""
+    def wires_of(self, m: int, row: Row) -> Iterator[Wire]:
+        """Each weight has a wire of its own, from its input to its neuron. Those of the biases follow."""
         layer = self.drawn.layers[m]
         neurons, inputs = layer.w.shape
-        largest = max(float(np.abs(layer.w).max()), self.reach / 2)
         chip = NAMED_CHIP if self.plan.named else BARE_CHIP
         overhang = _overhang(layer, chip)
-        for (i, j), weight in np.ndenumerate(layer.w):
+        for i, j in np.ndindex(neurons, inputs):
             source, rank = row.sources[j], (inputs - 1) / 2 - j
             inlet = row.inlets[i] + (0, rank * min(10, 20 / inputs))
             if max(neurons, inputs) <= 3 and min(neurons, inputs) == 1:
@@ -226,20 +256,31 @@ class Numbered:
             else:
                 at = row.inlets[i] + (-chip / 2 - max(overhang + 6, 14), rank * LANE)
                 way = [source, at - (chip / 2, 0), at + (chip / 2, 0), inlet]
-            self.wire(("w", m, i, j), way, at, float(weight), largest)
-        for i, bias in enumerate(layer.b.tolist()):
-            total, drop = row.sums[i], ONE_DROP - 8 if self.plan.roomy else BIAS_DROP
-            self.wire(
-                ("b", m, i, 0), [total - (0, drop), total - (0, BLOCK / 2)], total - (0, BIAS_DROP), bias, largest
-            )
-        self.canvas.dots(row.sources, color="ink", size=7)
+            yield Wire(("w", m, i, j), np.array(way), _point(at))
+        drop = ONE_DROP - 8 if self.plan.roomy else BIAS_DROP
+        for i, total in enumerate(row.sums):
+            yield Wire(("b", m, i, 0), total - [(0, drop), (0, BLOCK / 2)], _point(total - (0, BIAS_DROP)))
 
-    def wire(self, place: Place, way: list[Array], at: Array, value: float, largest: float) -> None:
-        color = self.drawn.wire_color(place, value)
-        if place in self.drawn.lit:
-            self.canvas.line(way, color=LIT_COLOR, width=9, alpha=0.35)
-        self.canvas.line(way, color=color, width=0.4 + 0.7 * link_width(value, largest), alpha=0.8)
-        self.chip(place, at, value, legible(color))
+    def notes_of(self, m: int, i: int, row: Row) -> list[Note]:
+        signals = [(kind, at - (0, 13)) for kind, at in self.signal_spots(i, row)]
+        signals.append(("dist", row.inlets[i] + (DISTANCE + SIGNAL / 2, -13)))
+        return [
+            *(Note((kind, m, i, 0), _point(at), "center", SIGNAL - 6) for kind, at in signals),
+            Note(("s", m, i, 0), _point(row.boxes[i] - (row.half + 4, BIAS_DROP)), "right", NAME_WIDTH),
+            Note(("e", m, i, 0), _point(row.outlets[i]), "right", NAME_WIDTH - 6),
+        ]
+
+    def draw_wires(self, m: int, row: Row) -> None:
+        canvas, layer = self.canvas, self.drawn.layers[m]
+        weights = layer.w.ravel().tolist()
+        largest = max(self.reach / 2, *map(abs, weights))
+        for (place, way, at), value in zip(self.wires[m], weights + layer.b.tolist(), strict=True):
+            color = self.drawn.wire_color(place, value)
+            if place in self.drawn.lit:
+                canvas.line(way, color=LIT_COLOR, width=9, alpha=0.35)
+            canvas.line(way, color=color, width=0.4 + 0.7 * link_width(value, largest), alpha=0.8)
+            self.chip(place, at, value, legible(color))
+        canvas.dots(row.sources, color="ink", size=7)
 
     def chip(self, place: Place, at: Any, value: float, color: str) -> None:
         canvas, change, tag = self.canvas, self.change, self.drawn.tags.get(place, _PLAIN)
@@ -253,31 +294,33 @@ class Numbered:
             canvas.text(at, text, color=color, size=0.95, plate=True, bold=lit)
             canvas.lift()
 
-    def signals(self, m: int, row: Row) -> None:
-        layer, room = self.drawn.layers[m], SIGNAL - 6
+    def draw_signals(self, m: int, row: Row) -> None:
+        layer = self.drawn.layers[m]
         entering = self.drawn.layers[m - 1].a if m else self.drawn.p
-        for i in range(len(row.sums)):
+        known = {"n": layer.n, "a": layer.a}
+        if layer.radial and layer.n is not None and entering is not None:
+            known["dist"] = np.sqrt(np.square(layer.w - np.ravel(entering)).sum(axis=1))
+        values = {kind: np.ravel(signal).tolist() for kind, signal in known.items() if signal is not None}
+        for i, notes in enumerate(self.notes[m]):
             if layer.picture:
                 layer.picture(self.canvas, i, row.boxes[i], row.half)
-            for (kind, at), values in zip(self.signal_spots(i, row), (layer.n, layer.a), strict=True):
-                text = "" if values is None else _signal(np.ravel(values)[i])
-                self.note((kind, m, i, 0), at - (0, 13), text, "center", room)
-            if layer.radial and layer.n is not None and entering is not None:
-                distance = np.linalg.norm(layer.w[i] - np.ravel(entering))
-                self.note(
-                    ("dist", m, i, 0), row.inlets[i] + (DISTANCE + SIGNAL / 2, -13), _signal(distance), "center", room
-                )
-            self.note(("s", m, i, 0), row.boxes[i] - (row.half + 4, BIAS_DROP), "", "right", NAME_WIDTH)
-            self.note(("e", m, i, 0), row.outlets[i], "", "right", NAME_WIDTH - 6)
+            for note in notes:
+                if (kind := note.place[0]) in values or note.place in self.drawn.tags:
+                    self.note(note, _signal(values[kind][i]) if kind in values else "")
 
-    def note(self, place: Place, at: Array, text: str, side: Side, room: float) -> None:
+    def note(self, note: Note, text: str) -> None:
+        place, (x, y), side, room = note
         tag, lit = self.drawn.tags.get(place, _PLAIN), place in self.drawn.lit
         text, color = tag.text or text, tag.color or self.drawn.neuron_color(place[1], place[2])
         if tag.click is not None:
-            middle = at + (text_width(self.canvas.stage, text) / 2 + 8 if side == "right" else 0, 0)
-            self.canvas.button(symbol_of(place, self.drawn.sizes), middle, text, tag.click, color=color, on=lit)
+            x += text_width(self.canvas.stage, text) / 2 + 8 if side == "right" else 0
+            self.canvas.button(symbol_of(place, self.drawn.sizes), (x, y), text, tag.click, color=color, on=lit)
         elif text:
-            self.canvas.text(at, text, color=color, size=0.95, side=side, bold=lit, fit=room)
+            self.canvas.text((x, y), text, color=color, size=0.95, side=side, bold=lit, fit=room)
+
+
+def _point(at: Array) -> Point:
+    return float(at[0]), float(at[1])
 
 
 def _signal(value: Any) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 
+from nndgui.kit.stage.lettering import paint_text
 from nndgui.kit.stage.painting import Painting
 from nndgui.kit.theme import qcolor
 from nndgui.kit.typeset import measure
@@ -55,7 +56,7 @@ class Album:
     def _typeset(self, markup: str) -> str:
         mark = line_mark(markup, LINE_SIZE, LINE_WIDTH)
         room = Rect(0, 0, *measure(mark.text, mark.size, mark.bold, mark.wrap)).grown(LINE_MARGIN)
-        return self._picture(room, lambda painting: painting.text(mark), spoken(markup), is_text=True)
+        return self._picture(room, lambda painter: paint_text(painter, mark, self.dark), spoken(markup), is_text=True)
 
     def figures(self, at: Moment[Any]) -> str:
         """An element for each figure on show, so that a phone can stack what a laptop sets side by side."""
@@ -81,23 +82,24 @@ class Album:
         left, top = min(cell.x for cell in cells), min(cell.y for cell in cells)
         room = Rect(left, top, max(cell.right for cell in cells) - left, max(cell.bottom for cell in cells) - top)
 
-        def paint(painting: Painting) -> None:
+        def paint(painter: QPainter) -> None:
             for panel in panels:
-                Painting(painting.painter, self.dark).paint(*panel)
+                Painting(painter, self.dark).paint(*panel)
 
         titles = [spoken(panel.title) for panel in stage.shown if panel.title]
         element = self._picture(room, paint, "; ".join(titles) or stage.figures.get(name, ""), is_text=False)
         self._latest[name] = panels, element
         return element
 
-    def _picture(self, room: Rect, paint: Callable[[Painting], None], description: str, *, is_text: bool) -> str:
+    def _picture(self, room: Rect, paint: Callable[[QPainter], None], description: str, *, is_text: bool) -> str:
         width, height = ceil(room.w), ceil(room.h)
         image = QImage(DENSITY * width, DENSITY * height, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(DENSITY)
         image.fill(qcolor("paper", self.dark))
         with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-room.x, -room.y)
-            paint(Painting(painter, self.dark))
+            paint(painter)
         number = self._keep(image)
         size = f'width="{width}" height="{height}"'
         if is_text:  # it grows with the words around it
