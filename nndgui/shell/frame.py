@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from nndgui.kit.widgets.parts import box
@@ -21,6 +22,7 @@ class Frame(QWidget):
         self.main = window
         self.sidebar, self.strip = Sidebar(window), SlideStrip(window)
         self.content: QWidget | None = None
+        self._old_content: QWidget | None = None
         self._column = box(True, self.strip, gap=0)
         self._row = box(False, self.sidebar, self._column, gap=0, on=self)
         self._row.setStretch(1, 1)
@@ -35,8 +37,18 @@ class Frame(QWidget):
                 focused.clearFocus()  # or hiding it would put the whole window in tab order, to find the next one
             self.content.hide()
             self._column.removeWidget(self.content)
-            self.content.deleteLater()
+            self.drop_old_content()
+            self._old_content = self.content
         self.content = None
+
+    def drop_old_content(self) -> None:
+        if self._old_content:
+            self._old_content.deleteLater()
+        self._old_content = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Deleting a page takes milliseconds, for which the next one should not wait."""
+        self.drop_old_content()
 
     def follow_theme(self) -> None:
         """The side list and the strip outlast pages, but not a change of theme or scale."""

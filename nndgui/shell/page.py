@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -41,12 +42,24 @@ ROOM_FOR_SOURCE = 1150
 """On a narrower page the title needs the place of the demo's code and page number."""
 
 
+class Fault(QWidget):
+    """Stands in the place of a picture that cannot be drawn."""
+
+    def __init__(self, reset: Callable[[], None]) -> None:
+        super().__init__()
+        self.message = label("", "bad", 1.1, wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        box(True, None, self.message, box(False, None, button(_("Reset"), reset), None), None, gap=14, on=self)
+
+
 class Page(QWidget):
     changed = Signal()
     """Parameters, display state or the edit history have changed."""
 
-    def __init__(self, session: Session, *, presenting: bool = False, few_controls: bool = False) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget, *, presenting: bool = False, few_controls: bool = False) -> None:
+        """Large parts are made inside their parents, since Qt goes through all of a widget that it moves to another."""
+        super().__init__(parent)
         self.session, self.presenting, demo = session, presenting, session.demo
         self._demo: Demo[Any] | None = None
         self._awaited = False
@@ -55,9 +68,11 @@ class Page(QWidget):
         self.prompts = not presenting
         """Whether the first thing to grab says so."""
         self.player = player = Player(session, self._show, self)
-        self.view = StageView(player)
-        self.timeline = Timeline(player)
-        self.side = Strip(player) if few_controls else Side(player)
+        self.stack = QStackedWidget(self)
+        self.view = StageView(player, self.stack)
+        self.stack.addWidget(self.view)
+        self.timeline = Timeline(player, self) if demo.has_steps() else None
+        self.side = Strip(player, self) if few_controls else Side(player, self)
         self.pin = tool("pin", _("Pin the present curves, to compare"), self.add_pin)
         self.unpin = tool("close", _("Clear pins, earlier curves and ink"), self.clear_pins)
         for one in (tool("reset", _("Reset"), self.reset), self.pin, self.unpin):
@@ -80,13 +95,7 @@ class Page(QWidget):
         self.refusal.setMargin(theme().px(6))
         self.refusal.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.refusal.hide()
-        self.fault = label("", "bad", 1.1, wrap=True)
-        self.fault.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.stack, failure = QStackedWidget(), QWidget()
-        box(True, None, self.fault, box(False, None, button(_("Reset"), self.reset), None), None, gap=14, on=failure)
-        self.stack.addWidget(self.view)
-        self.stack.addWidget(failure)
+        self.fault: Fault | None = None
         self._details = QTimer(self, singleShot=True, interval=DETAILS_MS)
         self._details.timeout.connect(self.show_details)
         self._lay_out()
@@ -109,14 +118,16 @@ class Page(QWidget):
         self.heading = box(False, self.title, self.source, self.problems, self.figures, self.ask, gap=4)
         self.heading.setStretch(0, 1)
         top = box(True, self.heading, self.teaches, self.bar, gap=4, margins=(10, 5, 10, 0))
-        main = box(True, top, self.stack, self.timeline, gap=0, margins=(0, 0, 0, 0 if presenting else 4))
+        main = box(True, top, self.stack, gap=0, margins=(0, 0, 0, 0 if presenting else 4))
         main.setStretch(1, 1)
+        if self.timeline:
+            main.addWidget(self.timeline)
         box(self._few, main, self.side, gap=0, on=self).setStretch(0, 1)
         unused = {self.teaches: presenting, self.problems: presenting, self.bar: not self.bar.widgets}
         if card is TEXT_SLIDE:
             unused = dict.fromkeys((self.teaches, self.bar, self.side, self.figures, self.ask), True)
             self.source.clear()
-        for widget, hidden in (unused | {self.timeline: not self.session.demo.has_steps()}).items():
+        for widget, hidden in unused.items():
             if hidden:
                 widget.hide()
 
@@ -135,7 +146,8 @@ class Page(QWidget):
         self.stack.setCurrentIndex(0)
         self._show_problem()
         if at is None:  # the last picture stays until there is a new one
-            self.timeline.count.setText(_("preparing…"))
+            if self.timeline:
+                self.timeline.count.setText(_("preparing…"))
             self._show_controls(self.session.demo)
             return
         if self.view.isVisible() or self.view.testAttribute(Qt.WidgetAttribute.WA_Resized):
@@ -146,7 +158,7 @@ class Page(QWidget):
             self.view.show_moment(at)
             self.figures.refresh()
         self.ask.setChecked(at.asking)
-        if at.demo.has_steps():
+        if self.timeline:
             self.timeline.show_moment(at)
         self._show_controls(at.demo)
         self.pin.setEnabled(can_pin(self.view.stage))
@@ -210,8 +222,11 @@ class Page(QWidget):
     def _fail(self, message: str) -> None:
         self.session.commit()
         self.view.clear()
-        self.fault.setText(message)
-        self.stack.setCurrentIndex(1)
+        if not self.fault:
+            self.fault = Fault(self.reset)
+            self.stack.addWidget(self.fault)
+        self.fault.message.setText(message)
+        self.stack.setCurrentWidget(self.fault)
         with suppress(Exception):  # the fault, which is on screen already, may lie in the demo's controls
             self._show_controls(self.session.demo)
 
@@ -279,7 +294,8 @@ class Page(QWidget):
         """Stop everything; the session stays as it is."""
         self.player.stop()
         self._details.stop()
-        self.timeline.rest()
+        if self.timeline:
+            self.timeline.rest()
         self.view.clear()
         self.player.error = self.player.error or RuntimeError("the page is closed")
         self.session.pause()

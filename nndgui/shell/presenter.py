@@ -37,8 +37,8 @@ HALL_GAIN = 1.45
 
 
 class PresentedPage(Page):
-    def __init__(self, session: Session, prepared: Callable[[], State], *, few_controls: bool) -> None:
-        super().__init__(session, presenting=True, few_controls=few_controls)
+    def __init__(self, session: Session, parent: QWidget, prepared: Callable[[], State], *, few_controls: bool) -> None:
+        super().__init__(session, parent, presenting=True, few_controls=few_controls)
         self._prepared = prepared
 
     def reset(self) -> None:
@@ -201,7 +201,7 @@ class Presenter(QObject):
             slide = self.main.slide
             return slide.state if slide and slide.state else first
 
-        page = PresentedPage(session, prepared, few_controls=not self.all_controls)
+        page = PresentedPage(session, self.main.frame, prepared, few_controls=not self.all_controls)
         self._dress(page)
         return page
 

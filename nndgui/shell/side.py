@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLabel, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QSplitter, QWidget
 
 from nndgui.kit.controls.panel import ControlPanel
 from nndgui.kit.theme import theme
@@ -25,23 +25,24 @@ from .player import Player
 MOST_MAIN_CONTROLS = 3
 
 
-def section(title: str, *content: Any) -> QWidget:
+def section(splitter: QSplitter, title: str) -> tuple[QWidget, QBoxLayout]:
+    """Add a part that scrolls. Returns its body, and the column to fill."""
     body = QWidget()
-    heading = [label(title.upper(), "muted", 0.8, bold=True)] if title else []
-    box(True, *heading, *content, None, gap=5, margins=(12, 7, 2, 6), on=body)
-    area = scrolling(body)
+    area = scrolling(body, splitter)
     area.setAccessibleName(title or _("Controls"))
     area.setMinimumHeight(theme().px(40))
     area.setBackgroundRole(QPalette.ColorRole.Base)
     body.setBackgroundRole(QPalette.ColorRole.Base)
-    return area
+    splitter.addWidget(area)
+    heading = [label(title.upper(), "muted", 0.8, bold=True)] if title else []
+    return body, box(True, *heading, gap=5, margins=(12, 7, 2, 6), on=body)
 
 
 class Strip(QWidget):
     """The presets and the few controls that matter, in a row for presenting."""
 
-    def __init__(self, player: Player) -> None:
-        super().__init__()
+    def __init__(self, player: Player, parent: QWidget) -> None:
+        super().__init__(parent)
         self.player = player
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -57,7 +58,7 @@ class Strip(QWidget):
 
     def lay_out(self, demo: Demo[Any]) -> None:
         main = main_parameters(demo)
-        self.panels = [ControlPanel(demo, [one.but(group="")], self.player, {}) for one in main]
+        self.panels = [ControlPanel(demo, [one.but(group="")], self.player, {}, self) for one in main]
         row = box(False, *self.panels, self.top, gap=22, margins=(14, 4, 10, 4), on=self)
         for k in range(row.count()):
             row.setStretch(k, 1)
@@ -100,29 +101,36 @@ class Side(Strip):
     """All of it, in a column."""
 
     def lay_out(self, demo: Demo[Any]) -> None:
+        self.parts = QSplitter(Qt.Orientation.Vertical, self)
+        self.parts.setHandleWidth(3)
+        body, controls = section(self.parts, "")
         shown = [parameter for parameter in demo.parameters.values() if parameter.place == "panel"]
-        self.controls = ControlPanel(demo, shown, self.player, self.player.session.unfolded)
+        self.controls = ControlPanel(demo, shown, self.player, self.player.session.unfolded, body)
         self.panels = [self.controls]
         self.controls.toggled.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
+        controls.addWidget(self.controls)
+
+        _body, self._calculation = section(self.parts, _("Calculation"))
+        self.guess: Guess | None = None
+        """Made when Ask is first switched on."""
         self.working = Lines()
+        self.working.setAccessibleName(_("Calculation"))
+        self._calculation.addWidget(self.working)
         self._tallest = 0
         self._asking = False
-        self.working.setAccessibleName(_("Calculation"))
-        self.guess = Guess()
-        self.guess.found.connect(self.player.redraw)
+
+        _body, challenges = section(self.parts, _("Try this"))
+        self.challenges = self.parts.widget(2)
+        challenges.addWidget(label(demo.card.do, wrap=True))
         self.ticks = [QLabel() for __ in demo.challenges]
         self._ticked: set[int] | None = None
-        rows: list[Any] = [label(demo.card.do, wrap=True)]
         for tick, challenge in zip(self.ticks, demo.challenges, strict=True):
             tick.setFixedWidth(theme().px(17))
             tick.setAlignment(Qt.AlignmentFlag.AlignTop)
-            rows.append(box(False, tick, label(challenge.text, size=0.94, wrap=True)))
-        self.parts = QSplitter(Qt.Orientation.Vertical)
-        self.parts.setHandleWidth(3)
-        self.parts.addWidget(section("", self.controls))
-        self.parts.addWidget(section(_("Calculation"), self.guess, self.working))
-        self.challenges = section(_("Try this"), *rows)
-        self.parts.addWidget(self.challenges)
+            challenges.addLayout(box(False, tick, label(challenge.text, size=0.94, wrap=True)))
+
+        for column in (controls, self._calculation, challenges):
+            column.addStretch(1)
         for k in (1, 2):
             self.parts.handle(k).setBackgroundRole(QPalette.ColorRole.Window)
             self.parts.handle(k).setAutoFillBackground(True)
@@ -157,8 +165,13 @@ class Side(Strip):
     def show_details(self, at: Moment[Any]) -> None:
         """The working and the ticks."""
         session, demo = self.player.session, at.demo
-        self.guess.show_moment(at)
-        self.working.show_lines(working(at, self.guess.solved))
+        if at.asking and not self.guess:
+            self.guess = Guess()
+            self.guess.found.connect(self.player.redraw)
+            self._calculation.insertWidget(1, self.guess)
+        if self.guess:
+            self.guess.show_moment(at)
+        self.working.show_lines(working(at, self.guess.solved if self.guess else ()))
         if (not self._tallest or self._asking != at.asking) and self.isVisible():
             self._tallest, self._asking = self.working.minimumHeight(), at.asking
             self._share_out()

@@ -22,8 +22,8 @@ SPEEDS = {"⅛×": 0.125, "¼×": 0.25, "½×": 0.5, "1×": 1.0, "2×": 2.0, "4�
 
 
 class Timeline(QWidget):
-    def __init__(self, player: Player) -> None:
-        super().__init__()
+    def __init__(self, player: Player, parent: QWidget) -> None:
+        super().__init__(parent)
         self.player = player
         self.play = tool("play", _("Play"), player.toggle, flat=False)
         self.buttons = {

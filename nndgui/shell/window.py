@@ -49,6 +49,8 @@ if TYPE_CHECKING:
 
     from .presenter import Presenter
 
+TIDY_MS = 100
+"""A closed window frees its memory so much later, in order not to hold up a window that takes its place."""
 RUNS_KEPT = 3
 """The runs of so many demos stay in memory. The others are computed again on return."""
 
@@ -163,7 +165,7 @@ class Window(QMainWindow):
         self.refresh()
 
     def _page_of(self, session: Session) -> Page:
-        self.page = page = self.presenter.page_of(session) if self.presenter else Page(session)
+        self.page = page = self.presenter.page_of(session) if self.presenter else Page(session, self.frame)
         page.view.boxes = self._boxes.setdefault(session, {})
         page.player.opened.connect(self._open_with)
         page.prompts &= self.slide is None
@@ -412,11 +414,12 @@ class Window(QMainWindow):
         if self.documents.recovery:
             self.documents.recovery.discard()
         self._open.discard(self)
-        QTimer.singleShot(0, self, self._free_pixels)
+        QTimer.singleShot(TIDY_MS, self, self._tidy_up)
 
-    def _free_pixels(self) -> None:
+    def _tidy_up(self) -> None:
         """Qt would keep the megabytes of a closed window's picture for as long as the window's object lives."""
         if not self.isVisible():
+            self.frame.drop_old_content()
             self.destroy()
 
     def close_all(self) -> None:

@@ -3,6 +3,7 @@
     xvfb-run -a -s "-screen 0 1920x1080x24" python tests/benchmarks/versus_floor.py [ID…]
 
 Both are 1280x800 and run in one process, so the ratio carries over between machines better than milliseconds do.
+A machine's speed drifts, so each demo is compared with the bare plot just before and after it.
 The exit status is 1 if the typical demo takes over 7 times as long as the bare plot, or any demo over 15 times.
 """
 
@@ -17,8 +18,6 @@ from versus import Driver
 from nndgui.model.registry import cards
 
 TYPICAL, WORST = 7, 15
-DEMOS_PER_FLOOR = 10
-"""The bare plot is timed again after so many demos, since a machine's speed drifts."""
 
 
 def floor(driver):
@@ -30,7 +29,7 @@ def floor(driver):
     plot.setRange(xRange=(-2, 2), yRange=(-1.2, 1.2))
     curve = plot.plot(x, np.sin(x), antialias=True)
     plot.show()
-    for k in range(120):
+    for k in range(60):
         started = time.perf_counter()
         curve.setData(x, np.sin(x * (1 + k / 50)))
         driver.app.processEvents()
@@ -55,16 +54,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("demos", nargs="*", metavar="ID")
     demos = parser.parse_args().demos or list(cards())
-    driver, medians, floors = Driver("ours"), {}, []
-    for number, demo in enumerate(demos):
-        if number % DEMOS_PER_FLOOR == 0:
-            floors.append(floor(driver))
-        if times := frames(driver, demo):
-            medians[demo] = statistics.median(times)
-    if not medians:
+    driver, ratios = Driver("ours"), {}
+    floors = [floor(driver)]
+    for demo in demos:
+        times = frames(driver, demo)
+        floors.append(floor(driver))
+        if times:
+            ratios[demo] = statistics.median(times) / statistics.mean(floors[-2:])
+    if not ratios:
         sys.exit("No slider has changed a picture.")
     bare = statistics.median(floors)
-    ratios = {demo: medians[demo] / bare for demo in sorted(medians, key=medians.get, reverse=True)}
+    ratios = dict(sorted(ratios.items(), key=lambda item: item[1], reverse=True))
     typical, worst = statistics.geometric_mean(ratios.values()), max(ratios.values())
     print("slowest:", ", ".join(f"{demo} {ratio:.1f}x" for demo, ratio in list(ratios.items())[:10]))
     print(f"{len(ratios)} of {len(demos)} demos: typical {typical:.1f}x the floor of {bare:.2f} ms; worst {worst:.1f}x")

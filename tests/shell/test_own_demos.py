@@ -98,7 +98,7 @@ def complaint(driver):
     page, notice = driver.page, driver.window.notice
     if notice.isVisible():
         return notice.text.text()
-    return page.fault.text() if page and page.fault.isVisible() else ""
+    return page.fault.message.text() if page and page.fault and page.fault.isVisible() else ""
 
 
 # Commands and scripts

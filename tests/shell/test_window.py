@@ -123,7 +123,7 @@ def test_a_demo_that_raises_shows_the_error_and_the_rest_carries_on(drive, monke
     draw = kind.draw
     monkeypatch.setattr(kind, "draw", lambda self, stage, at: 1 / (self.b - 2) and draw(self, stage, at))
     d.page.player.edit({"b": 2})
-    assert d.page.fault.isVisible() and "ZeroDivisionError" in d.page.fault.text()
+    assert d.page.fault.isVisible() and "ZeroDivisionError" in d.page.fault.message.text()
     d.window.open_demo("nnd2n1")
     assert d.results["n"] == 1
     d.window.open_demo("nnd4db")

@@ -44,10 +44,10 @@ class ControlPanel(QWidget):
     """A group's heading has been clicked. This passes what should now be in view."""
 
     def __init__(
-        self, demo: Demo[Any], parameters: Iterable[Parameter[Any]], host: Host, unfolded: dict[str, bool]
+        self, demo: Demo[Any], parameters: Iterable[Parameter[Any]], host: Host, unfolded: dict[str, bool], parent: QWidget
     ) -> None:
         """`unfolded` remembers which groups are open. A folded group's controls are built when it is first opened."""
-        super().__init__()
+        super().__init__(parent)
         self.controls: list[Control] = []
         self._demo, self._host, self._unfolded = demo, host, unfolded
         self._groups: dict[str, list[Parameter[Any]]] = {"": []}

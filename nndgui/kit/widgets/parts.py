@@ -78,8 +78,9 @@ def box(
     """A row or column; None is stretch."""
     direction = QBoxLayout.Direction.TopToBottom if vertical else QBoxLayout.Direction.LeftToRight
     made = QBoxLayout(direction, on)
-    made.setContentsMargins(*map(theme().px, margins))
-    made.setSpacing(theme().px(gap))
+    px = theme().px
+    made.setContentsMargins(*map(px, margins))
+    made.setSpacing(px(gap))
     for item in items:
         if item is None:
             made.addStretch(1)
@@ -90,8 +91,8 @@ def box(
     return made
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
+def scrolling(content: QWidget, parent: QWidget | None = None) -> QScrollArea:
+    area = QScrollArea(parent)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
