@@ -96,7 +96,8 @@ def random_event(driver, rng):
     elif kind == "slide" and (sliders := usable(QSlider)):
         QTest.mouseClick(slider := pick(sliders), LEFT, PLAIN, QPoint(int(rng.integers(slider.width())), 8))
     elif kind == "button":
-        QTest.mouseClick(pick([*page.buttons.values(), *page.timeline.buttons.values(), page.pin]), LEFT)
+        playback = page.timeline.buttons.values() if page.timeline else ()
+        QTest.mouseClick(pick([*page.buttons.values(), *playback, page.pin]), LEFT)
     elif kind == "switch" and (switches := [one for one in usable(QAbstractButton) if one.isCheckable()]):
         QTest.mouseClick(pick(switches), LEFT)
     elif kind == "menu" and (menu := pick(usable(QComboBox))).count():

@@ -49,7 +49,7 @@ class Plot(Flat):
         self.zoomed = bool(zoom)
         wanted = tuple(map(float, stage.hand.frozen.get(name) or zoom or stage.steadied(name, x, y)))
         axes = (wanted, _look(x), _look(y), equal, square, bar and (bar.limits, _look(bar)))
-        look = ("frame", type(self), self.cell, self.area, self.scale, axes)
+        look = ("frame", name, self.cell, self.area, self.scale, axes)
         self.area, view, self._power, self.under = stage.keep(look, lambda: self._framed(wanted, square))
         self.look_at(view)
         self.left, self.right = (_unscaled(x, limit) for limit in view[:2])

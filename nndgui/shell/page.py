@@ -57,7 +57,9 @@ class Page(QWidget):
     changed = Signal()
     """Parameters, display state or the edit history have changed."""
 
-    def __init__(self, session: Session, parent: QWidget, *, presenting: bool = False, few_controls: bool = False) -> None:
+    def __init__(
+        self, session: Session, parent: QWidget, *, presenting: bool = False, few_controls: bool = False
+    ) -> None:
         """Large parts are made inside their parents, since Qt goes through all of a widget that it moves to another."""
         super().__init__(parent)
         self.session, self.presenting, demo = session, presenting, session.demo

@@ -25,8 +25,10 @@ from .collector import Pause
 FRAME_MS = 16
 WHOLE, SLICE = 0.009, 0.007
 """The most seconds of computing before a frame of a drag, and between frames."""
-QUICK, FIRST_SLICE = 0.003, 0.001
+QUICK, FIRST_SLICE = 0.003, 0.00025
 """A gesture's first frame waits for a run that is this quick. For any other it gets only a first slice."""
+LEAST_SLICE = 0.001
+"""A later frame of a drag gets so much computing, unless its picture alone is too late for that."""
 FRAME = 0.010
 """What computing and the picture may take of a 16 ms frame. The rest is for the other widgets and the screen."""
 PROGRESS = 0.024
@@ -176,7 +178,7 @@ class Player(QObject):
         # A cheap frame must not grant so much computing that the next, dearer one is late.
         self._drawing = max(self._composing + self.paint_seconds(), 0.85 * self._drawing * dragging)
         left = FRAME - self._editing - self._drawing
-        least = FIRST_SLICE if left > -FIRST_SLICE else 0.0
+        least = LEAST_SLICE if left > -LEAST_SLICE else 0.0
         return min(max(left, least), WHOLE) if dragging else QUICK if self._fits else FIRST_SLICE
 
     def redraw(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
@@ -25,8 +25,15 @@ from .player import Player
 MOST_MAIN_CONTROLS = 3
 
 
-def section(splitter: QSplitter, title: str) -> tuple[QWidget, QBoxLayout]:
-    """Add a part that scrolls. Returns its body, and the column to fill."""
+class Section(NamedTuple):
+    """A part of the side that scrolls by itself."""
+
+    area: QWidget
+    body: QWidget
+    column: QBoxLayout
+
+
+def section(splitter: QSplitter, title: str) -> Section:
     body = QWidget()
     area = scrolling(body, splitter)
     area.setAccessibleName(title or _("Controls"))
@@ -35,7 +42,7 @@ def section(splitter: QSplitter, title: str) -> tuple[QWidget, QBoxLayout]:
     body.setBackgroundRole(QPalette.ColorRole.Base)
     splitter.addWidget(area)
     heading = [label(title.upper(), "muted", 0.8, bold=True)] if title else []
-    return body, box(True, *heading, gap=5, margins=(12, 7, 2, 6), on=body)
+    return Section(area, body, box(True, *heading, gap=5, margins=(12, 7, 2, 6), on=body))
 
 
 class Strip(QWidget):
@@ -103,34 +110,33 @@ class Side(Strip):
     def lay_out(self, demo: Demo[Any]) -> None:
         self.parts = QSplitter(Qt.Orientation.Vertical, self)
         self.parts.setHandleWidth(3)
-        body, controls = section(self.parts, "")
+        self._controls = section(self.parts, "")
         shown = [parameter for parameter in demo.parameters.values() if parameter.place == "panel"]
-        self.controls = ControlPanel(demo, shown, self.player, self.player.session.unfolded, body)
+        self.controls = ControlPanel(demo, shown, self.player, self.player.session.unfolded, self._controls.body)
         self.panels = [self.controls]
         self.controls.toggled.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
-        controls.addWidget(self.controls)
+        self._controls.column.addWidget(self.controls)
 
-        _body, self._calculation = section(self.parts, _("Calculation"))
+        self._calculation = section(self.parts, _("Calculation"))
         self.guess: Guess | None = None
         """Made when Ask is first switched on."""
         self.working = Lines()
         self.working.setAccessibleName(_("Calculation"))
-        self._calculation.addWidget(self.working)
+        self._calculation.column.addWidget(self.working)
         self._tallest = 0
         self._asking = False
 
-        _body, challenges = section(self.parts, _("Try this"))
-        self.challenges = self.parts.widget(2)
-        challenges.addWidget(label(demo.card.do, wrap=True))
+        self.challenges = section(self.parts, _("Try this"))
+        self.challenges.column.addWidget(label(demo.card.do, wrap=True))
         self.ticks = [QLabel() for __ in demo.challenges]
         self._ticked: set[int] | None = None
         for tick, challenge in zip(self.ticks, demo.challenges, strict=True):
             tick.setFixedWidth(theme().px(17))
             tick.setAlignment(Qt.AlignmentFlag.AlignTop)
-            challenges.addLayout(box(False, tick, label(challenge.text, size=0.94, wrap=True)))
+            self.challenges.column.addLayout(box(False, tick, label(challenge.text, size=0.94, wrap=True)))
 
-        for column in (controls, self._calculation, challenges):
-            column.addStretch(1)
+        for part in (self._controls, self._calculation, self.challenges):
+            part.column.addStretch(1)
         for k in (1, 2):
             self.parts.handle(k).setBackgroundRole(QPalette.ColorRole.Window)
             self.parts.handle(k).setAutoFillBackground(True)
@@ -152,12 +158,12 @@ class Side(Strip):
     def _share_out(self) -> None:
         """The challenges and the working get what they need, up to their share, and the controls come first."""
         total, width = self.height() - self.top.sizeHint().height(), self.width() - theme().px(9)
-        controls, _working, challenges = (self.parts.widget(k).widget().layout() for k in range(3))  # type: ignore[union-attr]
+        controls, challenges = self._controls.column, self.challenges.column
         below = min(challenges.totalHeightForWidth(width - 4) + 6, round(0.27 * total))
         wanted = min(round(0.34 * total), max(self._tallest, theme().px(110)) + theme().px(45))
         if self._asking:  # the calculation is then the task
             below, wanted = 0, round(0.62 * total)
-        self.challenges.setHidden(self._asking)
+        self.challenges.area.setHidden(self._asking)
         need = max(controls.totalHeightForWidth(width), controls.totalSizeHint().height())
         above = min(need, total - below - wanted)
         self.parts.setSizes([above, total - above - below - 6, below])
@@ -168,7 +174,7 @@ class Side(Strip):
         if at.asking and not self.guess:
             self.guess = Guess()
             self.guess.found.connect(self.player.redraw)
-            self._calculation.insertWidget(1, self.guess)
+            self._calculation.column.insertWidget(1, self.guess)
         if self.guess:
             self.guess.show_moment(at)
         self.working.show_lines(working(at, self.guess.solved if self.guess else ()))

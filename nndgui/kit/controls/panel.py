@@ -44,7 +44,12 @@ class ControlPanel(QWidget):
     """A group's heading has been clicked. This passes what should now be in view."""
 
     def __init__(
-        self, demo: Demo[Any], parameters: Iterable[Parameter[Any]], host: Host, unfolded: dict[str, bool], parent: QWidget
+        self,
+        demo: Demo[Any],
+        parameters: Iterable[Parameter[Any]],
+        host: Host,
+        unfolded: dict[str, bool],
+        parent: QWidget,
     ) -> None:
         """`unfolded` remembers which groups are open. A folded group's controls are built when it is first opened."""
         super().__init__(parent)

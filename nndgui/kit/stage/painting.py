@@ -35,10 +35,15 @@ class Painting:
     def __init__(
         self, painter: QPainter, dark: bool, vector: bool = False, exposed: QRegion | None = None, fine: bool = False
     ) -> None:
-        self.painter, self.dark, self.vector = painter, dark, vector
+        self.dark, self.vector = dark, vector
         self._exposed, self._fine = exposed, fine
         self._ratio = painter.device().devicePixelRatioF()
         self.clip = _NOWHERE
+        self.go_on_with(painter)
+
+    def go_on_with(self, painter: QPainter) -> None:
+        """Qt hands each item a painter that has forgotten what the last one set."""
+        self.painter = painter
         painter.setRenderHint(_SMOOTH)
 
     def paint(self, cell: Rect, marks: Sequence[Mark]) -> None:

@@ -87,7 +87,7 @@ class CachedLayer(QGraphicsObject):
         if part.stop <= self._copied or not self._painting:
             return
         painter.setWorldTransform(self._to_device)
-        self._painting.painter = painter
+        self._painting.go_on_with(painter)
         try:
             part.draw(self._painting, max(part.start, self._copied), part.stop)
         except Exception as error:

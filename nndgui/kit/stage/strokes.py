@@ -30,10 +30,6 @@ _OPAQUE = 0.7
 """Above this opacity, segments may overlap to hide their seams."""
 _SHORT = 3000
 """A line of fewer pixels that starts near its rectangle never gets far enough from it to need cutting."""
-_SMOOTH_FROM = 70
-"""Straightening a line of fewer points takes longer than it saves."""
-_BEND, _MOST_JOINED = 0.8, 12
-"""A point stays if the step changes there by so many pixels, and of so many points in a row one always stays."""
 _FLAT, _SQUARE = Qt.PenCapStyle.FlatCap, Qt.PenCapStyle.SquareCap
 _SEGMENT = Struct("4d")
 _MARGIN = 4
@@ -79,19 +75,6 @@ def _thinned(xy: Array) -> Array:
     return xy[keep]
 
 
-def _straightened(points: Points) -> Points:
-    """Without most points of a smooth stretch, which moves the line by less than half a pixel.
-
-    Each point counts by how much the line bends there, and one stays whenever their sum passes a whole number.
-    """
-    way = points[1:] - points[:-1]
-    counts = np.sqrt(np.abs(way[1:] - way[:-1]) / _BEND) + 1 / _MOST_JOINED
-    passed = np.floor(np.fmin(counts, 1).cumsum())
-    stays = np.ones(len(points), dtype=bool)
-    stays[2:-1] = passed[1:] != passed[:-1]
-    return points[stays]
-
-
 def _dashed(a: Points, way: Points, lengths: Array, pattern: Array) -> tuple[Points, Points]:
     """The starts and ends of the dashes of segments that are walked one after another."""
     ends = lengths.cumsum()
@@ -113,13 +96,10 @@ def _segments(
     points, cap = np.frombuffer(xy, complex), _FLAT
     if len(points) > 300 and not pairs and width > 1:
         points = _as_points(_thinned(_as_rows(points)))
-    given = len(points)
-    if given > _SMOOTH_FROM and not pairs and width > 1:
-        points = _straightened(points)
     a, b = (points[::2], points[1::2]) if pairs else (points[:-1], points[1:])
     lengths = np.abs(way := b - a)
     total = float(np.add.reduce(lengths))
-    stays_near = total < _SHORT and slack and not pairs and area.reaches(*POINT.unpack_from(xy), slack)
+    stays_near = slack and total < _SHORT and not pairs and area.grown(slack).holds(*POINT.unpack_from(xy))
     if not stays_near and (clip := area.grown(width + _MARGIN)).grown(slack).cuts(_as_rows(points)):
         a, b = map(_as_points, clip_segments(_as_rows(a), _as_rows(b), clip))
         lengths = np.abs(way := b - a)
@@ -131,7 +111,7 @@ def _segments(
     if dash and 0 < total < _LONGEST_THICK:
         a, b = _dashed(a, way, lengths, np.array(DASHES[dash]) * max(width, 1.3) ** 0.8)
     elif width > 1 and is_opaque and not pairs and len(a) > 1:
-        if total > 5 * width * (len(a) + given - len(points)):
+        if total > 5 * width * len(a):
             cap = _SQUARE
         else:
             b = b + way * (_OVERLAP / lengths)

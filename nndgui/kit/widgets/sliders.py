@@ -63,7 +63,9 @@ class FlatSlider(QSlider):
         with QPainter(self) as painter:
 
             def groove(start: float, end: float, color: str) -> None:
-                painter.fillRect(QRectF(min(start, end), y - thickness // 2, abs(end - start), thickness), look.color(color))
+                painter.fillRect(
+                    QRectF(min(start, end), y - thickness // 2, abs(end - start), thickness), look.color(color)
+                )
 
             def caption(x: float, text: str, color: str, room: float) -> None:
                 painter.setFont(look.font(0.8))
