@@ -94,7 +94,7 @@ def draw_fruit_row(
     looks = np.array([look(fruit) for fruit in FRUIT]).tobytes()
     plot.backdrop(("fruit", tuple(sequence[:known]), looks), row)
     if not words_fit:
-        working = np.array([sequence[q - 1][1] for q in steps], dtype=bool)
+        working = np.array([sequence[q - 1][1] for q in steps.tolist()], dtype=bool)
         size = min(0.7 * pitch, 9)
         plot.dots(pairs(steps[working], level(11)), color="teal", size=size, shape="square", name=scanner.name)
         plot.dots(pairs(steps[~working], level(11)), color="ink", size=size, shape="cross", name=scanner.off)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Ink:
     def __init__(self, marks: list[Mark], area: Rect) -> None:
         self.area = area
         rows, columns = int(area.h // _CELL) + 1, int(area.w // _CELL) + 1
-        self._cells: np.typing.NDArray[Any] = np.zeros((0, 0))
+        self._cells: Array = np.zeros((0, 0))
         if spots := [spot for mark in marks for spot in _spots(mark, area)]:
             xy = np.concatenate([xy for xy, _ in spots])
             weights = np.concatenate([np.broadcast_to(weight, len(xy)) for xy, weight in spots])

@@ -18,7 +18,7 @@ from nndgui.picture.marks import POINT, Rect, Stroke
 
 from .buffers import draw_lines, polygon
 
-Points = np.typing.NDArray[np.complex128]
+Points = Array
 """As x + iy. NumPy is several times quicker on these than on rows of two."""
 DASHES = {"dash": (5.0, 3.5), "dot": (1.2, 2.6), "dashdot": (6.0, 2.6, 1.2, 2.6)}
 _LONGEST_THICK = 120_000
