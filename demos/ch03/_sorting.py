@@ -214,8 +214,15 @@ class Sorter(Demo[Sorting]):
 
     # The picture
 
-    def belt_figure(self, draw: Callable[[Stage, Moment[Sorting]], None]) -> Figure:
-        return Figure("belt", _("Conveyor belt"), draw)
+    def show_with_belt(
+        self, stage: Stage, main: Figure, draw_belt: Callable[[Stage, Moment[Sorting]], None], more: list[Figure]
+    ) -> None:
+        """The belt runs under the main figure. A presenter's large type leaves too little height for that."""
+        belt = Figure("belt", _("Conveyor belt"), draw_belt)
+        if stage.presenting:
+            stage.show(main, belt, more=more, share=0.5)
+        else:
+            stage.show(main, belt, more=more, share=MAIN_SHARE, below=True)
 
     def draw_conveyor(
         self, stage: Stage, at: Moment[Sorting], network: str, says: str, *, may_fail: bool, look: Array | None = None

@@ -19,6 +19,8 @@ GROUP_WIDTH = 0.8
 FAINT = 0.25
 NUMBER_WIDTH, NAME_WIDTH, FRUIT_WIDTH = 34, 44, 40
 """The nominal pixels that these need."""
+NUMBER_HEADROOM = 30
+"""Nominal pixels above the highest bar, for its number."""
 FRUIT_HEADROOM = 56
 """Nominal pixels above the curves, for the fruit and their labels."""
 ELEMENT_COLORS = ("blue", "purple", "gold")
@@ -31,7 +33,7 @@ def _pixels_per_step(plot: Plot) -> float:
 def draw_contest(stage: Stage, at: Moment[Sorting], names: Sequence[str]) -> None:
     """A bar for each neuron of the Hamming network at each step. The later bars are faint."""
     t, states = at.step.t, known_states(at)
-    lo, hi = span(1.12 * states, least=(0, 1), pad=0)
+    lo, hi = stage.spaced("states", *span(states, least=(0, 1), pad=0), above=NUMBER_HEADROOM)
     title = _("The neurons inhibit each other until only the best score is left")
     plot = time_plot(stage, at, title, Axis(_("output $𝐚²(t)$"), lo, hi))
     times, now = np.arange(len(states)), gliding_state(at)

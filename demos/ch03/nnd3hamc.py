@@ -44,7 +44,7 @@ from nndgui.picture.diagrams.fruit import FRUIT
 
 from ._diagram import hamming_diagram
 from ._settling import PACE, Settling
-from ._sorting import CLOSE_CALL, COLORS, MAIN_SHARE, OBLONG, Journey, Sorter, Sorting
+from ._sorting import CLOSE_CALL, COLORS, OBLONG, Journey, Sorter, Sorting
 from ._states_view import draw_contest
 
 MOST_PROTOTYPES = 4
@@ -163,16 +163,8 @@ class HammingClassification(Sorter):
         if len(self.scores):
             stage.show(contest)
             return
-        stage.show(
-            contest,
-            self.belt_figure(self.draw_belt),
-            more=[
-                Figure("space", _("Input space"), self.draw_space),
-                Figure("network", _("Network"), self.draw_network),
-            ],
-            share=MAIN_SHARE,
-            below=True,
-        )
+        more = [Figure("space", _("Input space"), self.draw_space), Figure("network", _("Network"), self.draw_network)]
+        self.show_with_belt(stage, contest, self.draw_belt, more)
 
     def draw_states(self, stage: Stage, at: Moment[Sorting]) -> None:
         draw_contest(stage, at, [self.name(i) for i in range(self.neurons)])

@@ -37,7 +37,7 @@ from nndgui.engine.dynamics.settling_classifiers import STILL, UNDECIDED, Recurr
 
 from ._diagram import hopfield_diagram
 from ._settling import PACE, Settling, gliding_state
-from ._sorting import MAIN_SHARE, NUMBERED, OBLONG, Journey, Sorter, Sorting
+from ._sorting import NUMBERED, OBLONG, Journey, Sorter, Sorting
 from ._states_view import draw_elements
 
 ODD_FRUIT = [-0.9, -0.3, 0.8]
@@ -132,16 +132,9 @@ class HopfieldClassification(Sorter):
         return Verdict(text.format(state=state, t=step.t), "warn")
 
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
-        stage.show(
-            Figure("states", _("State against time"), self.draw_states),
-            self.belt_figure(self.draw_belt),
-            more=[
-                Figure("space", _("Path of the state"), self.draw_space),
-                Figure("network", _("Network"), self.draw_network),
-            ],
-            share=MAIN_SHARE,
-            below=True,
-        )
+        states = Figure("states", _("State against time"), self.draw_states)
+        path = Figure("space", _("Path of the state"), self.draw_space)
+        self.show_with_belt(stage, states, self.draw_belt, [path, Figure("network", _("Network"), self.draw_network)])
 
     def draw_states(self, stage: Stage, at: Moment[Sorting]) -> None:
         winner = int(self.network.judge(at.step.states[-1])) if at.step.settled else UNDECIDED

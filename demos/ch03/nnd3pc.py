@@ -44,7 +44,7 @@ from nndgui.picture.diagrams.network import editing
 from nndgui.picture.grips import Reaction
 
 from ..families.input_space import Room
-from ._sorting import CLOSE_CALL, COLORS, MAIN_SHARE, NUMBERED, OBLONG, Journey, Sorter, Sorting
+from ._sorting import CLOSE_CALL, COLORS, NUMBERED, OBLONG, Journey, Sorter, Sorting
 
 ARROW = 0.7
 """The drawn length of a weight vector of length 1, so that its tip stays inside the cube."""
@@ -128,7 +128,7 @@ class PerceptronClassification(Sorter):
     def draw(self, stage: Stage, at: Moment[Sorting]) -> None:
         space = Figure("space", _("Input space"), self.draw_space)
         network = Figure("network", _("Neuron"), self.draw_neuron)
-        stage.show(space, self.belt_figure(self.draw_belt), more=[network], share=MAIN_SHARE, below=True)
+        self.show_with_belt(stage, space, self.draw_belt, [network])
 
     def draw_belt(self, stage: Stage, at: Moment[Sorting]) -> None:
         says = f"$a = {num(hardlims(at.step.a[0]))}$, {self.name(at.step.winner)}"

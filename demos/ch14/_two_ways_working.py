@@ -19,6 +19,8 @@ BPTT_RULE = [
 SYMBOLS_EXPLAINED = _(
     "$𝐄$ and $𝐳$ are the direct derivatives of $𝐧¹$ and $a²$ by the weights $𝐱$, and {slopes} holds the slopes of $f$."
 ).format(slopes="$\\dot{𝐅}$")
+MOST_FEATURED_WEIGHTS = 20
+"""A sum with more does not fit on a presenter's screen."""
 
 
 def _factor(values: Array) -> str:
@@ -36,11 +38,10 @@ def response_working(study: Study, at: Moment[Progress]) -> list[str]:
     links = [link for link in run.network.links if link.to == "a1"]
     terms = [f"{_factor(link.w)}·{_factor(run.read(link.source, t - 1 - link.delay))}" for link in links]
     n, a = (answer(_factor(values[t - 1])) for values in (run.n["a1"], run.signals["a1"]))
-    return [
-        rule,
-        Featured(f"$𝐧¹({t}) = {' + '.join([*terms, _factor(layer.b)])} = {n}$"),
-        Featured(f"$𝐚¹({t}) = {layer.transfer}(𝐧¹({t})) = {a}$"),
-    ]
+    net_input = f"$𝐧¹({t}) = {' + '.join([*terms, _factor(layer.b)])} = {n}$"
+    output = Featured(f"$𝐚¹({t}) = {layer.transfer}(𝐧¹({t})) = {a}$")
+    is_short = sum(link.w.size for link in links) <= MOST_FEATURED_WEIGHTS
+    return [rule, Featured(net_input) if is_short else net_input, output]
 
 
 def gradient_working(study: Study, at: Moment[Progress]) -> list[str]:

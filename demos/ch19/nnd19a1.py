@@ -213,7 +213,7 @@ class Art1Algorithm(Demo[Round]):
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
         tiles = Tiles(self.points, self.schedule, self.columns)
-        share = 0.68
+        share, history_weight = 0.68, 1.0 if stage.presenting else 2.2
         if "history" in (FIGURES.of(at.display) or ()):
             share = 0.58 if stage.is_wide(1.5) else 0.5
         stage.show(
@@ -222,7 +222,7 @@ class Art1Algorithm(Demo[Round]):
                 "patterns", _("Patterns"), lambda stage, at: draw_patterns(stage, at, tiles, partial(self.present, at))
             ),
             more=[
-                Figure("history", _("History"), lambda stage, at: draw_history(stage, at, tiles), weight=2.2),
+                Figure("history", _("History"), lambda stage, at: draw_history(stage, at, tiles), history_weight),
                 Figure("architecture", _("Parts of ART1"), draw_parts),
             ],
             share=share,

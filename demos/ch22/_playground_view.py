@@ -61,9 +61,10 @@ def _draw_axes(plot: Plot) -> None:
     """Inside the map, which so takes the whole panel."""
     for value, text in ((-1.0, "−1"), (0.0, "0"), (1.0, "1")):
         plot.text((value, plot.bottom), text, color="ink", size=0.85, side="above", gap=1)
-        plot.text((plot.left, value), text, color="ink", size=0.85, side="right")
-    plot.text((plot.right, plot.bottom), "$p₁$", color="ink", size=1.0, side="above left", gap=2)
-    plot.text((plot.left, plot.top), "$p₂$", color="ink", size=1.0, side="below right", gap=2)
+        if value >= 0:  # in the corner, one number serves both axes
+            plot.text((plot.left, value), text, color="ink", size=0.85, side="right")
+    plot.text((0.5, plot.bottom), "$p₁$", color="ink", size=1.0, side="above", gap=2)
+    plot.text((plot.left, 0.5), "$p₂$", color="ink", size=1.0, side="right")
 
 
 def _draw_scores(plane: Plane, stage: Stage, at: Moment[Epoch]) -> None:
@@ -197,6 +198,6 @@ def draw(plane: Plane, stage: Stage, at: Moment[Epoch]) -> None:
     stage.show(
         Figure("network", _("Network"), partial(_draw_network, plane)),
         Figure("map", _("Output"), partial(_draw_map, plane), weight=2.6),
-        more=[Figure("progress", _("Progress"), partial(_draw_scores, plane))],
+        more=[Figure("progress", _("Progress"), partial(_draw_scores, plane), weight=2.0)],
         share=0.58,
     )

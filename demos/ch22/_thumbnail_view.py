@@ -241,8 +241,8 @@ def _draw_captions(plane: Plane, canvas: Canvas, xs: Array) -> None:
     hidden = [_("lines") if is_straight and not m else _("curves") for m in range(len(xs) - 2)]
     captions = [_("inputs"), *hidden, _("output") if plane.regressing else _("regions")]
     for x, caption in zip(xs, captions, strict=True):
-        room = min(xs[1] - xs[0] - 4, 2 * (canvas.width - x))
-        canvas.text((x, CAPTIONS / 2), caption, size=1.25, bold=True, fit=room)
+        room = min(xs[1] - xs[0] - 4, max(2 * (canvas.width - x), (xs[1] - xs[0]) / 2))
+        canvas.text((min(x, canvas.width - room / 2), CAPTIONS / 2), caption, size=1.25, bold=True, fit=room)
 
 
 def _column(x: float, count: int, bottom: float, top: float, size: float) -> Array:

@@ -178,7 +178,8 @@ class CascadedFunction(Demo[Step]):
             title = _("Each layer doubles the number of straight pieces")
         else:
             title = _("More layers make more of the response flat")
-        plot = stage.plot("depths", title, ("$p$", 0, 1), Axis("", -last - 0.04, 1.02 - rows[0], ticks=names))
+        heights = stage.spaced("depths", -last - 0.04, ROW_HEIGHT - rows[0], above=26)
+        plot = stage.plot("depths", title, ("$p$", 0, 1), Axis("", *heights, ticks=names))
         responses = self.curves[0]
         gain = ROW_HEIGHT / max(float(np.abs(responses[1:]).max()), 1.0)
         for k in rows:
@@ -191,7 +192,7 @@ class CascadedFunction(Demo[Step]):
             plot.curve(INPUTS[:traced], gain * responses[k, :traced] - k, color=color, width=width, pin=k == at.k)
             if self.shallow_neurons:
                 text = _("{pieces} pieces from {neurons} neurons").format(pieces=2**k, neurons=2 * k)
-                plot.text((0.5, ROW_HEIGHT - k), text, color=color, size=1.1, side="above", bold=k == at.k)
+                plot.text((0.5, ROW_HEIGHT - k), text, color=color, size=1.1, side="above", bold=k == at.k, plate=True)
         if at.k:
             p = self.input_at(at)
             plot.dots((p, gain * self.block.cascade(p, at.k)[0][-1] - at.k), color="second", size=14)

@@ -102,7 +102,7 @@ def _compare(plot: Strip, run: Simulation, twin: int) -> None:
         plot.dots((t, value), color=color, size=18)
         text = template.format(value=num(value, 3))
         spot = t, plot.top if is_output else max(value, 0)
-        plot.label(spot, text, color=color, size=1.5, side=side, gap=3, bold=True)
+        plot.label(spot, text, color=color, size=1.0 if plot.stage.presenting else 1.5, side=side, gap=3, bold=True)
 
 
 def _colors(plot: Strip, a: Array, n: Array) -> None:

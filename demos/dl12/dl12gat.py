@@ -54,6 +54,9 @@ EQUATION = "a(t) = gⁱ(t)·iw·p(t) + gᶠ(t)·lw·a(t−1)"
 INPUT_GATE, FEEDBACK_GATE = _("input gate"), _("feedback gate")
 GATE_WORDS = {0: _("shut"), 1: _("open")}
 
+NUMBER_HEIGHT = 28
+"""Nominal pixels that the large number over or under a bar takes."""
+
 
 class Mode(NamedTuple):
     """What the memory does at one setting of the two gates."""
@@ -172,11 +175,13 @@ class Gating(Timed):
         )
 
     def draw_signals(self, stage: Stage, at: Moment[Tick]) -> None:
-        stage.layout("gates", "a", heights=(1, 2.3))
+        stage.layout("gates", "a", heights=(1, 1.9 if stage.presenting else 2.3))
         kept = self.a - self.admitted
+        lo, hi = span(self.a, kept, self.admitted, self.p, least=(-0.3, 1.2), pad=0)
+        below = NUMBER_HEIGHT if self.a.min() < 0 else 8
         axes = {
             "gates": lanes([INPUT_GATE, FEEDBACK_GATE, _("effect")]),
-            "a": Axis(_("memory $a$"), *span(self.a, kept, self.admitted, self.p, least=(-0.3, 1.2), pad=0.18)),
+            "a": Axis(_("memory $a$"), *stage.spaced("a", lo, hi, above=NUMBER_HEIGHT, below=below)),
         }
         title = _("The two gates decide what happens to the memory")
         gates, memory = stack(stage, self.clock(at), title, axes, indent=100)

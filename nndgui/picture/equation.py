@@ -22,7 +22,7 @@ EQUATION = "equation of the step"
 SHARE = 0.18
 """Of the stage, where it has no helper to stand with."""
 WEIGHT = 0.45
-"""Its room, compared with that of the helper above it."""
+"""Its room, compared with that of the smallest helper."""
 LARGEST_TYPE = 1.25
 LEGIBLE_TYPE = 0.96
 """The room grows until the lines fit at this size."""
@@ -57,7 +57,7 @@ class Equation:
             share, below = 1.0, True
         for gain in GAINS[GAINS.index(self._gain) :]:
             self._gain = gain
-            weight = gain * WEIGHT * sum(one.weight for one in helpers) or 1
+            weight = gain * WEIGHT * min((one.weight for one in helpers), default=1)
             main_share = max(min(share, 1 - gain * SHARE), LEAST_SHARE) if below else share
             rooms = arranged(whole, [*helpers, figure(lines, weight)], main_share, stage.gap, below=below)
             shown = _side_by_side(stage, lines, rooms[-1].w)

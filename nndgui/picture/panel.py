@@ -25,6 +25,8 @@ PAD = 7
 """Nominal pixels between a card's edge and its drawing area."""
 TITLE_HEIGHT = 24
 """Nominal pixels that a title takes."""
+LEAST_TITLE = 0.75
+"""The share of its size to which a title shrinks in order to stay on one line."""
 
 
 class Panel(Sketch):
@@ -285,6 +287,16 @@ class Panel(Sketch):
 
     # Finishing
 
+    def _title(self, x: float, y: float, width: float) -> Text:
+        """One that is too long shrinks a little, and then takes a second line."""
+        whole = Text(x, y, self.title, FONT * self.stage.scale, "ink", True)
+        if LEAST_TITLE * self.stage.size_of(whole)[0] > width:
+            broken = whole._replace(size=round(LEAST_TITLE * whole.size) + 1, wrap=width)
+            wide, high = self.stage.size_of(broken)
+            if wide <= width and high < 3 * broken.size:
+                return broken
+        return self.stage.fitted(whole, width)
+
     def _heading(self) -> tuple[list[Mark], int]:
         """The title and the legend, which flows on into further rows where it must, and their height."""
         s = self.stage.scale
@@ -292,9 +304,10 @@ class Panel(Sketch):
         marks: list[Mark] = []
         x, row = left, 17 * s
         if self.title:
-            title = self.stage.fitted(Text(left, top, self.title, FONT * s, "ink", True), right - left)
-            marks.append(title)
-            x += self.stage.size_of(title)[0] + 16 * s
+            marks.append(title := self._title(left, top, right - left))
+            wide, high = self.stage.size_of(title)
+            x += (right - left if title.wrap else wide) + 16 * s
+            top += high - self.stage.size_of(title._replace(wrap=0))[1]
         entries = [(key, Text(0, 0, key.name, 0.88 * FONT * s, "muted")) for key in self.keys.values()]
         entries = [(key, self.stage.fitted(text, right - left - 24 * s)) for key, text in entries]
         widths = [self.stage.size_of(text)[0] + 34 * s for _, text in entries]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -79,15 +80,18 @@ def draw_pins(stage: Stage, demo: Demo[Any]) -> None:
 
 
 def _lines(panel: Panel, pin: dict[str, Any]) -> list[tuple[bytes, bytes | None, str]]:
-    lines = pin["curves"].get(panel.name, ())
+    if not (lines := pin["curves"].get(panel.name)):
+        return []
+    # The lines are kept beside their arrays, so that their id cannot pass to another object.
+    arrays = panel.stage.keep(("pin", id(lines)), partial(_arrays, lines))[1]
+    return panel.stage.keep(
+        ("ghost", id(lines), panel.projection),
+        lambda: [(*panel.traced(xy), color) for xy, color in arrays if xy.shape[1:] == (panel.dimensions,)],
+    )
 
-    def traced() -> tuple[Any, list[tuple[bytes, bytes | None, str]]]:
-        """The lines are kept beside their marks, so that their id cannot pass to another object."""
-        arrays = [(_array(line["points"]), line["color"]) for line in lines]
-        return lines, [(*panel.traced(xy), color) for xy, color in arrays if xy.shape[1:] == (panel.dimensions,)]
 
-    return panel.stage.keep(("pin", id(lines), panel.projection), traced)[1] if lines else []
+def _arrays(lines: Any) -> tuple[Any, list[tuple[Array, str]]]:
+    def array(points: Any) -> Array:
+        return points.array if isinstance(points, Points) else np.array(points, dtype=float)
 
-
-def _array(points: Any) -> Array:
-    return points.array if isinstance(points, Points) else np.array(points, dtype=float)
+    return lines, [(array(line["points"]), line["color"]) for line in lines]

@@ -15,7 +15,7 @@ from nndgui.model.changes import CAMERA, Changes
 from .axes import Axis, ticks
 from .clipping import clip_to_side
 from .contours import grid
-from .marks import Fill, Mark, Quads, Stroke, Text
+from .marks import Fill, Mark, Quads, Rect, Stroke, Text
 from .panel import Panel
 from .plot import Function
 from .sketch import FONT
@@ -146,6 +146,7 @@ class Space(Panel):
         marks: list[Mark] = []
         far = -np.where(self.toward >= 0, 1.0, -1.0)
         lines, texts = [], []
+        written: list[Rect] = []
 
         def place(points: Any) -> Array:
             return (np.asarray(points) * self.half) @ self._screen + self._middle
@@ -154,7 +155,10 @@ class Space(Panel):
             mark = Text(0, 0, text, size * FONT * self.scale, color)
             w, h = self.stage.size_of(mark)
             x = min(max(xy[0] - w / 2, self.cell.x + 3), self.cell.right - w - 3)
-            texts.append(Text(x, min(xy[1] - h / 2, self.cell.bottom - h - 2), *mark[2:]))
+            rect = Rect(x, min(xy[1] - h / 2, self.cell.bottom - h - 2), w, h)
+            if color == "ink" or not any(map(rect.grown(-0.15 * h).overlap, written)):  # a number may be left out
+                written.append(rect)
+                texts.append(Text(rect.x, rect.y, *mark[2:]))
 
         for k, axis in enumerate(self.axes):
             wall = place(_CORNERS[_CORNERS[:, k] == far[k]][[0, 1, 3, 2, 0]])

@@ -289,7 +289,8 @@ class Stage:
             while kept > 1 and self.size_of(cut)[0] > width:  # the letters that stay may be the wide ones
                 cut = cut._replace(text=mark.text[: (kept := kept - 1)] + "…")
             return cut
-        return mark._replace(size=max(int(mark.size * share * 2) / 2, 4.0), wrap=mark.wrap * share)
+        size = int(round(mark.size) * share)  # a font has a whole number of pixels
+        return mark._replace(size=max(size, 4), wrap=mark.wrap * share)
 
     @property
     def grips(self) -> list[Grip]:

@@ -168,7 +168,10 @@ class Presenter(QObject):
         """Scale all type for a screen of this size."""
         self._height = min(size.height(), size.width() * 3 / 4)
         self._gain = min(max(min(size.width() / 1280, size.height() / 740), 1.1), 3)
+        page = self.main.page
         theme().apply(zoom=round(self._before[1] * self._gain, 2))
+        if page and page is self.main.page:  # small screens share one zoom of the widgets, but not of the picture
+            self.main.rebuild()
 
     def stop(self) -> None:
         for part in (*self._keys, self.blank, self.notes, self.glance, self):

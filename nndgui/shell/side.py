@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QSlider, QSplitter, QWidget
 
-from nndgui.kit.controls.panel import ControlPanel
+from nndgui.kit.controls.panel import ControlPanel, LowPanel
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets.icons import icon
 from nndgui.kit.widgets.parts import Lines, Menu, box, label, scrolling
@@ -65,11 +66,11 @@ class Strip(QWidget):
 
     def lay_out(self, demo: Demo[Any]) -> None:
         main = main_parameters(demo)
-        self.panels = [ControlPanel(demo, [one.but(group="")], self.player, {}, self) for one in main]
+        self.panels = [LowPanel(demo, [one.but(group="")], self.player, {}, self) for one in main]
         row = box(False, *self.panels, self.top, gap=22, margins=(14, 4, 10, 4), on=self)
-        for k in range(row.count()):
-            row.setStretch(k, 1)
-        for panel in self.panels:
+        row.setStretchFactor(self.top, 1)
+        for k, panel in enumerate(self.panels):
+            row.setStretch(k, max(math.ceil(len(panel.findChildren(QSlider)) / panel.most_rows), 1))
             row.setAlignment(panel, Qt.AlignmentFlag.AlignVCenter)
 
     def load_preset(self, name: str) -> None:

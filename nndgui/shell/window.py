@@ -160,9 +160,10 @@ class Window(QMainWindow):
             self.page.player.refresh()
             self.page.fit(self.width() - (0 if self.sidebar.isHidden() else self.sidebar.maximumWidth()))
         self.frame.fill(content)
+        self.refresh()
+        content.show()  # left to its layout, it would appear a turn later, after a paint of the empty window
         if focus:
             (self.page.view if self.page else content).setFocus()
-        self.refresh()
 
     def _page_of(self, session: Session) -> Page:
         self.page = page = self.presenter.page_of(session) if self.presenter else Page(session, self.frame)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
+from nndgui.kit.stage import painting
 from nndgui.kit.theme import theme
 from nndgui.model.changes import ENLARGED
 from nndgui.shell.export.rendering import paint
@@ -319,3 +320,13 @@ def test_the_scene_renders_as_the_screen_shows_it(drive):
     with QPainter(image) as painter:
         d.view.scene().render(painter, QRectF(d.view.viewport().rect()))
     assert differing(rgb(image), screen) <= 4
+
+
+def test_a_changed_weight_repaints_its_own_number_and_not_a_distant_one(drive, monkeypatch):
+    d = drive("nnd11nf")
+    d.slide("w1", 0.3)
+    painted = []
+    monkeypatch.setattr(painting, "paint_text", lambda _painter, mark, _dark: painted.append(mark.text))
+    d.set(w1=[[7], d.parameters["w1"][1]])
+    assert "$w¹₁,₁ = 7$" in painted
+    assert "$w²₁,₂ = 1$" in d.texts("network") and "$w²₁,₂ = 1$" not in painted

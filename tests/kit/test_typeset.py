@@ -4,7 +4,9 @@ import pytest
 
 from nndgui.kit.typeset import layout, measure
 from nndgui.model.notation import answer, literal, mat, spoken, unanswered
+from nndgui.picture import Stage
 from nndgui.picture.colors import is_color
+from nndgui.picture.marks import Text
 
 
 def lines(markup, wrap=0):
@@ -123,3 +125,19 @@ def test_any_markup_is_set(qapp):
         assert 0 <= box.width < 1e6 and 0 < box.ascent + box.descent < 1e6
         assert all(not part.color or is_color(part.color) for part in box.runs + box.rules)
         assert len(spoken(unanswered(markup))) <= 3 * len(markup)
+
+
+@pytest.mark.parametrize("size", [11.05, 13.0, 17.6])
+def test_fitted_text_is_never_wider_than_its_room(qapp, size):
+    stage, mark = Stage(measure), Text(0, 0, "The cell keeps a value $c$ until it is erased", size, bold=True)
+    for width in range(150, 420, 3):
+        assert stage.size_of(stage.fitted(mark, width))[0] <= width + 1
+
+
+def test_a_long_title_takes_a_second_line(drive):
+    d = drive("dl12lstm", size=(1024, 768), view="cell")
+    marks = [mark for mark in d.view.layers["controls"].marks if isinstance(mark, Text)]
+    title = next(mark for mark in marks if mark.text == d.panel("controls").title)
+    height = d.view.stage.size_of(title)[1]
+    assert title.size >= 10 and height > 2 * title.size
+    assert all(mark.y >= title.y + height - 1 for mark in marks if mark is not title)

@@ -219,3 +219,21 @@ def test_going_from_demo_to_demo_leaves_no_widgets_behind(drive):
         return sum(isinstance(one, QWidget) for one in gc.get_objects())
 
     assert after_a_tour() >= after_a_tour()
+
+
+def test_the_next_page_is_painted_before_the_last_is_deleted(drive, qtbot):
+    d = drive("nnd4db")
+    with qtbot.waitSignal(d.page.destroyed):
+        d.window.open_demo("nnd2n1")
+        assert d.page.isVisible()  # or the window would be painted empty first
+    assert d.view.paint_seconds
+
+
+def test_a_closed_window_frees_its_pixels_and_can_be_shown_again(drive, qtbot):
+    d = drive("nnd4db")
+    d.window.close()
+    qtbot.waitUntil(lambda: d.window.backingStore() is None)
+    assert d.results["errors"] == 2
+    d.window.show()
+    d.settle()
+    assert d.view.paint_seconds and d.view.layers

@@ -57,8 +57,13 @@ class ArrayControl(Control):
             if sliders:
                 self._sliders[index] = slider = ValueSlider(name, parameter, self.host, partial(self._set, index))
                 slider.setObjectName(f"{parameter.name}[{number}]")
+                block, row = divmod(number, self.most_rows)
                 for column, widget in enumerate((Caption(self._name(index), "muted"), slider, field)):
-                    grid.addWidget(widget, number, column)
+                    grid.addWidget(widget, row, 4 * block + column)
+                if block:
+                    grid.setColumnMinimumWidth(
+                        4 * block - 1, theme().px(14)
+                    )  # a name must not touch the field before it
             else:
                 grid.addWidget(field, *(index if len(index) == 2 else divmod(number, 4)))
         self.column.replaceWidget(self._body, body)

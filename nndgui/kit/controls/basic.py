@@ -29,6 +29,9 @@ from nndgui.model.parameters import Choice, Choices, Data, Parameter, Scalar, Se
 class Control(QWidget):
     """Shows one parameter and edits it. Its object name is the parameter's."""
 
+    most_rows = 1000
+    """More sliders than this stand side by side."""
+
     def __init__(self, parameter: Any, host: Host) -> None:
         super().__init__()
         self.parameter, self.host = parameter, host

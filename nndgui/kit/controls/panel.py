@@ -42,6 +42,7 @@ def control_for(parameter: Parameter[Any], host: Host) -> Control:
 class ControlPanel(QWidget):
     toggled = Signal(QWidget)
     """A group's heading has been clicked. This passes what should now be in view."""
+    most_rows = Control.most_rows
 
     def __init__(
         self,
@@ -77,6 +78,7 @@ class ControlPanel(QWidget):
     def _fill(self, column: QBoxLayout, group: str) -> None:
         for parameter in self._groups[group]:
             self.controls.append(control_for(parameter, self._host))
+            self.controls[-1].most_rows = self.most_rows
             column.addWidget(self.controls[-1])
 
     def _fold(self, group: str, unfolded: bool) -> None:
@@ -108,3 +110,9 @@ class ControlPanel(QWidget):
             empty = not any(adjusted.get(one.name, _PLAIN).visible for one in self._groups[group])
             if empty != heading.isHidden():
                 heading.setHidden(empty)
+
+
+class LowPanel(ControlPanel):
+    """For the foot of a presenter's screen, where each row of sliders takes height from the picture."""
+
+    most_rows = 2

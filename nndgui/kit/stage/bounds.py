@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QRegion
 
 from nndgui.kit.typeset import measure
-from nndgui.picture.marks import POINT, AxisStart, Clip, Fill, Mark, Markers, Rect, Rounded, Stroke, Text
+from nndgui.picture.marks import POINT, AxisStart, Clip, Fill, Image, Mark, Markers, Rect, Rounded, Stroke, Text
 
 _MOST_MEASURED = 24
 """Where more marks than this have changed, finding their bounds costs more than repainting all that they are cut to."""
@@ -20,6 +20,7 @@ _FRINGE = 2
 _OVERHANG = 0.4
 """How far a glyph or a plate may reach beyond the box of its text, as a share of the size."""
 _FARTHEST = 1e6
+"""A mark that reaches further is not measured, since Qt's whole numbers could overflow."""
 _OF_POINTS = (Stroke, Markers, Fill)
 
 
@@ -30,10 +31,11 @@ def pixels_of(rect: Rect) -> QRect:
 
 def bounds(mark: Mark) -> QRect | None:
     """All that a mark can touch, or None where finding that would not pay."""
-    kind = type(mark)
-    if kind is Text or kind is Rounded or (kind in _OF_POINTS and len(mark[0]) <= _MOST_BYTES_MEASURED):  # type: ignore[arg-type]
+    if type(mark) is Text or type(mark) is Rounded:
         return _measured(mark)
-    return None
+    if isinstance(mark, _OF_POINTS):
+        return _measured(mark) if len(mark.xy) <= _MOST_BYTES_MEASURED else None
+    return pixels_of(mark.rect.grown(_FRINGE)) if type(mark) is Image else None
 
 
 @lru_cache(1024, typed=True)

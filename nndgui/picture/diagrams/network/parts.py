@@ -152,7 +152,7 @@ def draw_braces(canvas: Canvas, drawn: Drawn, edges: Sequence[float], top: float
 
     def fit(texts: Sequence[str]) -> bool:
         widths = (text_width(canvas.stage, text) for text in texts)
-        return all(0.72 * width <= right - left for width, (left, right) in zip(widths, spans, strict=True))
+        return all(0.78 * width <= right - left for width, (left, right) in zip(widths, spans, strict=True))
 
     texts = equations if fit(equations) else transfers if fit(transfers) else numbers
     for (left, right), text in zip(spans, texts, strict=True):

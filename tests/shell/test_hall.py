@@ -1,7 +1,8 @@
-"""The step's equation in presenter mode."""
+"""Presenter mode from the back of a hall: the step's equation, the size of type, and room for the picture."""
 
 import pytest
 from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSlider
 
 from nndgui.picture.equation import EQUATION
 from nndgui.picture.marks import Text
@@ -34,3 +35,24 @@ def test_its_room_does_not_shrink_from_step_to_step(drive):
         d.seek(k)
         heights.append(d.panel(EQUATION).cell.h)
     assert heights[0] < heights[1] == heights[2]
+
+
+def test_the_type_follows_a_change_between_two_small_screens(drive):
+    d = presented(drive, "nnd4db")
+    large = d.view.stage.scale
+    d.window.presenter.rehearse(QSize(800, 600))
+    d.settle()
+    assert d.view.stage.scale / large == pytest.approx(600 / 768, abs=0.04)
+
+
+def test_the_sliders_of_a_vector_take_two_rows(drive):
+    d = presented(drive, "dl12lstm")
+    sliders = d.page.side.findChildren(QSlider)
+    assert len(sliders) == 4
+    assert len({slider.y() for slider in sliders}) == 2
+
+
+@pytest.mark.parametrize("demo", ["nnd3pc", "nnd3hamc", "nnd3hopc"])
+def test_the_belt_can_be_read(drive, demo):
+    d = presented(drive, demo)
+    assert min(mark.size for mark in d.panel("belt").marks if isinstance(mark, Text)) > 9
