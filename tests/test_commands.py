@@ -131,3 +131,33 @@ print(*d.parameters["points"][-1], d.pixels().pixelColor(round(x), round(y)).lig
 def test_at_any_scale_factor_a_click_lands_under_the_pointer(factor):
     x, y, lightness = map(float, python("-c", CLICK, os.path.dirname(__file__), QT_SCALE_FACTOR=factor).stdout.split())
     assert (x, y) == pytest.approx((-2, 1), abs=0.01) and lightness < 80
+
+
+SHIFTED_PIXELS = """
+import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+app = QApplication([])
+import sys; sys.path.insert(0, sys.argv[1])
+from driver import Driver
+d = Driver("nnd14fir", size=(1000, 700))
+
+def on_screen():
+    d.settle()
+    image = d.window.screen().grabWindow(d.window.winId()).toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+for height in range(24, 28):
+    d.window.menuBar().setFixedHeight(height)
+    painted = on_screen()
+    d.hover("iw(0)")
+    d.view.gestures.hover(None)
+    d.view.viewport().update()
+    print((np.abs(on_screen() - painted) > 40).sum())
+"""
+
+
+def test_at_125_percent_a_picture_looks_the_same_whether_it_is_copied_or_painted():
+    """The stage's corner then falls between the pixels of the device, at a place that the menu bar's height moves."""
+    counts = python("-c", SHIFTED_PIXELS, os.path.dirname(__file__), QT_SCALE_FACTOR="1.25").stdout.split()
+    assert max(map(int, counts)) < 100

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 from PySide6.QtWidgets import QGraphicsObject
 
-from nndgui.kit.theme import qcolor, theme
+from nndgui.kit.theme import theme
 from nndgui.picture.marks import Mark, Rect
 
 from .bounds import differing
@@ -36,6 +36,7 @@ class CachedLayer(QGraphicsObject):
         self._bounds = QRectF(*cell)
         self._pixels = self._bounds.toAlignedRect()
         self._pixmap: QPixmap | None = None
+        self._corner = QPointF()
         self._held = 0
         """How many marks the pixmap shows."""
         self._steady = [0]
@@ -70,13 +71,14 @@ class CachedLayer(QGraphicsObject):
             return
         self._to_device, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
         exposed = seen if seen.rectCount() > 1 or seen.boundingRect() != self._pixels else None
-        self._painting = painting = Painting(painter, theme().dark, exposed=exposed, fine=ratio >= 2)
         painter.setClipRect(self._pixels)  # within a single rectangle Qt copies a pixmap directly, and not span by span
         try:
             is_cached = widget and not (self.box and self.box.altered)
             self._copied = self._copy_steady(painter, ratio) if is_cached else 0
             if not self._copied:
-                painter.fillRect(self._bounds, qcolor("window", painting.dark))
+                painter.fillRect(self._bounds, theme().color("window"))
+            # Only now are edges smoothed. The ground must cover whole pixels, since nothing lies under it.
+            self._painting = painting = Painting(painter, theme().dark, exposed=exposed, fine=ratio >= 2)
             if self._copied < self._own:
                 painting.paint_between(self.cell, self.marks, self._copied, self._own)
         except Exception as error:  # one that left a paint event could crash PySide
@@ -102,15 +104,17 @@ class CachedLayer(QGraphicsObject):
         """Bring the pixmap up to date and paint it. Returns how many marks it shows."""
         cell, steady = self.cell, min(self._steady)
         # The pixmap starts on a whole device pixel, so that it is copied and not resampled.
-        corner = QPointF(math.floor(cell.x * ratio) / ratio, math.floor(cell.y * ratio) / ratio)
-        if self._pixmap is not None and self._pixmap.devicePixelRatio() != ratio:
+        on_device = painter.deviceTransform().map(QPointF(cell.x, cell.y))
+        corner = QPointF(cell.x - on_device.x() % 1 / ratio, cell.y - on_device.y() % 1 / ratio)
+        if self._pixmap is not None and (self._pixmap.devicePixelRatio(), self._corner) != (ratio, corner):
             self._pixmap, self._held = None, 0
+        self._corner = corner
         if steady > self._held:
             if self._pixmap is None:
                 self._pixmap = QPixmap(math.ceil(cell.w * ratio) + 1, math.ceil(cell.h * ratio) + 1)
                 self._pixmap.setDevicePixelRatio(ratio)
             if not self._held:
-                self._pixmap.fill(qcolor("window", theme().dark))
+                self._pixmap.fill(theme().color("window"))
             with QPainter(self._pixmap) as onto_pixmap:
                 onto_pixmap.translate(-corner)
                 self._paint_between(Painting(onto_pixmap, theme().dark, fine=ratio >= 2), self._held, steady)
