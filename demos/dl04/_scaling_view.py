@@ -99,6 +99,7 @@ def draw_layers(stage: Stage, network: RandomLayers, survey: Survey | None) -> N
     title = _("Net inputs and outputs of all four layers")
     canvas = stage.canvas("layers", title, max(width, 400), max(height, 150))
     if not survey:
+        canvas.note(_("preparing…"))
         return
     pitch = (canvas.width - 14) / len(survey.raw)
     chosen_layer, chosen_neuron = divmod(int(NEURON.of(stage.display)), MOST_NEURONS)
