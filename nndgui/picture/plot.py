@@ -385,7 +385,7 @@ class Plot(Flat):
 
 
 def _unscaled(axis: Axis, value: float) -> float:
-    return 10 ** min(max(value, -300), 300) if axis.log else value
+    return 10.0 ** min(max(value, -300), 300) if axis.log else value
 
 
 def _look(axis: Axis) -> Hashable:

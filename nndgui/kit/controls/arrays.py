@@ -60,10 +60,8 @@ class ArrayControl(Control):
                 block, row = divmod(number, self.most_rows)
                 for column, widget in enumerate((Caption(self._name(index), "muted"), slider, field)):
                     grid.addWidget(widget, row, 4 * block + column)
-                if block:
-                    grid.setColumnMinimumWidth(
-                        4 * block - 1, theme().px(14)
-                    )  # a name must not touch the field before it
+                if block:  # a name must not touch the field before it
+                    grid.setColumnMinimumWidth(4 * block - 1, theme().px(14))
             else:
                 grid.addWidget(field, *(index if len(index) == 2 else divmod(number, 4)))
         self.column.replaceWidget(self._body, body)

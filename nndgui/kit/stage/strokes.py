@@ -19,7 +19,7 @@ from nndgui.picture.marks import POINT, Rect, Stroke
 from .buffers import draw_lines, polygon
 
 Points = Array
-"""As x + iy. NumPy is several times quicker on these than on rows of two."""
+"""As x + iy. They take fewer calls of NumPy than rows of two do."""
 DASHES = {"dash": (5.0, 3.5), "dot": (1.2, 2.6), "dashdot": (6.0, 2.6, 1.2, 2.6)}
 _LONGEST_THICK = 120_000
 """Pixels of line beyond which a scribble is a blot anyway, and is drawn with the thin, fast pen."""
