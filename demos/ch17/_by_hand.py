@@ -106,7 +106,7 @@ class ByHand(Demo[None]):
         for name, old in self.net.weights.items():
             declared = getattr(type(self), name)
             changes[name] = np.round(rng.uniform(declared.lo, declared.hi, np.shape(old)), 1)
-        return changes | {"seed": (self.seed + 1) % 2**31}
+        return changes | {"seed": Seed.after(self.seed)}
 
     def results(self, at: Moment[None]) -> dict[str, Any]:
         a1, a2 = self.probed

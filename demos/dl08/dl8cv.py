@@ -159,7 +159,7 @@ class Convolution(Demo[int]):
     def random(self, at: Moment[int]) -> Changes:
         """Use random pixels, in which the kernel finds its pattern by chance."""
         image = stream(self.seed, "image").random((self.image_size, self.image_size)) < 0.3
-        return {"image": image, "seed": (self.seed + 1) % 2**31}
+        return {"image": image, "seed": Seed.after(self.seed)}
 
     @action(_("Blank"))
     def blank(self, at: Moment[int]) -> Changes:

@@ -67,7 +67,7 @@ class DataSource(Component):
     @action(_("New seed"))
     def new_seed(self, at: Moment[Any]) -> Changes:
         """Use new random numbers."""
-        return {"seed": (self.seed + 1) % 2**31}
+        return {"seed": Seed.after(self.seed)}
 
     @action(_("Discard my points"), enabled=lambda source: len(source.targets))
     def discard(self, at: Moment[Any]) -> Changes:

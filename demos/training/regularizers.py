@@ -134,7 +134,7 @@ class Regularizers(Demo[None]):
     @action(_("New data"))
     def new_data(self, at: Moment[None]) -> Changes:
         """Use new noise for every data set, and discard your own points."""
-        return {"seed": (self.seed + 1) % 2**31, "points": None}
+        return {"seed": Seed.after(self.seed), "points": None}
 
     @derived
     def sets(self) -> tuple[Array, Array]:

@@ -206,6 +206,11 @@ class Seed(Integer):
         placing.setdefault("help", _("The same seed always gives the same random numbers."))
         super().__init__(default, _("random seed"), 0, 99, limits=(0, 2**53), **placing)
 
+    @staticmethod
+    def after(seed: int) -> int:
+        """The seed for a button that draws other random numbers."""
+        return (seed + 1) % 2**31
+
 
 class Numbers(Scalar[Array]):
     """A read-only array. `shape` gives each axis's length or (least, most); a least of 0 allows `[]`."""
