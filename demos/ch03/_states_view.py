@@ -51,8 +51,9 @@ def draw_contest(stage: Stage, at: Moment[Sorting], names: Sequence[str]) -> Non
             plot.text((places[0], 0), name, color="paper", size=1.15, side="above", gap=8, bold=True, fit=room - 4)
         if t and values[t - 1] > values[t]:
             _draw_loss(plot, places[t], width, values[t - 1], now[i], color)
-        numbered = range(len(values)) if room >= NUMBER_WIDTH else [t] if room >= 0.6 * NUMBER_WIDTH else []
-        for k in numbered:
+        for k in range(len(values)):
+            if room < (0.6 if k == t else 1.0) * NUMBER_WIDTH:  # narrow bars are numbered only at the present step
+                continue
             top = (places[k], max(values[k], 0))
             text = num(round(values[k], 4), digits=4 if room > 60 else 3)
             size = 1.3 if k == t else 1.1

@@ -213,7 +213,8 @@ class Art1Algorithm(Demo[Round]):
 
     def draw(self, stage: Stage, at: Moment[Round]) -> None:
         tiles = Tiles(self.points, self.schedule, self.columns)
-        share, history_weight = 0.68, 1.0 if stage.presenting else 2.2
+        history_weight = 1.0 if stage.presenting else 2.2
+        share = 0.68
         if "history" in (FIGURES.of(at.display) or ()):
             share = 0.58 if stage.is_wide(1.5) else 0.5
         stage.show(

@@ -62,8 +62,9 @@ def span(
     """An axis range that holds all finite `values` and at least `least`, in round numbers so that it seldom moves."""
     data = np.concatenate([np.asarray(value, dtype=float) for value in values], axis=None)
     low, high = _extremes(data)
-    if not (0 if log else -1e290) < low <= high < 1e290:
-        low, high = _extremes(data[(data < 1e290) & (data > (0 if log else -1e290))])
+    floor, ceiling = 0 if log else -1e290, 1e290
+    if not floor < low <= high < ceiling:
+        low, high = _extremes(data[(data > floor) & (data < ceiling)])
     if math.isnan(low):
         return least or ((0.1, 1.0) if log else (0.0, 1.0))
     lo, hi = least or (math.inf, -math.inf)

@@ -26,8 +26,6 @@ _AROUND = [side for side in SIDES if side != "center"]
 _MOST_SAMPLES = 20_000
 _HIDDEN_TEXT = 4
 """A pixel of text or of a handle that a label hides counts as much as so many pixels of a line."""
-_FEW = 16
-"""Among more rectangles than this, it pays to pick out those near a label first."""
 _PALE = {"faint", "grid", "edge", "paper"}
 
 
@@ -85,7 +83,7 @@ def placed_labels(panel: Panel, taken: list[Rect]) -> list[Mark]:
     for number, (x, y, mark, wanted, gap) in enumerate(panel.labels):
         w, h = stage.size_of(mark)
         distances = (gap, gap + h, gap + 2 * h) if ink else (gap, gap + h)
-        near = taken if len(taken) <= _FEW else [other for other in taken if other.reaches(x, y, w + 3 * h + gap)]
+        near = [other for other in taken if other.reaches(x, y, w + 3 * h + gap)]
         key = (panel.name, number, wanted, gap, mark.color)
         first = (wanted, gap) if ink else stage.label_places.get(key, (wanted, gap))
         rightmost, lowest = room.right - w, room.bottom - h

@@ -51,7 +51,7 @@ class Rect(NamedTuple):
         """Whether any of these rows lies outside. A NaN, which marks a gap, does not."""
         left, top, w, h = self
         if len(xy) <= FEW_POINTS:
-            return bool([x for x, y in xy.tolist() if x < left or x > left + w or y < top or y > top + h])
+            return any(x < left or x > left + w or y < top or y > top + h for x, y in xy.tolist())
         x, y = xy[:, 0], xy[:, 1]
         low, high = np.fmin.reduce, np.fmax.reduce
         return bool(low(x) < left or high(x) > left + w or low(y) < top or high(y) > top + h)

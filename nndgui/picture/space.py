@@ -106,13 +106,12 @@ class Space(Panel):
         self._screen = gain * np.column_stack([across, -up])
         self._middle = np.array([self.area.x + self.area.w / 2, self.area.y + self.area.h / 2 - 8 * self.scale])
         self._gain = 2 * self.half / (self.hi - self.lo)
-        self._height = height
         self.under = stage.keep(("box", self.projection, repr(axes), self.scale), self._box)
         self.background(f"view of {name}")
 
     @property
     def projection(self) -> Hashable:
-        return self.area, self.view, self.camera, self._height
+        return self.area, self.view, self.camera, float(self.half[2])
 
     def boxed(self, points: Array) -> Array:
         """Points in the drawn box, whose middle is the origin."""
@@ -151,12 +150,12 @@ class Space(Panel):
         def place(points: Any) -> Array:
             return (np.asarray(points) * self.half) @ self._screen + self._middle
 
-        def write(xy: Array, text: str, size: float, color: str) -> None:
+        def write(xy: Array, text: str, size: float, color: str, *, if_room: bool = False) -> None:
             mark = Text(0, 0, text, size * FONT * self.scale, color)
             w, h = self.stage.size_of(mark)
             x = min(max(xy[0] - w / 2, self.cell.x + 3), self.cell.right - w - 3)
             rect = Rect(x, min(xy[1] - h / 2, self.cell.bottom - h - 2), w, h)
-            if color == "ink" or not any(map(rect.grown(-0.15 * h).overlap, written)):  # a number may be left out
+            if not (if_room and any(map(rect.grown(-0.15 * h).overlap, written))):
                 written.append(rect)
                 texts.append(Text(rect.x, rect.y, *mark[2:]))
 
@@ -173,7 +172,7 @@ class Space(Panel):
             found = ticks(self.lo[k], self.hi[k], length / (60 * self.scale), False, axis.whole)
             for value, text in (found if axis.ticks is None else axis.ticks.items()) if length > 40 else ():
                 at = along * (2 * (value - self.lo[k]) / (self.hi[k] - self.lo[k]) - 1)
-                write(place(edge + at * 0.94) + 16 * out, text, 0.8, "muted")
+                write(place(edge + at * 0.94) + 16 * out, text, 0.8, "muted", if_room=True)
                 corner = far * (1 - along) + at
                 lines += [place([corner, corner * (1 - 2 * other)]) for other in np.eye(3) if not other[k]]
             spot = place(edge) + 40 * out if k < 2 else place(edge + along) + 7 * out - (0, 15 * self.scale)

@@ -11,6 +11,8 @@ from PySide6.QtGui import QRegion
 from nndgui.kit.typeset import measure
 from nndgui.picture.marks import POINT, AxisStart, Clip, Fill, Image, Mark, Markers, Rect, Rounded, Stroke, Text
 
+from .markers import marker_reach
+
 _MOST_MEASURED = 24
 """Where more marks than this have changed, finding their bounds costs more than repainting all that they are cut to."""
 _MOST_BYTES_MEASURED = 40 * POINT.size
@@ -54,7 +56,9 @@ def _measured(mark: Text | Rounded | Stroke | Markers | Fill) -> QRect | None:
         x, y = numbers[::2], numbers[1::2]
         left, top = min(x), min(y)
         w, h = max(x) - left, max(y) - top
-        pad = mark.width if isinstance(mark, Stroke) else 0.7 * mark.size + 4 if isinstance(mark, Markers) else 0
+        pad = (
+            mark.width if isinstance(mark, Stroke) else marker_reach(mark.size) + 1 if isinstance(mark, Markers) else 0
+        )
     if not abs(left) + abs(top) + w + h < _FARTHEST:
         return None
     pad += _FRINGE

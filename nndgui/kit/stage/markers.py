@@ -73,10 +73,15 @@ def _draw(painter: QPainter, mark: Markers, dark: bool) -> None:
         _shape(painter, shape, r)
 
 
+def marker_reach(size: float) -> float:
+    """How far from its middle a marker of this size may be painted."""
+    return 0.7 * size + 3
+
+
 @lru_cache(1024)
 def _stamp(shape: str, size: float, color: str, alpha: float, hollow: bool, dark: bool, ratio: float) -> Stamp:
     mark = Markers(b"", shape, size, color, alpha, hollow)
-    return stamped(lambda painter: _draw(painter, mark, dark), 0.7 * size + 3, ratio)
+    return stamped(lambda painter: _draw(painter, mark, dark), marker_reach(size), ratio)
 
 
 def _in_view(mark: Markers, clip: Rect) -> Array:

@@ -130,12 +130,8 @@ class Menu(QComboBox):
 class ScrollBar(QScrollBar):
     """A thin bar that is blank while all is in view. Side panels always keep its room, so that text wraps alike."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._hint = QSize(theme().px(9), theme().px(9))
-
     def sizeHint(self) -> QSize:
-        return self._hint
+        return QSize(theme().px(9), theme().px(9))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionSlider()

@@ -58,7 +58,7 @@ class FlatSlider(QSlider):
         look = theme()
         y, r, thickness = look.px(10), look.px(7), look.px(4)
         left, right = self.x_at(0), self.x_at(1)
-        here = left + (right - left) * (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        here = self.x_at((self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1))
         color = "accent" if self.isEnabled() else "faint"
         with QPainter(self) as painter:
 
