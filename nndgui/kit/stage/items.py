@@ -1,4 +1,4 @@
-"""The pyqtgraph items of a plot. Each shows a stretch of its panel's marks."""
+"""The pyqtgraph items of a plot. Each shows one of its panel's marks, or those of an axis."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
 from nndgui.engine.arrays import Array
 from nndgui.kit.theme import theme
-from nndgui.picture.marks import AxisStart, Image, Markers, Rect, Stroke
+from nndgui.picture.marks import AxisStart, Image, Mark, Markers, Rect, Stroke
 
 from .painting import Painting, color_table
 from .strokes import segments_and_pen
@@ -29,56 +29,54 @@ _VISIBILITY = QGraphicsItem.GraphicsItemChange.ItemVisibleHasChanged
 _CHANGES_OF_LOOK = {
     QGraphicsItem.GraphicsItemChange.ItemSceneHasChanged,
     QGraphicsItem.GraphicsItemChange.ItemOpacityHasChanged,
-    QGraphicsItem.GraphicsItemChange.ItemZValueHasChanged,
 }
 
 
 class Part(_Item):
-    """What all items of a plot share. Unless a subclass knows better, it paints its marks as they are."""
+    """What all items of a plot share. Their layer has them draw, which costs less than a call from Qt for each."""
 
     def __init__(self, box: PlotBox, **options: Any) -> None:
         self.box = box
-        self.start = self.stop = 0
-        """Which of the panel's marks it stands for."""
+        self.mark: Any = None
         super().__init__(**options)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
 
-    def draw(self, painting: Painting, start: int, stop: int) -> None:
-        """Paint these of its marks. The painter measures in the stage's pixels."""
-        painting.paint_between(self.box.cell, self.box.marks, start, stop)
+    def show_mark(self, mark: Any) -> None:
+        raise NotImplementedError
+
+    def draw(self, painting: Painting, marks: list[Mark]) -> None:
+        """Paint these of its marks. The painter measures in the stage's pixels, and is clipped as they are."""
+        painting.paint_marks(marks)
+
+    def draw_as_altered(self, painting: Painting, marks: list[Mark]) -> None:
+        """The same, where a script may have hidden, removed or faded the item."""
+        if self.scene() and self.isVisible():
+            painting.painter.setOpacity(self.effectiveOpacity())
+            self.draw(painting, marks)
+            painting.painter.setOpacity(1)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        if self.box.layer:
-            self.box.layer.paint_part(self, painter)
+        """An exporter that visits every item has had this one from its layer."""
 
     def update(self, *region: Any) -> None:
-        """The layer knows which pixels a new frame changes, so only a script's change repaints the whole item."""
-        if not self.box.arranging:
-            self.box.altered = True
-            super().update(*region)
+        self.box.item_changed()
 
     def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
-        hidden = change is _VISIBILITY and not value  # Qt also reports every new item as shown, a turn later
-        if (hidden or change in _CHANGES_OF_LOOK) and not self.box.arranging:
-            self.box.altered = True
+        # Qt also reports every new item as shown, a turn later.
+        if change in _CHANGES_OF_LOOK or (change is _VISIBILITY and (self.box.altered or not value)):
+            self.box.item_changed()
         return value
-
-
-class Painted(Part, QGraphicsObject):
-    """What lies between and over the data: text, handles, arrows, rules and shading."""
-
-    def boundingRect(self) -> QRectF:
-        return self.box.cell_in_data
 
 
 class Axis(Part, pg.AxisItem):  # type: ignore[misc]
     """The grid lines, numbers and title of an axis. They are typeset and placed by the picture, as in an export."""
 
+    mark: AxisStart | None
+
     def __init__(self, box: PlotBox, side: str) -> None:
-        self.mark: AxisStart | None = None
         self._bounds = QRectF()
         super().__init__(box, orientation=side)
         self.setParentItem(box)
-        self.setZValue(-2 if side == "bottom" else -1)
         self.linkToView(box)
 
     def place(self, area: Rect, cell: Rect) -> None:
@@ -118,11 +116,6 @@ class Axis(Part, pg.AxisItem):  # type: ignore[misc]
 
 class DataPart(Part):
     """An item that shows one mark, in data coordinates."""
-
-    mark: Any = None
-
-    def show_mark(self, mark: Any) -> None:
-        raise NotImplementedError
 
     def informViewBoundsChanged(self) -> None:
         """The picture sets the range, so the box need not hear of new data."""
@@ -171,14 +164,13 @@ class Curve(_Points, pg.PlotCurveItem):  # type: ignore[misc]
             self._pen = pen
             self.setPen(pen)
 
-    def draw(self, painting: Painting, start: int, stop: int) -> None:
+    def draw(self, painting: Painting, marks: list[Mark]) -> None:
         """While it paints, pyqtgraph is given the segments in view: it would lose dashes and stall on far points."""
         if self.xData is None:
             return
         whole = self.xData, self.yData, self.opts["connect"]
         self.xData, self.yData = self._segments.reshape(-1, 2).T
         self.opts["connect"] = "pairs"
-        painting.clip_to(self.box.area)
         try:
             pg.PlotCurveItem.paint(self, painting.painter, None, None)
         finally:
@@ -215,11 +207,10 @@ class Scatter(_Points, pg.ScatterPlotItem):  # type: ignore[misc]
     def updateSpots(self, dataSet: Any = None) -> None:
         """All spots look alike, so none needs a symbol of its own."""
 
-    def draw(self, painting: Painting, start: int, stop: int) -> None:
+    def draw(self, painting: Painting, marks: list[Mark]) -> None:
         markers = self.mark
         if not self._spots_are_due:  # a script may have changed them
             markers = markers._replace(xy=self.box.to_pixels(*self.getData()).tobytes())
-        painting.clip_to(self.box.area)
         painting.markers(markers)
 
 
@@ -238,9 +229,8 @@ class HeatMap(DataPart, pg.ImageItem):  # type: ignore[misc]
         form = QImage.Format.Format_ARGB32_Premultiplied  # Qt scales no other as fast
         self.qimage: QImage | None = self.qimage and self.qimage.convertToFormat(form)
 
-    def draw(self, painting: Painting, start: int, stop: int) -> None:
+    def draw(self, painting: Painting, marks: list[Mark]) -> None:
         painter = painting.painter
-        painting.clip_to(self.box.area)
         painter.save()
         painter.setWorldTransform(self.sceneTransform(), True)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QDataStream, QRectF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QRegion
 
 from nndgui.engine.arrays import Array
@@ -27,39 +27,38 @@ _NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Painting:
-    """`vector` keeps every mark a true shape, for SVG and PDF. Small marks outside `exposed` are passed over.
+    """`vector` keeps every mark a true shape, for SVG and PDF.
 
-    On a `fine` screen the edges of facets and tiles are not smoothed, which halves their cost.
+    Painting `on_screen` at a high resolution does not smooth the edges of facets and tiles, which halves their cost.
     """
 
-    def __init__(
-        self, painter: QPainter, dark: bool, vector: bool = False, exposed: QRegion | None = None, fine: bool = False
-    ) -> None:
-        self.dark, self.vector = dark, vector
-        self._exposed, self._fine = exposed, fine
-        self._ratio = painter.device().devicePixelRatioF()
+    def __init__(self, painter: QPainter, dark: bool, vector: bool = False, on_screen: bool = False) -> None:
+        self.painter, self.dark, self.vector = painter, dark, vector
+        self.ratio = painter.device().devicePixelRatioF()
         self.clip = _NOWHERE
-        self.go_on_with(painter)
-
-    def go_on_with(self, painter: QPainter) -> None:
-        """Qt hands each item a painter that has forgotten what the last one set."""
-        self.painter = painter
+        self.exposed: QRegion | None = None
+        """Small marks outside it are passed over."""
+        self._fine = on_screen and self.ratio >= 2
         painter.setRenderHint(_SMOOTH)
 
     def paint(self, cell: Rect, marks: Sequence[Mark]) -> None:
         """Paint the layer in `cell`."""
+        self.clip_to(cell)
         with np.errstate(all="ignore"):
-            self.paint_between(cell, marks, 0, len(marks))
+            self.paint_marks(marks)
         self.painter.setClipping(False)
 
-    def paint_between(self, cell: Rect, marks: Sequence[Mark], start: int, stop: int) -> None:
-        """Paint only `marks[start:stop]`. The painter stays clipped."""
-        clips = [mark.rect for mark in marks[:start] if type(mark) is Clip]
-        self.clip_to(clips[-1] if clips else cell)
-        exposed = self._exposed
-        for mark in marks[start:stop]:
+    def paint_marks(self, marks: Sequence[Mark]) -> None:
+        exposed = self.exposed
+        for mark in marks:
             if exposed is None or (found := bounds(mark)) is None or exposed.intersects(found):
                 _PAINTERS[type(mark)](self, mark)
+
+    def lay_ground(self, pixels: QRect) -> None:
+        """The window's colour. Its edges are not smoothed, since nothing lies under it."""
+        self.painter.setRenderHint(_SMOOTH, False)
+        self.painter.fillRect(pixels, qcolor("window", self.dark))
+        self.painter.setRenderHint(_SMOOTH)
 
     def clip_to(self, rect: Rect) -> None:
         self.clip = rect
@@ -72,7 +71,7 @@ class Painting:
         if self.vector:
             paint_markers(self.painter, mark, self.clip, self.dark)
         else:
-            stamp_markers(self.painter, mark, self.clip, self.dark, self._ratio)
+            stamp_markers(self.painter, mark, self.clip, self.dark, self.ratio)
 
     def _fill(self, mark: Fill) -> None:
         painter, path, room = self.painter, QPainterPath(), self.clip.grown(8 if self.vector else SLACK)

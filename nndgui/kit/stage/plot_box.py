@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,13 +15,10 @@ from nndgui.engine.arrays import Array
 from nndgui.picture.marks import AxisStart, Clip, Image, Mark, Markers, Rect, Stroke
 from nndgui.picture.plot import Plot, View
 
-from .items import Axis, Curve, DataPart, HeatMap, Painted, Part, Scatter
+from .items import Axis, Curve, HeatMap, Part, Scatter
 
-if TYPE_CHECKING:
-    from .repainting import CachedLayer
-
-_LOWEST = -1e6
-"""The z value of a plot's first item. What a script adds starts at 0."""
+Stretch = tuple[int, int, Part]
+"""An item, after the start and stop of the marks that it shows."""
 _DICTATED = {"targetRange", "viewRange", "xInverted", "yInverted", "logMode"}
 """What the picture sets of a ViewBox's state."""
 _DECIDING = {Clip, AxisStart, Stroke, Markers, Image}
@@ -43,7 +39,6 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
         self.setFlag(_Flag.ItemHasNoContents)
         self.setFlag(_Flag.ItemClipsChildrenToShape, False)  # axes, title and handles reach beyond it
         self.borderRect.hide()
-        self.layer: CachedLayer | None = None
         self.zoomed: Callable[[str, View], None] | None = None
         """Is told when a script sets the range."""
         self.scripted = False
@@ -53,9 +48,9 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
         self.altered = False
         """Whether a script has changed one of the plot's own items, so that no copy of their pixels can be trusted."""
         self.cell = self.area = Rect(0, 0, 1, 1)
-        self.cell_in_data = self.area_in_data = QRectF()
+        self.area_in_data = QRectF()
         self.marks: Sequence[Mark] = ()
-        self.parts: list[Part] = []
+        self.parts: list[Stretch] = []
         """The plot's own items, from back to front."""
         self._idle: dict[type, list[Part]] = defaultdict(list)
         """Items that have left the plot, by kind. They serve again, which is quicker than making new ones."""
@@ -100,6 +95,13 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
 
     # For items
 
+    def item_changed(self) -> None:
+        """The layer knows which pixels a new frame changes, so only a script's change repaints the whole plot."""
+        if not self.arranging:
+            self.altered = True
+            if scene := self.scene():
+                scene.update(QRectF(*self.cell))
+
     def to_pixels(self, x: Array, y: Array) -> Array:
         """Rows of places on the stage. A QTransform would lose digits in a deep zoom."""
         xy = np.empty((len(x), 2))
@@ -115,7 +117,8 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
 
     # For the layer
 
-    def enter(self, scene: QGraphicsScene) -> None:
+    def enter(self, scene: QGraphicsScene, zoomed: Callable[[str, View], None]) -> None:
+        self.zoomed = zoomed
         with self._arranging():
             scene.addItem(self)
 
@@ -134,7 +137,7 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
         self.cell, self.area, self._view = cell, area, view
         left, right, bottom, top = view
         self._origin, self._gain = (left, top), (area.w / (right - left), area.h / (bottom - top))
-        self.cell_in_data, self.area_in_data = self.to_data(cell).normalized(), self.to_data(area).normalized()
+        self.area_in_data = self.to_data(area).normalized()
         with self._arranging():
             if resized:
                 self.setGeometry(QRectF(*area))
@@ -149,13 +152,12 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
         return True
 
     def _show_marks(self, marks: Sequence[Mark], moved: bool) -> None:
-        """Give each axis, curve, set of markers and heat map an item, and the marks between them painted ones."""
+        """Give each axis, curve, set of markers and heat map an item."""
         self.marks = marks
-        unused: dict[type, list[Any]] = {Painted: [], Curve: [], Scatter: [], HeatMap: [], Axis: []}
-        part: Any
-        for part in reversed(self.parts):
+        unused: dict[type, list[Part]] = {Curve: [], Scatter: [], HeatMap: [], Axis: []}
+        for _start, _stop, part in reversed(self.parts):
             unused[type(part)].append(part)
-        before, self.parts = self.parts, []
+        self.parts = []
         for kind, start, stop in _stretches(marks, self.area):
             mark, is_due = marks[start], moved
             if type(mark) is AxisStart:
@@ -164,19 +166,18 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
                 part = unused[kind].pop()
             else:
                 part, is_due = self._adopted(self._free_part(kind)), True
-            if kind is not Painted and (is_due or (part.mark is not mark and part.mark != mark)):
+            if is_due or (part.mark is not mark and part.mark != mark):
                 part.show_mark(mark)
-                if self.altered and kind is not Axis and part.scene() is None:
+                if kind is not Axis and self.altered and part.scene() is None:
                     self._adopted(part)  # what a script has removed is no longer what it shows
-            part.start, part.stop = start, stop
-            self.parts.append(part)
-        if self.parts != before:
-            self._restack(before)
+            self.parts.append((start, stop, part))
+        for part in (*unused[Curve], *unused[Scatter], *unused[HeatMap]):
+            self._retire(part)
 
     def leave(self) -> None:
         """Leave the scene. A box that no script has touched is kept for the next plot, of whatever demo."""
         self.scripted |= self.altered or self._settings() != self._as_made
-        self.layer = self.zoomed = self._view = None
+        self.zoomed = self._view = None
         self.marks = ()
         with self._arranging():
             if scene := self.scene():
@@ -192,22 +193,16 @@ class PlotBox(pg.ViewBox):  # type: ignore[misc]
     def _free_part(self, kind: type[Part]) -> Part:
         return self._idle[kind].pop() if self._idle[kind] and not (self.scripted or self.altered) else kind(self)
 
-    def _adopted(self, part: Part) -> Any:
+    def _adopted(self, part: Part) -> Part:
         part.setParentItem(self.childGroup)
-        if isinstance(part, DataPart):
-            self.addedItems.append(part)
+        self.addedItems.append(part)
         return part
 
-    def _restack(self, before: list[Part]) -> None:
-        for part in set(before) - set(self.parts):
-            part.start = part.stop = 0
-            if not isinstance(part, Axis) and part.scene() is self.scene():
-                self.removeItem(part)
-                if not (self.scripted or self.altered):
-                    self._idle[type(part)].append(part)
-        for place, part in enumerate(self.parts):
-            if not isinstance(part, Axis) and part.zValue() != _LOWEST + place:
-                part.setZValue(_LOWEST + place)
+    def _retire(self, part: Part) -> None:
+        if part.scene() is self.scene():
+            self.removeItem(part)
+            if not (self.scripted or self.altered):
+                self._idle[type(part)].append(part)
 
     @contextmanager
     def _arranging(self) -> Iterator[None]:
@@ -224,28 +219,18 @@ def free_box(name: str) -> PlotBox:
     return box
 
 
-def _stretches(marks: Sequence[Mark], area: Rect) -> Iterator[tuple[Any, int, int]]:
-    """The kind of item, and the start and stop of its marks. What precedes the first is left to the layer."""
-    done, inside = 0, False
-    for index in [k for k, mark in enumerate(marks) if type(mark) in _DECIDING]:
-        mark, stop = marks[index], index + 1
-        kind: type[Part]
+def _stretches(marks: Sequence[Mark], area: Rect) -> Iterator[tuple[type[Part], int, int]]:
+    """The kind of each item, and the start and stop of its marks."""
+    inside = False
+    for index, mark in enumerate(marks):
+        kind = type(mark)
+        if kind not in _DECIDING:
+            continue
         if type(mark) is Clip:
             inside = mark.rect == area
-            continue
-        if type(mark) is AxisStart:
-            kind, stop = Axis, stop + mark.length
-        elif not inside:
-            continue
-        elif type(mark) is Image:
-            kind = HeatMap
-        elif mark.data is not None:  # type: ignore[union-attr]
-            kind = Curve if type(mark) is Stroke else Scatter
-        else:
-            continue
-        if 0 < done < index:
-            yield Painted, done, index
-        yield kind, index, stop
-        done = stop
-    if 0 < done < len(marks):
-        yield Painted, done, len(marks)
+        elif type(mark) is AxisStart:
+            yield Axis, index, index + 1 + mark.length
+        elif inside and kind is Image:
+            yield HeatMap, index, index + 1
+        elif inside and mark.data is not None:  # type: ignore[union-attr]
+            yield Curve if kind is Stroke else Scatter, index, index + 1

@@ -6,48 +6,78 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QGraphicsObject
 
 from nndgui.kit.theme import theme
-from nndgui.picture.marks import Mark, Rect
+from nndgui.picture.marks import Clip, Mark, Rect
 
 from .bounds import differing
 from .painting import Painting
 
 if TYPE_CHECKING:
-    from .items import Part
     from .plot_box import PlotBox
 
 
-class CachedLayer(QGraphicsObject):
-    """A panel on screen. Of a plot it paints only the card, and the items of its `box` follow.
+class Backdrop(QGraphicsObject):
+    """The one item of the scene that Qt paints, apart from a script's. It paints the panels, and they their items."""
 
-    Items that have stood still paint into the pixmap, and then have nothing to do until they change.
+    def __init__(self, failed: Callable[[Exception], None]) -> None:
+        super().__init__()
+        self._failed = failed
+        self.layers: dict[str, CachedLayer] = {}
+        self.exposed: QRegion | None = None
+        """The part that the view is repainting. None while a script renders the scene, perhaps as vectors."""
+        self._bounds = QRectF()
+        self._covered = QRegion()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def cover(self, stage: QRect) -> None:
+        self.prepareGeometryChange()
+        self._bounds = QRectF(stage)
+
+    def lay_out(self, cells: dict[str, Rect]) -> None:
+        """Make an empty layer for each cell."""
+        self.layers = {name: CachedLayer(cell) for name, cell in cells.items()}
+        self._covered = QRegion()
+        for cell in cells.values():
+            self._covered += QRect(*map(int, cell))
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        in_view = self.exposed is not None
+        exposed = QRegion(self._bounds.toRect()) if self.exposed is None else self.exposed
+        try:
+            painting = Painting(painter, theme().dark, on_screen=True)
+            if not (gaps := exposed.subtracted(self._covered)).isEmpty():
+                painter.setClipRegion(gaps)
+                painting.lay_ground(gaps.boundingRect())
+            for layer in self.layers.values():
+                layer.paint(painting, exposed, may_copy=in_view)
+        except Exception as error:  # one that left a paint event could crash PySide
+            self._failed(error)
+
+
+class CachedLayer:
+    """A panel on screen. Marks that have stood still go into its pixmap, and are not painted again until they change.
+
+    In a plot, the items of its `box` paint the marks that they stand for.
     """
 
-    def __init__(self, cell: Rect, exposed: Callable[[], QRegion], failed: Callable[[Exception], None]) -> None:
-        """`exposed` gives the part of the stage that is being repainted."""
-        super().__init__()
-        self.cell, self._exposed, self._failed = cell, exposed, failed
+    def __init__(self, cell: Rect) -> None:
+        self.cell = cell
         self.marks: list[Mark] = []
         self.box: PlotBox | None = None
-        self._bounds = QRectF(*cell)
-        self._pixels = self._bounds.toAlignedRect()
+        self._pixels = QRectF(*cell).toAlignedRect()
+        self._whole = QRegion(self._pixels)
         self._pixmap: QPixmap | None = None
         self._corner = QPointF()
         self._held = 0
         """How many marks the pixmap shows."""
         self._steady = [0]
         """How many marks stayed the same in each of the latest changes."""
-        self._copied = 0
-        """How many marks the present repaint has taken from the pixmap."""
-        self._to_device = QTransform()
-        self._painting: Painting | None = None
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
 
     def replace(self, marks: list[Mark]) -> QRegion:
         """Take the marks of a new frame, unless they equal the last. Returns the part that looks different."""
@@ -63,49 +93,25 @@ class CachedLayer(QGraphicsObject):
             self._held = 0
         return differing(old, marks, changed, self.cell)
 
-    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        """Without a `widget`, a script is rendering the scene, perhaps enlarged or as vectors."""
-        seen = self._exposed() & self._pixels if widget else QRegion(self._pixels)
+    def paint(self, painting: Painting, exposed: QRegion, may_copy: bool) -> None:
+        seen = exposed.intersected(self._pixels)
         if seen.isEmpty():
-            self._copied = len(self.marks)
             return
-        self._to_device, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
-        exposed = seen if seen.rectCount() > 1 or seen.boundingRect() != self._pixels else None
-        painter.setClipRect(self._pixels)  # within a single rectangle Qt copies a pixmap directly, and not span by span
-        try:
-            is_cached = widget and not (self.box and self.box.altered)
-            self._copied = self._copy_steady(painter, ratio) if is_cached else 0
-            if not self._copied:
-                painter.fillRect(self._bounds, theme().color("window"))
-            # Only now are edges smoothed. The ground must cover whole pixels, since nothing lies under it.
-            self._painting = painting = Painting(painter, theme().dark, exposed=exposed, fine=ratio >= 2)
-            if self._copied < self._own:
-                painting.paint_between(self.cell, self.marks, self._copied, self._own)
-        except Exception as error:  # one that left a paint event could crash PySide
-            self._failed(error)
+        painting.exposed = None if seen == self._whole else seen
+        painting.clip_to(self.cell)  # within a single rectangle Qt copies a pixmap directly, and not span by span
+        is_trusted = may_copy and not (self.box and self.box.altered)
+        copied = self._copy_steady(painting) if is_trusted else 0
+        if not copied:
+            painting.lay_ground(self._pixels)
+        if copied < len(self.marks):
+            self._paint_between(painting, copied, len(self.marks))
 
-    def paint_part(self, part: Part, painter: QPainter) -> None:
-        """Paint what the pixmap does not show of an item. Qt has painted the layer just before."""
-        if part.stop <= self._copied or not self._painting:
-            return
-        painter.setWorldTransform(self._to_device)
-        self._painting.go_on_with(painter)
-        try:
-            part.draw(self._painting, max(part.start, self._copied), part.stop)
-        except Exception as error:
-            self._failed(error)
-
-    @property
-    def _own(self) -> int:
-        """How many marks belong to no item."""
-        return self.box.parts[0].start if self.box and self.box.parts else len(self.marks)
-
-    def _copy_steady(self, painter: QPainter, ratio: float) -> int:
+    def _copy_steady(self, painting: Painting) -> int:
         """Bring the pixmap up to date and paint it. Returns how many marks it shows."""
-        cell, steady = self.cell, min(self._steady)
+        cell, steady, ratio = self.cell, min(self._steady), painting.ratio
         # The pixmap starts on a whole device pixel, so that it is copied and not resampled.
-        on_device = painter.deviceTransform().map(QPointF(cell.x, cell.y))
-        corner = QPointF(cell.x - on_device.x() % 1 / ratio, cell.y - on_device.y() % 1 / ratio)
+        left, top = painting.painter.deviceTransform().map(float(cell.x), float(cell.y))
+        corner = QPointF(cell.x - left % 1 / ratio, cell.y - top % 1 / ratio)
         if self._pixmap is not None and (self._pixmap.devicePixelRatio(), self._corner) != (ratio, corner):
             self._pixmap, self._held = None, 0
         self._corner = corner
@@ -117,15 +123,22 @@ class CachedLayer(QGraphicsObject):
                 self._pixmap.fill(theme().color("window"))
             with QPainter(self._pixmap) as onto_pixmap:
                 onto_pixmap.translate(-corner)
-                self._paint_between(Painting(onto_pixmap, theme().dark, fine=ratio >= 2), self._held, steady)
+                self._paint_between(Painting(onto_pixmap, painting.dark, on_screen=True), self._held, steady)
             self._held = steady
         if self._held and self._pixmap is not None:
-            painter.drawPixmap(corner, self._pixmap)
+            painting.painter.drawPixmap(corner, self._pixmap)
         return self._held
 
     def _paint_between(self, painting: Painting, start: int, stop: int) -> None:
-        if start < self._own:
-            painting.paint_between(self.cell, self.marks, start, min(stop, self._own))
-        for part in self.box.parts if self.box else ():
-            if part.start < stop and part.stop > start:
-                part.draw(painting, max(part.start, start), min(part.stop, stop))
+        marks = self.marks
+        is_altered = self.box and self.box.altered
+        clips = [mark.rect for mark in marks[:start] if type(mark) is Clip]
+        painting.clip_to(clips[-1] if clips else self.cell)
+        for first, last, part in self.box.parts if self.box else ():
+            if first < stop and last > start:
+                if start < first:
+                    painting.paint_marks(marks[start:first])
+                draw = part.draw_as_altered if is_altered else part.draw
+                draw(painting, marks[max(first, start) : min(last, stop)])
+                start = last
+        painting.paint_marks(marks[start:stop])

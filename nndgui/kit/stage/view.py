@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -17,7 +17,6 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
-    QPainter,
     QPaintEvent,
     QRegion,
     QResizeEvent,
@@ -40,14 +39,14 @@ from nndgui.picture.plot import View
 
 from .gestures import Gestures, Held
 from .plot_box import PlotBox, free_box
-from .repainting import CachedLayer
+from .repainting import Backdrop, CachedLayer
 from .trackpad import NOTCH, slide_of, zoom_of
 
 E = TypeVar("E")
 REST_MS = 250
 """A picture that has not changed for so long is at rest."""
 _LOWEST = -1e4
-"""The z value of the first panel. What a script adds starts at 0."""
+"""The z value of the backdrop. What a script adds starts at 0."""
 
 
 def _guarded(handler: Callable[[StageView, E], None]) -> Callable[[StageView, E], None]:
@@ -75,13 +74,11 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
         """Multiplies the theme's scale factor."""
         self.paint_seconds = 0.0
         """How long the last repaint took."""
-        self.layers: dict[str, CachedLayer] = {}
-        """What is on screen, by panel."""
         self.boxes: dict[str, PlotBox] = {}
         """The box of each plot on screen, and of any other that a script may hold."""
-        self._exposed = QRegion()
-        self._covered = QRegion()
-        """The cells of the layers."""
+        self._backdrop = Backdrop(self.failed.emit)
+        self._backdrop.setZValue(_LOWEST)
+        self.scene().addItem(self._backdrop)
         self._editor: Field | None = None
         self._size = 0, 0, 0.0
         self._resting = QTimer(self, singleShot=True, interval=REST_MS)
@@ -97,6 +94,11 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.clear()
+
+    @property
+    def layers(self) -> dict[str, CachedLayer]:
+        """What is on screen, by panel."""
+        return self._backdrop.layers
 
     @property
     def plots(self) -> dict[str, PlotBox]:
@@ -141,22 +143,13 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
 
     def _lay_out(self, cells: dict[str, Rect]) -> None:
         """Make an empty layer for each cell. A plot that stays keeps its box."""
-        old, self.layers, self._covered = self.layers, {}, QRegion()
-        for place, (name, cell) in enumerate(cells.items()):
-            self.layers[name] = layer = CachedLayer(cell, lambda: self._exposed, self.failed.emit)
-            layer.setZValue(_LOWEST + place)
-            self.scene().addItem(layer)
-            self._covered += QRect(*map(int, cell))
+        old = self.layers
+        self._backdrop.lay_out(cells)
         for name, layer in old.items():
             if layer.box and name in cells:
-                self._attach(layer.box, self.layers[name])
+                self.layers[name].box = layer.box
             elif layer.box:
                 self._detach(name, layer)
-            self.scene().removeItem(layer)
-
-    def _attach(self, box: PlotBox, layer: CachedLayer) -> None:
-        layer.box, box.layer, box.zoomed = box, layer, self._zoomed_by_script
-        box.setZValue(layer.zValue() + 0.5)
 
     def _detach(self, name: str, layer: CachedLayer) -> None:
         box, layer.box = self.boxes[name], None
@@ -175,9 +168,9 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
         if not layer.box:
             if name not in self.boxes:
                 self.boxes[name] = free_box(name)
-            self._attach(self.boxes[name], layer)
-            self.boxes[name].enter(self.scene())
-        self.boxes[name].show_plot(panel, layer.marks)
+            layer.box = self.boxes[name]
+            layer.box.enter(self.scene(), self._zoomed_by_script)
+        layer.box.show_plot(panel, layer.marks)
         return changed
 
     def _zoomed_by_script(self, name: str, view: View) -> None:
@@ -185,23 +178,18 @@ class StageView(pg.GraphicsView):  # type: ignore[misc]
             self.host.edit(plot.zoom_to(view))
             self.host.redraw()
 
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        if not (gaps := self._exposed.subtracted(self._covered)).isEmpty():
-            painter.setClipRegion(gaps)
-            painter.fillRect(gaps.boundingRect(), theme().color("window"))
-            painter.setClipping(False)
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._exposed, started = event.region(), perf_counter()
+        self._backdrop.exposed, started = event.region(), perf_counter()
         with np.errstate(all="ignore"):
             super().paintEvent(event)
-        self._exposed, self.paint_seconds = QRegion(self.viewport().rect()), perf_counter() - started
+        self._backdrop.exposed, self.paint_seconds = None, perf_counter() - started
         self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if event is None:  # pyqtgraph's constructor calls it so
             return
         self.scene().setSceneRect(self.viewport().rect())
+        self._backdrop.cover(self.viewport().rect())
         self._close_editor()
         self.host.redraw()
 
