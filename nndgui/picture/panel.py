@@ -297,14 +297,15 @@ class Panel(Sketch):
                 return broken
         return self.stage.fitted(whole, width)
 
-    def _heading(self) -> tuple[list[Mark], int]:
-        """The title and the legend, which flows on into further rows where it must, and their height."""
+    def _heading(self) -> tuple[list[Mark], list[Mark], int]:
+        """The title, the legend, which flows on into further rows where it must, and their height."""
         s = self.stage.scale
         left, right, top = self.cell.x + 11 * s, self.cell.right - 10 * s, self.cell.y + 7 * s
-        marks: list[Mark] = []
+        titles: list[Mark] = []
+        legend: list[Mark] = []
         x, row = left, 17 * s
         if self.title:
-            marks.append(title := self._title(left, top, right - left))
+            titles.append(title := self._title(left, top, right - left))
             wide, high = self.stage.size_of(title)
             x += (right - left if title.wrap else wide) + 16 * s
             top += high - self.stage.size_of(title._replace(wrap=0))[1]
@@ -318,18 +319,18 @@ class Panel(Sketch):
         for (key, text), width in zip(entries, widths, strict=True):
             if x + width - 10 * s > right + 0.5 and x > left:
                 x, top = left, top + row
-            marks += [_swatch(key, x, top + 8 * s, s), Text(x + 23 * s, top + 1 * s, *text[2:])]
+            legend += [_swatch(key, x, top + 8 * s, s), Text(x + 23 * s, top + 1 * s, *text[2:])]
             x += width
-        return marks, round(top + row - self.cell.y) if marks else 0
+        return titles, legend, round(top + row - self.cell.y) if titles or legend else 0
 
     def finish(self) -> list[Mark]:
-        """All marks from back to front."""
+        """All marks from back to front. The legend changes least, so it comes early and stays in the panel's pixmap."""
         look = ("heading", self.cell, self.title, self.stage.scale, *self.keys.values())
-        heading, self.stage.headers[self.name] = self.stage.keep(look, self._heading)
+        title, legend, self.stage.headers[self.name] = self.stage.keep(look, self._heading)
         s, (x, y, w, h) = self.stage.scale, self.cell
         card = Rounded(Rect(x + 0.5, y + 0.5, w - 1, h - 1), 8 * s, "paper", 1.0, "edge", 1.0)
         labels = placed_labels(self, self._taken) if self.labels else []
-        return [card, *self.under, Clip(self.area), *self.marks, Clip(self.cell), *heading, *labels, *self.over]
+        return [card, *legend, *self.under, Clip(self.area), *self.marks, Clip(self.cell), *title, *labels, *self.over]
 
 
 def _swatch(key: Key, x: float, y: float, s: float) -> Mark:

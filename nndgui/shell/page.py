@@ -37,7 +37,7 @@ from .side import Side, Strip
 from .timeline import Timeline
 
 DETAILS_MS = 8
-"""The working follows the picture by this much, so that it never holds a frame up."""
+"""The working, and the menus after a gesture, follow the picture by this much, so that they never hold a frame up."""
 ROOM_FOR_SOURCE = 1150
 """On a narrower page the title needs the place of the demo's code and page number."""
 
@@ -66,6 +66,7 @@ class Page(QWidget):
         self._demo: Demo[Any] | None = None
         self._awaited = False
         self._told: object = None
+        self._switched: object = None
         self._few = few_controls
         self.prompts = not presenting
         """Whether the first thing to grab says so."""
@@ -104,7 +105,7 @@ class Page(QWidget):
 
         player.trail = lambda: pinned(self.view.stage, demo, demo.trails)
         player.paint_seconds = lambda: self.view.paint_seconds
-        player.committed.connect(self._committed)
+        player.committed.connect(self._details.start)
         self.view.painted.connect(self._details.start, Qt.ConnectionType.SingleShotConnection)
         self.view.painted.connect(player.make_way)
         player.said.connect(self._say)
@@ -145,7 +146,8 @@ class Page(QWidget):
     # Showing
 
     def _show(self, at: Moment[Any] | None) -> None:
-        self.stack.setCurrentIndex(0)
+        if self.fault:
+            self.stack.setCurrentIndex(0)
         self._show_problem()
         if at is None:  # the last picture stays until there is a new one
             if self.timeline:
@@ -158,16 +160,25 @@ class Page(QWidget):
             is_fresh = not (self.session.can_undo or self.session.in_gesture)
             stage.prompting = self.prompts and is_fresh and not at.asking
             self.view.show_moment(at)
-            self.figures.refresh()
-        self.ask.setChecked(at.asking)
         if self.timeline:
             self.timeline.show_moment(at)
         self._show_controls(at.demo)
-        self.pin.setEnabled(can_pin(self.view.stage))
-        self.unpin.setEnabled(bool(PINS.of(at.display) or INK.of(at.display)))
+        self._show_switches(at)
         if self.view.paint_seconds and not self._details.isActive():  # a page's first picture goes ahead of them
             self._details.start()
         self._tell()
+
+    def _show_switches(self, at: Moment[Any]) -> None:
+        """The buttons that tell of the picture. Few frames change them."""
+        stage = self.view.stage
+        figures = (len(stage.figures), len(stage.usual_figures), len(stage.shown_figures))
+        asking, has_curves, has_pins = at.asking, can_pin(stage), bool(PINS.of(at.display) or INK.of(at.display))
+        if (switches := (figures, asking, has_curves, has_pins)) != self._switched:
+            self._switched = switches
+            self.figures.refresh()
+            self.ask.setChecked(asking)
+            self.pin.setEnabled(has_curves)
+            self.unpin.setEnabled(has_pins)
 
     def _show_problem(self) -> None:
         """A problem says what to read off, in the place of what the demo teaches."""
@@ -185,10 +196,6 @@ class Page(QWidget):
             self._told = now
             self.changed.emit()
 
-    def _committed(self) -> None:
-        self._details.start()
-        self._tell()
-
     def _show_controls(self, demo: Demo[Any]) -> None:
         if demo is not self._demo or self._awaited != self.player.awaiting:
             self._demo = demo
@@ -202,6 +209,7 @@ class Page(QWidget):
 
     def show_details(self) -> None:
         self._details.stop()
+        self._tell()
         if not (self.player.error or self.player.awaiting or self.session.preparing):
             with self.player.guard():
                 self.side.show_details(at := self.session.moment())
@@ -261,7 +269,7 @@ class Page(QWidget):
         """A pin that is given a name no longer follows the values."""
         pins = named_pins(self.session.display)
         if not pins:
-            self._say(_("There is no pin to rename. Pin the curves first."))
+            self.player.say(_("There is no pin to rename. Pin the curves first."))
             return
         names = pin_names(pins, self.session.demo)
         fields = [QLineEdit(name, maxLength=80) for name in names]

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise, takewhile
+from operator import eq
 
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QRegion
 
 from nndgui.kit.typeset import measure
-from nndgui.picture.marks import POINT, AxisStart, Clip, Fill, Image, Mark, Markers, Rect, Rounded, Stroke, Text
+from nndgui.picture.marks import POINT, Clip, Fill, Image, Mark, Markers, Rect, Rounded, Stroke, Text
 
 from .markers import marker_reach
 
-_MOST_MEASURED = 24
-"""Where more marks than this have changed, finding their bounds costs more than repainting all that they are cut to."""
+_MOST_MEASURED = 48
+"""Where more marks than this have come or gone, finding their bounds costs more than repainting all that they are cut to."""
 _MOST_BYTES_MEASURED = 40 * POINT.size
 """The same holds for a mark of more than forty points."""
 _FRINGE = 2
@@ -65,20 +68,48 @@ def _measured(mark: Text | Rounded | Stroke | Markers | Fill) -> QRect | None:
     return QRect(math.floor(left - pad), math.floor(top - pad), int(w + 2 * pad) + 2, int(h + 2 * pad) + 2)
 
 
-def differing(old: list[Mark], new: list[Mark], changed: list[int], cell: Rect) -> QRegion:
-    """The pixels of a cell that can differ between two lists of marks, which are alike but for the `changed` places."""
-    whole = pixels_of(cell)
-    if len(old) != len(new):
-        return QRegion(whole)
-    clips = [(k, mark.rect) for k, mark in enumerate(new) if type(mark) is Clip]
-    region, clip, is_filled = QRegion(), whole, False
-    for k in changed:
-        if type(old[k]) in (Clip, AxisStart) or type(new[k]) is Clip:
-            return QRegion(whole)
-        while clips and clips[0][0] < k:
-            clip, is_filled = pixels_of(clips.pop(0)[1]), False
-        for mark in () if is_filled else (old[k], new[k]):
-            found = bounds(mark) if len(changed) <= _MOST_MEASURED else None
-            is_filled = is_filled or found is None
-            region += clip if found is None else found & clip
+def differing(old: list[Mark], new: list[Mark], cell: Rect) -> QRegion:
+    """The pixels of a cell that can differ between two lists of marks."""
+    (clips, old_sections), (new_clips, new_sections) = _sections(old), _sections(new)
+    if clips != new_clips:
+        return QRegion(pixels_of(cell))
+    region, is_filled = QRegion(), False
+    for clip, before, after in zip((cell, *clips), old_sections, new_sections, strict=True):
+        if before != after:
+            touched = _touched(_changed(before, after))
+            is_filled |= touched is None
+            region += pixels_of(clip) if touched is None else touched.intersected(pixels_of(clip))
+    return QRegion(region.boundingRect()) if is_filled else region  # Qt paints within one rectangle far sooner
+
+
+def _sections(marks: list[Mark]) -> tuple[list[Rect], list[list[Mark]]]:
+    """The rectangles to which marks are cut, and the marks before the first and after each."""
+    places = [k for k, mark in enumerate(marks) if type(mark) is Clip]
+    sections = [marks[start + 1 : stop] for start, stop in pairwise((-1, *places, len(marks)))]
+    return [marks[k][0] for k in places], sections
+
+
+def count_alike(old: Iterable[Mark], new: Iterable[Mark]) -> int:
+    """How many marks at their start two lists share."""
+    return sum(takewhile(bool, map(eq, old, new)))
+
+
+def _changed(old: list[Mark], new: list[Mark]) -> list[Mark]:
+    """The marks of both lists that the other does not have in their place."""
+    if len(old) == len(new):
+        return [mark for a, b in zip(old, new, strict=True) if a is not b and a != b for mark in (a, b)]
+    start = count_alike(old, new)
+    end = count_alike(reversed(old[start:]), reversed(new[start:]))
+    return old[start : len(old) - end] + new[start : len(new) - end]
+
+
+def _touched(marks: list[Mark]) -> QRegion | None:
+    """The same as `bounds`, for several marks."""
+    if len(marks) > _MOST_MEASURED:
+        return None
+    region = QRegion()
+    for mark in marks:
+        if (found := bounds(mark)) is None:
+            return None
+        region += found
     return region

@@ -9,7 +9,7 @@ from nndgui.kit.theme import qcolor
 from nndgui.kit.typeset import font, layout
 from nndgui.picture.marks import Text
 
-from .strokes import pen
+from .strokes import NO_PEN, pen
 
 
 def paint_text(painter: QPainter, mark: Text, dark: bool) -> None:
@@ -23,7 +23,7 @@ def paint_text(painter: QPainter, mark: Text, dark: bool) -> None:
         x, y = 0, 0
     if mark.plate:
         plate = QRectF(x - 2, y - box.ascent, box.width + 4, box.ascent + box.descent)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(NO_PEN)
         painter.setBrush(qcolor("paper", dark, 0.78))
         painter.drawRoundedRect(plate, 3, 3)
     last_face, last_color = None, None

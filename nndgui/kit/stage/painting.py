@@ -20,10 +20,13 @@ from .bounds import bounds, pixels_of
 from .buffers import draw_rects, polygon
 from .lettering import paint_text
 from .markers import paint_markers, stamp_markers
-from .strokes import SLACK, paint_stroke, pen, pieces
+from .strokes import NO_PEN, SLACK, paint_stroke, pen, pieces
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
+_NO_BRUSH = Qt.BrushStyle.NoBrush
 _NOWHERE = Rect(0, 0, 0, 0)
+_OFF_THE_TIE = np.array([1e-6, 1e-6, 0, 0])
+"""An edge halfway between two pixels must round the same way in a panel's pixmap as on the screen."""
 
 
 class Painting:
@@ -49,10 +52,11 @@ class Painting:
         self.painter.setClipping(False)
 
     def paint_marks(self, marks: Sequence[Mark]) -> None:
-        exposed = self.exposed
-        for mark in marks:
-            if exposed is None or (found := bounds(mark)) is None or exposed.intersects(found):
-                _PAINTERS[type(mark)](self, mark)
+        for mark in marks if self.exposed is None else filter(self.shows, marks):
+            _PAINTERS[type(mark)](self, mark)
+
+    def shows(self, mark: Mark) -> bool:
+        return self.exposed is None or (found := bounds(mark)) is None or self.exposed.intersects(found)
 
     def lay_ground(self, pixels: QRect) -> None:
         """The window's colour. Its edges are not smoothed, since nothing lies under it."""
@@ -88,18 +92,18 @@ class Painting:
     def _boxes(self, mark: Boxes) -> None:
         if not len(rows := np.frombuffer(mark.xywh).reshape(-1, 4)):
             return
-        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setPen(NO_PEN)
         self.painter.setBrush(qcolor(mark.color, self.dark, mark.alpha))
         self.painter.setRenderHint(_SMOOTH, bool(rows[:, 2:].min() < 3))
-        draw_rects(self.painter, rows)
+        draw_rects(self.painter, rows + _OFF_THE_TIE)
         self.painter.setRenderHint(_SMOOTH)
 
     def _rounded(self, mark: Rounded) -> None:
         painter, radius = self.painter, min(mark.radius, mark.rect.w / 2, mark.rect.h / 2)
         if not abs(mark.rect.x) + abs(mark.rect.y) < 1e6:
             return
-        painter.setPen(pen(mark.outline, self.dark, 1.0, mark.width) if mark.outline else Qt.PenStyle.NoPen)
-        painter.setBrush(qcolor(mark.fill, self.dark, mark.alpha) if mark.fill else Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(mark.outline, self.dark, 1.0, mark.width) if mark.outline else NO_PEN)
+        painter.setBrush(qcolor(mark.fill, self.dark, mark.alpha) if mark.fill else _NO_BRUSH)
         painter.drawRoundedRect(QRectF(*mark.rect), radius, radius)
 
     def _text(self, mark: Text) -> None:
@@ -127,7 +131,7 @@ class Painting:
         records["count"], records["xy"] = 4, np.frombuffer(mark.xy).reshape(-1, 8)
         data = QByteArray(records.tobytes())
         stream, quad, painter = QDataStream(data), QPolygonF(), self.painter
-        painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else Qt.PenStyle.NoPen)
+        painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else NO_PEN)
         painter.setRenderHint(_SMOOTH, not self._fine)
         for sheet, level, light in zip(mark.paint[::3], mark.paint[1::3], mark.paint[2::3], strict=True):
             stream >> quad

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsObject
 from nndgui.kit.theme import theme
 from nndgui.picture.marks import Clip, Mark, Rect
 
-from .bounds import differing
+from .bounds import count_alike, differing
 from .painting import Painting
 
 if TYPE_CHECKING:
@@ -82,16 +82,13 @@ class CachedLayer:
     def replace(self, marks: list[Mark]) -> QRegion:
         """Take the marks of a new frame, unless they equal the last. Returns the part that looks different."""
         old = self.marks
-        both = enumerate(zip(old, marks, strict=False))
-        changed = [k for k, (a, b) in both if a is not b and (type(a) is not type(b) or a != b)]
-        if not changed and len(old) == len(marks):
+        if marks == old:
             return QRegion()
-        self.marks = marks
-        alike = changed[0] if changed else min(len(old), len(marks))
+        self.marks, alike = marks, count_alike(old, marks)
         self._steady = [*self._steady[-2:], alike] if self._held else [alike]
         if alike < self._held:
             self._held = 0
-        return differing(old, marks, changed, self.cell)
+        return differing(old, marks, self.cell)
 
     def paint(self, painting: Painting, exposed: QRegion, may_copy: bool) -> None:
         seen = exposed.intersected(self._pixels)
@@ -138,7 +135,9 @@ class CachedLayer:
             if first < stop and last > start:
                 if start < first:
                     painting.paint_marks(marks[start:first])
-                draw = part.draw_as_altered if is_altered else part.draw
-                draw(painting, marks[max(first, start) : min(last, stop)])
+                if is_altered:
+                    part.draw_as_altered(painting, marks[first:last])
+                elif painting.shows(marks[first]):
+                    part.draw(painting, marks[max(first, start) : min(last, stop)])
                 start = last
         painting.paint_marks(marks[start:stop])

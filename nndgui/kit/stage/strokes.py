@@ -30,6 +30,7 @@ _OPAQUE = 0.7
 """Above this opacity, segments may overlap to hide their seams."""
 _SHORT = 3000
 """A line of fewer pixels that starts near its rectangle never gets far enough from it to need cutting."""
+NO_PEN = Qt.PenStyle.NoPen
 _FLAT, _SQUARE = Qt.PenCapStyle.FlatCap, Qt.PenCapStyle.SquareCap
 _SEGMENT = Struct("4d")
 _MARGIN = 4
