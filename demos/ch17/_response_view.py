@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from ..families.samples import Examples
 _SIDE = np.array([0.1, 0.2, 0.32, 0.45, 0.62, 0.85, 1.02, 1.2, 1.38, 1.57, 1.78, 2, 2.3, 2.6, 3, 3.5, 4.2])
 NODES = np.concatenate([-_SIDE[::-1], [0], _SIDE])
 """The net inputs through which a hill is drawn, closest together where it bends most."""
+GAP = np.full((1, 2), np.nan)
+"""Parts two stretches of one line."""
 
 
 def colors_of(net: Radial) -> list[str]:
@@ -59,24 +61,27 @@ def outlines(plot: Plot, net: Radial) -> list[Array]:
     return found
 
 
-def draw_hill(plot: Plot, points: Array, color: str, *, base: float = 0.0, width: float = 2.0) -> None:
-    """An outline, tinted down to its `base`."""
-    ground = pairs(points[[-1, 0], 0], base)
-    plot.polygon(np.concatenate([points, ground]), color=color, alpha=0.14)
-    plot.line(points, color=color, width=width)
+def draw_outlines(
+    plot: Plot, hills: Sequence[Array], colors: Sequence[str], *, base: float = 0.0, width: float = 2.0
+) -> None:
+    """Each is tinted down to the `base`. The first, which is moved most often, goes on top."""
+    for color in reversed(dict.fromkeys(colors)):
+        alike = [hill for hill, own in zip(hills, colors, strict=True) if own == color]
+        for hill in alike:
+            ground = [(hill[-1, 0], base), (hill[0, 0], base)]
+            plot.polygon(np.concatenate([hill, ground]), color=color, alpha=0.14)
+        plot.line(np.concatenate([part for hill in alike for part in (GAP, hill)][1:]), color=color, width=width)
 
 
 def draw_hills(plot: Plot, net: Radial, *, width: float = 2.0) -> None:
-    """The outputs a¹ᵢ. The first neuron is moved most often, so it is painted last."""
-    for hill, color in reversed(list(zip(outlines(plot, net), colors_of(net), strict=True))):
-        draw_hill(plot, hill, color, width=width)
+    """The outputs a¹ᵢ."""
+    draw_outlines(plot, outlines(plot, net), colors_of(net), width=width)
 
 
 def draw_terms(plot: Plot, net: Radial, *, base: float = 0.0) -> None:
     """The terms w²ᵢa¹ᵢ, standing on `base`."""
-    terms = zip(outlines(plot, net), net.w2.tolist(), colors_of(net), strict=True)
-    for hill, weight, color in reversed(list(terms)):
-        draw_hill(plot, hill * (1, weight) + (0, base), color, base=base, width=1.4)
+    terms = [hill * (1, weight) + (0, base) for hill, weight in zip(outlines(plot, net), net.w2.tolist(), strict=True)]
+    draw_outlines(plot, terms, colors_of(net), base=base, width=1.4)
 
 
 def draw_response(plot: Plot, net: Radial, *, color: str = "ink") -> None:

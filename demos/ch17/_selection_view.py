@@ -9,7 +9,7 @@ from nndgui.engine.algebra.least_squares import Selection
 from nndgui.engine.supervised.radial_basis import Radial
 
 from ..families.samples import Examples
-from ._response_view import draw_hill, input_axis, outlines, samples
+from ._response_view import draw_outlines, input_axis, outlines, samples
 
 CHOSEN, NEXT, UNUSED = "accent", "second", "faint"
 MOST_TICKS = 13
@@ -53,8 +53,8 @@ def draw_weighted_hills(stage: Stage, fit: Plot, net: Radial, preview: Preview |
     up = Axis("$w²a¹$", *span(shown.w2, (-0.05, 0.05), pad=0.3))
     plot = stage.plot("hills", title, Axis("", fit.left, fit.right, ticks={}), up)
     colors = [CHOSEN if i < len(net.w1) else NEXT for i in range(len(numbers))]
-    for hill, weight, color in zip(outlines(plot, shown), shown.w2, colors, strict=True):
-        draw_hill(plot, hill * (1, weight), color)
+    hills = [hill * (1, weight) for hill, weight in zip(outlines(plot, shown), shown.w2, strict=True)]
+    draw_outlines(plot, hills[::-1], colors[::-1])  # the newest hill goes on top
     for peak, number, color in zip(pairs(shown.w1[:, 0], shown.w2), numbers, colors, strict=True):
         plot.badge(peak, text=str(number), size=26, color=color, fill=color)
 

@@ -12,7 +12,7 @@ from nndgui.picture.sketch import Side
 
 from ..families.samples import Examples
 from ._journeys_view import mark_lost_centers
-from ._response_view import draw_hill, draw_terms, edit_hills, input_axis, outlines, samples
+from ._response_view import draw_outlines, draw_terms, edit_hills, input_axis, outlines, samples
 
 OWN, RIVAL = "accent", "second"
 STARTS_HEIGHT, HILLS_HEIGHT, HILLS_SIZE = 0.04, 0.1, 0.16
@@ -50,8 +50,8 @@ def _height(plot: Plot, share: float) -> float:
 def draw_course(plot: Plot, course: Course, net: Radial) -> None:
     """The network's curve, and below it the hills, each joined to the place where it started."""
     ground, size = _height(plot, HILLS_HEIGHT), HILLS_SIZE * (plot.top - plot.bottom)
-    for hill in outlines(plot, net):
-        draw_hill(plot, hill * (1, size) + (0, ground), course.color, base=ground, width=1.3)
+    hills = [hill * (1, size) + (0, ground) for hill in outlines(plot, net)]
+    draw_outlines(plot, hills, [course.color] * len(hills), base=ground, width=1.3)
     plot.key(_("hills"), course.color, alpha=0.3)
     starts = pairs(course.start.w1[:, 0], _height(plot, STARTS_HEIGHT))
     plot.segments(starts, pairs(net.w1[:, 0], ground), color=course.color, width=1.5)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable
-from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,18 +11,17 @@ import numpy as np
 from nndgui.engine.arrays import Array, norm
 from nndgui.model.changes import CAMERA, Changes
 
-from .axes import Axis, ticks
+from .axes import Axis
 from .clipping import clip_to_side
 from .contours import grid
-from .marks import Fill, Mark, Quads, Rect, Stroke, Text
+from .marks import Mark, Quads
 from .panel import Panel
 from .plot import Function
-from .sketch import FONT
+from .space_box import SpaceBox
 
 if TYPE_CHECKING:
     from .stage import Stage
 
-_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _LIGHT = np.array([-0.35, -0.45, 0.82])
 _BANDS = 4
 """A surface that climbs out of the box is cut into so many bands of height."""
@@ -141,43 +139,8 @@ class Space(Panel):
         return {CAMERA: {**CAMERA.of(self.stage.display), self.link: camera}}
 
     def _box(self) -> list[Mark]:
-        """The three far walls with their grid, and the ticks along near edges."""
-        marks: list[Mark] = []
-        far = -np.where(self.toward >= 0, 1.0, -1.0)
-        lines, texts = [], []
-        written: list[Rect] = []
-
-        def place(points: Any) -> Array:
-            return (np.asarray(points) * self.half) @ self._screen + self._middle
-
-        def write(xy: Array, text: str, size: float, color: str, *, if_room: bool = False) -> None:
-            mark = Text(0, 0, text, size * FONT * self.scale, color)
-            w, h = self.stage.size_of(mark)
-            x = min(max(xy[0] - w / 2, self.cell.x + 3), self.cell.right - w - 3)
-            rect = Rect(x, min(xy[1] - h / 2, self.cell.bottom - h - 2), w, h)
-            if not (if_room and any(map(rect.grown(-0.15 * h).overlap, written))):
-                written.append(rect)
-                texts.append(Text(rect.x, rect.y, *mark[2:]))
-
-        for k, axis in enumerate(self.axes):
-            wall = place(_CORNERS[_CORNERS[:, k] == far[k]][[0, 1, 3, 2, 0]])
-            marks += [Fill(wall.tobytes(), "grid", 0.4, False), Stroke(wall.tobytes(), "faint")]
-            edges = _CORNERS[_CORNERS[:, k] > 0] * (np.arange(3) != k)
-            edges = edges if k == 2 else edges[edges[:, 2] < 0]
-            edge = edges[np.argmin(place(edges)[:, 0]) if k == 2 else np.argmax(edges @ self.toward)]
-            along = np.eye(3)[k]
-            length = float(np.hypot(*(place(along) - self._middle))) * 2
-            out = place(edge * (1, 1, 0)) - self._middle if k < 2 else np.array([-1.0, 0.0])
-            out = out / (norm(out) or 1.0) * self.scale
-            found = ticks(self.lo[k], self.hi[k], length / (60 * self.scale), False, axis.whole)
-            for value, text in (found if axis.ticks is None else axis.ticks.items()) if length > 40 else ():
-                at = along * (2 * (value - self.lo[k]) / (self.hi[k] - self.lo[k]) - 1)
-                write(place(edge + at * 0.94) + 16 * out, text, 0.8, "muted", if_room=True)
-                corner = far * (1 - along) + at
-                lines += [place([corner, corner * (1 - 2 * other)]) for other in np.eye(3) if not other[k]]
-            spot = place(edge) + 40 * out if k < 2 else place(edge + along) + 7 * out - (0, 15 * self.scale)
-            write(spot, axis.label, 1, "ink")
-        return [Stroke(np.array(lines, dtype=float).tobytes(), "edge", pairs=True), *marks, *texts]
+        halves = [complex(x, y) for x, y in (self.half[:, None] * self._screen).tolist()]
+        return SpaceBox(self, complex(*self._middle), halves).marks()
 
     def surface(
         self, sheet: Sheet | Function, *, cells: int = 22, key: Hashable = None, cut: float | None = None

@@ -36,8 +36,8 @@ from .problem_menu import ProblemMenu
 from .side import Side, Strip
 from .timeline import Timeline
 
-DETAILS_MS = 8
-"""The working, and the menus after a gesture, follow the picture by this much, so that they never hold a frame up."""
+DETAILS_MS = 33
+"""The working, and the menus after a gesture, follow the picture by this much. Nobody reads them faster in a drag."""
 ROOM_FOR_SOURCE = 1150
 """On a narrower page the title needs the place of the demo's code and page number."""
 

@@ -17,7 +17,7 @@ from nndgui.picture.marks import POINT, Clip, Fill, Image, Mark, Markers, Rect, 
 from .markers import marker_reach
 
 _MOST_MEASURED = 48
-"""Where more marks than this have come or gone, finding their bounds costs more than repainting all that they are cut to."""
+"""Where more marks than this have come or gone, their bounds cost more than repainting all that they are cut to."""
 _MOST_BYTES_MEASURED = 40 * POINT.size
 """The same holds for a mark of more than forty points."""
 _FRINGE = 2

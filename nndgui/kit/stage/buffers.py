@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,30 @@ from PySide6.QtGui import QPainter, QPixmap, QPolygonF
 from shiboken6 import Shiboken
 
 from nndgui.engine.arrays import Array
+from nndgui.picture.marks import POINT
+
+
+def _memory_of(points: QPolygonF) -> memoryview:
+    pointer: Any = Shiboken.VoidPtr(points.data(), POINT.size * points.size(), True)  # type: ignore[call-arg, arg-type]
+    return memoryview(pointer)
 
 
 def polygon(xy: Array) -> QPolygonF:
     made = QPolygonF()
     if len(xy):
         made.resize(len(xy))
-        memory: Any = Shiboken.VoidPtr(made.data(), 16 * len(xy), True)  # type: ignore[call-arg, arg-type]
-        np.frombuffer(memory).reshape(-1, 2)[:] = xy
+        np.frombuffer(_memory_of(made)).reshape(-1, 2)[:] = xy
     return made
+
+
+def quadrilaterals(xy: bytes) -> Iterator[QPolygonF]:
+    """Every four points in turn. The one polygon is written over each time."""
+    quad = polygon(np.zeros((4, 2)))
+    memory = _memory_of(quad)
+    size = len(memory)
+    for start in range(0, len(xy), size):
+        memory[:] = xy[start : start + size]
+        yield quad
 
 
 class _Records:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QDataStream, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QRegion
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QRegion
 
 from nndgui.engine.arrays import Array
 from nndgui.kit.theme import qcolor
@@ -17,7 +17,7 @@ from nndgui.picture.colors import RAMPS, ramp_table, rgb
 from nndgui.picture.marks import AxisStart, Boxes, Clip, Fill, Image, Mark, Markers, Quads, Rect, Rounded, Stroke, Text
 
 from .bounds import bounds, pixels_of
-from .buffers import draw_rects, polygon
+from .buffers import draw_rects, polygon, quadrilaterals
 from .lettering import paint_text
 from .markers import paint_markers, stamp_markers
 from .strokes import NO_PEN, SLACK, paint_stroke, pen, pieces
@@ -126,16 +126,13 @@ class Painting:
         self.painter.setRenderHint(_SMOOTH)
 
     def _quads(self, mark: Quads) -> None:
-        # Reading polygons from a stream is the one way to fill them that costs no Python per point.
-        records = np.empty(len(mark.paint) // 3, dtype=[("count", ">i4"), ("xy", ">f8", 8)])
-        records["count"], records["xy"] = 4, np.frombuffer(mark.xy).reshape(-1, 8)
-        data = QByteArray(records.tobytes())
-        stream, quad, painter = QDataStream(data), QPolygonF(), self.painter
+        painter, sheets, paint = self.painter, mark.sheets, mark.paint
         painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else NO_PEN)
         painter.setRenderHint(_SMOOTH, not self._fine)
-        for sheet, level, light in zip(mark.paint[::3], mark.paint[1::3], mark.paint[2::3], strict=True):
-            stream >> quad
-            painter.setBrush(_facet_brush(mark.sheets[sheet], level, light, self.dark))
+        for quad, sheet, level, light in zip(
+            quadrilaterals(mark.xy), paint[::3], paint[1::3], paint[2::3], strict=True
+        ):
+            painter.setBrush(_facet_brush(sheets[sheet], level, light, self.dark))
             painter.drawConvexPolygon(quad)
         painter.setRenderHint(_SMOOTH)
 
