@@ -12,7 +12,7 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QRegion
 
 from nndgui.kit.typeset import measure
-from nndgui.picture.marks import POINT, Clip, Fill, Image, Mark, Markers, Rect, Rounded, Stroke, Text
+from nndgui.picture.marks import POINT, Clip, Fill, Image, Mark, Markers, Quads, Rect, Rounded, Stroke, Text
 
 from .markers import marker_reach
 
@@ -20,6 +20,8 @@ _MOST_MEASURED = 48
 """Where more marks than this have come or gone, their bounds cost more than repainting all that they are cut to."""
 _MOST_BYTES_MEASURED = 40 * POINT.size
 """The same holds for a mark of more than forty points."""
+_MOST_BYTES_OF_SEGMENTS = 8 * POINT.size
+"""More than four separate segments are mostly a grid, whose lines cross the whole plot."""
 _FRINGE = 2
 """Pixels that smoothing and rounding may add around a mark."""
 _OVERHANG = 0.4
@@ -73,13 +75,19 @@ def differing(old: list[Mark], new: list[Mark], cell: Rect) -> QRegion:
     (clips, old_sections), (new_clips, new_sections) = _sections(old), _sections(new)
     if clips != new_clips:
         return QRegion(pixels_of(cell))
-    region, is_filled = QRegion(), False
+    region = QRegion()
     for clip, before, after in zip((cell, *clips), old_sections, new_sections, strict=True):
         if before != after:
             touched = _touched(_changed(before, after))
-            is_filled |= touched is None
             region += pixels_of(clip) if touched is None else touched.intersected(pixels_of(clip))
-    return QRegion(region.boundingRect()) if is_filled else region  # Qt paints within one rectangle far sooner
+    return region
+
+
+def is_long(mark: Mark) -> bool:
+    """Whether a mark takes many times as long to paint within several rectangles as within one."""
+    if type(mark) is Stroke and mark.pairs:
+        return len(mark.xy) > _MOST_BYTES_OF_SEGMENTS
+    return isinstance(mark, (Stroke, Fill, Quads)) and len(mark.xy) > _MOST_BYTES_MEASURED
 
 
 def _sections(marks: list[Mark]) -> tuple[list[Rect], list[list[Mark]]]:

@@ -129,9 +129,8 @@ class Painting:
         painter, sheets, paint = self.painter, mark.sheets, mark.paint
         painter.setPen(QPen(qcolor("paint_black", self.dark, 0.1), 0.4) if self.vector else NO_PEN)
         painter.setRenderHint(_SMOOTH, not self._fine)
-        for quad, sheet, level, light in zip(
-            quadrilaterals(mark.xy), paint[::3], paint[1::3], paint[2::3], strict=True
-        ):
+        facets = zip(quadrilaterals(mark.xy), paint[::3], paint[1::3], paint[2::3], strict=True)
+        for quad, sheet, level, light in facets:
             painter.setBrush(_facet_brush(sheets[sheet], level, light, self.dark))
             painter.drawConvexPolygon(quad)
         painter.setRenderHint(_SMOOTH)

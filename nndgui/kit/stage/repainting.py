@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsObject
 from nndgui.kit.theme import theme
 from nndgui.picture.marks import Clip, Mark, Rect
 
-from .bounds import count_alike, differing
+from .bounds import count_alike, differing, is_long
 from .painting import Painting
 
 if TYPE_CHECKING:
@@ -88,7 +88,10 @@ class CachedLayer:
         self._steady = [*self._steady[-2:], alike] if self._held else [alike]
         if alike < self._held:
             self._held = 0
-        return differing(old, marks, self.cell)
+        region = differing(old, marks, self.cell)
+        if region.rectCount() > 1 and any(map(is_long, marks[min(self._steady) :])):
+            return QRegion(region.boundingRect())
+        return region
 
     def paint(self, painting: Painting, exposed: QRegion, may_copy: bool) -> None:
         seen = exposed.intersected(self._pixels)

@@ -122,24 +122,21 @@ class Outline:
         sizes = np.nan_to_num(np.abs(layer.w))
         grades = np.ceil(GRADES * (sizes / (sizes.max() or 1.0)))
         thick = 1.0 if layer.w.size <= MANY_WIRES else 0.5
-        for color, chosen in self.wires_by_color(m).items():
-            for grade in np.unique(grades[chosen]).tolist():
-                neurons, inputs = (chosen & (grades == grade)).nonzero()
-                width = max(grade * thick if grade > 1 else 0, 1 / canvas.scale)
-                canvas.segments(
-                    self.outlets[m][inputs], self.inlets[m][neurons], color=color, width=width, alpha=0.3 + 0.12 * grade
-                )
+        colors, shades = self.wire_colors(m)
+        kinds = (shades * (GRADES + 1) + grades).astype(int)
+        ends = np.empty((*layer.w.shape, 4))
+        ends[..., :2], ends[..., 2:] = self.outlets[m], self.inlets[m][:, None]
+        for kind in sorted(set(kinds.ravel().tolist())):
+            (shade, grade), chosen = divmod(kind, GRADES + 1), ends[kinds == kind]
+            width = max(grade * thick if grade > 1 else 0, 1 / canvas.scale)
+            canvas.segments(chosen[:, :2], chosen[:, 2:], color=colors[shade], width=width, alpha=0.3 + 0.12 * grade)
 
-    def wires_by_color(self, m: int) -> dict[str, Array]:
-        """For each colour, which of layer m's weights have it."""
+    def wire_colors(self, m: int) -> tuple[list[str], Array]:
+        """The colours of layer m's wires, and which of them each weight, or each row or column of weights, has."""
         layer = self.drawn.layers[m]
         if not self.drawn.by_neuron:
-            signs = np.sign(np.nan_to_num(layer.w))
-            return {sign_color(sign): signs == sign for sign in (0, -1, 1)}
-        if len(layer.colors):
-            colors = np.array(layer.colors)[:, None]
-        else:
-            colors = np.array([self.drawn.neuron_color(m - 1, j) for j in range(self.drawn.sizes[m])])
-        return {
-            color: np.broadcast_to(colors == color, layer.w.shape) for color in dict.fromkeys(colors.ravel().tolist())
-        }
+            return [sign_color(sign) for sign in (0, -1, 1)], (layer.w < 0) + 2 * (layer.w > 0)
+        own = list(layer.colors) or [self.drawn.neuron_color(m - 1, j) for j in range(self.drawn.sizes[m])]
+        colors = list(dict.fromkeys(own))
+        shades = np.array([colors.index(color) for color in own])
+        return colors, shades[:, None] if len(layer.colors) else shades
