@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nndgui.kit.widgets.parts import box
 
@@ -31,6 +32,14 @@ class Frame(QWidget):
         self.content = content
         self._column.addWidget(content, 1)
 
+    def show_content(self) -> None:
+        """Left to Qt's queue, the window would be painted empty, then before its layout has settled, and then again."""
+        assert self.content
+        self.content.show()
+        if self.isVisible():
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateLater):
+                QApplication.sendPostedEvents(None, kind)
+
     def clear(self) -> None:
         if self.content:
             if focused := self.content.focusWidget():
@@ -43,6 +52,7 @@ class Frame(QWidget):
 
     def drop_old_content(self) -> None:
         if self._old_content:
+            self._old_content.move(0, -self._old_content.height())  # Qt repaints its place, although it is hidden
             self._old_content.deleteLater()
         self._old_content = None
 

@@ -37,7 +37,7 @@ from .side import Side, Strip
 from .timeline import Timeline
 
 DETAILS_MS = 33
-"""The working, and the menus after a gesture, follow the picture by this much. Nobody reads them faster in a drag."""
+"""The working follows the picture by this much. Nobody reads it faster, and a drag then has more frames."""
 ROOM_FOR_SOURCE = 1150
 """On a narrower page the title needs the place of the demo's code and page number."""
 
@@ -105,7 +105,7 @@ class Page(QWidget):
 
         player.trail = lambda: pinned(self.view.stage, demo, demo.trails)
         player.paint_seconds = lambda: self.view.paint_seconds
-        player.committed.connect(self._details.start)
+        player.committed.connect(self._committed)
         self.view.painted.connect(self._details.start, Qt.ConnectionType.SingleShotConnection)
         self.view.painted.connect(player.make_way)
         player.said.connect(self._say)
@@ -196,6 +196,10 @@ class Page(QWidget):
             self._told = now
             self.changed.emit()
 
+    def _committed(self) -> None:
+        self._details.start()
+        self._tell()
+
     def _show_controls(self, demo: Demo[Any]) -> None:
         if demo is not self._demo or self._awaited != self.player.awaiting:
             self._demo = demo
@@ -209,7 +213,6 @@ class Page(QWidget):
 
     def show_details(self) -> None:
         self._details.stop()
-        self._tell()
         if not (self.player.error or self.player.awaiting or self.session.preparing):
             with self.player.guard():
                 self.side.show_details(at := self.session.moment())

@@ -228,7 +228,8 @@ class Player(QObject):
             if not session.busy or (self.awaiting and not session.preparing):
                 self._worker.stop()
                 self.redraw()
-            elif session.progress != self._progress and perf_counter() - self._drawn > PROGRESS:
+            elif session.progress != self._progress and (self._edited or perf_counter() - self._drawn > PROGRESS):
+                self._edited = False  # an edit whose first picture was the last one again is answered only now
                 self.redraw()
 
     @property

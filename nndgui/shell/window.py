@@ -161,7 +161,7 @@ class Window(QMainWindow):
             self.page.fit(self.width() - (0 if self.sidebar.isHidden() else self.sidebar.maximumWidth()))
         self.frame.fill(content)
         self.refresh()
-        content.show()  # left to its layout, it would appear a turn later, after a paint of the empty window
+        self.frame.show_content()
         if focus:
             (self.page.view if self.page else content).setFocus()
 

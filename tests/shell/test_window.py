@@ -229,6 +229,15 @@ def test_the_next_page_is_painted_before_the_last_is_deleted(drive, qtbot):
     assert d.view.paint_seconds
 
 
+def test_the_next_page_is_painted_once(drive, qtbot):
+    d, paints = drive("nnd4db"), []
+    with qtbot.waitSignal(d.page.destroyed):
+        d.window.open_demo("nnd2n1")
+        d.view.painted.connect(lambda: paints.append(True))
+    d.settle()
+    assert len(paints) == 1
+
+
 def test_a_closed_window_frees_its_pixels_and_can_be_shown_again(drive, qtbot):
     d = drive("nnd4db")
     d.window.close()

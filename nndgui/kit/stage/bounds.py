@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from operator import eq
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QRegion
@@ -70,16 +71,34 @@ def _measured(mark: Text | Rounded | Stroke | Markers | Fill) -> QRect | None:
     return QRect(math.floor(left - pad), math.floor(top - pad), int(w + 2 * pad) + 2, int(h + 2 * pad) + 2)
 
 
-def differing(old: list[Mark], new: list[Mark], cell: Rect) -> QRegion:
-    """The pixels of a cell that can differ between two lists of marks."""
-    (clips, old_sections), (new_clips, new_sections) = _sections(old), _sections(new)
-    if clips != new_clips:
+class Section(NamedTuple):
+    """Marks that are cut to one rectangle, and the place of the first among all of their panel."""
+
+    clip: Rect
+    start: int
+    marks: list[Mark]
+
+
+def sections_of(marks: list[Mark], cell: Rect) -> list[Section]:
+    sections, clip, start = [], cell, 0
+    for k, mark in enumerate(marks):
+        if type(mark) is Clip:
+            sections.append(Section(clip, start, marks[start:k]))
+            clip, start = mark.rect, k + 1
+    return [*sections, Section(clip, start, marks[start:])]
+
+
+def differing(old: list[Section], new: list[Section], cell: Rect) -> QRegion:
+    """The pixels of a cell that can differ between two frames."""
+    if len(old) != len(new):
         return QRegion(pixels_of(cell))
     region = QRegion()
-    for clip, before, after in zip((cell, *clips), old_sections, new_sections, strict=True):
-        if before != after:
-            touched = _touched(_changed(before, after))
-            region += pixels_of(clip) if touched is None else touched.intersected(pixels_of(clip))
+    for before, after in zip(old, new, strict=True):
+        if before.clip != after.clip:
+            return QRegion(pixels_of(cell))
+        if before.marks != after.marks:
+            touched, clip = _touched(_changed(before.marks, after.marks)), pixels_of(after.clip)
+            region += clip if touched is None else touched.intersected(clip)
     return region
 
 
@@ -88,13 +107,6 @@ def is_long(mark: Mark) -> bool:
     if type(mark) is Stroke and mark.pairs:
         return len(mark.xy) > _MOST_BYTES_OF_SEGMENTS
     return isinstance(mark, (Stroke, Fill, Quads)) and len(mark.xy) > _MOST_BYTES_MEASURED
-
-
-def _sections(marks: list[Mark]) -> tuple[list[Rect], list[list[Mark]]]:
-    """The rectangles to which marks are cut, and the marks before the first and after each."""
-    places = [k for k, mark in enumerate(marks) if type(mark) is Clip]
-    sections = [marks[start + 1 : stop] for start, stop in pairwise((-1, *places, len(marks)))]
-    return [marks[k][0] for k in places], sections
 
 
 def count_alike(old: Iterable[Mark], new: Iterable[Mark]) -> int:

@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QGraphicsObject
 
 from nndgui.kit.theme import theme
-from nndgui.picture.marks import Clip, Mark, Rect
+from nndgui.picture.marks import Mark, Rect
 
-from .bounds import count_alike, differing, is_long
+from .bounds import Section, count_alike, differing, is_long, sections_of
 from .painting import Painting
 
 if TYPE_CHECKING:
@@ -70,6 +70,7 @@ class CachedLayer:
         self.cell = cell
         self.marks: list[Mark] = []
         self.box: PlotBox | None = None
+        self._sections: list[Section] = []
         self._pixels = QRectF(*cell).toAlignedRect()
         self._whole = QRegion(self._pixels)
         self._pixmap: QPixmap | None = None
@@ -88,7 +89,8 @@ class CachedLayer:
         self._steady = [*self._steady[-2:], alike] if self._held else [alike]
         if alike < self._held:
             self._held = 0
-        region = differing(old, marks, self.cell)
+        before, self._sections = self._sections, sections_of(marks, self.cell)
+        region = differing(before, self._sections, self.cell)
         if region.rectCount() > 1 and any(map(is_long, marks[min(self._steady) :])):
             return QRegion(region.boundingRect())
         return region
@@ -110,8 +112,8 @@ class CachedLayer:
         """Bring the pixmap up to date and paint it. Returns how many marks it shows."""
         cell, steady, ratio = self.cell, min(self._steady), painting.ratio
         # The pixmap starts on a whole device pixel, so that it is copied and not resampled.
-        left, top = painting.painter.deviceTransform().map(float(cell.x), float(cell.y))
-        corner = QPointF(cell.x - left % 1 / ratio, cell.y - top % 1 / ratio)
+        on_device = painting.painter.deviceTransform().map(QPointF(cell.x, cell.y))
+        corner = QPointF(cell.x - on_device.x() % 1 / ratio, cell.y - on_device.y() % 1 / ratio)
         if self._pixmap is not None and (self._pixmap.devicePixelRatio(), self._corner) != (ratio, corner):
             self._pixmap, self._held = None, 0
         self._corner = corner
@@ -132,8 +134,7 @@ class CachedLayer:
     def _paint_between(self, painting: Painting, start: int, stop: int) -> None:
         marks = self.marks
         is_altered = self.box and self.box.altered
-        clips = [mark.rect for mark in marks[:start] if type(mark) is Clip]
-        painting.clip_to(clips[-1] if clips else self.cell)
+        painting.clip_to(next(section.clip for section in reversed(self._sections) if section.start <= start))
         for first, last, part in self.box.parts if self.box else ():
             if first < stop and last > start:
                 if start < first:
