@@ -21,10 +21,12 @@ class Frame(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self.main = window
-        self.sidebar, self.strip = Sidebar(window), SlideStrip(window)
+        self.sidebar = Sidebar(window)
+        self.strip: SlideStrip | None = None
+        """Made for the first slide."""
         self.content: QWidget | None = None
         self._old_content: QWidget | None = None
-        self._column = box(True, self.strip, gap=0)
+        self._column = box(True, gap=0)
         self._row = box(False, self.sidebar, self._column, gap=0, on=self)
         self._row.setStretch(1, 1)
 
@@ -50,6 +52,13 @@ class Frame(QWidget):
             self._old_content = self.content
         self.content = None
 
+    def refresh_strip(self) -> None:
+        if self.main.slide and not self.strip:
+            self.strip = SlideStrip(self.main)
+            self._column.insertWidget(0, self.strip)
+        if self.strip:
+            self.strip.refresh()
+
     def drop_old_content(self) -> None:
         if self._old_content:
             self._old_content.move(0, -self._old_content.height())  # Qt repaints its place, although it is hidden
@@ -65,10 +74,9 @@ class Frame(QWidget):
         if not self.sidebar.outdated:
             return
         old_sidebar, old_strip = self.sidebar, self.strip
-        self.sidebar, self.strip = old_sidebar.successor(), SlideStrip(self.main)
+        self.sidebar, self.strip = old_sidebar.successor(), None
         self._row.replaceWidget(old_sidebar, self.sidebar)
-        self._column.replaceWidget(old_strip, self.strip)
         self.sidebar.show_lesson(old_sidebar.on_lesson)
-        for widget in (old_sidebar, old_strip):
+        for widget in filter(None, (old_sidebar, old_strip)):
             widget.hide()
             widget.deleteLater()

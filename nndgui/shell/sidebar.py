@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from nndgui.kit.theme import theme
 from nndgui.kit.widgets.parts import box, button, tool
@@ -32,15 +32,9 @@ class Sidebar(QWidget):
         self.setFixedWidth(theme().px(236))
         self._contents: Contents | None = None
         self._slides: SlideList | None = None
-        self.tabs = [
-            button(_("Demos"), lambda: self.show_lesson(False)),
-            button(_("Lesson"), lambda: self.show_lesson(True)),
-        ]
-        for tab in self.tabs:
-            tab.setCheckable(True)
-        self.tabs[0].setChecked(True)
-        row = box(False, tool("home", _("Home"), window.go_home), *self.tabs, gap=3, margins=(6, 8, 6, 2))
-        self._column = box(True, row, on=self)
+        self.on_lesson = False
+        self._tabs: list[QPushButton] = []
+        self._column = box(True, on=self)
 
     @property
     def contents(self) -> Contents:
@@ -81,13 +75,21 @@ class Sidebar(QWidget):
         new.wanted = self.wanted
         return new
 
-    @property
-    def on_lesson(self) -> bool:
-        return self.tabs[1].isChecked()
+    def _show_tabs(self) -> None:
+        """Like the lists, they are made when they are first seen."""
+        if not self._tabs:
+            self._tabs = [
+                button(_("Demos"), lambda: self.show_lesson(False)),
+                button(_("Lesson"), lambda: self.show_lesson(True)),
+            ]
+            home = tool("home", _("Home"), self.main.go_home)
+            self._column.insertLayout(0, box(False, home, *self._tabs, gap=3, margins=(6, 8, 6, 2)))
+        for tab, is_on in zip(self._tabs, (not self.on_lesson, self.on_lesson), strict=True):
+            tab.setCheckable(True)
+            tab.setChecked(is_on)
 
     def show_lesson(self, lesson: bool) -> None:
-        self.tabs[0].setChecked(not lesson)
-        self.tabs[1].setChecked(lesson)
+        self.on_lesson = lesson
         if self._contents:
             self._contents.setHidden(lesson)
         if lesson or self._slides:
@@ -107,6 +109,8 @@ class Sidebar(QWidget):
         window = self.main
         by_itself = window.width() >= theme().px(ROOMY) or not window.page
         shown = not window.presenter and (by_itself if self.wanted is None else self.wanted)
+        if shown:
+            self._show_tabs()
         if shown and not self.on_lesson:
             self.contents.show()
         self.setHidden(not shown)

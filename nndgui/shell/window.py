@@ -196,7 +196,7 @@ class Window(QMainWindow):
         self.setWindowTitle(" – ".join([*parts, "nndgui"]))
         if (unsaved := self.desk.unsaved) != self.isWindowModified():  # setting it is a round trip to the window system
             self.setWindowModified(unsaved)
-        self.frame.strip.refresh()
+        self.frame.refresh_strip()
         self.sidebar.refresh_slides()
         self.menus.refresh()
         if self.documents.recovery:

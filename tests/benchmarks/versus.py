@@ -67,6 +67,7 @@ PEER_CLASSES = {
 }
 MOVES = (0.3, 0.6, 0.4, 0.7, 0.5)  # slider positions, as fractions of its range
 SLIDERS_PER_DEMO = 3
+TIDYING = 0.15  # seconds that each program gets to free a closed window, which is no part of opening the next
 ANSWER = "measured:"  # starts a worker's own lines, since the peer prints too
 
 
@@ -179,7 +180,14 @@ class Driver:
             )
         for top in (window, *self.app.topLevelWidgets()):
             top.close()
+        self.idle(TIDYING)
         return row
+
+    def idle(self, seconds: float) -> None:
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            self.app.processEvents()
+            time.sleep(0.002)
 
 
 def work(side: str) -> None:

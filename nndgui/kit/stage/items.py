@@ -51,9 +51,10 @@ class Part(_Item):
     def draw_as_altered(self, painting: Painting, marks: list[Mark]) -> None:
         """The same, where a script may have hidden, removed or faded the item."""
         if self.scene() and self.isVisible():
+            painting.painter.save()
             painting.painter.setOpacity(self.effectiveOpacity())
             self.draw(painting, marks)
-            painting.painter.setOpacity(1)
+            painting.painter.restore()
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         """An exporter that visits every item has had this one from its layer."""

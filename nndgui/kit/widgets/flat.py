@@ -130,8 +130,12 @@ class Menu(QComboBox):
 class ScrollBar(QScrollBar):
     """A thin bar that is blank while all is in view. Side panels always keep its room, so that text wraps alike."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._size = QSize(theme().px(9), theme().px(9))
+
     def sizeHint(self) -> QSize:
-        return QSize(theme().px(9), theme().px(9))
+        return self._size
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionSlider()
