@@ -263,7 +263,7 @@ class Worksheet(Demo[int]):
         helpers = [Figure("given", _("Given"), self.draw_given)]
         if can_plot(self.sheet.space, self.plotted):
             helpers.insert(0, Figure("plot", _("Plot"), self.draw_vectors, weight=1.7))
-        stage.show(Figure("sheet", _("Calculation"), self.draw_lines), *helpers, share=0.68)
+        stage.show(Figure("sheet", _("Calculation"), self.draw_lines, has_equation=True), *helpers, share=0.68)
 
     @property
     def plotted(self) -> list[Array]:

@@ -91,11 +91,11 @@ def boundary_working(memory: Memory) -> list[str]:
 def recall_working(memory: Memory, p: Array) -> list[str]:
     recall, transfer = memory.recall(p), memory.design.transfer
     if _fits(memory.learned):
+        n, a = _result(recall.n[:, None]), _result(recall.a[:, None])
         lines = [
             "# " + _("The response to the test pattern"),
             f"$𝐩 = {col(p, digits=3, most=BY_HAND)}$",
-            Featured(f"$𝐧 = {_net_input(memory)} = {_result(recall.n[:, None])}$"),
-            Featured(f"$𝐚 = {transfer}(𝐧) = {_result(recall.a[:, None])}$"),
+            Featured(f"$𝐧 = {_net_input(memory)} = {n}$,    $𝐚 = {transfer}(𝐧) = {a}$"),
         ]
     else:
         lines = [Featured(f"$𝐚 = {transfer}({_net_input(memory)})$")]

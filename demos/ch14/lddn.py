@@ -189,8 +189,8 @@ class DynamicEquations(Demo[Line]):
     def draw(self, stage: Stage, at: Moment[Line]) -> None:
         stage.show(
             Figure("schematic", _("Network"), self.draw_network),
-            Figure("sheet", _("Calculation"), self.draw_lines),
-            share=0.67 if self.topic == "sets" else 0.5,
+            Figure("sheet", _("Calculation"), self.draw_lines, has_equation=True),
+            share=(0.6 if stage.presenting else 0.67) if self.topic == "sets" else 0.5,
             below=True,
         )
 

@@ -293,17 +293,15 @@ class CentersByClustering(Fitted[Pass]):
         i, n = self.selected(at), min(self.neighbors, len(self.data.t))
         net, tag = at.step.net, sub(i + 1)
         dist, squares = answer(num(at.step.dist[i])), answer(num((at.step.dist[i] * n) ** 2))
-        if self.method == "kmeans":
-            rule = _("Each center moves to the mean of its cluster.")
-        else:
-            update = "ᵢ𝐰(q) = ᵢ𝐰(q − 1) + α(𝐩(q) − ᵢ𝐰(q − 1))"
-            rule = _("In one step, each input moves its nearest center: ${update}$").format(update=update)
-            if self.method == "map":
-                rule = sentences(rule, _("In step 1, that center's neighbors in the grid move too."))
+        rule: list[str] = [Featured(_("Each center moves to the mean of its cluster."))]
+        if self.method != "kmeans":
+            moves = _("In one step, each input moves its nearest center.")
+            too = _("In step 1, that center's neighbors in the grid move too.") if self.method == "map" else ""
+            rule = [sentences(moves, too), Featured("$ᵢ𝐰(q) = ᵢ𝐰(q − 1) + α(𝐩(q) − ᵢ𝐰(q − 1))$")]
         distances = f"{frac(1, 'n')}\\sqrt{{\\sum_{{j=1}}^{{n}}‖𝐩ⱼ − {tag}𝐰‖²}}"
         root, bottom = f"\\sqrt{{{squares}}}", f"\\sqrt{{2}}·{num(self.spread_in_use)}·{dist}"
         return [
-            Featured(rule),
+            *rule,
             "# " + _("Center {number}").format(number=i + 1),
             Featured(f"${tag}𝐰 = {answer(tup(net.w1[i], digits=3))}$"),
             f"$dist{tag} = {distances} = {frac(root, n)} = {dist}$",

@@ -175,7 +175,7 @@ class Parity(Timed):
             Figure("signals", _("Bits and answers"), self.draw_table if self.view == "table" else self.draw_bits),
             Figure("diagram", _("Network"), self.draw_diagram),
             more=[Figure("states", _("Hidden states"), self.draw_states)],
-            share=0.55,
+            share=0.5 if stage.presenting else 0.55,
             below=True,
         )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -56,6 +56,7 @@ class Theme(QObject):
         self._applied = (self.dark, self.zoom)
         app.setPalette(self._palette())
         app.setFont(self.font())
+        app.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)  # or new pages would be laid out in the old font
         QToolTip.setPalette(app.palette())
         self.changed.emit()
 

@@ -30,6 +30,8 @@ class Figure(NamedTuple):
     draw: Callable[[Stage, Moment[Any]], object]
     weight: float = 1.0
     """Its room, compared with that of the other helpers."""
+    has_equation: bool = False
+    """Whether it writes out the step's equation, so that a presenter needs no panel for that."""
 
 
 def chosen_figures(offered: Sequence[Figure], usual: Sequence[Figure], display: Display) -> list[Figure]:

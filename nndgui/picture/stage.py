@@ -117,7 +117,7 @@ class Stage:
         self.shown_figures = [figure.name for figure in (first, *others)]
         whole, at = self._room, self._at
         assert at
-        if self.presenting and not ENLARGED.of(self.display):
+        if self.presenting and not ENLARGED.of(self.display) and not any(one.has_equation for one in (first, *others)):
             equation, rooms = self._equation.placed(self, at, whole, others, share, below=below)
             others.append(equation)
         else:

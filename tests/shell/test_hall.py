@@ -2,8 +2,9 @@
 
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QPushButton, QSlider
 
+from nndgui.model.changes import FIGURES
 from nndgui.picture.equation import EQUATION
 from nndgui.picture.marks import Text
 
@@ -18,7 +19,14 @@ def presented(drive, demo, **values):
 
 @pytest.mark.parametrize(
     ("demo", "preset"),
-    [("nnd11gn", None), ("nnd18gl1", None), ("nnd18aw", None), ("nnd5gs", "P5.5"), ("nnd10lc", "P10.8")],
+    [
+        ("nnd11gn", None),
+        ("nnd18gl1", None),
+        ("nnd18aw", None),
+        ("nnd5gs", "P5.5"),
+        ("nnd10lc", "P10.8"),
+        ("nnd7sh", "P7.2"),
+    ],
 )
 def test_it_is_whole_without_scrolling(drive, demo, preset):
     d = presented(drive, demo, preset=preset)
@@ -35,6 +43,27 @@ def test_its_room_does_not_shrink_from_step_to_step(drive):
         d.seek(k)
         heights.append(d.panel(EQUATION).cell.h)
     assert heights[0] < heights[1] == heights[2]
+
+
+@pytest.mark.parametrize("demo", ["worksheet", "lddn"])
+def test_a_calculation_is_not_repeated_beside_itself(drive, demo):
+    d = presented(drive, demo)
+    assert EQUATION not in d.view.stage.panels
+    d.set(**{FIGURES: [name for name in d.view.stage.figures if name != "sheet"]})
+    assert EQUATION in d.view.stage.panels
+
+
+def test_a_page_is_laid_out_in_the_type_that_it_gets(drive):
+    d = drive("bptt-rtrl")
+    d.page.show_details()
+    before = d.page.side.parts.sizes()
+    d.window.present()
+    d.settle()
+    assert all(button.width() >= button.sizeHint().width() for button in d.page.bar.findChildren(QPushButton))
+    d.window.stop_presenting()
+    d.settle()
+    d.page.show_details()
+    assert d.page.side.parts.sizes() == before
 
 
 def test_the_type_follows_a_change_between_two_small_screens(drive):

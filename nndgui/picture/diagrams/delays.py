@@ -60,7 +60,7 @@ def held_box(
     canvas.box((left, y - 12), (right, y + 12), fill="paper", outline=color, radius=3 if delay else 12)
     if delay:
         canvas.box((left, y - 12), (left + 14, y + 12), fill=color, radius=3)
-        canvas.text((left + 7, y), "D", color="paper", size=0.95, bold=True)
+        canvas.text((left + 7, y), "D", color="paper", size=1.05, bold=True)
     if value is not None:
         middle, room = (x + 7, width - 15) if delay else (x, width - 6)
         canvas.text((middle, y), brief(value), color=color, fit=room)

@@ -164,7 +164,7 @@ def block_diagram(
             port + np.array([-17, -23 if signal[0] == "p" else -13]), f"${bold(signal)}$", color=color, size=0.95
         )
         if signal[0] == "a" and with_sizes:
-            canvas.text(port + np.array([-17, -27]), f"{size}×1", color="muted", size=0.72)
+            canvas.text(port + np.array([-17, -27]), f"{size}×1", color="muted", size=0.78)
     for pair, members in groups.items():
         at, links = plan.blocks[pair], [network.links[k] for k in members]
         canvas.box(at - (26, 12), at + np.array([26, 12]), fill="paper", outline="ink", width=1.3)
@@ -173,7 +173,7 @@ def block_diagram(
         delays = "d = " + ",".join(str(link.delay) for link in links) if any(link.delay for link in links) else ""
         shape = "{}×{}".format(*links[0].w.shape) if with_sizes else ""
         caption = " ".join(filter(None, [shape, *functions, delays]))
-        canvas.text(at + np.array([0, -19]), caption, color="muted", size=0.72, fit=74 if delays else 56)
+        canvas.text(at + np.array([0, -19]), caption, color="muted", size=0.78, fit=74 if delays else 56)
     for pair, members in groups.items():
         if depth := max(network.links[k].delay for k in members):
             held = np.array([run.read(pair[0], t - d) for d in range(1, depth + 1)]).T
