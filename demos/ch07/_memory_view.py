@@ -34,8 +34,7 @@ def pixel_middles(indices: Array | int, picture: Array, box: Array) -> Array:
 
 
 def filling_canvas(stage: Stage, name: str, title: str, least_width: float) -> Canvas:
-    width, height = stage.room(name)
-    return stage.canvas(name, title, max(width, least_width), max(height, 90))
+    return stage.full_canvas(name, title, least_width, 90)
 
 
 class MemoryView:

@@ -42,8 +42,7 @@ def _reading(demo: Adaline, a: float) -> str:
 
 
 def _canvas(stage: Stage, name: str, title: str, least_width: float = 100) -> Canvas:
-    width, height = stage.room(name)
-    return stage.canvas(name, title, max(width, least_width), max(height, 100))
+    return stage.full_canvas(name, title, least_width, 100)
 
 
 def _filling(canvas: Canvas, picture: Array, largest: float = np.inf) -> Array:

@@ -22,8 +22,8 @@ class Thumbnail(NamedTuple):
 
 def draw_ratios(stage: Stage, thumbnails: Sequence[Thumbnail], points: Array, extent: Array, chosen: float) -> None:
     """`extent` has the range of p and that of a as rows. A click on a picture takes its ρ."""
-    width, height = (max(side, 120) for side in stage.room("ratios"))
-    canvas = stage.canvas("ratios", _("A larger $ρ$ gives a smoother curve"), width, height)
+    canvas = stage.full_canvas("ratios", _("A larger $ρ$ gives a smoother curve"), 120, 120)
+    width, height = canvas.width, canvas.height
     pitch = np.array([width / COLUMNS, height * COLUMNS / len(thumbnails)])
     size = pitch - (2 * GAP, 2 * GAP + CAPTION_HEIGHT)
     lowest, highest = extent.T

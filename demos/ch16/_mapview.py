@@ -67,8 +67,8 @@ def winding_places(count: int, width: float, height: float) -> Array:
 
 def draw_neurons(stage: Stage, state: MapState, focus: Focus | None) -> None:
     """The neurons in their own order, with the winner's neighborhood marked."""
-    width, height = (max(side, 40) for side in stage.room("neurons"))
-    canvas = stage.canvas("neurons", _("The winner and its neighbors learn"), width, height)
+    canvas = stage.full_canvas("neurons", _("The winner and its neighbors learn"), 40, 40)
+    width, height = canvas.width, canvas.height
     is_chain = min(state.grid) == 1
     places = winding_places(len(state.w), width, height) if is_chain else grid_places(*state.grid)
     last_row, last_column = places.max(axis=0)
@@ -110,8 +110,8 @@ def film_steps(at: Moment[MapTraining]) -> list[int]:
 def draw_film(stage: Stage, at: Moment[MapTraining], grid: tuple[int, int], frame: Frame) -> None:
     """Small pictures of the map at a few steps. A click goes to that step."""
     training, steps = at.step, film_steps(at)
-    width, height = (max(side, 90) for side in stage.room("film"))
-    canvas = stage.canvas("film", _("The map unfolds as it learns"), width, height)
+    canvas = stage.full_canvas("film", _("The map unfolds as it learns"), 90, 90)
+    width, height = canvas.width, canvas.height
     rows, columns = (FILM_ROWS, FILM_COLUMNS) if height > 0.9 * width else (FILM_COLUMNS, FILM_ROWS)
     across, down = width / columns, height / rows
     side = min(across - 8, down - CAPTION_HEIGHT - 2)

@@ -15,8 +15,8 @@ PALENESS = 3
 
 def draw_regressors(stage: Stage, title: str, u: Array, colors: Sequence[str]) -> None:
     """A row per point. Each column is headed in the color of its hill; one beyond `colors` is the constant."""
-    (rows, columns), (width, height) = u.shape, stage.room("u")
-    canvas = stage.canvas("u", title, max(width, 60), max(height, 60))
+    rows, columns = u.shape
+    canvas = stage.full_canvas("u", title, 60, 60)
     top, pitch = canvas.height - 24, (canvas.width - 4) / columns
     bottom, size = top - min(top - 2, 70 * rows), max(float(np.abs(u).max()), 1.0)
     middles = pairs(2 + pitch * (np.arange(columns) + 0.5), top + 12)
@@ -36,8 +36,8 @@ def draw_regressors(stage: Stage, title: str, u: Array, colors: Sequence[str]) -
 
 def draw_normal_equations(stage: Stage, u: Array, t: Array, rho: float, x: Array | None) -> None:
     """[UᵀU + ρI]x = Uᵀt, laid out as in Eq. (17.41). Without `x`, the solution is left open."""
-    n, (width, height) = u.shape[1], stage.room("equations")
-    canvas = stage.canvas("equations", _("The weights $𝐱$ solve these equations"), max(width, 200), max(height, 60))
+    n = u.shape[1]
+    canvas = stage.full_canvas("equations", _("The weights $𝐱$ solve these equations"), 200, 60)
     pitch = min(70, (canvas.width - 70) / (n + 2))
     tall = min(canvas.height - 26, 64 * n)
     left, bottom = (canvas.width - pitch * (n + 2) - 64) / 2, (canvas.height - 24 - tall) / 2

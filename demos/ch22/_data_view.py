@@ -201,8 +201,7 @@ def _draw_scatter(demo: OnTable[Any], stage: Stage, at: Moment[Any]) -> None:
     if target and classes:
         title = _("Pairs of columns, colored by {name}").format(name=short(demo.shown(target.name), 12))
     n = len(columns)
-    width, height = stage.room("scatter")
-    canvas = stage.canvas("scatter", title, max(width, 40), max(height, 40))
+    canvas = stage.full_canvas("scatter", title, 40, 40)
     size = np.array([canvas.width, canvas.height]) / n
     values = list(columns.values())
     ends = [(np.fmin.reduce(v), np.fmax.reduce(v)) for v in values]

@@ -23,8 +23,8 @@ class Cells:
     """A panel that shows the map's grid, with its first row at the top."""
 
     def __init__(self, layout: MapLayout, stage: Stage, name: str, title: str, *, below: float = 0) -> None:
-        width, height = (max(size, 40) for size in stage.room(name))
-        self.canvas: Canvas = stage.canvas(name, title, width, height)
+        self.canvas: Canvas = stage.full_canvas(name, title, 40, 40)
+        width, height = self.canvas.width, self.canvas.height
         self.shape = HEXAGON if layout.topology == "hexagonal" else SQUARE
         places = layout.lattice.places * (1, -1)
         self.unit = float((np.array([width, height - below]) / (np.ptp(places, axis=0) + (1.05, 1.2))).min())

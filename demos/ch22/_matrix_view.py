@@ -55,8 +55,7 @@ def draw_matrix(
 ) -> None:
     """There is a row for each output class, with precision on the right, recall below and accuracy in the corner."""
     k = len(matrix)
-    width, height = stage.room("confusion")
-    canvas = stage.canvas("confusion", title, max(width, 130), max(height, 100))
+    canvas = stage.full_canvas("confusion", title, 130, 100)
     left = min(0.26 * canvas.width, 110)
     room = np.array([canvas.width - left, canvas.height - HEAD])
     edge = np.minimum(room / (k + 1), EDGE)

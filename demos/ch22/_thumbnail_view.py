@@ -253,8 +253,8 @@ def _column(x: float, count: int, bottom: float, top: float, size: float) -> Arr
 
 def draw_network(plane: Plane, stage: Stage, at: Moment[Epoch]) -> None:
     x = at.step.state.x
-    width, height = (max(length, 240) for length in stage.room("network"))
-    canvas = stage.canvas("network", _("Each neuron's output"), width, height)
+    canvas = stage.full_canvas("network", _("Each neuron's output"), 240, 240)
+    width, height = canvas.width, canvas.height
     top = height - 26
     counts = plane.training.network.sizes
     in_use = np.array([name in plane.features for name in FEATURES])

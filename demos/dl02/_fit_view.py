@@ -57,8 +57,7 @@ def _neuron_maps(canvas: Canvas, outputs: Array, middle: Array, width: float, he
 def draw_sum(stage: Stage, title: str, fitted: Fitted, error_scale: float) -> None:
     """From left to right: the last hidden layer's outputs, their weighted sum, and its error."""
     name = f"{fitted.name}_sum"
-    width, height = stage.room(name)
-    canvas = stage.canvas(name, title, max(width, 420), max(height, 110))
+    canvas = stage.full_canvas(name, title, 420, 110)
     side = min(canvas.height - CAPTION, 0.28 * canvas.width)
     half, y = side / 2, (canvas.height + CAPTION) / 2
     error = np.array([canvas.width - half - 2, y])

@@ -86,8 +86,7 @@ def numbers_fit(layer: FeatureMaps, width: float, height: float) -> bool:
 
 
 def room_canvas(stage: Stage, name: str, title: str) -> Canvas:
-    width, height = stage.room(name)
-    return stage.canvas(name, title, max(width, 200), max(height, 60))
+    return stage.full_canvas(name, title, 200, 60)
 
 
 def draw_maps(stage: Stage, layer: FeatureMaps, focus: Focus | None, k: int, *, numbers: bool, asking: bool) -> None:

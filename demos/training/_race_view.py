@@ -59,8 +59,8 @@ class Lane(NamedTuple):
 
 def draw_lanes(stage: Stage, race: Race, title: str) -> None:
     """The same map once for each method, so that no path hides another."""
-    width, height = (max(side, 150) for side in stage.room("lanes"))
-    canvas = stage.canvas("lanes", title, width, height)
+    canvas = stage.full_canvas("lanes", title, 150, 150)
+    width, height = canvas.width, canvas.height
     if not race.shown:
         canvas.note(_("All methods are hidden."))
         return

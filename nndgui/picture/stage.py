@@ -183,6 +183,11 @@ class Stage:
         """A drawing designed at width × height nominal pixels. `stretch` spreads it out to fill the cell."""
         return Canvas(self, name, title, width, height, stretch)
 
+    def full_canvas(self, name: str, title: str, least_width: float, least_height: float) -> Canvas:
+        """A canvas that is as large as its cell, so that its type has the usual size. A smaller cell shrinks it."""
+        width, height = self.room(name)
+        return self.canvas(name, title, max(width, least_width), max(height, least_height))
+
     def table(
         self,
         name: str,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMessageBox, QWidget
 
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets.parts import box, label, tool
+from nndgui.kit.widgets.parts import box, label, ok_or_cancel, tool
 from nndgui.language import N_, _
 from nndgui.model.data.table import SUFFIXES
 
@@ -80,10 +80,7 @@ def fill_in(parent: QWidget, title: str, fields: Mapping[str, QWidget]) -> bool:
     for name, field in fields.items():
         field.setAccessibleName(name)
         form.addRow(name, field)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    form.addRow(buttons)
+    form.addRow(ok_or_cancel(dialog, dialog.accept))
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     accepted = dialog.exec()
     for field in fields.values():

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets.parts import box, label, scrolling
+from nndgui.kit.widgets.parts import box, label, ok_or_cancel, scrolling
 from nndgui.language import _
 from nndgui.model.demo import Demo
 from nndgui.model.lesson import Slide
@@ -120,9 +120,7 @@ class QuestionDialog(QDialog):
         self.resize(theme().px(560), theme().px(600))
 
     def _buttons(self) -> QDialogButtonBox:
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self._finish)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_or_cancel(self, self._finish)
         if self.question:
             remove = buttons.addButton(_("Remove the question"), QDialogButtonBox.ButtonRole.DestructiveRole)
             remove.clicked.connect(self._remove)

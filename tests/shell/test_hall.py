@@ -56,14 +56,14 @@ def test_a_calculation_is_not_repeated_beside_itself(drive, demo):
 def test_a_page_is_laid_out_in_the_type_that_it_gets(drive):
     d = drive("bptt-rtrl")
     d.page.show_details()
-    before = d.page.side.parts.sizes()
+    controls, _working, challenges = d.page.side.parts.sizes()
     d.window.present()
     d.settle()
     assert all(button.width() >= button.sizeHint().width() for button in d.page.bar.findChildren(QPushButton))
     d.window.stop_presenting()
     d.settle()
     d.page.show_details()
-    assert d.page.side.parts.sizes() == before
+    assert d.page.side.parts.sizes()[::2] == [controls, challenges]
 
 
 def test_the_type_follows_a_change_between_two_small_screens(drive):

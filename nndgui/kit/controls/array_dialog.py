@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QTableView, QWidget
 
 from nndgui.engine.arrays import Array, padded
 from nndgui.kit.data.dialog import choose_table, open_table
 from nndgui.kit.host import Host
 from nndgui.kit.theme import theme
-from nndgui.kit.widgets.parts import Flow, box, button, label
+from nndgui.kit.widgets.parts import Flow, box, button, label, ok_or_cancel
 from nndgui.language import _
 from nndgui.model.data.mending import matrix_of
 from nndgui.model.data.reading import read_text
@@ -98,9 +98,7 @@ class ArrayTable(QDialog):
             ]
         tools += [button(_("Clear"), lambda: self.replace(self.cells[:0])), button(_("Paste"), self.paste)]
         tools += [button(_("Load…"), lambda: choose_table(self, self.load), _("Read the numbers from a table's file"))]
-        ok = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        ok.accepted.connect(self.apply)
-        ok.rejected.connect(self.reject)
+        ok = ok_or_cancel(self, self.apply)
         QShortcut(QKeySequence.StandardKey.Paste, self.view, self.paste)
         box(True, Flow(tools), self.view, self.message, ok, margins=(10, 10, 10, 10), on=self)
         self.resize(theme().px(480), theme().px(440))

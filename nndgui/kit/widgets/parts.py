@@ -8,6 +8,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAccessible, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QLabel,
     QLayout,
@@ -29,7 +31,7 @@ from nndgui.picture.sketch import FONT
 from .flat import Button, Menu, ScrollBar, Tool
 from .icons import icon
 
-__all__ = ["Flow", "Lines", "Menu", "box", "button", "label", "scrolling", "tool"]
+__all__ = ["Flow", "Lines", "Menu", "box", "button", "label", "ok_or_cancel", "scrolling", "tool"]
 
 _ROLES = {"ink": QPalette.ColorRole.WindowText, "muted": QPalette.ColorRole.PlaceholderText}
 _ROLES["bad"] = QPalette.ColorRole.BrightText
@@ -65,6 +67,13 @@ def tool(picture: str, name: str, clicked: Callable[[], object], *, flat: bool =
     made.setToolTip(name)
     made.setAccessibleName(name)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def ok_or_cancel(dialog: QDialog, accept: Callable[[], object]) -> QDialogButtonBox:
+    made = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    made.accepted.connect(accept)
+    made.rejected.connect(dialog.reject)
     return made
 
 
