@@ -330,3 +330,16 @@ def test_a_changed_weight_repaints_its_own_number_and_not_a_distant_one(drive, m
     d.set(w1=[[7], d.parameters["w1"][1]])
     assert "$w¹₁,₁ = 7$" in painted
     assert "$w²₁,₂ = 1$" in d.texts("network") and "$w²₁,₂ = 1$" not in painted
+
+
+def test_an_item_that_a_script_fades_is_painted_so(drive):
+    d = drive("nnd9sdq")
+    d.view.rest()
+    opaque, pictures = on_screen(d), []
+    for opacity in (0.5, 0):
+        for curve in items(d.window.plots["contours"], pg.PlotCurveItem):
+            curve.setOpacity(opacity)
+        pictures.append(on_screen(d))
+    faded, gone = pictures
+    assert differing(faded, opaque) > 1000
+    assert differing(faded, gone) > 1000

@@ -1,8 +1,11 @@
 """Work in the background comes to an end, and onto the screen, with no further gesture."""
 
 import gc
+import math
 
 import pytest
+
+from nndgui.shell import player
 
 
 def test_what_only_the_working_asks_for_is_computed(drive, qtbot, monkeypatch):
@@ -53,3 +56,12 @@ def test_a_stopped_run_says_so_and_goes_on(drive):
     timeline.hold.click()
     d.settle()
     assert timeline.count.text().endswith("/ 20000") and timeline.hold.toolTip() == "Stop computing"
+
+
+def test_an_edit_whose_first_picture_is_the_old_one_gets_another_after_one_slice(drive, qtbot, monkeypatch):
+    monkeypatch.setattr(player, "PROGRESS", math.inf)
+    page, shown = drive("nnd12sd1").page, []
+    monkeypatch.setattr(page.view, "show_moment", lambda at: shown.append(at.outcome))  # so no pixel changes
+    page.player.edit({"max_steps": 20000, "learning_rate": 0.01})
+    qtbot.waitUntil(lambda: len(shown) > 1)
+    assert shown == ["running", "running"]

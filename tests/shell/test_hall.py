@@ -58,6 +58,7 @@ def test_a_page_is_laid_out_in_the_type_that_it_gets(drive):
     d.page.show_details()
     controls, _working, challenges = d.page.side.parts.sizes()
     d.window.present()
+    d.window.presenter.rehearse(QSize(1920, 1080))
     d.settle()
     assert all(button.width() >= button.sizeHint().width() for button in d.page.bar.findChildren(QPushButton))
     d.window.stop_presenting()
