@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMessageBox, QWidget
 
 from nndgui.kit.theme import theme
+from nndgui.kit.widgets.icons import icon
 from nndgui.kit.widgets.parts import box, label, ok_or_cancel, tool
 from nndgui.language import N_, _
 from nndgui.model.data.table import SUFFIXES
@@ -97,10 +98,15 @@ class Notice(QWidget):
         self.text, self._color = label(wrap=True), "bad"
         self.text.setObjectName("notice")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        box(False, self.text, tool("close", _("Dismiss"), self.hide), margins=(14, 6, 6, 6), on=self).setStretch(0, 1)
+        self._dismiss = tool("close", _("Dismiss"), self.hide)
+        theme().changed.connect(self._follow_theme)
+        box(False, self.text, self._dismiss, margins=(14, 6, 6, 6), on=self).setStretch(0, 1)
         self._timer = QTimer(self, singleShot=True, interval=2500)
         self._timer.timeout.connect(self.hide)
         self.hide()
+
+    def _follow_theme(self) -> None:
+        self._dismiss.setIcon(icon("close", theme().dark))
 
     def say(self, message: str, good: bool = False) -> None:
         self._color = "good" if good else "bad"

@@ -238,6 +238,15 @@ def test_the_next_page_is_painted_once(drive, qtbot):
     assert len(paints) == 1
 
 
+def test_a_notices_cross_is_light_after_a_change_to_the_dark_theme(drive):
+    d = drive("nnd4db")
+    theme().apply("dark")
+    d.window.notice.say("A message")
+    d.settle()
+    picture = d.window.notice.findChild(QAbstractButton).grab().toImage()
+    assert picture.pixelColor(picture.width() // 2, picture.height() // 2).lightness() > 128
+
+
 def test_a_closed_window_frees_its_pixels_and_can_be_shown_again(drive, qtbot):
     d = drive("nnd4db")
     d.window.close()
