@@ -3,13 +3,15 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from nndgui.kit.stage import painting
+from nndgui.kit.stage.repainting import CachedLayer
 from nndgui.kit.theme import theme
 from nndgui.model.changes import ENLARGED
+from nndgui.picture.marks import Rect, Rounded, Text
 from nndgui.shell.export.rendering import paint
 
 MAGENTA = (255, 0, 255)
@@ -343,3 +345,12 @@ def test_an_item_that_a_script_fades_is_painted_so(drive):
     faded, gone = pictures
     assert differing(faded, opaque) > 1000
     assert differing(faded, gone) > 1000
+
+
+def test_a_mark_may_give_way_to_one_of_another_kind(qapp):
+    cell = Rect(0, 0, 200, 100)
+    layer, chip = CachedLayer(cell), Rounded(Rect(150, 60, 20, 20), 2, "ink")
+    layer.replace([chip])
+    changed = layer.replace([Text(np.float64(10), 10, "1", 12)])
+    assert changed.contains(QPoint(160, 70)) and changed.contains(QPoint(12, 15))
+    assert not changed.contains(QPoint(90, 40))

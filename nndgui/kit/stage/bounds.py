@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF
@@ -96,8 +94,8 @@ def differing(old: list[Section], new: list[Section], cell: Rect) -> QRegion:
     for before, after in zip(old, new, strict=True):
         if before.clip != after.clip:
             return QRegion(pixels_of(cell))
-        if before.marks != after.marks:
-            touched, clip = _touched(_changed(before.marks, after.marks)), pixels_of(after.clip)
+        if changed := _changed(before.marks, after.marks):
+            touched, clip = _touched(changed), pixels_of(after.clip)
             region += clip if touched is None else touched.intersected(clip)
     return region
 
@@ -109,17 +107,23 @@ def is_long(mark: Mark) -> bool:
     return isinstance(mark, (Stroke, Fill, Quads)) and len(mark.xy) > _MOST_BYTES_MEASURED
 
 
-def count_alike(old: Iterable[Mark], new: Iterable[Mark]) -> int:
+def _unlike(old: Iterable[Mark], new: Iterable[Mark]) -> Iterator[int]:
+    """The places at which two lists differ. Types come first, since a tuple beside a NumPy number gives an array."""
+    both = enumerate(zip(old, new, strict=False))
+    return (k for k, (a, b) in both if a is not b and (type(a) is not type(b) or a != b))
+
+
+def count_alike(old: list[Mark], new: list[Mark]) -> int:
     """How many marks at their start two lists share."""
-    return sum(takewhile(bool, map(eq, old, new)))
+    return next(_unlike(old, new), min(len(old), len(new)))
 
 
 def _changed(old: list[Mark], new: list[Mark]) -> list[Mark]:
     """The marks of both lists that the other does not have in their place."""
     if len(old) == len(new):
-        return [mark for a, b in zip(old, new, strict=True) if a is not b and a != b for mark in (a, b)]
+        return [mark for k in _unlike(old, new) for mark in (old[k], new[k])]
     start = count_alike(old, new)
-    end = count_alike(reversed(old[start:]), reversed(new[start:]))
+    end = count_alike(old[start:][::-1], new[start:][::-1])
     return old[start : len(old) - end] + new[start : len(new) - end]
 
 

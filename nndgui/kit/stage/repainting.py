@@ -82,10 +82,10 @@ class CachedLayer:
 
     def replace(self, marks: list[Mark]) -> QRegion:
         """Take the marks of a new frame, unless they equal the last. Returns the part that looks different."""
-        old = self.marks
-        if marks == old:
+        alike = count_alike(self.marks, marks)
+        if alike == len(self.marks) == len(marks):
             return QRegion()
-        self.marks, alike = marks, count_alike(old, marks)
+        self.marks = marks
         self._steady = [*self._steady[-2:], alike] if self._held else [alike]
         if alike < self._held:
             self._held = 0
