@@ -187,10 +187,11 @@ class DynamicEquations(Demo[Line]):
         return {"connections": written({**self.wires, wire: delays})}
 
     def draw(self, stage: Stage, at: Moment[Line]) -> None:
+        beside_short_lines = 0.6 if stage.presenting else 0.67
         stage.show(
             Figure("schematic", _("Network"), self.draw_network),
             Figure("sheet", _("Calculation"), self.draw_lines, has_equation=True),
-            share=(0.6 if stage.presenting else 0.67) if self.topic == "sets" else 0.5,
+            share=beside_short_lines if self.topic == "sets" else 0.5,
             below=True,
         )
 

@@ -293,8 +293,10 @@ class CentersByClustering(Fitted[Pass]):
         i, n = self.selected(at), min(self.neighbors, len(self.data.t))
         net, tag = at.step.net, sub(i + 1)
         dist, squares = answer(num(at.step.dist[i])), answer(num((at.step.dist[i] * n) ** 2))
-        rule: list[str] = [Featured(_("Each center moves to the mean of its cluster."))]
-        if self.method != "kmeans":
+        rule: list[str]
+        if self.method == "kmeans":
+            rule = [Featured(_("Each center moves to the mean of its cluster."))]
+        else:
             moves = _("In one step, each input moves its nearest center.")
             too = _("In step 1, that center's neighbors in the grid move too.") if self.method == "map" else ""
             rule = [sentences(moves, too), Featured("$ᵢ𝐰(q) = ᵢ𝐰(q − 1) + α(𝐩(q) − ᵢ𝐰(q − 1))$")]

@@ -82,10 +82,11 @@ class Sidebar(QWidget):
                 button(_("Demos"), lambda: self.show_lesson(False)),
                 button(_("Lesson"), lambda: self.show_lesson(True)),
             ]
+            for tab in self._tabs:
+                tab.setCheckable(True)
             home = tool("home", _("Home"), self.main.go_home)
             self._column.insertLayout(0, box(False, home, *self._tabs, gap=3, margins=(6, 8, 6, 2)))
         for tab, is_on in zip(self._tabs, (not self.on_lesson, self.on_lesson), strict=True):
-            tab.setCheckable(True)
             tab.setChecked(is_on)
 
     def show_lesson(self, lesson: bool) -> None:
@@ -111,8 +112,8 @@ class Sidebar(QWidget):
         shown = not window.presenter and (by_itself if self.wanted is None else self.wanted)
         if shown:
             self._show_tabs()
-        if shown and not self.on_lesson:
-            self.contents.show()
+            if not self.on_lesson:
+                self.contents.show()
         self.setHidden(not shown)
 
     def toggle(self) -> None:

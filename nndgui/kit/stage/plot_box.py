@@ -21,8 +21,6 @@ Stretch = tuple[int, int, Part]
 """An item, after the start and stop of the marks that it shows."""
 _DICTATED = {"targetRange", "viewRange", "xInverted", "yInverted", "logMode"}
 """What the picture sets of a ViewBox's state."""
-_DECIDING = {Clip, AxisStart, Stroke, Markers, Image}
-"""The marks on which it depends what items a plot has."""
 _MOST_SPARES = 8
 _spares: list[PlotBox] = []
 """Boxes that have left a page. Making a box and its items anew would add a sixth to the time of opening one."""
@@ -223,14 +221,13 @@ def _stretches(marks: Sequence[Mark], area: Rect) -> Iterator[tuple[type[Part], 
     """The kind of each item, and the start and stop of its marks."""
     inside = False
     for index, mark in enumerate(marks):
-        kind = type(mark)
-        if kind not in _DECIDING:
-            continue
         if type(mark) is Clip:
             inside = mark.rect == area
         elif type(mark) is AxisStart:
             yield Axis, index, index + 1 + mark.length
-        elif inside and kind is Image:
+        elif inside and type(mark) is Stroke and mark.data is not None:
+            yield Curve, index, index + 1
+        elif inside and type(mark) is Markers and mark.data is not None:
+            yield Scatter, index, index + 1
+        elif inside and type(mark) is Image:
             yield HeatMap, index, index + 1
-        elif inside and mark.data is not None:  # type: ignore[union-attr]
-            yield Curve if kind is Stroke else Scatter, index, index + 1

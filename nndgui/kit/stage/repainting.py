@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QGraphicsObject
 from nndgui.kit.theme import theme
 from nndgui.picture.marks import Mark, Rect
 
-from .bounds import Section, count_alike, differing, is_long, sections_of
+from .bounds import is_long
+from .differences import Section, count_alike, differing, sections_of
 from .painting import Painting
 
 if TYPE_CHECKING:

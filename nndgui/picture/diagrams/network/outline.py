@@ -135,7 +135,7 @@ class Outline:
         """The colours of layer m's wires, and which of them each weight, or each row or column of weights, has."""
         layer = self.drawn.layers[m]
         if not self.drawn.by_neuron:
-            return [sign_color(sign) for sign in (0, -1, 1)], (layer.w < 0) + 2 * (layer.w > 0)
+            return [sign_color(sign) for sign in (0, -1, 1)], np.select([layer.w < 0, layer.w > 0], [1, 2])
         own = list(layer.colors) or [self.drawn.neuron_color(m - 1, j) for j in range(self.drawn.sizes[m])]
         colors = list(dict.fromkeys(own))
         shades = np.array([colors.index(color) for color in own])
