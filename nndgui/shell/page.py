@@ -66,7 +66,6 @@ class Page(QWidget):
         self._demo: Demo[Any] | None = None
         self._awaited = False
         self._told: object = None
-        self._switched: object = None
         self._few = few_controls
         self.prompts = not presenting
         """Whether the first thing to grab says so."""
@@ -160,25 +159,16 @@ class Page(QWidget):
             is_fresh = not (self.session.can_undo or self.session.in_gesture)
             stage.prompting = self.prompts and is_fresh and not at.asking
             self.view.show_moment(at)
+            self.figures.refresh()
+        self.ask.setChecked(at.asking)
         if self.timeline:
             self.timeline.show_moment(at)
         self._show_controls(at.demo)
-        self._show_switches(at)
+        self.pin.setEnabled(can_pin(self.view.stage))
+        self.unpin.setEnabled(bool(PINS.of(at.display) or INK.of(at.display)))
         if self.view.paint_seconds and not self._details.isActive():  # a page's first picture goes ahead of them
             self._details.start()
         self._tell()
-
-    def _show_switches(self, at: Moment[Any]) -> None:
-        """The buttons that tell of the picture. Few frames change them."""
-        stage = self.view.stage
-        figures = (len(stage.figures), len(stage.usual_figures), len(stage.shown_figures))
-        asking, has_curves, has_pins = at.asking, can_pin(stage), bool(PINS.of(at.display) or INK.of(at.display))
-        if (switches := (figures, asking, has_curves, has_pins)) != self._switched:
-            self._switched = switches
-            self.figures.refresh()
-            self.ask.setChecked(asking)
-            self.pin.setEnabled(has_curves)
-            self.unpin.setEnabled(has_pins)
 
     def _show_problem(self) -> None:
         """A problem says what to read off, in the place of what the demo teaches."""
@@ -272,7 +262,7 @@ class Page(QWidget):
         """A pin that is given a name no longer follows the values."""
         pins = named_pins(self.session.display)
         if not pins:
-            self.player.say(_("There is no pin to rename. Pin the curves first."))
+            self._say(_("There is no pin to rename. Pin the curves first."))
             return
         names = pin_names(pins, self.session.demo)
         fields = [QLineEdit(name, maxLength=80) for name in names]

@@ -55,7 +55,6 @@ class Player(QObject):
         self.awaiting = False
         """Whether the present run has had no picture yet. That goes ahead of more steps, and of the working."""
         self._no_collecting = Pause()
-        self._has_said = False
         self.trail: Callable[[], Any] = list
         """Gives the pins with the present curves added as a trail."""
         self.paint_seconds: Callable[[], float] = float
@@ -96,12 +95,6 @@ class Player(QObject):
 
     # Edits
 
-    def say(self, message: str) -> None:
-        """Tell why an edit is refused, or with an empty message that all is well again."""
-        if message or self._has_said:
-            self._has_said = bool(message)
-            self.said.emit(message)
-
     def begin(self) -> None:
         self._no_collecting.begin()  # until the gesture ends: even a young collection can take most of a frame
         self.session.begin()
@@ -132,14 +125,14 @@ class Player(QObject):
                     session.edit(changes)
             except ValueError as error:
                 if not quiet:
-                    self.say(str(error))
+                    self.said.emit(str(error))
                 return str(error)
             if not changes or (demo is session.demo and display == session.display and not _TIMED & changes.keys()):
                 return ""
             if demo.trails and session.run is not run and not (session.in_gesture and self._trailed):
                 self._trailed = True
                 session.edit({PINS: self.trail()})
-            self.say("")
+            self.said.emit("")
             self._editing = perf_counter() - started
             self._follow(changes)
         return ""
@@ -162,7 +155,7 @@ class Player(QObject):
         self.pause()
         with self.guard():
             method()
-            self.say("")
+            self.said.emit("")
             self.refresh()
 
     # Computing and drawing
@@ -229,7 +222,7 @@ class Player(QObject):
                 self._worker.stop()
                 self.redraw()
             elif session.progress != self._progress and (self._edited or perf_counter() - self._drawn > PROGRESS):
-                self._edited = False  # an edit whose first picture was the last one again is answered only now
+                self._edited = False  # an edit that has changed no pixel yet gets one early picture
                 self.redraw()
 
     @property

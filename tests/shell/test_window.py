@@ -238,6 +238,16 @@ def test_the_next_page_is_painted_once(drive, qtbot):
     assert len(paints) == 1
 
 
+def test_ask_is_off_again_after_a_click_that_a_fault_has_refused(drive, monkeypatch):
+    d = drive("nnd9sdq")
+    with monkeypatch.context() as broken:
+        broken.setattr(d.page.session, "moment", lambda: 1 / 0)
+        d.page.player.redraw()
+        QTest.mouseClick(d.page.ask, LEFT)
+    d.page.reset()
+    assert not d.page.session.moment().asking and not d.page.ask.isChecked()
+
+
 def test_a_notices_cross_is_light_after_a_change_to_the_dark_theme(drive):
     d = drive("nnd4db")
     theme().apply("dark")
