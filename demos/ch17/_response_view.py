@@ -9,14 +9,13 @@ import numpy as np
 from nndgui.demo import Array, Axis, Changes, Plot, Stage, _, pairs, series, span
 from nndgui.engine.arrays import replaced
 from nndgui.engine.supervised.radial_basis import HALF_HEIGHT, Radial
+from nndgui.picture.sketch import LINE_BREAK
 
 from ..families.samples import Examples
 
 _SIDE = np.array([0.1, 0.2, 0.32, 0.45, 0.62, 0.85, 1.02, 1.2, 1.38, 1.57, 1.78, 2, 2.3, 2.6, 3, 3.5, 4.2])
 NODES = np.concatenate([-_SIDE[::-1], [0], _SIDE])
 """The net inputs through which a hill is drawn, closest together where it bends most."""
-GAP = np.full((1, 2), np.nan)
-"""Parts two stretches of one line."""
 
 
 def colors_of(net: Radial) -> list[str]:
@@ -70,7 +69,8 @@ def draw_outlines(
         for hill in alike:
             ground = [(hill[-1, 0], base), (hill[0, 0], base)]
             plot.polygon(np.concatenate([hill, ground]), color=color, alpha=0.14)
-        plot.line(np.concatenate([part for hill in alike for part in (GAP, hill)][1:]), color=color, width=width)
+        stretches = [part for hill in alike for part in (hill, LINE_BREAK)]
+        plot.line(np.concatenate(stretches[:-1]), color=color, width=width)
 
 
 def draw_hills(plot: Plot, net: Radial, *, width: float = 2.0) -> None:

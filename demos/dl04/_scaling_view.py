@@ -95,9 +95,8 @@ def draw_nets(stage: Stage, name: str, title: str, network: RandomLayers, tally:
 
 def draw_layers(stage: Stage, network: RandomLayers, survey: Survey | None) -> None:
     """A column for each layer: a dot for each neuron, and the histograms of the net inputs and the outputs."""
-    width, height = stage.room("layers")
     title = _("Net inputs and outputs of all four layers")
-    canvas = stage.canvas("layers", title, max(width, 400), max(height, 150))
+    canvas = stage.full_canvas("layers", title, 400, 150)
     if not survey:
         canvas.note(_("preparing…"))
         return

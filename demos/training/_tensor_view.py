@@ -97,9 +97,8 @@ def _draw_grid(
     stage: Stage, name: str, title: str, values: Array, pool: Array, numbered: Array, cell: Cell, *, spare: float
 ) -> Grid:
     """A row of H×W tiles for each sample, with `spare` room at the right."""
-    width, height = stage.room(name)
-    width, height = max(width, 260), max(height, 100)
-    canvas = stage.canvas(name, title, width, height)
+    canvas = stage.full_canvas(name, title, 260, 100)
+    width, height = canvas.width, canvas.height
     samples, channels, rows, columns = values.shape
     pitch = np.array([(width - LABELS_WIDTH - spare) / channels, -min((height - HEADING_HEIGHT) / samples, 110)])
     tile, origin = pitch - (GAP, -GAP), np.array([LABELS_WIDTH + GAP / 2, height - HEADING_HEIGHT - 2])

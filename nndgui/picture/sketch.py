@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .stage import Stage
 
 FONT = 13.0
+LINE_BREAK = np.full((1, 2), np.nan)
+"""A row that parts two stretches of one line."""
 Dash = Literal["", "dash", "dot", "dashdot"]
 Side = Literal["center", "above", "below", "left", "right", "above left", "above right", "below left", "below right"]
 """Where text lies, seen from its point."""
